@@ -1,0 +1,49 @@
+"""Teach grid algorithms in Jupyter with a match-3 and an isometric maze.
+
+The names in `__all__` are the public API. The modules under them are for reading, and may move.
+"""
+
+from geokit.display import play, teach_ipython
+from geokit.errors import GeokitError, IllegalMove
+from geokit.match3.board import Board
+from geokit.match3.game import Match3, cascade
+from geokit.match3.gravity import fall
+from geokit.match3.matching import find_matches, legal_moves
+from geokit.match3.rounds import Cascade
+from geokit.maze.game import MazeGame
+from geokit.maze.generate import generate
+from geokit.maze.grid import Maze
+from geokit.maze.metrics import metrics
+from geokit.maze.solve import Route, distances, flood_fill, solve
+from geokit.maze.tour import tour
+from geokit.trace.race import race
+from geokit.trace.run import Run
+from geokit.trace.watch import watch
+
+__version__ = "0.1.0"
+__all__ = [
+    "Board",
+    "Cascade",
+    "GeokitError",
+    "IllegalMove",
+    "Match3",
+    "Maze",
+    "MazeGame",
+    "Route",
+    "Run",
+    "cascade",
+    "distances",
+    "fall",
+    "find_matches",
+    "flood_fill",
+    "generate",
+    "legal_moves",
+    "metrics",
+    "play",
+    "race",
+    "solve",
+    "tour",
+    "watch",
+]
+
+teach_ipython()

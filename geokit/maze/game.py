@@ -1,0 +1,201 @@
+"""The rules of the maze game."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from geokit.errors import GeokitError, IllegalMove
+from geokit.inputs import Cell, brief, one_of, whole_number
+from geokit.maze.carving import add_loops
+from geokit.maze.enemies import KINDS, Brain, Enemy, make_plan
+from geokit.maze.generate import GENERATORS, MAX_GENERATED, generate
+from geokit.maze.grid import Maze, as_maze
+from geokit.maze.level import Level, lay_out
+from geokit.maze.search import bfs, nearest
+from geokit.seeds import choose_seed, stream
+
+DIRECTIONS = {"up": (-1, 0), "right": (0, 1), "down": (1, 0), "left": (0, -1), "wait": (0, 0)}
+FIRST_SIDE = 13
+COIN_POINTS, CRYSTAL_POINTS = 10, 50
+LIVES = 3
+FREEZE_MOVES = 12
+ENEMY_LOOPS = 0.3
+
+
+@dataclass(frozen=True)
+class State:
+    """All that changes in play. A move builds a new one, so a brain that fails leaves the game as it was."""
+
+    level: Level
+    player: Cell
+    crystals: frozenset[Cell]
+    coins: frozenset[Cell]
+    enemies: tuple[Enemy, ...]
+    score: int
+    lives: int
+    heading: Cell = (0, 0)
+    turn: int = 0
+    frozen: int = 0  # moves until the enemies wake
+    notice: str = ""
+
+
+class MazeGame:
+    """Collect every crystal to reach the next, larger level.
+
+    `enemies` is True (they come from level 2), False, or a list of kinds and brains for every level.
+    """
+
+    def __init__(
+        self,
+        maze: Maze | None = None,
+        seed: int | None = None,
+        algorithm: str = "tunneler",
+        enemies: bool | Sequence[str | Brain] = True,
+        level: int = 1,
+    ) -> None:
+        self._given = None if maze is None else as_maze(maze).copy()
+        self._seed = choose_seed(seed)
+        self._algorithm = one_of("generator", algorithm, GENERATORS)
+        self._first_level = whole_number("level", level, 1)
+        if not isinstance(enemies, bool | list | tuple):
+            raise GeokitError(f'enemies must be True, False or a list like ["chaser"], not {brief(enemies)}.')
+        self._roster = enemies if isinstance(enemies, bool) else [
+            brain if callable(brain) else one_of("enemy", brain, KINDS) for brain in enemies
+        ]
+        self.restart()
+
+    @property
+    def maze(self) -> Maze:
+        return self._state.level.maze
+
+    @property
+    def level(self) -> int:
+        return self._state.level.number
+
+    @property
+    def player(self) -> Cell:
+        return self._state.player
+
+    @property
+    def crystals(self) -> frozenset[Cell]:
+        """Those still to collect."""
+        return self._state.crystals
+
+    @property
+    def coins(self) -> frozenset[Cell]:
+        return self._state.coins
+
+    @property
+    def enemies(self) -> tuple[Enemy, ...]:
+        """Each has a `name`, a `cell` and a `plan`."""
+        return self._state.enemies
+
+    @property
+    def score(self) -> int:
+        return self._state.score
+
+    @property
+    def lives(self) -> int:
+        """The game is over at 0."""
+        return self._state.lives
+
+    @property
+    def seed(self) -> int:
+        return self._seed
+
+    @property
+    def notice(self) -> str:
+        """What the last move or a new level has to report; else ""."""
+        return self._state.notice
+
+    def restart(self) -> None:
+        """Play again from the first level, with the same seed."""
+        self._state = self._enter(self._first_level, score=0, lives=LIVES)
+
+    def move(self, direction: str) -> bool:
+        """Step "up", "down", "left" or "right", or "wait". Into a wall, nothing happens and this is False."""
+        step, state = DIRECTIONS[one_of("direction", direction, DIRECTIONS)], self._state
+        if not state.lives:
+            raise IllegalMove("The game is over. Call restart() to play again.")
+        to = state.player[0] + step[0], state.player[1] + step[1]
+        if direction != "wait" and to not in self.maze.neighbors(state.player):
+            return False
+        state = replace(state, player=to, heading=step, turn=state.turn + 1, notice="")
+        state = collect(replace(state, frozen=max(state.frozen - 1, 0)))
+        if state.crystals:
+            self._state = self._plan(enemies_move(state))
+        else:
+            self._state = self._enter(self.level + 1, state.score, state.lives)
+        return True
+
+    def hint(self) -> list[Cell]:
+        """The way to the nearest crystal, both ends included."""
+        plain = self.maze.copy()
+        plain.costs = None
+        return bfs(plain, self.player, nearest(plain, self.player, self.crystals) or self.player)
+
+    def _enter(self, number: int, score: int, lives: int) -> State:
+        level = self._build_level(number)
+        start = level.maze.start
+        state = State(level, start, level.crystals, level.coins, level.enemies, score, lives)
+        return self._plan(replace(state, notice=level.notice))
+
+    def _build_level(self, number: int) -> Level:
+        rng = stream(self._seed, "level", number)
+        brains = KINDS[: (number - 1) * self._roster] if isinstance(self._roster, bool) else self._roster
+        if self._given and number == self._first_level:
+            maze = self._given.copy()
+            maze.diagonal = False  # the player has four ways to go, and so have the enemies
+            return lay_out(number, maze, None, brains, rng)
+        first_side = max(self._given.shape) - 2 * (self._first_level - 1) if self._given else FIRST_SIDE
+        side = min(max(first_side + 2 * (number - 1), 7), MAX_GENERATED)
+        maze = generate(side, side, self._algorithm, seed=int(rng.random() * 1_000_000))
+        if brains:
+            add_loops(maze, ENEMY_LOOPS, rng)
+        maze.start = min(maze.cells, key=maze.depth)
+        return lay_out(number, maze, self._algorithm, brains, rng)
+
+    def _plan(self, state: State) -> State:
+        rng = stream(self._seed, "turn", state.level.number, state.turn)
+        plans = [make_plan(enemy, state.level.maze, state.player, state.heading, rng) for enemy in state.enemies]
+        enemies = tuple(replace(enemy, plan=plan) for enemy, plan in zip(state.enemies, plans, strict=True))
+        return replace(state, enemies=enemies)
+
+    def __repr__(self) -> str:
+        return f"<MazeGame seed {self.seed}, level {self.level}, score {self.score:,}>"
+
+
+def collect(state: State) -> State:
+    """Pick up what lies here. A crystal freezes the enemies, so that a dead end is not a trap."""
+    here = state.player
+    if here in state.coins:
+        return replace(state, coins=state.coins - {here}, score=state.score + COIN_POINTS)
+    if here in state.crystals:
+        score = state.score + CRYSTAL_POINTS
+        return replace(state, crystals=state.crystals - {here}, score=score, frozen=FREEZE_MOVES)
+    return state
+
+
+def enemies_move(state: State) -> State:
+    """Each enemy takes the next step of its plan on every second move, so the player can outrun them."""
+    if state.frozen:
+        return state
+    moved = state.enemies
+    if state.turn % 2 == 0:
+        moved = tuple(replace(enemy, plan=enemy.plan[1:] or enemy.plan) for enemy in state.enemies)
+    for enemy in (*state.enemies, *moved):
+        if enemy.cell == state.player:
+            return caught(state, enemy)
+    return replace(state, enemies=moved)
+
+
+def caught(state: State, enemy: Enemy) -> State:
+    """Lose a life and go back to the start. What was collected stays collected."""
+    if state.lives == 1:
+        return replace(state, lives=0, notice=f"Caught by the {enemy.name}. Game over.")
+    notice = f"Caught by the {enemy.name}. Back to the start."
+    level = state.level
+    return replace(state, lives=state.lives - 1, player=level.maze.start, enemies=level.enemies, notice=notice)
+
+
+def state_of(game: MazeGame) -> State:
+    return game._state

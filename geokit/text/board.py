@@ -1,0 +1,62 @@
+"""Match-3 boards as people type them, or as a spreadsheet saves them."""
+
+import re
+
+from geokit.errors import GeokitError
+from geokit.inputs import counted
+from geokit.text.lines import Field, Line, delimiter_of, fields_of, is_blank, numbered_lines, without_title
+
+MAX_SIDE = 200
+LETTERS = ".ABCDEFGH"
+KINDS = {
+    symbol: kind for symbols in (LETTERS, LETTERS.lower(), "_12345678", "0") for kind, symbol in enumerate(symbols)
+}
+
+
+def parse_rows(text: str) -> list[list[int]]:
+    """The kinds in the text, row by row."""
+    lines = numbered_lines(text, most_lines=10 * MAX_SIDE, most_characters=25 * MAX_SIDE**2)
+    body = without_title(lines, symbols="abcdefgh")
+    titles = [line for line in lines[: len(lines) - len(body)] if not is_blank(line)]
+    rows = [
+        row
+        for line in body
+        for part in re.finditer(r"[^/]+", line.text)
+        if not is_blank(row := Line(line.number, part[0], part.start()))
+    ]
+    if not rows:
+        raise GeokitError("There is no board in this text. Write rows of letters, such as 'ABA/BAB'.")
+    table = _cells(rows)
+    for title in titles:
+        # A word just as wide as the board is more likely its top row, mistyped, than its name.
+        if "/" in title.text or len(title.text.strip()) == len(table[0]) == len(title.text.split()[0]):
+            for cell in _symbols(title):
+                _kind(title, cell)
+    for row, cells in zip(rows, table, strict=True):
+        if len(cells) != len(table[0]):
+            raise row.error(
+                cells[len(table[0])].position if len(cells) > len(table[0]) else len(row.text),
+                f"this row has {counted(len(cells), 'cell')}, but the first has {len(table[0])}. "
+                "Make every row the same length, with '.' for an empty cell.",
+            )
+    return [[_kind(row, cell) for cell in cells] for row, cells in zip(rows, table, strict=True)]
+
+
+def _cells(rows: list[Line]) -> list[list[Field]]:
+    delimiter = delimiter_of(rows)
+    if delimiter is None:
+        return [_symbols(row) for row in rows]
+    table = [fields_of(row, delimiter) for row in rows]
+    used = [col for cells in table for col, cell in enumerate(cells) if cell.text]
+    return [cells[min(used, default=0) : max(used, default=0) + 1] for cells in table]
+
+
+def _symbols(row: Line) -> list[Field]:
+    return [Field(found.start(), found[0]) for found in re.finditer(r'[^\s"]', row.text)]
+
+
+def _kind(row: Line, cell: Field) -> int:
+    symbol = re.sub(r"(?<=\d)[.,]0+$", "", cell.text) or "."
+    if symbol not in KINDS:
+        raise row.error(cell.position, f"{symbol[:20]!r} is not a kind. Use A to H or 1 to 8, and '.' for empty.")
+    return KINDS[symbol]

@@ -1,0 +1,259 @@
+"""Guessing from a value alone, never from its name, what it means on the grid."""
+
+from collections import deque
+from collections.abc import Callable, Collection, Iterable
+from contextlib import suppress
+from dataclasses import dataclass
+from itertools import chain, pairwise
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from geokit.errors import GeokitError
+from geokit.inputs import Cell
+from geokit.match3.board import Board
+from geokit.trace.memory import Heap, Instance
+
+Shape = tuple[int, int]
+Cells = NDArray[np.intp]
+WHOLE = frozenset({int, np.int8, np.int16, np.int32, np.int64, np.intp, np.uint8, np.uint16, np.uint32})
+NUMBER = (int, float, np.integer, np.floating)
+
+
+@dataclass(frozen=True)
+class Overlay:
+    """A variable as something to draw."""
+
+    style: str
+    cells: Cells
+    links: Cells | None = None  # pairs of cells to join: (n, 2, 2)
+    numbers: NDArray[np.float64] | None = None  # one for each cell
+    board: Board | None = None
+
+
+def as_cell(value: Any, shape: Shape) -> Cell | None:
+    """The value as a plain cell, if it is a pair of whole numbers on the grid."""
+    if isinstance(value, tuple | list) or (isinstance(value, np.ndarray) and value.shape == (2,)):
+        if len(value) == 2 and type(value[0]) in WHOLE and type(value[1]) in WHOLE:
+            row, col = int(value[0]), int(value[1])
+            return (row, col) if 0 <= row < shape[0] and 0 <= col < shape[1] else None
+    elif isinstance(value, Instance):
+        for names in ("row", "col"), ("r", "c"), ("y", "x"):
+            if cell := as_cell([value.fields.get(name) for name in names], shape):
+                return cell
+    return None
+
+
+def cell_in(item: Any, shape: Shape, ranked: bool = False) -> Cell | None:
+    """The cell that an entry stands for: (cost, cell), (row, col, steps), a node, or a path by its end."""
+    if cell := as_cell(item, shape):
+        return cell
+    if is_path(item, shape):
+        return as_cell(item[-1], shape)
+    parts = list(item.fields.values()) if isinstance(item, Instance) else item
+    if not isinstance(parts, tuple | list) or not 2 <= len(parts) + isinstance(item, Instance) <= 8:
+        return None
+    for part in parts:
+        if cell := as_cell(part, shape):
+            return cell
+    for part in parts:
+        if is_path(part, shape):
+            return as_cell(part[-1], shape)
+        if isinstance(part, Instance) and (cell := cell_in(Instance("", _shallow(part)), shape)):
+            return cell
+    if isinstance(item, tuple) and len(item) == 3:
+        return as_cell(item[1:] if ranked else item[:2], shape)
+    return None
+
+
+def is_path(value: Any, shape: Shape) -> bool:
+    """Judged by its ends, as there may be thousands of long ones. A tuple of two is more likely a move."""
+    if not isinstance(value, list | tuple | deque) or not value or (type(value) is tuple and len(value) == 2):
+        return False
+    return bool(as_cell(value[0], shape) and as_cell(value[-1], shape) and as_cell(value[len(value) // 2], shape))
+
+
+def all_cells(items: Collection[Any], shape: Shape) -> Cells | None:
+    """The items as an (n, 2) array, if every one is a cell."""
+    if set(map(type, items)) == {tuple} and set(map(len, items)) == {2}:  # at C speed, for big collections
+        flat = list(chain.from_iterable(items))
+        if not set(map(type, flat)) <= WHOLE or not 0 <= min(flat) <= max(flat) < max(shape):
+            return None
+        cells = np.array(flat, np.intp).reshape(-1, 2)
+        return cells if (cells < shape).all() else None
+    return _each(items, lambda item: as_cell(item, shape))
+
+
+def _each(items: Iterable[Any], find: Callable[[Any], Cell | None]) -> Cells | None:
+    cells = []
+    for item in items:
+        if (cell := find(item)) is None:
+            return None
+        cells.append(cell)
+    return np.array(cells, np.intp).reshape(-1, 2)
+
+
+def _entries(items: Collection[Any], shape: Shape, ranked: bool = False) -> Cells | None:
+    cells = all_cells(items, shape)
+    return _each(items, lambda item: cell_in(item, shape, ranked)) if cells is None else cells
+
+
+def _shallow(node: Instance) -> dict[str, Any]:
+    return {name: value for name, value in node.fields.items() if not isinstance(value, Instance)}
+
+
+def _links(paths: Iterable[Any], shape: Shape) -> Cells:
+    pairs = {pair for path in paths for pair in pairwise(map(tuple, path))}
+    ends = all_cells(list(chain.from_iterable(pairs)), shape)
+    return np.empty((0, 2, 2), np.intp) if ends is None else ends.reshape(-1, 2, 2)
+
+
+def _grid(value: Any, shape: Shape) -> NDArray[Any] | None:
+    """The value as an array, if it is a number or None for each cell."""
+    if isinstance(value, np.ndarray):
+        return value if value.shape == shape and value.dtype.kind in "biuf" else None
+    if not isinstance(value, list | tuple) or len(value) != shape[0]:
+        return None
+    if not all(isinstance(row, list | tuple | np.ndarray) and len(row) == shape[1] for row in value):
+        return None
+    kinds = set(map(type, chain.from_iterable(value)))
+    if not all(issubclass(kind, (*NUMBER, np.bool_, type(None))) for kind in kinds):
+        return None
+    with suppress(OverflowError):
+        return np.array(value, float if type(None) in kinds or not kinds <= {bool, *WHOLE} else None)
+    return None
+
+
+# One function a style. Each gives None if the value cannot be seen that way.
+
+
+def marker(value: Any, shape: Shape) -> Overlay | None:
+    cell = as_cell(value, shape) or (cell_in(value, shape) if isinstance(value, Instance) else None)
+    return Overlay("marker", np.array([cell])) if cell else None
+
+
+def board(value: Any, shape: Shape) -> Overlay | None:
+    if not isinstance(value, Board) and (grid := _grid(value, shape)) is not None and grid.dtype.kind in "iu":
+        with suppress(GeokitError):
+            value = Board(grid)
+    fits = isinstance(value, Board) and value.shape == shape
+    return Overlay("board", np.empty((0, 2), np.intp), board=value) if fits else None
+
+
+def shading(value: Any, shape: Shape) -> Overlay | None:
+    if (grid := _grid(value, shape)) is not None:
+        return Overlay("set", np.argwhere(grid))
+    cells = _entries(value, shape) if isinstance(value, set | frozenset | list | tuple | deque | dict) else None
+    return None if cells is None else Overlay("set", cells)
+
+
+def queue(value: Any, shape: Shape) -> Overlay | None:
+    if isinstance(value, np.ndarray) and value.ndim == 2 and value.shape[1] == 2:
+        value = value.tolist()
+    cells = _entries(value, shape) if isinstance(value, list | tuple | deque) else None
+    return None if cells is None else Overlay("queue", cells)
+
+
+def heap(value: Any, shape: Shape) -> Overlay | None:
+    def priority(entry: Any) -> list[Any]:
+        parts = entry.fields.values() if isinstance(entry, Instance) else entry
+        numbers = (part if isinstance(part, NUMBER) else as_cell(part, shape) for part in parts)
+        return [number for part in numbers if part is not None for number in np.ravel(part).tolist()]
+
+    if not isinstance(value, list) or _entries(value, shape, ranked=True) is None:
+        return None
+    try:
+        ordered = sorted(value)
+    except (TypeError, ValueError):
+        ordered = sorted(value, key=priority)
+    cells = _entries(ordered, shape, ranked=True)
+    return None if cells is None else Overlay("heap", cells)
+
+
+def path(value: Any, shape: Shape) -> Overlay | None:
+    cells = all_cells(value, shape) if isinstance(value, list | tuple | deque) else None
+    return None if cells is None else Overlay("path", cells, np.stack([cells[:-1], cells[1:]], axis=1))
+
+
+def paths(value: Any, shape: Shape) -> Overlay | None:
+    if not isinstance(value, list | tuple | deque | set):
+        return None
+    sequences = all(isinstance(item, list | tuple | deque) and item for item in value)
+    if not sequences or not all(as_cell(item[0], shape) and as_cell(item[-1], shape) for item in value):
+        return None
+    ends = all_cells([item[-1] for item in value], shape)
+    return None if ends is None else Overlay("paths", ends, _links(list(value)[:200], shape))
+
+
+def tree(value: Any, shape: Shape) -> Overlay | None:
+    """From a cell to a cell, or to a list of cells, as in a graph."""
+    if not isinstance(value, dict) or (cells := all_cells(value, shape)) is None:
+        return None
+    pairs = [pair for pair in value.items() if pair[1] is not None]
+    if pairs and not as_cell(pairs[0][1], shape):
+        if not all(isinstance(others, list | set | tuple | dict | frozenset) for _, others in pairs):
+            return None
+        pairs = [(cell, other) for cell, others in pairs for other in others]
+    ends = _entries(list(chain.from_iterable(pairs)), shape)
+    return None if ends is None else Overlay("tree", cells, ends.reshape(-1, 2, 2))
+
+
+def heat(value: Any, shape: Shape) -> Overlay | None:
+    if (grid := _grid(value, shape)) is not None:
+        if grid.dtype.kind == "b":
+            return None
+        cells, numbers = np.argwhere(np.ones(shape)), grid.astype(float).ravel()
+        known = np.isfinite(numbers) & (numbers != -1)  # the usual ways to say "not yet"
+        return Overlay("heat", cells[known], numbers=numbers[known])
+    if not isinstance(value, dict):
+        return None
+    kinds = set(map(type, value.values()))
+    if bool in kinds or not all(issubclass(kind, NUMBER) for kind in kinds):
+        return None
+    if (keys := all_cells(value, shape)) is None:
+        return None
+    with suppress(OverflowError):
+        numbers = np.array(list(value.values()), float)
+        return Overlay("heat", keys[np.isfinite(numbers)], numbers=numbers[np.isfinite(numbers)])
+    return None
+
+
+STYLES: dict[str, Callable[[Any, Shape], Overlay | None]] = {
+    "marker": marker,
+    "queue": queue,
+    "heap": heap,
+    "set": shading,
+    "tree": tree,
+    "heat": heat,
+    "path": path,
+    "paths": paths,
+    "board": board,
+    "text": lambda value, shape: None,
+}
+
+
+def guess(value: Any, shape: Shape, on_board: bool) -> Overlay | None:
+    """The likeliest way to draw a value."""
+    if isinstance(value, Board) or (on_board and _grid(value, shape) is not None):
+        return board(value, shape) or heat(value, shape) or shading(value, shape)
+    if found := marker(value, shape):
+        return found
+    if not isinstance(value, Collection) or isinstance(value, str) or not getattr(value, "size", 1):
+        return None
+    if _grid(value, shape) is not None and shape[1] != 2:
+        return heat(value, shape) or shading(value, shape)
+    if isinstance(value, np.ndarray) or not value:
+        return queue(value, shape) if isinstance(value, np.ndarray) else None
+    if isinstance(value, dict):
+        if set(map(type, value.values())) == {bool}:
+            return shading([cell for cell, flag in value.items() if flag], shape)
+        return heat(value, shape) or tree(value, shape) or shading(value, shape)
+    if isinstance(value, set | frozenset):
+        return paths(value, shape) or shading(value, shape)
+    if isinstance(value, Heap):
+        return heap(value, shape)
+    found = paths(value, shape) or queue(value, shape)
+    if found is None and isinstance(value, tuple) and len(value) != 3 and (cell := cell_in(value, shape)):
+        return Overlay("marker", np.array([cell]))
+    return found
