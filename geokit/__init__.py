@@ -5,11 +5,15 @@ The names in `__all__` are the public API. The modules under them are for readin
 
 from geokit.display import play, teach_ipython
 from geokit.errors import GeokitError, IllegalMove
+from geokit.match3 import bots
 from geokit.match3.board import Board
 from geokit.match3.game import Match3, cascade
 from geokit.match3.gravity import fall
 from geokit.match3.matching import find_matches, legal_moves
+from geokit.match3.puzzle import Puzzle
 from geokit.match3.rounds import Cascade
+from geokit.match3.simulate import simulate
+from geokit.match3.tournament import tournament
 from geokit.maze.game import MazeGame
 from geokit.maze.generate import generate
 from geokit.maze.grid import Maze
@@ -29,8 +33,10 @@ __all__ = [
     "Match3",
     "Maze",
     "MazeGame",
+    "Puzzle",
     "Route",
     "Run",
+    "bots",
     "cascade",
     "distances",
     "fall",
@@ -41,8 +47,10 @@ __all__ = [
     "metrics",
     "play",
     "race",
+    "simulate",
     "solve",
     "tour",
+    "tournament",
     "watch",
 ]
 

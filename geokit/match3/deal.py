@@ -5,8 +5,8 @@ from random import Random
 from geokit.inputs import Cell, whole_number
 from geokit.match3.board import MAX_KINDS, MIN_KINDS, Board, from_tiles, tiles_of
 from geokit.match3.matching import is_dead
-from geokit.text.board import MAX_SIDE
 from geokit.seeds import choose_seed, stream
+from geokit.text.board import MAX_SIDE
 
 SHUFFLE_TRIES = 20
 PAIRS_IN_LINE = [

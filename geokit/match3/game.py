@@ -5,15 +5,23 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from geokit.errors import GeokitError, IllegalMove
-from geokit.inputs import Cell, cell_within, whole_number
+from geokit.inputs import Cell, cell_within, instance_of, whole_number
 from geokit.match3.board import EMPTY, MAX_KINDS, MIN_KINDS, Board, Move, as_board, tiles_of
 from geokit.match3.deal import reshuffle
 from geokit.match3.gravity import fall, random_tiles, refill
 from geokit.match3.matching import find_matches, is_dead, kinds_on, legal_moves
 from geokit.match3.rounds import Cascade
 from geokit.match3.settle import MAX_ROUNDS, settle
-from geokit.text.board import MAX_SIDE
+from geokit.match3.specials import (
+    COLOUR_BOMB,
+    NO_POWERS,
+    Powers,
+    SpecialRound,
+    settle_specials,
+    swapped_powers,
+)
 from geokit.seeds import choose_seed, stream
+from geokit.text.board import MAX_SIDE
 
 MIN_SIDE = 3
 HINTS_WEIGHED = 50
@@ -43,15 +51,16 @@ def cascade_arguments(
     return board, supply, whole_number("max_rounds", max_rounds, 1)
 
 
-def checked_swap(board: Board, a: Cell, b: Cell) -> Board:
+def checked_swap(board: Board, move: Move, powers: Powers) -> Board:
     """The board after a swap that the rules allow."""
-    a, b = cell_within(board.shape, a), cell_within(board.shape, b)
+    a, b = move
     if abs(a[0] - b[0]) + abs(a[1] - b[1]) != 1:
         raise IllegalMove(f"{a} and {b} are not neighbours. Swap with the cell above, below, left or right.")
     if EMPTY in (board[a], board[b]):
         raise IllegalMove("An empty cell cannot be swapped. Choose two tiles.")
     swapped = board.swapped(a, b)
-    if swapped == board or find_matches(swapped).isdisjoint((a, b)):
+    makes_run = swapped != board and not find_matches(swapped).isdisjoint(move)
+    if not makes_run and COLOUR_BOMB not in (powers.get(a), powers.get(b)):
         raise IllegalMove(f"Swapping {a} and {b} makes no run. Line up three or more of one kind.")
     return swapped
 
@@ -61,10 +70,16 @@ class Position(NamedTuple):
     score: int
     move: Move | None = None
     notice: str = ""
+    powers: Powers = NO_POWERS
 
 
 class Match3:
-    """The Geometrician: an endless game of match-3, on a new board or on one that you give."""
+    """The Geometrician, on a new board or on one that you give.
+
+    Play is endless, unless `max_moves` or a `target` score is set. `specials` turns special tiles on.
+    """
+
+    _min_side = MIN_SIDE
 
     def __init__(
         self,
@@ -72,14 +87,21 @@ class Match3:
         cols: int | None = None,
         kinds: int | None = None,
         seed: int | None = None,
+        *,
+        specials: bool = False,
+        max_moves: int | None = None,
+        target: int | None = None,
     ) -> None:
         self._seed = choose_seed(seed)
+        self._specials = instance_of(bool, specials, "specials=True")
+        self._max_moves = None if max_moves is None else whole_number("max_moves", max_moves, 1)
+        self._target = None if target is None else whole_number("target", target, 1)
         given = as_board(rows) if isinstance(rows, Board | list | tuple) else None
         if given and cols is not None:
             raise GeokitError("Give a board or a size, not both: gk.Match3(board) or gk.Match3(8, 8).")
         height, width = given.shape if given else (8 if rows is None else rows, 8 if cols is None else cols)
-        height = whole_number("A game's rows", height, MIN_SIDE, MAX_SIDE)
-        width = whole_number("A game's cols", width, MIN_SIDE, MAX_SIDE)
+        height = whole_number("A game's rows", height, self._min_side, MAX_SIDE)
+        width = whole_number("A game's cols", width, self._min_side, MAX_SIDE)
         fewest, usual = (kinds_on(given), kinds_on(given)) if given else (MIN_KINDS, 4)
         self._kinds = whole_number("kinds", usual if kinds is None else kinds, fewest, MAX_KINDS)
         board = given or Board.random(height, width, self._kinds, self._seed)
@@ -107,22 +129,50 @@ class Match3:
         return self._seed
 
     @property
+    def max_moves(self) -> int | None:
+        return self._max_moves
+
+    @property
+    def target(self) -> int | None:
+        return self._target
+
+    @property
+    def specials(self) -> dict[Cell, str] | None:
+        """Where the special tiles are, and what each is; None if they are turned off."""
+        return dict(self._history[-1].powers) if self._specials else None
+
+    @property
     def notice(self) -> str:
         """What the game did by itself to reach this board, such as a reshuffle; else ""."""
         return self._history[-1].notice
 
     @property
+    def status(self) -> str:
+        """One of "playing", "won" and "lost". With no target, to use every move is to win."""
+        if self._target is not None and self.score >= self._target:
+            return "won"
+        if self.moves == self._max_moves:
+            return "won" if self._target is None else "lost"
+        return "playing"
+
+    @property
     def last_cascade(self) -> Cascade | None:
-        """What the last swap set off, or None before the first."""
+        """What the last swap set off, or None before the first. It is worked out again, not stored."""
         move = self._history[-1].move
-        return move and settle(self._history[-2].board.swapped(*move), self._supply(self.moves))
+        return move and self._play(self._history[-2], move, self.moves)
 
     def swap(self, a: Cell, b: Cell) -> Cascade:
         """Swap two neighbours and settle the board, or raise IllegalMove and change nothing."""
-        number = self.moves + 1
-        result = settle(checked_swap(self.board, a, b), self._supply(number))
         move = cell_within(self.board.shape, a), cell_within(self.board.shape, b)
-        self._history.append(self._playable(Position(result.board, self.score + result.score, move), number))
+        if self.status != "playing":
+            raise IllegalMove(f"This game is {self.status}. Undo a move, or start a new one.")
+        number = self.moves + 1
+        result = self._play(self._history[-1], move, number)
+        last = result.rounds[-1]
+        powers = last.powers_after if isinstance(last, SpecialRound) else NO_POWERS
+        self._history.append(
+            self._playable(Position(result.board, self.score + result.score, move, "", powers), number)
+        )
         return result
 
     def undo(self) -> None:
@@ -131,12 +181,17 @@ class Match3:
             raise IllegalMove("There is no move to undo. Make a swap first.")
         self._history.pop()
 
-    def hint(self) -> Move:
+    def hint(self) -> Move | None:
         """A legal move that clears many cells at once."""
-        moves = legal_moves(self.board)
         # Each move weighed costs a scan of the board, so a vast board gets its first move.
-        weighed = moves[: HINTS_WEIGHED if len(tiles_of(self.board)) <= 1000 else 1]
+        weighed = legal_moves(self.board)[: HINTS_WEIGHED if len(tiles_of(self.board)) <= 1000 else 1]
         return max(weighed, key=lambda move: len(find_matches(self.board.swapped(*move))))
+
+    def _play(self, position: Position, move: Move, number: int) -> Cascade:
+        board = checked_swap(position.board, move, position.powers)
+        if self._specials:
+            return settle_specials(board, swapped_powers(position.powers, move), move, self._supply(number))
+        return settle(board, self._supply(number))
 
     def _supply(self, move_number: int) -> Iterator[int]:
         return random_tiles(self._kinds, stream(self._seed, "refill", move_number))
@@ -154,4 +209,8 @@ class Match3:
 
     def __repr__(self) -> str:
         rows, cols = self.board.shape
-        return f"<Match3 {rows}×{cols}, seed {self.seed}, move {self.moves}, score {self.score:,}>"
+        return f"<{type(self).__name__} {rows}×{cols}, move {self.moves}, score {self.score:,}>"
+
+
+def history_of(game: Match3) -> list[Position]:
+    return game._history

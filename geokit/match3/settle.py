@@ -22,8 +22,8 @@ def settle(board: Board, supply: Iterator[int], max_rounds: int = MAX_ROUNDS) ->
         before = board
         marked = set().union(*runs)  #: mark: Mark {marked:cell}. A cell where runs cross counts once.
         board = clear(board, marked)
-        board = fall(board)
-        board = refill(board, supply)
+        board = fall(board)  #: fall: No tile is above a gap, so none falls.
+        board = refill(board, supply)  #: refill: There are no refills, so the gaps stay.
         points = POINTS_PER_CELL * len(marked)
         score += points  #: score: Score {points} points for {marked:cell}, which makes {score} so far.
         rounds.append(Round(before, board, points))

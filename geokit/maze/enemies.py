@@ -73,7 +73,9 @@ def ask(brain: Brain, maze: Maze, here: Cell, target: Cell) -> tuple[Cell, ...]:
         cells = [steps] if steps and hasattr(steps[0], "__index__") else steps
         plan = [cell_within(maze.shape, cell) for cell in cells]
     except (TypeError, GeokitError):
-        raise GeokitError(f"{name_of(brain)} returned {brief(answer)}. Return a path, or the next cell.") from None
+        raise GeokitError(
+            f"{name_of(brain)} returned {brief(answer)}. Return a path, or the next cell."
+        ) from None
     plan = plan if plan[:1] == [here] else [here, *plan]
     if plan[1:] and plan[1] not in (here, *maze.neighbors(here)):
         raise GeokitError(

@@ -58,9 +58,11 @@ class MazeGame:
         self._first_level = whole_number("level", level, 1)
         if not isinstance(enemies, bool | list | tuple):
             raise GeokitError(f'enemies must be True, False or a list like ["chaser"], not {brief(enemies)}.')
-        self._roster = enemies if isinstance(enemies, bool) else [
-            brain if callable(brain) else one_of("enemy", brain, KINDS) for brain in enemies
-        ]
+        self._roster = (
+            enemies
+            if isinstance(enemies, bool)
+            else [brain if callable(brain) else one_of("enemy", brain, KINDS) for brain in enemies]
+        )
         self.restart()
 
     @property
@@ -156,7 +158,9 @@ class MazeGame:
 
     def _plan(self, state: State) -> State:
         rng = stream(self._seed, "turn", state.level.number, state.turn)
-        plans = [make_plan(enemy, state.level.maze, state.player, state.heading, rng) for enemy in state.enemies]
+        plans = [
+            make_plan(enemy, state.level.maze, state.player, state.heading, rng) for enemy in state.enemies
+        ]
         enemies = tuple(replace(enemy, plan=plan) for enemy, plan in zip(state.enemies, plans, strict=True))
         return replace(state, enemies=enemies)
 
@@ -194,7 +198,9 @@ def caught(state: State, enemy: Enemy) -> State:
         return replace(state, lives=0, notice=f"Caught by the {enemy.name}. Game over.")
     notice = f"Caught by the {enemy.name}. Back to the start."
     level = state.level
-    return replace(state, lives=state.lives - 1, player=level.maze.start, enemies=level.enemies, notice=notice)
+    return replace(
+        state, lives=state.lives - 1, player=level.maze.start, enemies=level.enemies, notice=notice
+    )
 
 
 def state_of(game: MazeGame) -> State:

@@ -48,5 +48,7 @@ def lay_out(
     homes = [cell for cell in free if steps_to[cell] >= safe]
     enemies = tuple(Enemy(brain, home, (home,)) for brain, home in zip(brains, homes, strict=False))
     if len(enemies) < len(brains):
-        notes.append(f"Enemies start {SAFE_STEPS} or more steps away, so this maze has room for {len(enemies)}.")
+        notes.append(
+            f"Enemies start {SAFE_STEPS} or more steps away, so this maze has room for {len(enemies)}."
+        )
     return Level(number, maze, algorithm, frozenset(crystals), frozenset(coins), enemies, " ".join(notes))

@@ -68,16 +68,22 @@ def solve(
     """A route from start to goal. Left out, they are the maze's start and the nearest of its goals."""
     find = algorithm if callable(algorithm) else SOLVERS[one_of("solver", algorithm, SOLVERS)]
     if heuristic is not None and find in SOLVERS.values() and find not in (search.astar, search.greedy):
-        raise GeokitError('Only "astar" and "greedy" use a heuristic. Leave heuristic= out, or use one of them.')
+        raise GeokitError(
+            'Only "astar" and "greedy" use a heuristic. Leave heuristic= out, or use one of them.'
+        )
     start = _start_of(maze, start)
     goal = nearest_goal(maze, start) if goal is None else standing_place(maze, goal, "goal")
     counting = Counting(maze)
     with collector_paused():
-        path = list(find(counting, start, goal, **({} if heuristic is None else {"heuristic": heuristic})) or [])
+        path = list(
+            find(counting, start, goal, **({} if heuristic is None else {"heuristic": heuristic})) or []
+        )
     if path:
         return Route(path, path_cost(maze, path), len(counting.expanded))
     circled = find is walkers.wall_follower and search.bfs(maze, start, goal)
-    return Route([], inf, len(counting.expanded), ISLAND if circled else f"No way leads from {start} to {goal}.")
+    return Route(
+        [], inf, len(counting.expanded), ISLAND if circled else f"No way leads from {start} to {goal}."
+    )
 
 
 def flood_fill(maze: Maze, start: Cell | None = None) -> set[Cell]:

@@ -35,7 +35,9 @@ def tremaux(maze: Maze, start: Cell, goal: Cell) -> list[Cell]:
     visited, chalked = {start}, set()
     while path and path[-1] != goal:
         cell = path[-1]
-        unmarked = [near for near in maze.neighbors(cell) if (min(cell, near), max(cell, near)) not in chalked]
+        unmarked = [
+            near for near in maze.neighbors(cell) if (min(cell, near), max(cell, near)) not in chalked
+        ]
         if not unmarked:
             path.pop()  #: back: Every passage from {cell} is chalked: go back the way you came.
             continue

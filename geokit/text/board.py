@@ -9,7 +9,9 @@ from geokit.text.lines import Field, Line, delimiter_of, fields_of, is_blank, nu
 MAX_SIDE = 200
 LETTERS = ".ABCDEFGH"
 KINDS = {
-    symbol: kind for symbols in (LETTERS, LETTERS.lower(), "_12345678", "0") for kind, symbol in enumerate(symbols)
+    symbol: kind
+    for symbols in (LETTERS, LETTERS.lower(), "_12345678", "0")
+    for kind, symbol in enumerate(symbols)
 }
 
 
@@ -58,5 +60,7 @@ def _symbols(row: Line) -> list[Field]:
 def _kind(row: Line, cell: Field) -> int:
     symbol = re.sub(r"(?<=\d)[.,]0+$", "", cell.text) or "."
     if symbol not in KINDS:
-        raise row.error(cell.position, f"{symbol[:20]!r} is not a kind. Use A to H or 1 to 8, and '.' for empty.")
+        raise row.error(
+            cell.position, f"{symbol[:20]!r} is not a kind. Use A to H or 1 to 8, and '.' for empty."
+        )
     return KINDS[symbol]

@@ -19,7 +19,9 @@ class Legend(NamedTuple):
     advice: str
 
 
-PLAIN = Legend("#", STARTS, GOALS, " .", "123456789", "Use '#' for a wall, '.' or a space for floor, S and G.")
+PLAIN = Legend(
+    "#", STARTS, GOALS, " .", "123456789", "Use '#' for a wall, '.' or a space for floor, S and G."
+)
 PACMAN = Legend("%", "P", ".", " GO1234", "", "A Pacman layout uses '%', spaces, '.', 'o', P and G.")
 
 

@@ -19,7 +19,9 @@ def parse_maze(text: str, wall: float | None = None) -> Sketch:
         return read_map(lines[header:])
     lines = without_title(lines, symbols="sagebpo")
     if not lines:
-        raise GeokitError("There is no maze in this text. Draw one with '#' and '.', or write rows of 0 and 1.")
+        raise GeokitError(
+            "There is no maze in this text. Draw one with '#' and '.', or write rows of 0 and 1."
+        )
     if len(lines) == 1 and "/" in lines[0].text:
         check = lines[0].text.count("/") <= MAX_LINES
         parts = re.finditer(r"[^/]+", lines[0].text) if check else ()

@@ -23,7 +23,9 @@ def read_map(lines: list[Line]) -> Sketch:
     header = " ".join(line.text.lower() for line in lines[1:4])
     size = dict(re.findall(r"(height|width)\s+([0-9]{1,12})\b", header))
     if len(size) != 2 or header.split()[-1] != "map":
-        raise lines[0].error(0, "'type octile' must be followed by the lines 'height N', 'width N' and 'map'.")
+        raise lines[0].error(
+            0, "'type octile' must be followed by the lines 'height N', 'width N' and 'map'."
+        )
     height, width = int(size["height"]), int(size["width"])
     check_size(height, width)
     if len(lines) - 4 != height or not width or not height:
@@ -38,6 +40,8 @@ def read_map(lines: list[Line]) -> Sketch:
         if found := re.search(f"[^{OPEN}{SOLID}{(OPEN + SOLID).lower()}]", text):
             raise line.error(found.start(), f"{found[0]!r} is not a map tile. Use {OPEN} or {SOLID}.")
         if len(text) != width:
-            raise line.error(min(len(text), width), f"this row has {len(text)} tiles, but the width is {width}.")
+            raise line.error(
+                min(len(text), width), f"this row has {len(text)} tiles, but the width is {width}."
+            )
         tiles[row] = np.isin(np.frombuffer(text.upper().encode(), np.uint8), list(OPEN.encode()))
     return Sketch(tiles, diagonal=True)

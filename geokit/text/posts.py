@@ -38,7 +38,9 @@ def read_posts(lines: list[Line]) -> Sketch:
 
 def centre_of(rows: int, cols: int) -> list[Cell]:
     """A micromouse's goal: the middle cell or cells."""
-    return sorted({(row, col) for row in ((rows - 1) // 2, rows // 2) for col in ((cols - 1) // 2, cols // 2)})
+    return sorted(
+        {(row, col) for row in ((rows - 1) // 2, rows // 2) for col in ((cols - 1) // 2, cols // 2)}
+    )
 
 
 def _padded(line: Line, width: int) -> str:
@@ -74,6 +76,7 @@ def _read_cells(line: Line, pitch: int, row: int, sketch: Sketch) -> list[bool]:
             sketch.tiles[row, col] = 0 if symbol == "#" else int(symbol)
         elif symbol != ".":
             raise line.error(
-                found.start(), f"{found[0]!r} cannot be inside a cell. Put walls under posts, and S or G in cells."
+                found.start(),
+                f"{found[0]!r} cannot be inside a cell. Put walls under posts, and S or G in cells.",
             )
     return [symbol == " " for symbol in text[::pitch]]

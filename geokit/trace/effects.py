@@ -48,7 +48,9 @@ class Effects:
         self.mentions = {node.id for node in nodes if isinstance(node, ast.Name)}
         self.called = {id(node.func) for node in nodes if isinstance(node, ast.Call)}
         self.changed = Counter(
-            ast.dump(node.value) for node in nodes if isinstance(node, ast.Attribute) and node.attr in MUTATORS
+            ast.dump(node.value)
+            for node in nodes
+            if isinstance(node, ast.Attribute) and node.attr in MUTATORS
         )
         self.checks = [check for node in nodes for check in self._checks_for(node)]
 
@@ -168,7 +170,9 @@ class Effects:
             elif isinstance(callee, type):
                 return None
             owner = getattr(callee, "__self__", None)
-            memory.sync_deeply([] if isinstance(owner, ModuleType) else [owner, getattr(callee, "args", None)])
+            memory.sync_deeply(
+                [] if isinstance(owner, ModuleType) else [owner, getattr(callee, "args", None)]
+            )
             return self.fall_back(memory, local, world)
 
         return check

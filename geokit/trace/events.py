@@ -44,14 +44,17 @@ class Story:
             found = [*self._reads(), *self._marks(), *(event for event, _ in self.boards)]
         elif self.tape.edits:
             found = [*self._dead_ends(), *self._edits()]
-        elif {note.kind for note in notes} & {"walk", "fill"}:
+        elif self._walks:
             found = []
         else:
-            expanding = [Event(step, "expand", f"Expanding {cell}.", (cell,)) for step, cell in self.expansions]
+            expanding = [
+                Event(step, "expand", f"Expanding {cell}.", (cell,)) for step, cell in self.expansions
+            ]
             found = [*self._returns(), *expanding]
         by_step = {event.step: event for event in (found if found or notes else self._moves())}
         for note in notes:
-            by_step[note.step] = note._replace(cells=by_step.get(note.step, note).cells)
+            seen = by_step.get(note.step, note)  # what was seen to happen says more than a note of its kind
+            by_step[note.step] = seen if seen.kind == note.kind else note._replace(cells=seen.cells)
         return sorted(by_step.values())
 
     @cached_property
@@ -74,9 +77,11 @@ class Story:
         taken = [(turn.step, cell) for turn in turnover if history and (cell := self._taken(history, turn))]
         sweep = looks[: len(self.world.cells)]
         in_order = len(sweep) > 1 and tuple(cell for _, cell in sweep) == self.world.cells
-        if in_order and not (taken and taken[0][0] < sweep[-1][0]):
+        if in_order and not (taken and taken[0][0] < sweep[-1][0]) and not self._walks:
             looks = looks[len(sweep) :]
-        entered = ((call.began, self.cell_of(call)) for call in dict.fromkeys(self.tape.calls) if _recurs(call))
+        entered = (
+            (call.began, self.cell_of(call)) for call in dict.fromkeys(self.tape.calls) if _recurs(call)
+        )
         found = looks or taken or [(step, cell) for step, cell in entered if cell]
         return [next(same) for _, same in groupby(found, itemgetter(1))]
 
@@ -102,6 +107,11 @@ class Story:
         fresh = [cell for name, cell in cells.items() if as_cell(outer.get(name), self.shape) != cell]
         numbers = [given[name] for name in call.arguments if type(given.get(name)) is int]
         return fresh[0] if fresh else as_cell(numbers[:2], self.shape)
+
+    @cached_property
+    def _walks(self) -> bool:
+        """Do its notes tell of walking or filling, rather than of a frontier?"""
+        return any(kind in ("walk", "fill") for kind, _ in self.tape.calls[0].source.notes.values())
 
     @cached_property
     def _turnovers(self) -> list[tuple[History, list[Turnover]]]:
@@ -134,7 +144,9 @@ class Story:
                 depth = f", {counted(given[1], 'step')} from the first tile" if given[1] else ""
                 yield Event(step, "carve", f"Open {given[0]}{depth}.", given[:1])
             else:
-                yield Event(step, method, f"Fill in {given[0]}." if given else "Start from solid rock.", given)
+                yield Event(
+                    step, method, f"Fill in {given[0]}." if given else "Start from solid rock.", given
+                )
 
     def _dead_ends(self) -> Iterator[Event]:
         """A carved cell leaves the end of a list for good, and the cell now at the end is beside it."""
@@ -151,7 +163,9 @@ class Story:
                     if back and abs(cell[0] - back[0]) + abs(cell[1] - back[1]) == 1:
                         yield Event(turn.step, "back", f"Dead end at {cell}: back up to {back}.", (back,))
                     elif not turn.size and turn is turnover[-1]:
-                        yield Event(turn.step, "back", f"Dead end at {cell}, with nowhere left to back up to.")
+                        yield Event(
+                            turn.step, "back", f"Dead end at {cell}, with nowhere left to back up to."
+                        )
         yield from self._returns()
 
     def _returns(self) -> Iterator[Event]:
@@ -193,7 +207,9 @@ class Story:
             for steps, values in scope.bindings.values():
                 for step, value in zip(steps, values, strict=True):
                     if isinstance(value, Board | list | np.ndarray) and getattr(value, "ndim", 1):
-                        first_bound[id(value)] = min(first_bound.get(id(value), (step, value)), (step, value), key=itemgetter(0))
+                        first_bound[id(value)] = min(
+                            first_bound.get(id(value), (step, value)), (step, value), key=itemgetter(0)
+                        )
         sightings = []
         for first, value in first_bound.values():
             rows = value if isinstance(value, list) and len(value) >= self.shape[0] else ()

@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 from geokit.errors import GeokitError
 from geokit.inputs import Cell
 from geokit.match3.board import Board
+from geokit.match3.specials import POWERS
 from geokit.trace.memory import Heap, Instance
 
 Shape = tuple[int, int]
@@ -30,6 +31,7 @@ class Overlay:
     links: Cells | None = None  # pairs of cells to join: (n, 2, 2)
     numbers: NDArray[np.float64] | None = None  # one for each cell
     board: Board | None = None
+    powers: dict[Cell, str] | None = None
 
 
 def as_cell(value: Any, shape: Shape) -> Cell | None:
@@ -71,7 +73,9 @@ def is_path(value: Any, shape: Shape) -> bool:
     """Judged by its ends, as there may be thousands of long ones. A tuple of two is more likely a move."""
     if not isinstance(value, list | tuple | deque) or not value or (type(value) is tuple and len(value) == 2):
         return False
-    return bool(as_cell(value[0], shape) and as_cell(value[-1], shape) and as_cell(value[len(value) // 2], shape))
+    return bool(
+        as_cell(value[0], shape) and as_cell(value[-1], shape) and as_cell(value[len(value) // 2], shape)
+    )
 
 
 def all_cells(items: Collection[Any], shape: Shape) -> Cells | None:
@@ -144,7 +148,9 @@ def board(value: Any, shape: Shape) -> Overlay | None:
 def shading(value: Any, shape: Shape) -> Overlay | None:
     if (grid := _grid(value, shape)) is not None:
         return Overlay("set", np.argwhere(grid))
-    cells = _entries(value, shape) if isinstance(value, set | frozenset | list | tuple | deque | dict) else None
+    cells = (
+        _entries(value, shape) if isinstance(value, set | frozenset | list | tuple | deque | dict) else None
+    )
     return None if cells is None else Overlay("set", cells)
 
 
@@ -219,6 +225,30 @@ def heat(value: Any, shape: Shape) -> Overlay | None:
     return None
 
 
+def moves(value: Any, shape: Shape) -> Overlay | None:
+    """One swap, a list of swaps, or a dict from swaps to their values."""
+    swaps = [value] if isinstance(value, tuple) and value and as_cell(value[0], shape) else value
+    if not isinstance(swaps, list | set | dict) or not all(
+        type(swap) is tuple and len(swap) == 2 for swap in swaps
+    ):
+        return None
+    ends = all_cells(list(chain.from_iterable(swaps)), shape)
+    if ends is None or (abs(ends[::2] - ends[1::2]).sum(axis=1) != 1).any():
+        return None
+    valued = isinstance(swaps, dict) and all(isinstance(number, NUMBER) for number in swaps.values())
+    numbers = np.array(list(value.values()), float) if valued else None
+    return Overlay("move" if swaps is not value else "moves", ends, ends.reshape(-1, 2, 2), numbers)
+
+
+def powers(value: Any, shape: Shape) -> Overlay | None:
+    if not isinstance(value, dict) or not all(
+        type(name) is str and name in POWERS for name in value.values()
+    ):
+        return None
+    cells = all_cells(value, shape)
+    return Overlay("powers", cells, powers=value) if value and cells is not None else None
+
+
 STYLES: dict[str, Callable[[Any, Shape], Overlay | None]] = {
     "marker": marker,
     "queue": queue,
@@ -229,6 +259,7 @@ STYLES: dict[str, Callable[[Any, Shape], Overlay | None]] = {
     "path": path,
     "paths": paths,
     "board": board,
+    "moves": moves,
     "text": lambda value, shape: None,
 }
 
@@ -239,6 +270,9 @@ def guess(value: Any, shape: Shape, on_board: bool) -> Overlay | None:
         return board(value, shape) or heat(value, shape) or shading(value, shape)
     if found := marker(value, shape):
         return found
+    if on_board and isinstance(value, tuple | list | set | dict) and value:
+        if found := moves(value, shape) or powers(value, shape):
+            return found
     if not isinstance(value, Collection) or isinstance(value, str) or not getattr(value, "size", 1):
         return None
     if _grid(value, shape) is not None and shape[1] != 2:

@@ -59,7 +59,11 @@ def _answers(recording: Recording, event: Event) -> frozenset[Cell]:
 
 def _fair_step(recording: Recording, previous: int, event: Event) -> int:
     """Ask once the last expansion has finished adding to the frontier, and before the next cell leaves it."""
-    taken = [turn.step for turn in recording.story.frontier[1] if turn.removed and previous < turn.step <= event.step]
+    taken = [
+        turn.step
+        for turn in recording.story.frontier[1]
+        if turn.removed and previous < turn.step <= event.step
+    ]
     return taken[0] - 1 if taken and event.kind == "expand" else previous
 
 

@@ -40,7 +40,9 @@ def race(
     """Race solvers or generators, named or your own, on one maze: gk.race("bfs", "astar", my_search, maze)."""
     flat = [each for entry in entries for each in (entry if isinstance(entry, list) else [entry])]
     mazes = [entry for entry in flat if isinstance(entry, Maze)]
-    algorithms: list[str | Callable[..., Any]] = [entry for entry in flat if isinstance(entry, str) or callable(entry)]
+    algorithms: list[str | Callable[..., Any]] = [
+        entry for entry in flat if isinstance(entry, str) or callable(entry)
+    ]
     if len(mazes) != 1 or not 2 <= len(algorithms) <= 4 or len(flat) != len(algorithms) + 1:
         raise GeokitError(
             'A race takes two to four algorithms and one maze: gk.race("bfs", "astar", maze, start=(0, 0)).'

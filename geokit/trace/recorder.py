@@ -127,8 +127,12 @@ class Recorder(Guard):
         self.followed[id(code)] = code, stepwise
         if stepwise is not None:
             shared = frame.f_globals
-            names = [name for name in code.co_names if name in shared and name not in self.tape.shared.bindings]
-            data = [name for name in names if not callable(shared[name]) and type(shared[name]) is not ModuleType]
+            names = [
+                name for name in code.co_names if name in shared and name not in self.tape.shared.bindings
+            ]
+            data = [
+                name for name in names if not callable(shared[name]) and type(shared[name]) is not ModuleType
+            ]
             self._bind(self.tape.shared, data, shared)
         return stepwise
 

@@ -45,17 +45,41 @@ class Recording:
         self.last = len(tape.lines) - 1
         self.opens_at = 0
         self.ends: dict[str, Cell] = {}  # the start and the goal, where the function was given them
+        self.end_names: dict[str, str] = {}  # and what it calls them
         self.styles: Mapping[str, str] = {}
         self.only: bool = False  # draw just the variables in `styles`?
         self.again: Callable[[dict[str, Cell]], Recording] | None = None  # run it with other ends
         self._replayed: tuple[int, Maze] | None = None
 
+    def edits_by(self, step: int) -> int:
+        return bisect_right(self.tape.edits, step, key=attrgetter("step"))
+
+    def is_stale(self, name: str, step: int) -> bool:
+        """Have the tiles fallen since this variable last changed? Then its cells point at other tiles."""
+        falls = self._falls[: bisect_right(self._falls, step)]
+        if not falls:
+            return False
+        history = self.tape.memory.histories.get(id(self.tape.held_at(step).get(name)))
+        logs = [
+            call.scope.bindings[name][0]
+            for call in self.tape.calls[step].chain()
+            if name in call.scope.bindings
+        ]
+        logs = logs[:1] + ([history.steps] if history else [])
+        return all(bisect_right(steps, step) == bisect_right(steps, falls[-1]) for steps in logs)
+
+    @cached_property
+    def _falls(self) -> list[int]:
+        return [event.step for event in self.story.events if event.kind in ("fall", "refill")]
+
     def maze_at(self, step: int) -> Maze:
         """The maze after a step. It is reused for later steps, so copy it to keep it."""
         assert isinstance(self.world, Maze)
         edits = self.tape.edits
-        wanted = bisect_right(edits, step, key=attrgetter("step"))
-        done, maze = self._replayed if self._replayed and self._replayed[0] <= wanted else (0, self.world.copy())
+        wanted = self.edits_by(step)
+        done, maze = (
+            self._replayed if self._replayed and self._replayed[0] <= wanted else (0, self.world.copy())
+        )
         for _, method, arguments in edits[done:wanted]:
             getattr(maze, method)(*arguments)
         self._replayed = wanted, maze
@@ -89,7 +113,9 @@ class Recording:
                 pending[:0] = [(f"{name}.{field}", part) for field, part in value.fields.items()]
             else:
                 variables.append(Variable(name, value, self._overlay(name, value)))
-        calls = [call for call in self.tape.calls[step].chain() if call.source is self.tape.calls[step].source]
+        calls = [
+            call for call in self.tape.calls[step].chain() if call.source is self.tape.calls[step].source
+        ]
         if len(calls) > 1 and (cells := [cell for call in calls[::-1] if (cell := self.story.cell_of(call))]):
             variables.append(Variable("call stack", cells, self._overlay("call stack", cells, "path")))
         return variables
@@ -114,7 +140,9 @@ class Recording:
 
     def reads_at(self, step: int) -> list[Cell]:
         reads, key = self.tape.reads, itemgetter(0)
-        return [cell for _, cell in reads[bisect_left(reads, step, key=key) : bisect_right(reads, step, key=key)]]
+        return [
+            cell for _, cell in reads[bisect_left(reads, step, key=key) : bisect_right(reads, step, key=key)]
+        ]
 
     def printed_at(self, step: int) -> str:
         printed = self.tape.printed
@@ -134,7 +162,9 @@ class Recording:
         first_expanded = sorted({cell: step for step, cell in reversed(story.expansions)}.values())
         carved = [edit.step for edit in tape.edits if edit.method in ("carve", "dig")]
         history, turnover = story.frontier if story.expansions else (None, [])
-        sizes = accumulate((turn.size for turn in turnover), max, initial=len(history.first) if history else 0)
+        sizes = accumulate(
+            (turn.size for turn in turnover), max, initial=len(history.first) if history else 0
+        )
         return {
             "expanded": (first_expanded, range(1, len(first_expanded) + 1)),
             "largest frontier": ([turn.step for turn in turnover], list(sizes)[1:]),
@@ -147,7 +177,9 @@ class Recording:
         """The result as something to draw: a path, some cells or a board."""
         if self.world is None or self.error:
             return None
-        result = getattr(self.result, "path", self.result.board if isinstance(self.result, Cascade) else self.result)
+        result = getattr(
+            self.result, "path", self.result.board if isinstance(self.result, Cascade) else self.result
+        )
         shape = self.world.shape
         if isinstance(result, np.ndarray) and result.ndim == 2 and isinstance(self.world, Maze):
             result = result.tolist() if result.shape != shape else result
@@ -169,7 +201,11 @@ class Recording:
         """One plain sentence about a step."""
         call, line = self.tape.calls[step], self.tape.lines[step]
         if self.error and step in (self.opens_at, self.last):
-            kind = "" if isinstance(self.error, NeverEnded) else f"{type(self.error).__name__} on line {self.tape.lines[self.opens_at]}: "
+            kind = (
+                ""
+                if isinstance(self.error, NeverEnded)
+                else f"{type(self.error).__name__} on line {self.tape.lines[self.opens_at]}: "
+            )
             return f"{kind}{self.error}"
         event = self.event_at(step)
         told = "" if event is None else fill_in(event.text, values) if event.is_note else event.text
@@ -181,9 +217,11 @@ class Recording:
             return told
         if step == call.began:
             return f"{'Call' if call.caller else 'Start'} {call.source.name}."
-        changed = [name for name, (steps, _) in call.scope.bindings.items() if _holds(steps, step) and name in values]
+        changed = [
+            name for name, (steps, _) in call.scope.bindings.items() if _holds(steps, step) and name in values
+        ]
         if changed:
-            return "; ".join(f"{name} is now {SHORT.repr(values[name])}" for name in changed[:3]) + "."
+            return "; ".join(f"{name} is now {short(values[name])}" for name in changed[:3]) + "."
         return f"Run line {line}" + (f": {text}" if (text := call.source.text_of(line)) else ".")
 
     def _waiting(self, step: int) -> str:
@@ -208,10 +246,23 @@ class Recording:
         if answer and answer.style in ("set", "queue"):
             return f"Done: it returned {counted(len(answer.cells), 'cell')}."
         if isinstance(self.result, Maze | Board):
-            return "Done: the maze is carved." if isinstance(self.result, Maze) else "Done: it returned this board."
-        if "goal" in self.ends and (self.result is None or (isinstance(self.result, list) and not self.result)):
+            return (
+                "Done: the maze is carved."
+                if isinstance(self.result, Maze)
+                else "Done: it returned this board."
+            )
+        if "goal" in self.ends and (
+            self.result is None or (isinstance(self.result, list) and not self.result)
+        ):
             return "Done: it found no path."
-        return f"Done: it returned {SHORT.repr(self.result)}."
+        return f"Done: it returned {short(self.result)}."
+
+
+def short(value: object) -> str:
+    try:
+        return SHORT.repr(value)[:90]
+    except ValueError:  # an int with too many digits to print
+        return "a huge number"
 
 
 def _holds(steps: list[int], step: int) -> bool:
@@ -226,5 +277,3 @@ def fill_in(template: str, values: Mapping[str, Any]) -> str:
         return counted(len(value), field[2]) if field[2] and isinstance(value, Sized) else str(value)
 
     return re.sub(r"\{(\w+)(?::(\w+))?\}", value_of, template)
-
-

@@ -42,7 +42,9 @@ class Source:
             if code.co_filename.startswith(PACKAGE) and (note := NOTE.search(line)):
                 self.notes[number], line = (note[1], note[2]), line[: note.start()]
             self.lines.append(line[margin:])
-        self._read([ast.copy_location(ast.Expr(node.body), node)] if isinstance(node, ast.Lambda) else node.body)
+        self._read(
+            [ast.copy_location(ast.Expr(node.body), node)] if isinstance(node, ast.Lambda) else node.body
+        )
 
     def statement_at(self, line: int) -> Statement:
         if line not in self.statements:
@@ -50,7 +52,11 @@ class Source:
         return self.statements[line]
 
     def text_of(self, line: int) -> str:
-        return self.lines[line - self.first_line].strip() if 0 <= line - self.first_line < len(self.lines) else ""
+        return (
+            self.lines[line - self.first_line].strip()
+            if 0 <= line - self.first_line < len(self.lines)
+            else ""
+        )
 
     def _read(self, body: list[ast.stmt]) -> None:
         groups: list[tuple[range, list[ast.AST]]] = []

@@ -14,12 +14,14 @@ import numpy as np
 from geokit.errors import GeokitError
 from geokit.guard import PACKAGE, NeverEnded, name_of
 from geokit.inputs import Cell, brief, one_of, whole_number
-from geokit.match3.board import Board
+from geokit.match3.board import Board, as_board
+from geokit.match3.bots import BOTS
 from geokit.match3.game import cascade, cascade_arguments
 from geokit.match3.gravity import fall
 from geokit.match3.matching import find_matches, legal_moves
 from geokit.match3.rounds import Cascade
 from geokit.match3.settle import settle
+from geokit.match3.specials import SpecialRound, settle_specials
 from geokit.maze import search
 from geokit.maze.generate import GENERATORS, check_ready
 from geokit.maze.grid import Maze, as_maze, passages_of, standing_place
@@ -42,8 +44,8 @@ ON_BOARDS: dict[str, Callable[..., Any]] = {
     "find_matches": find_matches,
     "legal_moves": legal_moves,
     "fall": fall,
+    **BOTS,
 }
-BUILT_INS = ON_MAZES | ON_BOARDS
 Show = Mapping[str, str | bool] | Collection[str] | None
 
 
@@ -86,8 +88,11 @@ def watch(
             raise error or GeokitError(f"{name_of(target)} ran no Python that can be watched.")
         recording = Recording(name_of(target), recorder.tape, world or recorder.memory.world, seed)
         carved = stand_in and recorder.tape.edits and not error
-        recording.result = stand_in.copy() if stand_in and carved and (result is None or result is stand_in) else result
+        recording.result = (
+            stand_in.copy() if stand_in and carved and (result is None or result is stand_in) else result
+        )
         recording.ends = {end: (int(given[name][0]), int(given[name][1])) for end, name in ends.items()}
+        recording.end_names = ends
         recording.styles, recording.only = styles, show is not None and not isinstance(show, Mapping)
         recording.again = lambda further: record(moved | further)
         if error:
@@ -108,8 +113,12 @@ def code_of(function: Any) -> CodeType | None:
 
 def _styles(show: Show) -> dict[str, str]:
     if isinstance(show, Mapping):
-        plain = {name: {True: "", False: "text"}[style] for name, style in show.items() if isinstance(style, bool)}
-        return {name: one_of("style", style, STYLES) for name, style in show.items() if name not in plain} | plain
+        plain = {
+            name: {True: "", False: "text"}[style] for name, style in show.items() if isinstance(style, bool)
+        }
+        return {
+            name: one_of("style", style, STYLES) for name, style in show.items() if name not in plain
+        } | plain
     names = [show] if isinstance(show, str) else [] if show is None else show
     if not isinstance(names, Collection) or not all(isinstance(name, str) for name in names):
         raise GeokitError(f'show must be like ["frontier"] or {{"frontier": "set"}}, not {brief(show)}.')
@@ -122,9 +131,16 @@ def _resolve(
     """The plain function behind a name or a finished cascade, and what to call it with."""
     if isinstance(function, Cascade):
         supply = iter([kind for played in function.rounds for kind in played.new_tiles.values()])
-        return settle, (function.rounds[0].before if function.rounds else function.board, supply), {}
+        first = function.rounds[0] if function.rounds else None
+        if isinstance(first, SpecialRound):
+            return settle_specials, (first.before, first.powers_before, first.move, supply), {}
+        return settle, (first.before if first else function.board, supply), {}
     if isinstance(function, str):
-        function = BUILT_INS[one_of("algorithm", function, BUILT_INS)]
+        on_board = isinstance(args[0] if args else kwargs.get("board"), Board)
+        names = ON_MAZES | ON_BOARDS if on_board else ON_BOARDS | ON_MAZES  # "greedy" is in both
+        function = names[one_of("algorithm", function, names)]
+    if function in ON_BOARDS.values() and args:
+        args = (as_board(args[0]), *args[1:])
     if not callable(function):
         raise GeokitError(
             f"watch needs a function, not {brief(function)}. Write gk.watch(my_bfs, maze), with no brackets "
@@ -140,7 +156,9 @@ def _resolve(
     return function, args, kwargs
 
 
-def _bind(function: Callable[..., Any], args: tuple[Any, ...], kwargs: dict[str, Any]) -> inspect.BoundArguments:
+def _bind(
+    function: Callable[..., Any], args: tuple[Any, ...], kwargs: dict[str, Any]
+) -> inspect.BoundArguments:
     try:
         return inspect.signature(function).bind_partial(*args, **kwargs)
     except (TypeError, ValueError) as error:
@@ -163,14 +181,18 @@ def _fill_in(
     bound: inspect.BoundArguments, function: Callable[..., Any], world: Maze | Board | None, seed: int
 ) -> dict[str, str]:
     """Supply what was left out. Returns the names of the parameters that hold the start and the goal."""
-    parameters = [p for p in bound.signature.parameters.values() if p.kind not in (p.VAR_POSITIONAL, p.VAR_KEYWORD)]
+    parameters = [
+        p for p in bound.signature.parameters.values() if p.kind not in (p.VAR_POSITIONAL, p.VAR_KEYWORD)
+    ]
     missing = [p.name for p in parameters if p.name not in bound.arguments and p.default is p.empty]
     uncarved = isinstance(world, Maze) and not passages_of(world).any()
     for parameter in parameters:
         name = parameter.name
         if name == "seed":
             bound.arguments.setdefault(name, seed)
-        elif name in missing and (name.startswith(("rng", "rand")) or (uncarved and missing == [name] != ["start"])):
+        elif name in missing and (
+            name.startswith(("rng", "rand")) or (uncarved and missing == [name] != ["start"])
+        ):
             bound.arguments[name] = stream(seed, "carve")  # as in `generate`, so that one seed is one maze
     missing = [name for name in missing if name not in bound.arguments]
 
@@ -222,11 +244,18 @@ def _place_error(recording: Recording, recorder: Recorder, error: BaseException)
         recording.error = error
         recording.opens_at = recorder.raised[1] if recorder.raised[0] is error else recording.last
         return
-    recording.opens_at, where = recording.last, f"Is there a loop or a recursion that never ends, near line {tape.lines[-1]}?"
+    recording.opens_at, where = (
+        recording.last,
+        f"Is there a loop or a recursion that never ends, near line {tape.lines[-1]}?",
+    )
     # The guilty loop is the innermost that the whole second half of the run never left.
     half = len(tape.lines) // 2
     for call in tape.calls[-1].chain():
-        steps = [step for step in range(half, len(tape.lines)) if tape.calls[step] is call] if call.began <= half else []
+        steps = (
+            [step for step in range(half, len(tape.lines)) if tape.calls[step] is call]
+            if call.began <= half
+            else []
+        )
         lines = {tape.lines[step] for step in steps if step != call.began}
         loops = [loop for loop in call.source.loops if lines and min(lines) in loop and max(lines) in loop]
         if loops:

@@ -1,0 +1,143 @@
+"""A maze's ground: thin walls or solid tiles from above, and raised blocks in isometric view."""
+
+from typing import Any
+
+import numpy as np
+
+from geokit.draw.scene import Circles, Labels, Lines, Polygons, Rects, Shapes
+from geokit.draw.theme import BLUE, DEPTH_RAMP, GREEN, MUD, SLAB, WATER, WHITE, Theme, ramp, rgb
+from geokit.draw.view import BLOCK_HEIGHT, Box, View, shaded, stretches
+from geokit.inputs import Cell
+from geokit.maze.arrays import DOWN, RIGHT
+from geokit.maze.grid import Maze, depths_of, floor_of, passages_of
+
+WET = 5  # ground that costs this much is drawn as water, and cheaper terrain as mud
+SMALLEST_LABEL = 15  # pixels a cell
+
+
+def view_of(maze: Maze, box: Box, isometric: bool, least: float = 0, as_tiles: bool = False) -> View:
+    """The view of a maze's cells. Blocks have no thin walls, so there each wall takes a tile."""
+    if maze.tiled or not (isometric or as_tiles):
+        return View.fitted(maze.shape, box, isometric, least)
+    return View.fitted((2 * maze.shape[0] + 1, 2 * maze.shape[1] + 1), box, isometric, least).of_cells()
+
+
+def ground(maze: Maze, view: View, theme: Theme, show_uncarved: bool = False) -> list[Shapes]:
+    """What lies under any overlay, from above."""
+    costs, floor = maze.costs, floor_of(maze)
+    shapes = (
+        [shaded(view, floor & (passages_of(maze) == 0), theme.uncarved)]
+        if show_uncarved and not maze.tiled
+        else []
+    )
+    if costs.max() > 1:
+        shapes += [
+            shaded(view, (costs > 1) & (costs < WET), MUD, 0.5),
+            shaded(view, costs >= WET, WATER, 0.5),
+        ]
+    return shapes
+
+
+def walls(maze: Maze, view: View, theme: Theme) -> list[Shapes]:
+    """What lies over any shading, from above. Costly cells show their cost in a corner."""
+    floor, passages = floor_of(maze), passages_of(maze)
+    shapes: list[Shapes] = []
+    if maze.tiled:
+        frame = view.corners([(0, 0), np.subtract(maze.shape, 1)])
+        (left, top), (right, bottom) = frame[0, 0], frame[1, 2]
+        outline = np.array([[(left, top), (right, top), (right, bottom), (left, bottom), (left, top)]])
+        shapes += [shaded(view, ~floor, theme.rock), Lines(outline, theme.rock, width=1.5)]
+    else:
+        width = min(max(view.unit * 0.11, 0.5), 4.5) * theme.wall_scale
+        segments = []
+        for inside, gaps, order in (floor, passages & DOWN, 1), (floor.T, passages.T & RIGHT, -1):
+            beside = np.pad(inside, ((1, 1), (0, 0)))
+            lines, starts, stops = stretches(
+                (beside[:-1] | beside[1:]) & (np.pad(gaps, ((1, 0), (0, 0))) == 0)
+            )
+            segments.append(np.stack([np.c_[lines, starts], np.c_[lines, stops]], axis=1)[..., ::order] - 0.5)
+        shapes.append(strokes(view.centres(np.concatenate(segments)), theme.ink, width))
+    if view.unit >= 22:
+        costly = np.argwhere((maze.costs > 1) & floor)
+        texts = [f"{cost:g}" for cost in maze.costs[tuple(costly.T)]]
+        shapes.append(Labels(view.centres(costly - 0.27), theme.ink, 0.75, texts, view.unit * 0.3))
+    return shapes
+
+
+def strokes(segments: Any, paint: str, width: float) -> Shapes:
+    """Lines; or, when they are many, thin and upright or level, rectangles, which paint far faster."""
+    if len(segments) < 600 or not (segments[:, 0] == segments[:, 1]).any(axis=1).all():
+        return Lines(segments, paint, width=width)
+    return Rects(
+        np.stack([segments.min(axis=1) - width / 2, segments.max(axis=1) + width / 2], axis=1), paint
+    )
+
+
+class Blocks:
+    """A maze as coloured blocks, ready to draw any part of."""
+
+    def __init__(
+        self, maze: Maze, view: View, deepest: int | None = None, hide_uncarved: bool = False
+    ) -> None:
+        tiles = maze if maze.tiled else maze.to_tiles()
+        self.floor, self.costs = floor_of(tiles), tiles.costs
+        if not maze.tiled:
+            x, y = view.centres([-0.5, -0.5]).tolist()
+            view = View(tiles.shape, (x, y), view.unit, view.isometric)
+            if hide_uncarved:
+                self.floor[1::2, 1::2] &= passages_of(maze) != 0
+        self.view = view
+        depths = depths_of(tiles)
+        self.depths = np.indices(tiles.shape).sum(axis=0)[::-1, ::-1] if depths is None else depths
+        self.deepest = deepest or max(int(self.depths.max()), 1)
+
+    def within(self, box: Box) -> list[Shapes]:
+        view, (left, top, width, height) = self.view, box
+        reach = np.array([view.place_at(x, y) for x in (left, left + width) for y in (top, top + height)])
+        low, high = (
+            np.maximum(reach.min(axis=0) - 2, 0).astype(int),
+            np.maximum(reach.max(axis=0) + 3, 0).astype(int),
+        )
+        cells = np.argwhere(self.floor[low[0] : high[0], low[1] : high[1]]) + low
+        offset = view.centres(cells) - (left, top)
+        cells = cells[
+            ((offset > -2 * view.unit) & (offset < np.add((width, height), 2 * view.unit))).all(axis=1)
+        ]
+        rows, cols = cells.T
+        tops = ramp(DEPTH_RAMP, self.depths[rows, cols] / self.deepest)
+        tops[self.costs[rows, cols] > 1] = rgb(MUD)
+        tops[self.costs[rows, cols] >= WET] = rgb("#2f7fc0")
+        last = np.subtract(view.shape, 1)
+        slab = view.corners([(0, 0), (0, last[1]), last, (last[0], 0)])[range(4), range(4)][None]
+        if not view.isometric:
+            return [Polygons(slab, SLAB), view.faces(cells, tops, size=0.94 if view.unit > 6 else 1)]
+
+        # All blocks are one height, so no side can hide a top: sides first, then tops, is a true depth order.
+        drop = np.array([0, view.unit * BLOCK_HEIGHT])
+        corners, beyond = view.corners(cells), np.pad(self.floor, ((0, 1), (0, 1)))
+        shapes: list[Shapes] = [Polygons(slab + drop * 1.7, "#131a2b"), Polygons(slab + drop, SLAB)]
+        for edge, bare, shade in (
+            ([3, 2], ~beyond[rows + 1, cols], (0.42, 0.5, 0.66)),
+            ([2, 1], ~beyond[rows, cols + 1], (0.58, 0.66, 0.9)),
+        ):
+            rim = corners[bare][:, edge]
+            shapes.append(
+                Polygons(
+                    np.concatenate([rim, rim[:, ::-1] + drop], axis=1), (tops[bare] * shade).astype(np.uint8)
+                )
+            )
+        if view.unit > 6:
+            shapes.append(view.faces(cells, (tops * (0.72, 0.78, 0.92)).astype(np.uint8), size=1.02))
+        return [*shapes, view.faces(cells, tops, size=0.96 if view.unit > 6 else 1.05)]
+
+
+def ends(view: View, start: Cell | None, goals: list[Cell], theme: Theme) -> list[Shapes]:
+    """The start and the goals, lettered."""
+    shapes: list[Shapes] = []
+    for cells, letter, paint in ([start] if start else [], "S", BLUE), (goals, "G", GREEN):
+        radius = max(view.unit * 0.34, 7 if len(cells) <= 4 else 1)
+        centres = view.centres(np.reshape(cells, (-1, 2)))
+        shapes += [Circles(centres, theme.paper, radius=radius + 1), Circles(centres, paint, radius=radius)]
+        if radius >= 6:
+            shapes.append(Labels(centres, WHITE, texts=[letter] * len(cells), size=radius * 1.25))
+    return shapes

@@ -1,0 +1,50 @@
+"""A still scene of a board or a maze."""
+
+import numpy as np
+
+from geokit.draw import mazes, tiles
+from geokit.draw.scene import Scene, Shapes
+from geokit.draw.theme import LIGHT, NIGHT, Theme
+from geokit.draw.view import SQUASH, View
+from geokit.match3.board import Board
+from geokit.match3.specials import NO_POWERS, Powers
+from geokit.maze.grid import Maze
+
+BORDER = 10
+
+
+def size_for(
+    world: Board | Maze, isometric: bool = False, cell: float = 36, most: tuple[int, int] = (640, 420)
+) -> tuple[int, int]:
+    """A picture's width and height: `cell` pixels a cell, or less to stay within `most`."""
+    rows, cols = world.shape
+    wide, tall = (0.6 * (rows + cols), 0.6 * ((rows + cols) * SQUASH + 1.6)) if isometric else (cols, rows)
+    cell = min(cell, (most[0] - 2 * BORDER) / wide, (most[1] - 2 * BORDER) / tall)
+    return round(wide * cell) + 2 * BORDER, round(tall * cell) + 2 * BORDER
+
+
+def inset(size: tuple[int, int]) -> tuple[float, float, float, float]:
+    return BORDER, BORDER, size[0] - 2 * BORDER, size[1] - 2 * BORDER
+
+
+def board_shapes(board: Board, view: View, powers: Powers = NO_POWERS) -> list[Shapes]:
+    return [
+        *tiles.sockets(view, np.array(board.cells)),
+        *tiles.resting_tiles(view, board),
+        *tiles.badges(view, powers),
+    ]
+
+
+def picture_of(
+    world: Board | Maze, size: tuple[int, int] | None = None, isometric: bool = False, theme: Theme = LIGHT
+) -> Scene:
+    size = size or size_for(world, isometric)
+    if isinstance(world, Board):
+        return Scene(*size, NIGHT, board_shapes(world, View.fitted(world.shape, inset(size))))
+    view = mazes.view_of(world, inset(size), isometric)
+    ends = mazes.ends(view, world.start, world.goals, theme) if world.to_array().any() else []
+    if isometric:
+        return Scene(*size, NIGHT, [*mazes.Blocks(world, view).within(inset(size)), *ends])
+    return Scene(
+        *size, theme.paper, [*mazes.ground(world, view, theme), *mazes.walls(world, view, theme), *ends]
+    )

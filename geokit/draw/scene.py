@@ -1,0 +1,114 @@
+"""Plain shapes, in batches. Every painter draws these and nothing else."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, fields
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+Floats = NDArray[np.floating[Any]]
+Paint = str | NDArray[np.uint8]  # "#rrggbb" for all, or a row of red, green and blue for each shape
+
+
+@dataclass(frozen=True, eq=False)
+class Shapes:
+    points: Floats
+    paint: Paint
+    alpha: float = 1.0
+
+    def __post_init__(self) -> None:
+        # One NaN or negative radius would throw in the browser and freeze the canvas, unseen by Python.
+        for field in fields(self):
+            value = getattr(self, field.name)
+            sound = np.isfinite(value).all() if field.name == "points" else True
+            if not sound or (isinstance(value, int | float | np.number) and not 0 <= value < np.inf):
+                raise ValueError(f"{type(self).__name__} cannot be drawn with {field.name} = {value}.")
+
+
+class Rects(Shapes):
+    """Points are (n, 2, 2): the top left and bottom right corners."""
+
+
+class Polygons(Shapes):
+    """Points are (n, corners, 2)."""
+
+
+@dataclass(frozen=True, eq=False)
+class Circles(Shapes):
+    """Points are (n, 2): the centres."""
+
+    radius: float = 1.0
+
+
+@dataclass(frozen=True, eq=False)
+class Lines(Shapes):
+    """Points are (n, joints, 2). Ends and joints are round."""
+
+    width: float = 1.0
+
+
+@dataclass(frozen=True, eq=False)
+class Labels(Shapes):
+    """Points are (n, 2): the middle of each bold text."""
+
+    texts: Sequence[str] = ()
+    size: float = 12.0
+    halo: str | None = None
+
+
+@dataclass(frozen=True, eq=False)
+class Still:
+    """Shapes that stay the same from frame to frame, so that a canvas may keep a picture of them."""
+
+    shapes: Sequence[Shapes]
+    corner: tuple[float, float] = (0, 0)  # the top left of the area that they cover
+
+
+@dataclass(frozen=True, eq=False)
+class Scene:
+    width: int
+    height: int
+    background: str
+    shapes: Sequence[Shapes | Still]
+    camera: tuple[float, float] = (0, 0)  # the point that is drawn at the top left
+
+    def flattened(self) -> Iterator[Shapes]:
+        for item in self.shapes:
+            yield from (
+                batch for batch in (item.shapes if isinstance(item, Still) else [item]) if len(batch.points)
+            )
+
+
+def label(
+    x: float, y: float, text: str, size: float, paint: str, halo: str | None = None, alpha: float = 1
+) -> Labels:
+    return Labels(np.array([[x, y]], float), paint, alpha, [text], size, halo)
+
+
+def rect(left: float, top: float, right: float, bottom: float, paint: str, alpha: float = 1) -> Rects:
+    return Rects(np.array([[[left, top], [right, bottom]]], float), paint, alpha)
+
+
+def closed(outlines: Floats) -> Floats:
+    """Polygons' corners as lines that go all the way round."""
+    return np.concatenate([outlines, outlines[:, :1]], axis=1)
+
+
+def stamped(outline: Floats, centres: Floats, size: Any) -> Floats:
+    """One outline at each centre, at one size or a size each."""
+    return centres[:, None] + outline * np.reshape(size, (-1, 1, 1))
+
+
+def banner(
+    width: float, height: float, title: str, detail: str, camera: tuple[float, float] = (0, 0)
+) -> list[Shapes]:
+    """A message across the whole picture, for a win or a loss."""
+    left, top = camera
+    x, y = left + width / 2, top + height / 2
+    return [
+        rect(left, top, left + width, top + height, "#0b1020", 0.55),
+        rect(left, y - 56, left + width, y + 52, "#0b1020", 0.8),
+        label(x, y - 16, title, 36, "#ffffff"),
+        label(x, y + 26, detail, 16, "#c9d4ee"),
+    ]

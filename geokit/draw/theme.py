@@ -1,0 +1,53 @@
+"""Colours. The accents are Okabe and Ito's, which stay distinct under the common kinds of colour blindness."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+ORANGE, SKY, GREEN, YELLOW, BLUE, RED, PINK = (
+    "#e69f00",
+    "#56b4e9",
+    "#009e73",
+    "#f0e442",
+    "#0072b2",
+    "#d55e00",
+    "#cc79a7",
+)
+VIOLET, WHITE, INK = "#9d86f5", "#ffffff", "#1b2133"
+NIGHT, SLAB = "#182033", "#242e4a"  # the games look the same in every theme
+MUD, WATER = "#c49a5c", "#4f9fd8"
+DEPTH_RAMP = ("#9fd0e0", "#7fa3dc", "#7273d6", "#8657cf")
+
+
+@dataclass(frozen=True)
+class Theme:
+    """For the diagrams that sit on the page."""
+
+    paper: str
+    ink: str
+    rock: str  # solid tiles, and cells that are not carved yet
+    uncarved: str
+    heat: tuple[str, ...]
+    wall_scale: float = 1.0
+
+
+LIGHT = Theme(WHITE, INK, "#2b3450", "#dde2ee", ("#fdf7c3", "#b9e3b0", "#7cc8d6", "#a5a0ec"))
+DARK = Theme(NIGHT, "#dfe6f7", "#66729a", "#2b3552", ("#6b6420", "#2b7050", "#1f6289", "#5846a8"))
+
+
+def rgb(colour: str) -> NDArray[np.uint8]:
+    return np.frombuffer(bytes.fromhex(colour[1:]), np.uint8)
+
+
+def ramp(stops: Sequence[str], shares: NDArray[Any]) -> NDArray[np.uint8]:
+    """A colour for each share from 0 to 1."""
+    channels = np.array([rgb(stop) for stop in stops]).T
+    places = np.linspace(0, 1, len(stops))
+    return np.stack([np.interp(shares, places, channel) for channel in channels], axis=-1).astype(np.uint8)
+
+
+def mixed(colour: str, other: str, share: float) -> str:
+    return "#" + ramp((colour, other), np.array(share)).tobytes().hex()

@@ -1,0 +1,97 @@
+"""Where cells go on the screen. The top view and the isometric view differ only in two vectors."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+
+from geokit.draw.scene import Floats, Paint, Polygons, Rects, Shapes
+from geokit.inputs import Cell
+
+SQUASH = 0.56  # an isometric tile's height over its width
+BLOCK_HEIGHT = 0.5  # in half-widths
+CORNERS = np.array([[-0.5, -0.5], [-0.5, 0.5], [0.5, 0.5], [0.5, -0.5]])
+Box = tuple[float, float, float, float]  # left, top, width, height
+
+
+@dataclass(frozen=True)
+class View:
+    """screen = origin + row × down + col × across"""
+
+    shape: tuple[int, int]
+    origin: tuple[float, float]
+    unit: float  # a cell's width from the top; half of it when isometric
+    isometric: bool = False
+    stride: int = 1  # 2 where thin walls are drawn as tiles, with a cell on every second one
+
+    @classmethod
+    def fitted(
+        cls, shape: tuple[int, int], box: Box, isometric: bool = False, least: float = 0, most: float = 72
+    ) -> View:
+        """Centred in the box and as large as fits, within the bounds on `unit`."""
+        left, top, width, height = box
+        rows, cols = shape
+        # An isometric picture also needs room for its blocks' sides, and for what stands on them.
+        wide, tall = (rows + cols, (rows + cols) * SQUASH + 1.6) if isometric else (cols, rows)
+        unit = max(least, min(width / wide, height / tall, most * (0.6 if isometric else 1)))
+        middle = cls(shape, (0, 0), unit, isometric).centres([(rows - 1) / 2, (cols - 1) / 2])
+        return cls(shape, (left + width / 2 - middle[0], top + height / 2 - middle[1]), unit, isometric)
+
+    @property
+    def axes(self) -> Floats:
+        return self.unit * np.array(
+            [[-1, SQUASH], [1, SQUASH]] if self.isometric else [[0, 1], [1, 0]], float
+        )
+
+    def centres(self, cells: Any) -> Floats:
+        return np.asarray(cells, float) @ (self.axes * self.stride) + self.origin
+
+    def corners(self, cells: Any, size: float = 1.0) -> Floats:
+        """(n, 4, 2), clockwise from the top (left)."""
+        return self.centres(np.reshape(cells, (-1, 1, 2))) + CORNERS @ self.axes * size
+
+    def faces(self, cells: Any, paint: Paint, alpha: float = 1.0, size: float = 1.0) -> Shapes:
+        corners = self.corners(cells, size)
+        return Polygons(corners, paint, alpha) if self.isometric else Rects(corners[:, ::2], paint, alpha)
+
+    def place_at(self, x: float, y: float) -> Floats:
+        """The inverse of `centres`: a row and a column, not rounded."""
+        return np.subtract((x, y), self.origin) @ np.linalg.inv(self.axes * self.stride)
+
+    def cell_at(self, x: float, y: float) -> Cell | None:
+        row, col = np.floor(self.place_at(x, y) + 0.5).astype(int).tolist()
+        return (row, col) if 0 <= row < self.shape[0] and 0 <= col < self.shape[1] else None
+
+    def of_cells(self) -> View:
+        """Given a view of `maze.to_tiles()`, the view of the maze's own cells."""
+        x, y = self.centres([1, 1]).tolist()
+        return replace(self, shape=(self.shape[0] // 2, self.shape[1] // 2), origin=(x, y), stride=2)
+
+    def camera_on(self, place: Any, width: float, height: float, border: float) -> tuple[float, float]:
+        """A camera that centres a place, but shows no more than `border` past the grid's edge."""
+        rows, cols = self.shape
+        extent = self.corners([(0, 0), (0, cols - 1), (rows - 1, 0), (rows - 1, cols - 1)]).reshape(-1, 2)
+        low, high = extent.min(axis=0) - border, extent.max(axis=0) + border - (width, height)
+        wanted = np.clip(self.centres(place) - (width / 2, height / 2), low, high)
+        x, y = np.where(
+            high - low > 1, np.round(wanted * 2) / 2, 0
+        ).tolist()  # whole pixels, at twice the size
+        return x, y
+
+
+def stretches(flags: Any) -> tuple[Any, Any, Any]:
+    """Each unbroken stretch of True along a row, as arrays of row, start and stop. Fewer shapes draw faster."""
+    edges = np.diff(np.pad(flags, ((0, 0), (1, 1))).astype(np.int8))
+    rows, starts = np.nonzero(edges == 1)
+    return rows, starts, np.nonzero(edges == -1)[1]
+
+
+def shaded(view: View, flags: Any, paint: str, alpha: float = 1.0) -> Shapes:
+    """The cells that are True."""
+    if view.isometric:
+        return view.faces(np.argwhere(flags), paint, alpha)
+    rows, starts, stops = stretches(flags)
+    corners = np.stack([np.c_[rows, starts], np.c_[rows + 1, stops]], axis=1) - 0.5
+    return Rects(np.round(view.centres(corners) * 2) / 2, paint, alpha)  # on whole pixels, so no seams show

@@ -1,0 +1,17 @@
+"""A progress bar for long work."""
+
+from collections.abc import Iterable, Iterator
+from typing import TypeVar
+
+T = TypeVar("T")
+
+
+def progress(items: Iterable[T], label: str) -> Iterator[T]:
+    """The items, with a bar that appears only once a second has passed and is removed at the end."""
+    from tqdm import tqdm  # slow to import, and most programs never need it
+
+    class Bar(tqdm):  # type: ignore[type-arg]
+        monitor_interval = 0  # no thread
+
+    # The text bar, since a widget left in a saved notebook would show as an error.
+    return iter(Bar(items, desc=label, delay=1, leave=False))

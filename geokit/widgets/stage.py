@@ -1,0 +1,130 @@
+"""The one place that knows ipycanvas and its traps."""
+
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from importlib.resources import files
+from typing import Any
+
+import numpy as np
+from anywidget import AnyWidget
+from ipycanvas import Canvas
+from ipycanvas.canvas import _CanvasManager
+from ipywidgets import Layout
+from traitlets import Bool, Int, List, Unicode
+
+from geokit.draw.scene import Circles, Labels, Lines, Polygons, Rects, Scene, Shapes, Still
+
+SHARPNESS = 2  # canvas pixels to a page pixel
+MOST_UPLOADED = 8 * 2**20  # Jupyter drops the connection at a message of 10 MiB
+FONT = "system-ui, 'Segoe UI', Helvetica, Arial, sans-serif"
+
+
+class Bridge(AnyWidget):
+    """Carries the styles, and the script that sends keys and pointers."""
+
+    _esm = files("geokit.widgets").joinpath("bridge.js").read_text("utf-8")
+    _css = files("geokit.draw").joinpath("style.css").read_text("utf-8")
+    label = Unicode().tag(sync=True)
+    shortcuts = List(Unicode()).tag(sync=True)
+    takes_focus = Bool(False).tag(sync=True)
+    most_bytes = Int(MOST_UPLOADED).tag(sync=True)
+
+
+class Stage:
+    """A canvas that paints whole scenes, one message a frame.
+
+    A scene's `Still` is painted once on a hidden canvas, `margin` larger all round, and then copied.
+    """
+
+    def __init__(
+        self, width: int, height: int, on_blank: Callable[[], None], margin: int = 0, zoom: float = 1
+    ) -> None:
+        self.width, self.height = width, height
+        self.scale = SHARPNESS * zoom
+        # A queue of its own: on the shared one, an error in any canvas would freeze them all.
+        self.queue = _CanvasManager()
+        layout = Layout(width=f"{width * zoom:g}px", max_width="100%", height="auto")
+        self.canvas = self._canvas(width, height, layout=layout)
+        self.hidden = self._canvas(width + 2 * margin, height + 2 * margin)
+        self.kept: Still | None = None
+        for canvas in self.canvas, self.hidden:
+            canvas.on_client_ready(on_blank)  # after a reload, or in Voila
+
+    def _canvas(self, width: int, height: int, **options: Any) -> Canvas:
+        size = {"width": round(width * self.scale), "height": round(height * self.scale)}
+        return Canvas(**size, _canvas_manager=self.queue, **options)
+
+    def show(self, scene: Scene) -> int:
+        """Paint a scene. Returns how many shapes that took."""
+        still = next((item for item in scene.shapes if isinstance(item, Still)), None)
+        count = 0
+        with self._frame():
+            if still and still is not self.kept:
+                self.hidden.reset_transform()
+                self.hidden.clear()
+                self._aim(self.hidden, still.corner)
+                count += _paint(self.hidden, still.shapes)
+            self._aim(self.canvas, scene.camera)
+            self.canvas.fill_style, self.canvas.global_alpha = scene.background, 1.0
+            self.canvas.fill_rect(*map(float, scene.camera), self.width, self.height)
+            for item in scene.shapes:
+                if isinstance(item, Still):
+                    self.canvas.global_alpha = 1.0
+                    size = self.hidden.width / self.scale, self.hidden.height / self.scale
+                    self.canvas.draw_image(self.hidden, *map(float, item.corner), *size)
+                else:
+                    count += _paint(self.canvas, [item])
+        self.kept = still or self.kept
+        return count
+
+    def _aim(self, canvas: Canvas, corner: tuple[float, float]) -> None:
+        canvas.set_transform(self.scale, 0, 0, self.scale, *(-float(side) * self.scale for side in corner))
+        canvas.line_cap = canvas.line_join = "round"
+        canvas.text_align, canvas.text_baseline = "center", "middle"
+
+    @contextmanager
+    def _frame(self) -> Iterator[None]:
+        """All of a frame is sent, or none of it."""
+        queue = self.queue
+        queue._current_canvas = None  # name the target again: the page may have been reloaded
+        queue._caching = True
+        try:
+            yield
+            queue.flush()
+        finally:
+            queue._caching, queue._commands_cache, queue._buffers_cache = False, [], []
+
+
+def _paint(canvas: Canvas, batches: Iterable[Shapes]) -> int:
+    count = 0
+    for shapes in batches:
+        if not len(shapes.points):
+            continue
+        count += len(shapes.points)
+        points, paint = np.ascontiguousarray(shapes.points, np.float32), shapes.paint
+        if canvas.global_alpha != shapes.alpha:
+            canvas.global_alpha = float(shapes.alpha)
+        if isinstance(paint, str):
+            setattr(canvas, "stroke_style" if isinstance(shapes, Lines) else "fill_style", paint)
+        match shapes:
+            case Rects():
+                box = (*points[:, 0].T, *(points[:, 1] - points[:, 0]).T)
+                canvas.fill_rects(*box) if isinstance(paint, str) else canvas.fill_styled_rects(*box, paint)
+            case Polygons():
+                canvas.fill_polygons(points) if isinstance(paint, str) else canvas.fill_styled_polygons(
+                    points, paint
+                )
+            case Circles():
+                canvas.fill_circles(*points.T, float(shapes.radius))
+            case Lines():
+                canvas.line_width = float(shapes.width)
+                canvas.stroke_line_segments(points)
+            case Labels():
+                canvas.font = f"bold {shapes.size:.1f}px {FONT}"
+                if shapes.halo:
+                    canvas.stroke_style, canvas.line_width = shapes.halo, float(shapes.size) / 4
+                for (x, y), text in zip(points.tolist(), shapes.texts, strict=True):
+                    if shapes.halo:
+                        canvas.stroke_text(text, x, y + float(shapes.size) / 16)
+                    canvas.fill_text(text, x, y + float(shapes.size) / 16)
+    return count

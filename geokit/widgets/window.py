@@ -1,0 +1,90 @@
+"""The outer widget: a stack of panels, a picture for saved notebooks, and an end when its cell runs again."""
+
+from collections import defaultdict
+from typing import Any
+
+import ipywidgets as ui
+from IPython.core.getipython import get_ipython
+
+from geokit.widgets.panel import Panel, show
+
+
+class Window(ui.VBox):  # type: ignore[misc]
+    """Shows the panel on top. A game opens the player over itself, and is there again when that is left."""
+
+    def __init__(self, panel: Panel, description: str) -> None:
+        self._panels: list[Panel] = []
+        self._description = description
+        super().__init__(_dom_classes=["gk"], layout={"align_items": "flex-start"})
+        self._push(panel)
+        CELLS.adopt(self)
+
+    def _push(self, panel: Panel) -> None:
+        if self._panels:
+            self._panels[-1].pause()
+            show(self._panels[-1].box, False)
+            panel.theme, panel.bridge.takes_focus = self._panels[-1].theme, True
+            panel.head.children = [
+                *panel.head.children,
+                panel.button("Back", self._pop, tip="Back to where you were"),
+            ]
+        panel.open_panel = self._push
+        self._panels.append(panel)
+        panel.draw()
+        self.children = [each.box for each in self._panels]
+
+    def _pop(self) -> None:
+        leaving = self._panels.pop()
+        self.children = [each.box for each in self._panels]
+        leaving.close()
+        show(self._panels[-1].box, True)
+        self._panels[-1].bridge.send({"kind": "focus"})
+
+    def close(self) -> None:
+        while self._panels:
+            self._panels.pop().close()
+        if self.comm is not None:
+            self.layout.close()
+        super().close()
+
+    def __repr__(self) -> str:
+        return self._description
+
+    def _repr_mimebundle_(self, **kwargs: Any) -> Any:
+        """With a picture, which is what shows where there is no kernel."""
+        from geokit.draw.mpl import png_of
+
+        bundle = super()._repr_mimebundle_(**kwargs)
+        if self._panels and (scene := self._panels[0].scene):
+            bundle["image/png"] = png_of(scene, small=True)
+        return bundle
+
+
+class Cells:
+    """Jupyter keeps a cell's widgets for ever. This closes ours when the cell that made them runs again."""
+
+    def __init__(self) -> None:
+        self.windows: dict[str, list[Window]] = defaultdict(list)
+        self.shell: Any = None
+
+    def adopt(self, window: Window) -> None:
+        shell = get_ipython()
+        if not hasattr(shell, "kernel"):
+            return
+        if shell is not self.shell:
+            self.shell = shell
+            self.shell.events.register("pre_run_cell", self._before_run)
+        if cell := self._request().get("cellId"):
+            self.windows[cell].append(window)
+
+    def _request(self) -> dict[str, Any]:
+        return dict(self.shell.kernel.get_parent().get("metadata") or {})
+
+    def _before_run(self, info: Any) -> None:
+        request = self._request()
+        for cell in (request.get("cellId"), *request.get("deletedCells", ())):
+            for window in self.windows.pop(cell, ()):
+                window.close()
+
+
+CELLS = Cells()

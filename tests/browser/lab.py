@@ -1,0 +1,235 @@
+"""A real Jupyter server and a real browser, for the tests, the benchmarks and the screenshots."""
+
+import ast
+import json
+import os
+import secrets
+import shutil
+import socket
+import subprocess
+import sys
+import time
+import urllib.request
+from contextlib import contextmanager
+from itertools import count
+from pathlib import Path
+
+import nbformat
+
+CHROMIUM_FLAGS = [
+    "--disable-background-networking",
+    "--disable-component-update",
+    "--disable-quic",
+    "--no-first-run",
+]
+QUIET = [
+    "--LabApp.expose_app_in_browser=True",
+    "--JupyterNotebookApp.expose_app_in_browser=True",
+    "--LabApp.news_url=None",
+    "--LabApp.check_for_updates_class=jupyterlab.NeverCheckForUpdate",
+    "--LabApp.extension_manager=readonly",
+]
+NUMBERS = count()
+
+# Runs code in the notebook's kernel, outside any cell, and gives back an expression's repr.
+EVALUATE = """async ([code, expression]) => {
+  const kernel = jupyterapp.shell.currentWidget.sessionContext.session.kernel;
+  const { content } = await kernel.requestExecute({ code, silent: true, user_expressions: { it: expression } }).done;
+  const answer = content.status === "ok" ? content.user_expressions.it : content;
+  if (answer.status !== "ok") throw new Error(answer.ename + ": " + answer.evalue);
+  return answer.data["text/plain"];
+}"""
+
+
+def launch_chromium(playwright):
+    """The Chromium on PATH, else Playwright's own."""
+    path = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None)
+    return playwright.chromium.launch(executable_path=path, args=CHROMIUM_FLAGS)
+
+
+def free_port():
+    with socket.socket() as probe:
+        probe.bind(("127.0.0.1", 0))
+        return probe.getsockname()[1]
+
+
+def wait_until(condition, seconds=20):
+    deadline = time.monotonic() + seconds
+    while not (result := condition()):
+        assert time.monotonic() < deadline, "timed out"
+        time.sleep(0.03)
+    return result
+
+
+def answers(url):
+    try:
+        with urllib.request.build_opener(urllib.request.ProxyHandler({})).open(url, timeout=2):
+            return True
+    except OSError:
+        return False
+
+
+def private_settings(folder):
+    """An environment in which Jupyter neither reads nor changes the user's own settings."""
+    home = Path(folder) / ".jupyter"
+    settings = home / "lab/user-settings/@jupyterlab/apputils-extension"
+    settings.mkdir(parents=True, exist_ok=True)
+    (settings / "notification.jupyterlab-settings").write_text(json.dumps({"fetchNews": "false"}))
+    names = ("JUPYTER_CONFIG_DIR", "JUPYTER_RUNTIME_DIR", "JUPYTER_DATA_DIR", "IPYTHONDIR")
+    return os.environ | dict.fromkeys(names, str(home))
+
+
+@contextmanager
+def running(command, folder, url, env=None):
+    """A server, from when it answers at the address."""
+    with (Path(folder) / ".server.log").open("w") as log:
+        process = subprocess.Popen(
+            command, cwd=folder, env=env or private_settings(folder), stdout=log, stderr=log
+        )
+    try:
+        wait_until(lambda: process.poll() is not None or answers(url), 90)
+        assert process.poll() is None, (Path(folder) / ".server.log").read_text()
+        yield process
+    finally:
+        process.terminate()
+        try:
+            process.wait(20)
+        except subprocess.TimeoutExpired:
+            process.kill()
+
+
+class Server:
+    def __init__(self, folder, url, token):
+        self.folder, self.url, self.token = Path(folder), url, token
+
+
+@contextmanager
+def serve(folder, python=sys.executable):
+    """Start Jupyter the way a user does, with `geokit lab`."""
+    port, token = free_port(), secrets.token_hex(8)
+    server = Server(folder, f"http://127.0.0.1:{port}", token)
+    flags = ["--port", str(port), f"--IdentityProvider.token={token}", "--no-browser", *QUIET]
+    with running([python, "-m", "geokit", "lab", str(folder), *flags], folder, f"{server.url}/api"):
+        yield server
+
+
+class Notebook:
+    """A notebook open in a page of its own."""
+
+    def __init__(self, browser, server, cells=(), name=None, app="lab", **options):
+        self.server, number = server, next(NUMBERS)
+        self.name = name or f"test_{number}.ipynb"
+        if not name:
+            book = nbformat.v4.new_notebook(cells=[nbformat.v4.new_code_cell(cell) for cell in cells])
+            book.metadata.kernelspec = {"name": "python3", "display_name": "Python 3"}
+            nbformat.write(book, server.folder / self.name)
+        self.context = browser.new_context(**{"viewport": {"width": 1280, "height": 720}} | options)
+        self.context.route(
+            lambda url: not url.startswith((server.url, "blob:", "data:")), lambda route: route.abort()
+        )
+        self.page = self.context.new_page()
+        self.errors = []
+        self.page.on("pageerror", lambda error: self.errors.append(str(error)))
+        route = f"lab/workspaces/w{number}/tree" if app == "lab" else "notebooks"
+        self.page.goto(f"{server.url}/{route}/{self.name}?token={server.token}")
+        self.wait_for_kernel()
+
+    def wait_for_kernel(self):
+        kernel = "window.jupyterapp?.shell.currentWidget?.sessionContext?.session?.kernel"
+        self.page.wait_for_function(
+            f"{kernel}?.status === 'idle' && {kernel}.connectionStatus === 'connected'", timeout=90_000
+        )
+
+    def command(self, name, **args):
+        self.page.evaluate(
+            "async ([name, args]) => { await jupyterapp.commands.execute(name, args) }", [name, args]
+        )
+
+    def run_all(self):
+        self.command("notebook:run-all-cells")
+        return self
+
+    def show(self, code):
+        """Make this the first cell, run it, and return its panel."""
+        for old in self.page.locator(".gk-panel").all():
+            old.evaluate("panel => panel.classList.add('old')")
+        self.page.evaluate(
+            """code => { const book = jupyterapp.shell.currentWidget.content;
+                         book.widgets[0].model.sharedModel.setSource(code); book.activeCellIndex = 0; }""",
+            code,
+        )
+        self.command("notebook:run-cell")
+        assert not self.page.locator(".jp-RenderedText[data-mime-type*=error]").all_inner_texts()
+        return self.panel()
+
+    def panel(self, index=0):
+        return Panel(self, self.page.locator(".gk-panel.gk-ready:visible:not(.old)").nth(index))
+
+    def value(self, expression, code=""):
+        return ast.literal_eval(ast.literal_eval(self.page.evaluate(EVALUATE, [code, f"repr({expression})"])))
+
+    def expect(self, expression, wanted):
+        deadline = time.monotonic() + 15
+        while (found := self.value(expression)) != wanted and time.monotonic() < deadline:
+            time.sleep(0.05)
+        assert found == wanted
+
+    def close(self):
+        self.page.evaluate("() => jupyterapp.shell.currentWidget.sessionContext.shutdown()")
+        self.context.close()
+
+
+class Panel:
+    def __init__(self, notebook, root):
+        self.notebook, self.page, self.root = notebook, root.page, root
+        self.canvas, self.sentence = root.locator("canvas"), root.locator(".gk-sentence")
+        root.wait_for(timeout=60_000)
+        root.evaluate("panel => panel.scrollIntoView({block: 'center'})")
+        wait_until(lambda: self.canvas.evaluate("c => c.getContext('2d').getImageData(1, 1, 1, 1).data[3]"))
+
+    def press(self, name):
+        self.root.get_by_role("button", name=name, exact=True).click()
+
+    def choose(self, name, option):
+        self.root.get_by_label(name, exact=True).select_option(label=option)
+
+    def keys(self, *keys):
+        self.canvas.focus()
+        for key in keys:
+            self.page.keyboard.press(key)
+
+    def on_page(self, point):
+        """From a scene's coordinates to the page's."""
+        box = self.canvas.bounding_box()
+        scale = box["width"] / (self.canvas.evaluate("c => c.width") / 2)
+        return box["x"] + point[0] * scale, box["y"] + point[1] * scale
+
+    def click(self, point):
+        self.page.mouse.click(*self.on_page(point))
+
+    def tap(self, point):
+        self.page.touchscreen.tap(*self.on_page(point))
+
+    def drag(self, start, end):
+        self.page.mouse.move(*self.on_page(start))
+        self.page.mouse.down()
+        self.page.mouse.move(*self.on_page(end), steps=5)
+        self.page.mouse.up()
+
+    def colours(self, points):
+        pixels = self.canvas.evaluate(
+            "(c, points) => points.map(([x, y]) => [...c.getContext('2d').getImageData(2 * x, 2 * y, 1, 1).data])",
+            [list(point) for point in points],
+        )
+        return ["#" + bytes(pixel[:3]).hex() for pixel in pixels]
+
+    def picture(self):
+        return self.canvas.evaluate("c => c.toDataURL()")
+
+    def settled(self):
+        """The picture, once it has stopped changing."""
+        previous = None
+        while (current := self.picture()) != previous:
+            previous = current
+            self.page.wait_for_timeout(300)
+        return current
