@@ -3,8 +3,12 @@
 The names in `__all__` are the public API. The modules under them are for reading, and may move.
 """
 
-from geokit.display import play, teach_ipython
+from importlib import import_module
+from types import ModuleType
+
+from geokit.display import edit, play, teach_ipython
 from geokit.errors import GeokitError, IllegalMove
+from geokit.files import load, save
 from geokit.match3 import bots
 from geokit.match3.board import Board
 from geokit.match3.game import Match3, cascade
@@ -39,19 +43,30 @@ __all__ = [
     "bots",
     "cascade",
     "distances",
+    "edit",
     "fall",
     "find_matches",
     "flood_fill",
     "generate",
     "legal_moves",
+    "load",
     "metrics",
     "play",
     "race",
+    "save",
     "simulate",
     "solve",
     "tour",
     "tournament",
     "watch",
 ]
+
+
+def __getattr__(name: str) -> ModuleType:
+    """`gk.plot` brings in matplotlib, so it waits until it is asked for."""
+    if name == "plot":
+        return import_module("geokit.plot")
+    raise AttributeError(f"module 'geokit' has no attribute {name!r}")
+
 
 teach_ipython()

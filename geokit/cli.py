@@ -72,7 +72,7 @@ def open_lab(folder: Path, extra: Sequence[str]) -> None:
     copy_notebooks(folder)
     from jupyterlab.labapp import LabApp
 
-    LabApp.launch_instance(lab_arguments(folder, extra))
+    LabApp.launch_instance(lab_arguments(folder, extra))  # type: ignore[no-untyped-call]
 
 
 def binder_link(repository: str) -> str:

@@ -1,13 +1,17 @@
 """Where the core meets the screen. Widgets and matplotlib are imported only once something is shown."""
 
 import sys
+from base64 import b64encode
 from collections.abc import Callable
+from html import escape
+from io import BytesIO
 from typing import Any
 
 from geokit.errors import GeokitError
 from geokit.inputs import brief, number_between, one_of
 from geokit.match3.board import Board
 from geokit.match3.game import Match3
+from geokit.match3.tournament import Tournament
 from geokit.maze.game import MazeGame
 from geokit.maze.grid import Maze
 from geokit.maze.solve import SOLVERS
@@ -36,7 +40,41 @@ def play(
     raise GeokitError(f"play needs a game, such as gk.Match3() or gk.MazeGame(), not {brief(game)}.")
 
 
-def _show_world(world: Board | Maze) -> dict[str, Any]:
+def edit(world: Maze | Board) -> Any:
+    """An editor on a copy of a maze or a board. What has been painted is the widget's `.maze` or `.board`."""
+    from geokit.widgets.board_editor import BoardEditor
+    from geokit.widgets.maze_editor import MazeEditor
+    from geokit.widgets.window import EditorWindow
+
+    if not isinstance(world, Maze | Board):
+        raise GeokitError(f"edit needs a maze or a board, such as gk.generate(8, 12), not {brief(world)}.")
+    return EditorWindow(MazeEditor(world) if isinstance(world, Maze) else BoardEditor(world))
+
+
+def _show_tournament(result: Tournament) -> Any:
+    from matplotlib.figure import Figure
+
+    from geokit import plot
+    from geokit.draw.listing import table_html
+
+    figure, png = Figure((6, 0.9 + 0.45 * len(result.scores)), layout="constrained"), BytesIO()
+    plot.tournament(result, figure.add_subplot())
+    figure.savefig(png, dpi=96, metadata={"Software": None})
+    rows = [
+        [row.bot, f"{row.mean:,.0f}", f"{row.low:,.0f} to {row.high:,.0f}", str(row.forfeits)]
+        for row in result.table
+    ]
+    reasons = {forfeit.bot: forfeit.reason for forfeit in reversed(result.forfeits)}
+    notes = "".join(
+        f"<p>{escape(bot)} first forfeited with {escape(reason)}</p>" for bot, reason in reasons.items()
+    )
+    picture = f'<img alt="The table as a bar chart" src="data:image/png;base64,{b64encode(png.getvalue()).decode()}">'
+    return {
+        "text/html": table_html(["Bot", "Points a game", "95% interval", "Forfeits"], rows) + notes + picture
+    }
+
+
+def _show_world(world: Board | Maze) -> Any:
     from geokit.draw.mpl import png_of
     from geokit.draw.pictures import picture_of
 
@@ -68,6 +106,7 @@ SHOWN: dict[type, Callable[[Any], Any]] = {
     Maze: _show_world,
     Run: _show_run,
     Race: _show_race,
+    Tournament: _show_tournament,
 }
 
 

@@ -21,7 +21,7 @@ class LevelPicture:
     def __init__(self, level: Level, width: int, height: int, isometric: bool) -> None:
         self.level, self.width, self.height = level, width, height
         box = (BORDER, BORDER, width - 2 * BORDER, height - 2 * BORDER)
-        smallest = 17 if isometric else 20
+        smallest = 16 if isometric else 20
         self.view = view_of(level.maze, box, isometric, smallest, as_tiles=True)
         self.follows = self.view.unit == smallest
         self.blocks = Blocks(level.maze, self.view)

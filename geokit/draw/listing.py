@@ -3,7 +3,7 @@
 from collections.abc import Sized
 from functools import lru_cache
 from html import escape
-from itertools import groupby
+from itertools import accumulate, groupby
 
 from pygments.lexers.python import PythonLexer
 from pygments.token import Token
@@ -12,7 +12,8 @@ from geokit.inputs import counted
 from geokit.trace.recording import Recording, Variable, short
 from geokit.trace.source import Source
 
-LINES_SHOWN, CHIPS_SHOWN, PRINTED_LINES = 14, 4, 3
+ROWS, COLUMNS = 16, 53
+CHIPS_SHOWN, PRINTED_LINES = 4, 3
 CLASSES = {
     Token.Keyword: "key",
     Token.Operator.Word: "key",
@@ -26,7 +27,7 @@ CLASSES = {
 def highlighted(source: Source) -> list[str]:
     lines = [""]
     for _, token, text in PythonLexer().get_tokens_unprocessed("\n".join(source.lines) + "\n"):
-        name = next((name for kind, name in CLASSES.items() if token in kind), None)
+        name = next((name for kind, name in CLASSES.items() if str(token).startswith(str(kind))), None)
         for position, part in enumerate(text.split("\n")):
             lines += [""] * bool(position)
             lines[-1] += f'<span class="gk-{name}">{escape(part)}</span>' if name and part else escape(part)
@@ -40,20 +41,35 @@ def source_html(recording: Recording, step: int) -> str:
     crumbs = [
         name + (f" ×{count}" if (count := len(list(same))) > 1 else "") for name, same in groupby(names)
     ]
-    heading = f'<div class="gk-stack">{escape(" › ".join(crumbs if len(crumbs) < 6 else [crumbs[0], "…", *crumbs[-3:]]))}</div>'
+    trail = " › ".join(crumbs if len(crumbs) < 6 else [crumbs[0], "…", *crumbs[-3:]])
+    heading = f'<div class="gk-stack">{escape(trail)}</div>' * (len(names) > 1)
     source = call.source
     if not source.lines:
-        return f'{heading}<div class="gk-code gk-muted">Line {line}. The source of this function is not available.</div>'
+        return f'{heading}<div class="gk-code gk-muted">Line {line}. The source is not available.</div>'
     current = line - source.first_line
-    # The window moves a few lines at a time, so that a short loop holds still.
-    first = max(0, min((current - 4) // 6 * 6, len(source.lines) - LINES_SHOWN))
-    failed = recording.error and step == recording.opens_at
+    mark = " gk-failed" if recording.error and step == recording.opens_at else " gk-current"
     rows = [
-        f'<div class="gk-line{(" gk-failed" if failed else " gk-current") * (index == current)}">'
-        f"<i>{index + source.first_line}</i><code>{text}</code></div>"
-        for index, text in list(enumerate(highlighted(source)))[first : first + LINES_SHOWN]
+        f'<div class="gk-line{mark * (index == current)}"><i>{index + source.first_line}</i>'
+        f'<code style="--hang:{_indent(source.lines[index]) + 2}ch">{highlighted(source)[index]}</code></div>'
+        for index in _window(source.lines, current)
     ]
     return f'{heading}<div class="gk-code">{"".join(rows)}</div>'
+
+
+def _indent(line: str) -> int:
+    return min(len(line) - len(line.lstrip()), 24)
+
+
+def _window(lines: list[str], current: int) -> range:
+    """The lines that fit once wrapped. It moves several at a time, so that a short loop holds still."""
+    heights = [1 + max(len(line) - _indent(line) - 1, 0) // (COLUMNS - _indent(line)) for line in lines]
+    first = max(0, min(current, len(lines) - 1) - 3) // 6 * 6
+    while first and sum(heights[first - 1 :]) <= ROWS:
+        first -= 1
+    while sum(heights[first : current + 1]) > ROWS and first < current:
+        first += 1
+    fitting = sum(total <= ROWS for total in accumulate(heights[first:]))
+    return range(first, min(first + max(fitting, 1), len(lines)))
 
 
 def summary_html(variable: Variable) -> str:
@@ -73,7 +89,7 @@ def summary_html(variable: Variable) -> str:
         return f"{counted(len(overlay.cells), 'cell')}, from {overlay.numbers.min():g} to {overlay.numbers.max():g}"
     if overlay.style == "moves" and isinstance(variable.value, Sized):
         return counted(len(variable.value), "move")
-    return "a board" if overlay.board else counted(len(overlay.cells), "cell")
+    return "" if overlay.board else counted(len(overlay.cells), "cell")
 
 
 def variables_html(drawn: list[tuple[Variable, str, bool]], others: list[Variable]) -> str:
@@ -97,7 +113,8 @@ def printed_html(text: str) -> str:
 
 
 def stat(name: str, value: object) -> str:
-    return f'<span class="gk-stat">{escape(name)} <b>{escape(f"{value:,}" if isinstance(value, int) else str(value))}</b></span>'
+    text = f"{value:,}" if isinstance(value, int) else str(value)
+    return f'<span class="gk-stat">{escape(name)} <b>{escape(text)}</b></span>'
 
 
 def table_html(headings: list[str], rows: list[list[str]]) -> str:

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-Floats = NDArray[np.floating[Any]]
+Floats = NDArray[Any]
 Paint = str | NDArray[np.uint8]  # "#rrggbb" for all, or a row of red, green and blue for each shape
 
 
@@ -97,7 +97,7 @@ def closed(outlines: Floats) -> Floats:
 
 def stamped(outline: Floats, centres: Floats, size: Any) -> Floats:
     """One outline at each centre, at one size or a size each."""
-    return centres[:, None] + outline * np.reshape(size, (-1, 1, 1))
+    return np.asarray(centres[:, None] + outline * np.reshape(size, (-1, 1, 1)))
 
 
 def banner(

@@ -186,8 +186,9 @@ class StepPicture:
             and (abs(np.diff(cells, axis=0)).sum(axis=1) == 1).all()
         )
         if is_chain or overlay.style == "path":
-            return [], self._line(cells, paint, 0.2) + [
-                Circles(view.centres(cells[-1:]), paint, radius=unit * 0.24)
+            return [], [
+                *self._line(cells, paint, 0.2),
+                Circles(view.centres(cells[-1:]), paint, radius=unit * 0.24),
             ]
         trails = (
             []

@@ -17,7 +17,7 @@ ORANGE, SKY, GREEN, YELLOW, BLUE, RED, PINK = (
     "#cc79a7",
 )
 VIOLET, WHITE, INK = "#9d86f5", "#ffffff", "#1b2133"
-NIGHT, SLAB = "#182033", "#242e4a"  # the games look the same in every theme
+NIGHT, SLAB = "#182033", "#202942"  # the games look the same in every theme
 MUD, WATER = "#c49a5c", "#4f9fd8"
 DEPTH_RAMP = ("#9fd0e0", "#7fa3dc", "#7273d6", "#8657cf")
 

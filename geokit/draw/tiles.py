@@ -19,7 +19,7 @@ def ring(radii: Iterable[float], turn: float = 0.0) -> Floats:
     """Points evenly round a circle, from the top."""
     lengths = np.array(list(radii))
     angles = 2 * np.pi * (np.arange(len(lengths)) / len(lengths) + turn)
-    return np.c_[np.sin(angles), -np.cos(angles)] * lengths[:, None]
+    return np.stack([np.sin(angles) * lengths, -np.cos(angles) * lengths], axis=1)
 
 
 def rounded(corners: Floats, radius: float, points: int = 4) -> Floats:

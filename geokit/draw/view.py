@@ -7,11 +7,11 @@ from typing import Any
 
 import numpy as np
 
-from geokit.draw.scene import Floats, Paint, Polygons, Rects, Shapes
+from geokit.draw.scene import Floats, Paint, Polygons, Rects, Shapes, stamped
 from geokit.inputs import Cell
 
 SQUASH = 0.56  # an isometric tile's height over its width
-BLOCK_HEIGHT = 0.5  # in half-widths
+BLOCK_HEIGHT = 0.42  # in half-widths
 CORNERS = np.array([[-0.5, -0.5], [-0.5, 0.5], [0.5, 0.5], [0.5, -0.5]])
 Box = tuple[float, float, float, float]  # left, top, width, height
 
@@ -41,16 +41,16 @@ class View:
 
     @property
     def axes(self) -> Floats:
-        return self.unit * np.array(
-            [[-1, SQUASH], [1, SQUASH]] if self.isometric else [[0, 1], [1, 0]], float
+        return (
+            np.array([[-1, SQUASH], [1, SQUASH]] if self.isometric else [[0, 1], [1, 0]], float) * self.unit
         )
 
     def centres(self, cells: Any) -> Floats:
-        return np.asarray(cells, float) @ (self.axes * self.stride) + self.origin
+        return np.asarray(np.asarray(cells, float) @ (self.axes * self.stride) + self.origin)
 
     def corners(self, cells: Any, size: float = 1.0) -> Floats:
         """(n, 4, 2), clockwise from the top (left)."""
-        return self.centres(np.reshape(cells, (-1, 1, 2))) + CORNERS @ self.axes * size
+        return stamped(CORNERS @ self.axes, self.centres(np.reshape(cells, (-1, 2))), size)
 
     def faces(self, cells: Any, paint: Paint, alpha: float = 1.0, size: float = 1.0) -> Shapes:
         corners = self.corners(cells, size)

@@ -73,7 +73,8 @@ class Board:
     def swapped(self, a: Cell, b: Cell) -> Board:
         """A board with these two cells exchanged, whether or not the rules allow it."""
         a, b = cell_within(self._shape, a), cell_within(self._shape, b)
-        return with_kinds(self, {a: self[b], b: self[a]})
+        tiles, cols = self._tiles, self._shape[1]
+        return with_kinds(self, {a: tiles[b[0] * cols + b[1]], b: tiles[a[0] * cols + a[1]]})
 
     def to_numpy(self) -> NDArray[np.int8]:
         return np.frombuffer(self._tiles, np.int8).reshape(self._shape).copy()

@@ -1,33 +1,28 @@
 """Finding runs of three or more, and the swaps that would make one."""
 
-from collections.abc import Iterator, Sequence
+import re
+from collections.abc import Iterator
+from itertools import product
 
 from geokit.inputs import Cell
 from geokit.match3.board import EMPTY, Board, Move, as_board, columns_of, rows_of, tiles_of
 
 Line = tuple[Cell, ...]
 
+RUN = re.compile(rb"([^\0])\1\1+")  # a tile that is not empty, then two or more of the same
 
-def spans(line: Sequence[int]) -> Iterator[range]:
-    """Each stretch of three or more equal tiles in one row or column."""
-    start, previous = 0, EMPTY
-    for position, kind in enumerate((*line, EMPTY)):  # the extra EMPTY ends the last run
-        if kind != previous:
-            if position - start >= 3 and previous != EMPTY:
-                yield range(start, position)
-            start, previous = position, kind
+
+def spans(lines: list[bytes]) -> Iterator[tuple[int, range]]:
+    """Each run in some rows or columns: which line it is in, and where along it."""
+    for run in RUN.finditer(bytes([EMPTY]).join(lines)):  # a gap between lines, so that no run wraps round
+        line, start = divmod(run.start(), len(lines[0]) + 1)
+        yield line, range(start, start + len(run[0]))
 
 
 def find_runs(board: Board) -> list[Line]:
     """The cells of each run: those across first, then those down."""
-    across = [
-        tuple((row, col) for col in span) for row, line in enumerate(rows_of(board)) for span in spans(line)
-    ]
-    down = [
-        tuple((row, col) for row in span)
-        for col, line in enumerate(columns_of(board))
-        for span in spans(line)
-    ]
+    across = [tuple(product([row], cols)) for row, cols in spans(rows_of(board))]
+    down = [tuple(product(rows, [col])) for col, rows in spans(columns_of(board))]
     return across + down
 
 

@@ -36,7 +36,7 @@ class Round:
         """The kind that dropped into each cell, in reading order."""
         fallen, after = fall(clear(self.before, self.cleared)).to_numpy(), self.after.to_numpy()
         filled = (fallen == EMPTY) & (after != EMPTY)
-        return dict(zip(map(tuple, np.argwhere(filled).tolist()), after[filled].tolist(), strict=True))
+        return {(row, col): int(after[row, col]) for row, col in np.argwhere(filled).tolist()}
 
 
 @dataclass(frozen=True, slots=True, repr=False)

@@ -1,6 +1,7 @@
 """Random play on thousands of boards, to measure how cascades behave."""
 
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 
@@ -43,6 +44,9 @@ class Dice:
     def chances(self, count: int) -> np.typing.NDArray[np.float64]:
         return (self.bits.random_raw(count) >> np.uint64(11)) / 2.0**53
 
+    def refills(self, kinds: int, boards: Boards, numbers: object) -> Boards:
+        return self.tiles(boards.shape, kinds)
+
     def tiles(self, shape: tuple[int, ...], kinds: int) -> Boards:
         """From 16 bits each, so no kind is favoured by more than one part in 8,000; or 8, where that is exact."""
         size, exact = int(np.prod(shape)), 256 % kinds == 0
@@ -79,9 +83,7 @@ def simulate(
             legal[..., dead : dead + 1] = batch.legal_moves(tiles[:, :, dead : dead + 1])
             reshuffles += move > 0
         batch.choose_and_swap(tiles, legal, dice.chances(tiles.shape[2]))
-        depths[chunk, move], cleared = batch.settle(
-            tiles, lambda live, _, dice=dice: dice.tiles(live.shape, kinds)
-        )
+        depths[chunk, move], cleared = batch.settle(tiles, partial(dice.refills, kinds))
         scores[chunk, move] = POINTS_PER_CELL * cleared
     return Simulation(depths, scores, reshuffles, seed)
 

@@ -1,6 +1,7 @@
 """Whole grids at once: checking the arrays that people give, and converting between walls and tiles."""
 
 import warnings
+from os import PathLike
 from typing import Any
 
 import numpy as np
@@ -81,7 +82,7 @@ def has_border_of_ones(array: NDArray[Any]) -> bool:
 
 def read_costs(values: Any, shape: tuple[int, int]) -> list[list[float]] | None:
     """Costs as plain lists, which are quick to index; None if all are 1."""
-    costs = _shaped(values, shape, "costs")
+    costs = shaped(values, shape, "costs")
     # No step may cost less than 1, or the distance heuristics would overestimate.
     for row, col in np.argwhere((costs < 1) | (costs > MAX_COST))[:1].tolist():
         number_between(f"The cost at ({row}, {col})", costs[row, col].item(), 1, MAX_COST)
@@ -92,13 +93,17 @@ def read_costs(values: Any, shape: tuple[int, int]) -> list[list[float]] | None:
 
 def read_mask(values: Any, shape: tuple[int, int]) -> Flags:
     """Which cells belong to the maze."""
-    mask: Flags = _shaped(values, shape, "mask") != 0
+    if isinstance(values, str | PathLike) or hasattr(values, "getpixel"):
+        from geokit.images import dark_cells  # Pillow is slow to import
+
+        values = dark_cells(values, shape)
+    mask: Flags = shaped(values, shape, "mask") != 0
     if not mask.any():
-        raise GeokitError("The mask leaves no cell. Mark the cells to keep with 1 or True.")
+        raise GeokitError("The mask leaves no cell. Mark the cells to keep with 1, True or black.")
     return mask
 
 
-def _shaped(values: Any, shape: tuple[int, int], name: str) -> NDArray[Any]:
+def shaped(values: Any, shape: tuple[int, int], name: str) -> NDArray[Any]:
     if isinstance(values, str):
         raise GeokitError(f"The {name} must be an array of shape {shape}, not {brief(values)}.")
     array = read_numbers(values)

@@ -55,7 +55,7 @@ class Maze:
         return from_sketch(Sketch(rows, wall))
 
     @classmethod
-    def from_text(cls, text: str, wall: int | None = None) -> Maze:
+    def from_text(cls, text: str, wall: float | None = None) -> Maze:
         """Read a maze drawn with "#", with posts and lines, or as a matrix of 0 and 1."""
         return from_sketch(parse_maze(instance_of(str, text, '"S.#/#.G"'), wall))
 
@@ -220,7 +220,7 @@ class Maze:
     def to_array(self) -> NDArray[Any]:
         """The maze as tiles: 0 is solid and 1 is open. Costly ground holds its cost."""
         tiles = self if self._tiled else self.to_tiles()
-        return floor_of(tiles) * np.array(1 if tiles._costs is None else tiles._costs)
+        return np.where(floor_of(tiles), 1 if tiles._costs is None else tiles._costs, 0)
 
     def to_networkx(self) -> Any:
         """A graph of cells with costs as `weight`. With terrain it is directed, as costs are paid on entry."""
@@ -330,7 +330,7 @@ def from_sketch(sketch: Sketch) -> Maze:
 
 def assemble(floor: NDArray[np.bool_], passages: Bytes | None = None) -> Maze:
     """A maze from its arrays: of tiles, or of thin walls if the passages are given."""
-    maze = Maze(*floor.shape, mask=None if passages is None else floor)
+    maze = Maze(floor.shape[0], floor.shape[1], mask=None if passages is None else floor)
     maze._tiled, maze._floor = passages is None, _byte_rows(floor)
     maze._passages = _byte_rows(arrays.sides_between(floor) if passages is None else passages)
     return maze
@@ -350,6 +350,10 @@ def passages_of(maze: Maze) -> Bytes:
 
 def depths_of(maze: Maze) -> NDArray[np.int32] | None:
     return maze._depths
+
+
+def restore_depths(maze: Maze, depths: Any) -> None:
+    maze._depths = arrays.shaped(depths, maze.shape, "depths").clip(0, 2**31 - 1).astype(np.int32)
 
 
 def marked_goals(maze: Maze) -> list[Cell]:

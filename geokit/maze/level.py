@@ -41,11 +41,13 @@ def lay_out(
         listed = ", ".join(map(str, lost[:3])) + (f" and {len(lost) - 3} more" if lost[3:] else "")
         notes.append(f"Crystals that cannot be reached were left out: {listed}.")
     marked = {goal for goal in marked_goals(maze) if steps_to.get(goal)}
+    safe = max(SAFE_STEPS, max(steps_to.values()) / 2)
+    # One crystal lies nearer than any enemy, so that the player is never shut in from the start.
+    free.insert(0, free.pop(next(at for at, cell in enumerate(free) if steps_to[cell] <= safe / 2)))
     crystals = marked or set(free[: min(2 + number, 1 + len(free) // 4)])
     coins = [cell for cell in free if cell not in crystals][: min(4 + 2 * number, len(free) // 4)]
 
-    safe = max(SAFE_STEPS, max(steps_to.values()) / 2)
-    homes = [cell for cell in free if steps_to[cell] >= safe]
+    homes = [cell for cell in free if steps_to[cell] >= safe and cell not in crystals]
     enemies = tuple(Enemy(brain, home, (home,)) for brain, home in zip(brains, homes, strict=False))
     if len(enemies) < len(brains):
         notes.append(

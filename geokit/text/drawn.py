@@ -1,6 +1,7 @@
 """Mazes drawn a character a tile: "#" walls, or Pacman's "%"."""
 
 import re
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -80,8 +81,13 @@ def _without_spacing(lines: list[Line], legend: Legend) -> list[Line]:
     rows = [line for line in lines if not is_blank(line)]
     walled = all(row.text[0] == legend.wall or row.text[-1] == legend.wall for row in rows)
     double_spaced = len(rows) > 2 and rows == lines[::2]
-    for line in lines:
-        if is_blank(line) and not walled and not double_spaced:
+    for above, line in pairwise(lines):
+        if not is_blank(line) or is_blank(above) or double_spaced:
+            continue
+        below = next(row for row in rows if row.number > line.number)
+        if not (above.text + below.text).strip(legend.wall):
+            raise line.error(0, "this blank line seems to part two mazes. Keep one maze in a file.")
+        if not walled:
             raise line.error(0, "this blank line may be a row of floor. Delete it, or use '.' for floor.")
     return rows
 

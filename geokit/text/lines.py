@@ -59,6 +59,10 @@ def without_title(lines: list[Line], symbols: str) -> list[Line]:
 
 
 def _is_prose(text: str, symbols: str) -> bool:
+    if re.search(r"[\[({]\s*([\[({]|$|\d+[\s,]+\d)", text):
+        return False  # the start of a pasted literal
+    if text.lower().startswith("sep="):
+        return True  # a spreadsheet's note of its delimiter
     words = re.findall(r"[^\W\d_]{2,}", text.lower())
     strange = [word for word in words if word.strip(symbols) and word not in ("true", "false")]
     fields = re.findall(r"[^\s,;]+", text)

@@ -4,7 +4,7 @@ import re
 
 from geokit.errors import GeokitError
 from geokit.text.drawn import read_drawing
-from geokit.text.lines import MAX_SIDE, Line, numbered_lines, without_title
+from geokit.text.lines import MAX_SIDE, Line, check_size, numbered_lines, without_title
 from geokit.text.matrix import read_matrix
 from geokit.text.movingai import find_header, read_map
 from geokit.text.posts import read_posts
@@ -23,8 +23,8 @@ def parse_maze(text: str, wall: float | None = None) -> Sketch:
             "There is no maze in this text. Draw one with '#' and '.', or write rows of 0 and 1."
         )
     if len(lines) == 1 and "/" in lines[0].text:
-        check = lines[0].text.count("/") <= MAX_LINES
-        parts = re.finditer(r"[^/]+", lines[0].text) if check else ()
+        check_size(lines[0].text.count("/") // 2, 1)
+        parts = re.finditer(r"[^/]+", lines[0].text)
         lines = [Line(lines[0].number, part[0], part.start()) for part in parts] or lines
     first = lines[0].text.strip()
     if re.fullmatch(r"[+oO][-_ +oO]*[+oO]", first):
@@ -32,6 +32,6 @@ def parse_maze(text: str, wall: float | None = None) -> Sketch:
     body = "\n".join(line.text for line in lines)
     if "[" not in body and (re.search("[#%]", body) or not re.search(r"(?i)\d|true|false", body)):
         return read_drawing(lines)
-    if "[" not in body and "0" not in body and re.search(r"(?<!\d)\.|\.\D", body):
+    if "[" not in body and "0" not in body and "." in body and not re.search(r"\d[,;\t ]+\d", body):
         return read_drawing(lines)  # dots and costs, with no wall at all
     return read_matrix(lines, wall)

@@ -26,8 +26,14 @@ def read_posts(lines: list[Line]) -> Sketch:
     inside = sketch.tiles != 0
     sketch.gaps = beside[:, 1:-1] & inside[:, :-1] & inside[:, 1:], below[1:-1] & inside[:-1] & inside[1:]
 
-    doors = [(row, col) for row, edge in ((0, 0), (rows - 1, -1)) for col in np.flatnonzero(below[edge])]
-    doors += [(row, col) for col, edge in ((0, 0), (cols - 1, -1)) for row in np.flatnonzero(beside[:, edge])]
+    doors = [
+        (row, col) for row, edge in ((0, 0), (rows - 1, -1)) for col in np.flatnonzero(below[edge]).tolist()
+    ]
+    doors += [
+        (row, col)
+        for col, edge in ((0, 0), (cols - 1, -1))
+        for row in np.flatnonzero(beside[:, edge]).tolist()
+    ]
     if len(doors) == 2 and sketch.start is None and not sketch.goals:
         sketch.start, *sketch.goals = sorted(doors)
     elif top[0] != "+":

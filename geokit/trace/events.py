@@ -206,7 +206,7 @@ class Story:
         for scope in (*tape.scopes, tape.shared):
             for steps, values in scope.bindings.values():
                 for step, value in zip(steps, values, strict=True):
-                    if isinstance(value, Board | list | np.ndarray) and getattr(value, "ndim", 1):
+                    if isinstance(value, Board | list | np.ndarray) and getattr(value, "shape", None) != ():
                         first_bound[id(value)] = min(
                             first_bound.get(id(value), (step, value)), (step, value), key=itemgetter(0)
                         )

@@ -90,9 +90,11 @@ class Memory:
                 continue  # a cell: by far the commonest case
             if id(value) in self.histories:
                 found = True
+            elif isinstance(value, Board):
+                self.bytes += len(tiles_of(value))
+                self.world = self.world or value
             elif isinstance(value, IMMUTABLE):
-                self.bytes += len(tiles_of(value)) if kind is Board else sys.getsizeof(value)
-                self.world = self.world or (value if kind is Board else None)
+                self.bytes += sys.getsizeof(value)
             elif isinstance(value, tuple | frozenset):
                 self.bytes += sys.getsizeof(value)
                 pending += () if _is_flat(value) else value
@@ -103,7 +105,7 @@ class Memory:
 
     def _begin(self, value: Any) -> list[Any]:
         """Start one history, and return what is left to adopt under it."""
-        kind = history_type(type(value))
+        kind = history_type(value.__class__)
         if kind is None or (isinstance(value, np.ndarray) and value.dtype.kind not in "biufU"):
             if self.world is None and isinstance(value, Maze):
                 self.world = value.copy()

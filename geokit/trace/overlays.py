@@ -270,9 +270,9 @@ def guess(value: Any, shape: Shape, on_board: bool) -> Overlay | None:
         return board(value, shape) or heat(value, shape) or shading(value, shape)
     if found := marker(value, shape):
         return found
-    if on_board and isinstance(value, tuple | list | set | dict) and value:
-        if found := moves(value, shape) or powers(value, shape):
-            return found
+    may_be_moves = on_board and isinstance(value, tuple | list | set | dict) and value
+    if may_be_moves and (found := moves(value, shape) or powers(value, shape)):
+        return found
     if not isinstance(value, Collection) or isinstance(value, str) or not getattr(value, "size", 1):
         return None
     if _grid(value, shape) is not None and shape[1] != 2:

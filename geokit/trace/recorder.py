@@ -148,7 +148,9 @@ class Recorder(Guard):
                 self.generators[frame] = scope
         count = code.co_argcount + code.co_kwonlyargcount
         count += bool(code.co_flags & CO_VARARGS) + bool(code.co_flags & CO_VARKEYWORDS)
-        call = Call(source, scope, caller and caller.call, len(self.tape.lines), code.co_varnames[:count])
+        call = Call(
+            source, scope, caller.call if caller else None, len(self.tape.lines), code.co_varnames[:count]
+        )
         running = Running(frame, call, source.statement_at(frame.f_lineno) if resumed else None)
         self._begin_step(running, running.statement.line if running.statement else source.first_line)
         self.memory.bytes += BYTES_PER_CALL

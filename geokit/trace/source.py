@@ -1,6 +1,7 @@
 """A function's text, its loops, and the statement that each of its lines belongs to."""
 
 import ast
+import copy
 import linecache
 import re
 from dataclasses import dataclass
@@ -42,6 +43,8 @@ class Source:
             if code.co_filename.startswith(PACKAGE) and (note := NOTE.search(line)):
                 self.notes[number], line = (note[1], note[2]), line[: note.start()]
             self.lines.append(line[margin:])
+        if code.co_filename.startswith(PACKAGE) and isinstance(node, ast.FunctionDef):
+            self._drop_annotations(node)
         self._read(
             [ast.copy_location(ast.Expr(node.body), node)] if isinstance(node, ast.Lambda) else node.body
         )
@@ -57,6 +60,15 @@ class Source:
             if 0 <= line - self.first_line < len(self.lines)
             else ""
         )
+
+    def _drop_annotations(self, node: ast.FunctionDef) -> None:
+        """Show geokit's own algorithms as a student would write them."""
+        bare = copy.deepcopy(node.args)
+        for argument in bare.args:
+            argument.annotation = None
+        if self.lines[0].endswith(":"):
+            self.lines[0] = f"def {node.name}({ast.unparse(bare)}):"
+        self.lines = [re.sub(r"^(\s+\w+): [^=]+ = ", r"\1 = ", line) for line in self.lines]
 
     def _read(self, body: list[ast.stmt]) -> None:
         groups: list[tuple[range, list[ast.AST]]] = []
@@ -78,7 +90,8 @@ class Source:
                 headers.append((range(start, start + 1), [ast.Name(node.name, ast.Store())]))
                 continue
             inner = [child for block in BLOCKS for child in getattr(node, block, ())]
-            parts = [child for child in ast.iter_child_nodes(node) if child not in inner] if inner else [node]
+            parts: list[ast.AST] = [child for child in ast.iter_child_nodes(node) if child not in inner]
+            parts = parts if inner else [node]
             if isinstance(node, ast.ExceptHandler) and node.name:
                 parts.append(ast.Name(node.name, ast.Store()))
             ends = [getattr(each, "end_lineno", start) for part in parts for each in ast.walk(part)]

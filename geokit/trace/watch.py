@@ -78,7 +78,7 @@ def watch(
         stand_in = WatchedMaze(world, recorder.tape) if isinstance(world, Maze) else None
         given = {name: _own_copy(value, stand_in) for name, value in bound.arguments.items()}
         given |= {ends[end]: cell for end, cell in moved.items()}
-        call = inspect.BoundArguments(bound.signature, given)  # type: ignore[arg-type]
+        call = inspect.BoundArguments(bound.signature, given)
         result, error = None, None
         try:
             result = recorder.record(target, call.args, call.kwargs)
@@ -147,8 +147,8 @@ def _resolve(
             'after my_bfs, or name a built-in: gk.watch("bfs", maze).'
         )
     if function is cascade:
-        given = _bind(cascade, args, {"seed": seed} | kwargs).arguments
-        return settle, cascade_arguments(**{"board": None} | given), {}
+        given = _bind(cascade, args, kwargs).arguments
+        return settle, cascade_arguments(given.pop("board", None), given.pop("seed", seed), **given), {}
     if function in ON_MAZES.values():
         maze = as_maze(args[0] if args else kwargs.get("maze"))
         if function in GENERATORS.values():
@@ -199,7 +199,7 @@ def _fill_in(
     ends: dict[str, str] = {}
     if isinstance(world, Maze):
         places = [p.name for p in parameters if p.name in missing or _is_pair(bound.arguments.get(p.name))]
-        named = {end: end for end in ("start", "goal") if end in places}
+        named: dict[str, str] = {end: end for end in ("start", "goal") if end in places}
         spare = (name for name in places if name not in named)
         ends = {end: name for end in ("start", "goal") if (name := named.get(end) or next(spare, ""))}
         for end, name in ends.items():
@@ -249,7 +249,7 @@ def _place_error(recording: Recording, recorder: Recorder, error: BaseException)
         f"Is there a loop or a recursion that never ends, near line {tape.lines[-1]}?",
     )
     # The guilty loop is the innermost that the whole second half of the run never left.
-    half = len(tape.lines) // 2
+    half = len(tape.lines) // 2 if len(tape.lines) > 100 else recording.last  # so few: one line hung
     for call in tape.calls[-1].chain():
         steps = (
             [step for step in range(half, len(tape.lines)) if tape.calls[step] is call]

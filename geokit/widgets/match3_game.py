@@ -1,6 +1,7 @@
 """The Geometrician on a canvas."""
 
 from collections.abc import Iterator
+from functools import partial
 from itertools import chain
 from math import inf
 
@@ -26,12 +27,13 @@ from geokit.match3.tournament import as_bot, ask
 from geokit.text.board import MAX_SIDE
 from geokit.trace.run import recording_of
 from geokit.trace.watch import watch
-from geokit.widgets.panel import ARROWS, Panel, light, set_quietly, show, toolbar
+from geokit.widgets.panel import ARROWS, Panel, light, moved, set_quietly, show, styled, toolbar
 from geokit.widgets.player import Player
 from geokit.widgets.transport import SPEEDS
 
-WIDTH, HEIGHT, BORDER = 400, 372, 8
+WIDTH, HEIGHT, BORDER = 400, 400, 8
 SMALLEST_CELL = 22  # a board that needs smaller cells scrolls
+MORE_WIDTH = 270
 BOT_PAUSE = 0.6
 HELP = "Swap two neighbours to line up three or more."
 
@@ -45,16 +47,16 @@ class Match3Panel(Panel):
         self.shows_values = False
         self.undo_button = self.button("Undo", self.undo)
         self.step_button = self.button("Step through", self.step_through, "gk-primary", "gk-right")
-        self.more_button = self.button("More", self.toggle_more, tip="Size, kinds, bots and files")
+        self.more_button = self.button("More", self.toggle_more, tip="Size, kinds, bots and special tiles")
         self.pan_bar = toolbar(
             [
-                self.button(arrow, lambda step=step: self.pan(step), "gk-icon", tip=f"Scroll {name}")  # type: ignore[misc]
+                self.button(arrow, partial(self.pan, step), "gk-icon", tip=f"Scroll {name}")
                 for arrow, name, step in zip(
                     "↑→↓←", ("up", "right", "down", "left"), ARROWS.values(), strict=True
                 )
             ]
         )
-        self.more = ui.VBox(self._more_controls(game))
+        self.more = styled(ui.VBox(self._more_controls()), "gk-more")
         show(self.more, False)
         main = [
             self.button("Hint", self.hint),
@@ -62,10 +64,11 @@ class Match3Panel(Panel):
             self.button("New", self.new_game),
             self.more_button,
         ]
-        self.lay_out(self.stage.canvas, [*main, self.step_button], self.pan_bar, self.more)
+        body = styled(ui.HBox([self.stage.canvas, self.more]), "gk-body")
+        self.lay_out(body, [*main, self.step_button], self.pan_bar)
         self.start(game)
 
-    def _more_controls(self, game: Match3) -> list[ui.Widget]:
+    def _more_controls(self) -> list[ui.Widget]:
         def number(name: str, least: int, most: int) -> ui.BoundedIntText:
             return self.control(
                 ui.BoundedIntText(least, min=least, max=most, description=name), lambda _: self.new_game()
@@ -79,7 +82,7 @@ class Match3Panel(Panel):
         self.values_button = self.button(
             "Move values", self.toggle_values, tip="Each move's points before any refill"
         )
-        self.bot_button = self.button("Bot", self.toggle_bot, tip="Let the bot play, or stop it")
+        self.bot_button = self.button("Bot plays", self.toggle_bot, tip="Let the bot play, or stop it")
         bots = [(name_of(bot).replace("_", " "), bot) for bot in dict.fromkeys([*BOTS.values(), self.bot])]
         speeds = [(f"{speed:g}×", speed) for speed in sorted({*SPEEDS[:-2], self.speed})]
         self.size_bar = toolbar([self.rows, self.cols, self.kinds])
@@ -91,7 +94,7 @@ class Match3Panel(Panel):
                     self.menu("Bot", bots, lambda bot: setattr(self, "bot", bot), self.bot),
                     self.menu("Speed", speeds, lambda speed: setattr(self, "speed", speed), self.speed),
                     self.button(
-                        "Watch it", self.watch_bot, tip="Step through the bot's choice on this board"
+                        "Watch it think", self.watch_bot, tip="Step through the bot's choice on this board"
                     ),
                 ]
             ),
@@ -199,6 +202,7 @@ class Match3Panel(Panel):
     def toggle_more(self) -> None:
         show(self.more, opening := self.more.layout.display == "none")
         light(self.more_button, opening)
+        self.box.layout.width = f"{WIDTH + 2 + MORE_WIDTH * opening}px"
 
     def toggle_specials(self) -> None:
         self.new_game(specials=self.game.specials is None)
@@ -252,10 +256,7 @@ class Match3Panel(Panel):
         if key in "hu":
             return self.hint() if key == "h" else self.undo()
         self.projector.stop()
-        rows, cols = self.game.board.shape
-        here = self.cursor or self.selected or (0, 0)
-        down, across = ARROWS.get(key, (0, 0)) if self.cursor or self.selected else (0, 0)
-        self.cursor = min(max(here[0] + down, 0), rows - 1), min(max(here[1] + across, 0), cols - 1)
+        self.cursor = moved(self.cursor or self.selected, key, self.game.board.shape)
         self._keep_in_sight(self.cursor)
         if key not in ARROWS or (self.selected and self.cursor != self.selected):
             self.choose(self.cursor)

@@ -1,5 +1,6 @@
 """The isometric maze game on a canvas."""
 
+from functools import partial
 from math import inf
 from typing import Any
 
@@ -18,7 +19,7 @@ from geokit.trace.watch import watch
 from geokit.widgets.panel import Panel, light, show
 from geokit.widgets.player import Player
 
-WIDTH, HEIGHT = 700, 372
+WIDTH, HEIGHT = 700, 410
 GLIDE, AUTOPILOT_PAUSE, BANNER = 0.13, 0.18, 1.1  # seconds
 MOST_CELLS_WATCHED = 100_000
 KEYS = {"ArrowUp": "up", "ArrowRight": "right", "ArrowDown": "down", "ArrowLeft": "left"}
@@ -60,8 +61,7 @@ class MazePanel(Panel):
             0.0,
         )
         self.arrows = {
-            name: self.button("", lambda name=name: self.move(name), "gk-icon", tip=f"Move {name}")  # type: ignore[misc]
-            for name in BUTTONS
+            name: self.button("", partial(self.move, name), "gk-icon", tip=f"Move {name}") for name in BUTTONS
         }
         self.wait_button = self.button("Wait", lambda: self.move("wait"), tip="Let the enemies move")
         self.view_button = self.button("", self.toggle_view, tip="Change the view")

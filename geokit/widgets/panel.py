@@ -13,6 +13,7 @@ import ipywidgets as ui
 from geokit.draw.scene import Scene
 from geokit.draw.theme import DARK, LIGHT
 from geokit.errors import GeokitError
+from geokit.inputs import Cell
 from geokit.widgets.stage import MOST_UPLOADED, Bridge, Stage
 
 FRAME = 1 / 30
@@ -240,3 +241,9 @@ def show(widget: ui.Widget, visible: object) -> None:
 
 def light(button: ui.Button, on: object) -> None:
     (button.add_class if on else button.remove_class)("gk-on")
+
+
+def moved(cursor: Cell | None, key: str, shape: tuple[int, int]) -> Cell:
+    """A keyboard cursor after a key. The first key only makes it appear."""
+    (row, col), (down, across) = cursor or (0, 0), ARROWS.get(key, (0, 0)) if cursor else (0, 0)
+    return min(max(row + down, 0), shape[0] - 1), min(max(col + across, 0), shape[1] - 1)

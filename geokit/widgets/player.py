@@ -14,16 +14,16 @@ from geokit.match3.board import Board
 from geokit.maze.grid import Maze
 from geokit.trace.predict import Question, Quiz, next_question
 from geokit.trace.recording import Recording
-from geokit.widgets.panel import ARROWS, light, show, styled
+from geokit.widgets.panel import ARROWS, light, moved, show, styled
 from geokit.widgets.transport import Transport
 
-HEIGHT, SIDE = 372, 470
+HEIGHT, SIDE = 396, 500
 
 
 class Player(Transport):
     def __init__(self, recording: Recording, isometric: bool = False) -> None:
         world = recording.world
-        width = 372 if isinstance(world, Board) and world.shape[1] <= world.shape[0] else 440
+        width = 380 if isinstance(world, Board) and world.shape[1] <= world.shape[0] else 420
         by_event = bool(recording.story.events)
         super().__init__(width, HEIGHT, f"A run of {recording.name}.", [0], 1)
         self.box.layout.width = f"{width + SIDE}px"
@@ -52,8 +52,8 @@ class Player(Transport):
         self.position = recording.opens_at
 
     def load(self, recording: Recording) -> None:
-        self.recording, self.picture = recording, None
-        self.picture: StepPicture | None
+        self.recording = recording
+        self.picture: StepPicture | None = None
         self.set_grain(self.by_event)
 
     def set_grain(self, by_event: bool) -> None:
@@ -110,9 +110,7 @@ class Player(Transport):
     def on_key(self, key: str) -> None:
         if not (self.question and self.recording.world and key in (*ARROWS, " ")):
             return super().on_key(key)
-        rows, cols = self.recording.world.shape
-        (row, col), (down, across) = self.cursor or (0, 0), ARROWS.get(key, (0, 0)) if self.cursor else (0, 0)
-        self.cursor = min(max(row + down, 0), rows - 1), min(max(col + across, 0), cols - 1)
+        self.cursor = moved(self.cursor, key, self.recording.world.shape)
         return self.pick_cell(self.cursor) if key == " " else None
 
     # Dragging the start and the goal

@@ -6,6 +6,10 @@ from typing import Any
 import ipywidgets as ui
 from IPython.core.getipython import get_ipython
 
+from geokit.inputs import instance_of
+from geokit.match3.board import Board
+from geokit.maze.grid import Maze, as_maze
+from geokit.widgets.editor import Editor
 from geokit.widgets.panel import Panel, show
 
 
@@ -60,6 +64,22 @@ class Window(ui.VBox):  # type: ignore[misc]
         return bundle
 
 
+class EditorWindow(Window):
+    """An editor. What has been painted so far is its `maze` or its `board`."""
+
+    def __init__(self, editor: Editor[Any]) -> None:
+        self._editor = editor
+        super().__init__(editor, f"<The {editor.kind} editor>")
+
+    @property
+    def maze(self) -> Maze:
+        return as_maze(self._editor.world).copy()
+
+    @property
+    def board(self) -> Board:
+        return instance_of(Board, self._editor.world, "gk.edit(gk.Board.random())")
+
+
 class Cells:
     """Jupyter keeps a cell's widgets for ever. This closes ours when the cell that made them runs again."""
 
@@ -83,7 +103,7 @@ class Cells:
     def _before_run(self, info: Any) -> None:
         request = self._request()
         for cell in (request.get("cellId"), *request.get("deletedCells", ())):
-            for window in self.windows.pop(cell, ()):
+            for window in self.windows.pop(str(cell), ()):
                 window.close()
 
 

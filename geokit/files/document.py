@@ -1,0 +1,111 @@
+"""JSON: geokit's own versioned document, which keeps everything, or a bare matrix."""
+
+import json
+from typing import Any
+
+import numpy as np
+
+from geokit.errors import GeokitError
+from geokit.files.encoding import text_of
+from geokit.inputs import brief, instance_of, one_of, rectangle, whole_number
+from geokit.match3.board import Board
+from geokit.maze.arrays import DOWN, RIGHT, sides_from
+from geokit.maze.grid import Maze, assemble, depths_of, floor_of, marked_goals, passages_of, restore_depths
+from geokit.seeds import MAX_SEED
+from geokit.text.lines import MAX_SIDE
+
+VERSION = 1
+# A character a cell: "#" is solid. With thin walls, the others say which of right and down are open.
+CELLS = "#.>v+"
+
+
+def write(thing: Maze | Board) -> bytes:
+    fields = (
+        {"type": "board", "rows": thing.to_text().split("\n")}
+        if isinstance(thing, Board)
+        else _maze_fields(thing)
+    )
+    lines = (
+        f"{json.dumps(key)}: {json.dumps(value)}" for key, value in ({"geokit": VERSION} | fields).items()
+    )
+    return ("{\n" + ",\n".join(lines) + "\n}\n").encode()
+
+
+def read(data: bytes, wall: float | None, kind: str | None) -> Maze | Board:
+    text = text_of(data).replace("\xa0", " ")
+    if not text.lstrip().startswith("{"):
+        return Board(_parsed(text)) if kind == "board" else Maze.from_text(text, wall)
+    fields = _parsed(text)
+    if "geokit" not in fields:
+        grids = [
+            value
+            for value in fields.values()
+            if isinstance(value, list) and value and isinstance(value[0], list)
+        ]
+        if len(grids) != 1 or len(fields) != 1:
+            raise GeokitError("This is not a geokit document or a bare matrix, such as [[1, 0], [1, 1]].")
+        return Board(grids[0]) if kind == "board" else Maze.from_array(grids[0], wall)
+    if whole_number("The document's version", fields["geokit"], 1) > VERSION:
+        raise GeokitError(
+            f"This is format {fields['geokit']}, and this geokit reads up to {VERSION}. Upgrade geokit."
+        )
+    rows = instance_of(list, fields.get("rows"), '"rows": ["..#"]')
+    if not all(isinstance(row, str) for row in rows):
+        raise GeokitError(f'"rows" must hold text, not {brief(rows)}. The file is damaged.')
+    if one_of("type", fields.get("type"), ("maze", "board")) == "board":
+        return Board.from_text("/".join(rows))
+    return _maze_from(fields, rows)
+
+
+def _parsed(text: str) -> Any:
+    try:
+        return json.loads(text)
+    except json.JSONDecodeError as error:
+        raise GeokitError(
+            f"Line {error.lineno}, column {error.colno}: this is not JSON ({error.msg})."
+        ) from None
+    except (RecursionError, ValueError):
+        raise GeokitError(
+            "This JSON is nested too deeply, or has a vast number in it. It is no maze."
+        ) from None
+
+
+def _maze_fields(maze: Maze) -> dict[str, Any]:
+    passages, depths = passages_of(maze) * (not maze.tiled), depths_of(maze)
+    codes = floor_of(maze) * (1 + (passages & RIGHT > 0) + 2 * (passages & DOWN > 0))
+    return {
+        "type": "maze",
+        "tiled": maze.tiled,
+        "rows": [row.tobytes().decode() for row in np.frombuffer(CELLS.encode(), np.uint8)[codes]],
+        "start": maze.start,
+        "goals": marked_goals(maze),
+        "diagonal": maze.diagonal,
+        "seed": maze.seed,
+        "costs": maze.costs.tolist() if maze.costs.max() > 1 else None,
+        "depths": None if depths is None else depths.tolist(),
+    }
+
+
+def _maze_from(fields: dict[str, Any], rows: list[str]) -> Maze:
+    tiled = instance_of(bool, fields.get("tiled"), '"tiled": true')
+    grid = rectangle([row.encode("ascii", "replace") for row in rows], MAX_SIDE, "maze")
+    table = np.full(128, -1, np.int8)
+    table[list(CELLS[: 2 if tiled else None].encode())] = range(2 if tiled else len(CELLS))
+    codes = table[np.array([np.frombuffer(bytes(row), np.uint8) for row in grid])]
+    floor, right, down = codes > 0, np.isin(codes, (2, 4)), codes > 2
+    beyond = np.pad(floor, ((0, 1), (0, 1)))
+    for row, col in np.argwhere((codes < 0) | right & ~beyond[:-1, 1:] | down & ~beyond[1:, :-1])[
+        :1
+    ].tolist():
+        raise GeokitError(f"The cell at ({row}, {col}) cannot be {rows[row][col]!r}. The file is damaged.")
+    maze = assemble(floor, None if tiled else sides_from(right[:, :-1], down[:-1]))
+    maze.start, maze.goals, maze.costs = (
+        fields.get("start") or maze.start,
+        fields.get("goals", []),
+        fields.get("costs"),
+    )
+    maze.diagonal = instance_of(bool, fields.get("diagonal", False), '"diagonal": false')
+    maze.seed = None if fields.get("seed") is None else whole_number("seed", fields["seed"], 0, MAX_SEED)
+    if fields.get("depths") is not None:
+        restore_depths(maze, fields["depths"])
+    return maze

@@ -1,0 +1,65 @@
+"""Moving AI benchmark files. Maps are read as text; scenarios give x first, and x is the column."""
+
+import re
+from typing import NamedTuple
+
+import numpy as np
+
+from geokit.errors import GeokitError
+from geokit.files.encoding import text_of
+from geokit.inputs import Cell
+from geokit.maze.grid import Maze, floor_of
+from geokit.text.lines import is_blank, numbered_lines
+
+MAX_SCENARIOS = 200_000
+ENTRY = re.compile(
+    r"\s*([0-9]{1,9})\s+(\S.{0,300}?)" + r"\s+([0-9]{1,9})" * 6 + r"\s+([0-9]{1,9}(?:\.[0-9]*)?)\s*"
+)
+
+
+class Scenario(NamedTuple):
+    start: Cell
+    goal: Cell
+    cost: float  # of the best route
+    map: str
+    shape: tuple[int, int]
+    bucket: int
+
+
+def read_scenarios(data: bytes, wall: float | None, kind: str | None) -> list[Scenario]:
+    lines = [line for line in numbered_lines(text_of(data), MAX_SCENARIOS) if not is_blank(line)]
+    if not lines or lines[0].text.lower().split() not in (["version", "1"], ["version", "1.0"]):
+        raise GeokitError(
+            f"Line {lines[0].number if lines else 1}, column 1: a scenario file starts with 'version 1'."
+        )
+    scenarios = []
+    for line in lines[1:]:
+        entry = ENTRY.fullmatch(" ".join(line.text.split()))
+        if not entry:
+            raise line.error(
+                0, "expected bucket, map, width, height, start x and y, goal x and y, and length."
+            )
+        width, height, x, y, to_x, to_y = map(int, entry.groups()[2:8])
+        if max(x, to_x) >= width or max(y, to_y) >= height:
+            raise line.error(
+                0, f"the start or the goal is off this map of width {width} and height {height}."
+            )
+        scenarios.append(
+            Scenario((y, x), (to_y, to_x), float(entry[9]), entry[2], (height, width), int(entry[1]))
+        )
+    return scenarios
+
+
+def write_scenarios(scenarios: list[Scenario]) -> bytes:
+    if not all(isinstance(scenario, Scenario) for scenario in scenarios):
+        raise GeokitError("A .scen file holds a list of scenarios, as gk.load gives them.")
+    rows = (
+        (s.bucket, s.map, *s.shape[::-1], *s.start[::-1], *s.goal[::-1], f"{s.cost:.8f}") for s in scenarios
+    )
+    return ("version 1\n" + "".join("\t".join(map(str, row)) + "\n" for row in rows)).encode()
+
+
+def write_map(maze: Maze) -> bytes:
+    floor = floor_of(maze.to_tiles())
+    rows = "".join("".join(row) + "\n" for row in np.where(floor, ".", "@"))
+    return f"type octile\nheight {floor.shape[0]}\nwidth {floor.shape[1]}\nmap\n{rows}".encode()

@@ -1,0 +1,158 @@
+"""matplotlib plots. Each draws on `ax`, or on a new figure, and returns the axes."""
+
+from collections.abc import Callable, Sequence
+from statistics import fmean, stdev
+from typing import Any
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.cm import ScalarMappable
+from matplotlib.colors import LinearSegmentedColormap, Normalize
+from matplotlib.ticker import PercentFormatter
+
+from geokit.draw import mazes
+from geokit.draw.mpl import paint
+from geokit.draw.pictures import inset, size_for
+from geokit.draw.scene import Lines, Scene, Shapes
+from geokit.draw.theme import BLUE, GREEN, INK, LIGHT, ORANGE, PINK, RED, SKY, ramp
+from geokit.draw.view import View
+from geokit.guard import name_of
+from geokit.inputs import Cell, cell_within, instance_of, one_of, whole_number
+from geokit.match3.simulate import simulate
+from geokit.match3.tournament import Tournament
+from geokit.maze.generate import GENERATORS, generate
+from geokit.maze.grid import Maze, as_maze
+from geokit.maze.metrics import metrics
+from geokit.maze.solve import Route, distances
+from geokit.progress import progress
+from geokit.seeds import choose_seed
+
+__all__ = ["cascade_depths", "flood", "generators", "maze", "tournament"]
+
+MEASURES = {
+    "dead_ends": "Dead ends, as a share of cells",
+    "junctions": "Junctions, as a share of cells",
+    "longest_path": "Longest path, as a share of cells",
+    "solution_share": "Share of cells on the solution",
+}
+
+
+def maze(maze: Maze, path: Route | Sequence[Cell] = (), ax: Axes | None = None) -> Axes:
+    """A maze from above, with a path on it if one is given."""
+    view = _view(maze)
+    cells = [cell_within(maze.shape, cell) for cell in (path.path if isinstance(path, Route) else path)]
+    line = [Lines(view.centres(cells)[None], GREEN, width=view.unit * 0.24)] if len(cells) > 1 else []
+    return _draw(maze, [*mazes.ground(maze, view, LIGHT), *line], maze.start, maze.goals, ax)
+
+
+def flood(maze: Maze, start: Cell | None = None, ax: Axes | None = None) -> Axes:
+    """Each cell coloured by its cost from the start."""
+    distance = distances(maze, start)
+    costs = np.array(list(distance.values()), float)
+    ax = _axes(ax)
+    scale = ScalarMappable(
+        Normalize(0, costs.max() or 1), LinearSegmentedColormap.from_list("heat", LIGHT.heat)
+    )
+    ax.figure.colorbar(scale, ax=ax, label="Cost from the start", shrink=0.8)
+    faces = _view(maze).faces(list(distance), ramp(LIGHT.heat, costs / (costs.max() or 1)), size=1.02)
+    return _draw(maze, [faces], next(iter(distance)), [], ax)
+
+
+def generators(
+    algorithms: Sequence[str | Callable[..., None]] | None = None,
+    measure: str = "dead_ends",
+    size: int = 20,
+    samples: int = 5,
+    seed: int | None = None,
+    ax: Axes | None = None,
+) -> Axes:
+    """One measure for each generator: the mean and standard deviation over some square mazes."""
+    one_of("measure", measure, MEASURES)
+    samples, seed = whole_number("samples", samples, 2), choose_seed(seed)
+    chosen = algorithms or [name for name in GENERATORS if name not in ("tunneler", "caves")]
+    rows = []
+    for algorithm in progress(chosen, "Generators"):
+        measured = [metrics(generate(size, size, algorithm, seed + sample)) for sample in range(samples)]
+        shares = [
+            getattr(each, measure) / (1 if measure == "solution_share" else each.cells) for each in measured
+        ]
+        rows.append(
+            (fmean(shares), stdev(shares), algorithm if isinstance(algorithm, str) else name_of(algorithm))
+        )
+    means, spreads, names = zip(*sorted(rows), strict=True)
+    ax = _bars(means, spreads, names, MEASURES[measure], ax)
+    ax.xaxis.set_major_formatter(PercentFormatter(1, decimals=0))
+    return ax
+
+
+def tournament(result: Tournament, ax: Axes | None = None) -> Axes:
+    """Each bot's mean score, with its 95% confidence interval."""
+    table = instance_of(Tournament, result, "gk.tournament()").table[::-1]
+    margins = [row.high - row.mean if np.isfinite(row.high) else 0 for row in table]
+    return _bars(
+        [row.mean for row in table],
+        margins,
+        [row.bot for row in table],
+        "Points a game, with 95% intervals",
+        ax,
+    )
+
+
+def cascade_depths(
+    kinds: Sequence[int] = (3, 4, 5, 6),
+    heights: Sequence[int] = (4, 6, 8, 12, 16),
+    cols: int = 8,
+    boards: int = 256,
+    moves: int = 20,
+    seed: int | None = None,
+    ax: Axes | None = None,
+) -> Axes:
+    """Mean rounds a move under random play: against height, a line for each number of kinds.
+
+    With one height, it is drawn against the number of kinds.
+    """
+    seed, ax = choose_seed(seed), _axes(ax)
+    means = np.array(
+        [
+            [simulate(boards, moves, seed, rows, cols, count).depths.mean() for rows in heights]
+            for count in progress(kinds, "Kinds")
+        ]
+    )
+    if len(heights) == 1:
+        ax.plot(kinds, means[:, 0], "o-", color=BLUE)
+    else:
+        for count, line, colour, marker in zip(
+            kinds, means, (BLUE, ORANGE, GREEN, PINK, RED, SKY), "os^Dv*", strict=False
+        ):
+            ax.plot(heights, line, marker=marker, color=colour, label=f"{count} kinds")
+        ax.legend(frameon=False)
+    label, ticks = ("Kinds", kinds) if len(heights) == 1 else ("Rows", heights)
+    ax.set(xlabel=label, xticks=ticks, ylabel="Mean rounds a move", ylim=(0, None))
+    ax.spines[["top", "right"]].set_visible(False)
+    return ax
+
+
+def _axes(ax: Axes | None) -> Axes:
+    from matplotlib import pyplot  # only a new figure needs it, and it starts a backend
+
+    return ax or pyplot.subplots(figsize=(6, 3.6), layout="constrained")[1]
+
+
+def _bars(lengths: Any, margins: Any, names: Any, label: str, ax: Axes | None) -> Axes:
+    ax = _axes(ax)
+    ax.barh(range(len(names)), lengths, xerr=margins, color=SKY, ecolor=INK, capsize=3)
+    ax.set_yticks(range(len(names)), names, parse_math=False)
+    ax.set_xlabel(label)
+    ax.spines[["top", "right"]].set_visible(False)
+    return ax
+
+
+def _view(maze: Maze) -> View:
+    return View.fitted(as_maze(maze).shape, inset(size_for(maze)))
+
+
+def _draw(maze: Maze, under: list[Shapes], start: Cell, goals: list[Cell], ax: Axes | None) -> Axes:
+    view, ax = _view(maze), _axes(ax)
+    shapes = [*under, *mazes.walls(maze, view, LIGHT), *mazes.ends(view, start, goals, LIGHT)]
+    paint(Scene(*size_for(maze), LIGHT.paper, shapes), ax)
+    return ax

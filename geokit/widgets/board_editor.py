@@ -1,0 +1,57 @@
+"""Painting a board while its matches show."""
+
+import numpy as np
+
+from geokit.draw import tiles
+from geokit.draw.listing import stat
+from geokit.draw.pictures import board_shapes
+from geokit.draw.scene import Scene
+from geokit.draw.theme import NIGHT, SKY
+from geokit.inputs import Cell, counted
+from geokit.match3.board import Board, with_kinds
+from geokit.match3.game import Match3
+from geokit.match3.matching import find_matches, legal_moves
+from geokit.trace.run import recording_of
+from geokit.trace.watch import watch
+from geokit.widgets.editor import HEIGHT, WIDTH, Editor
+from geokit.widgets.match3_game import Match3Panel
+from geokit.widgets.player import Player
+
+BRUSHES = {name.title(): kind for kind, (name, _, _) in tiles.KINDS.items()} | {"Empty": 0}
+
+
+class BoardEditor(Editor[Board]):
+    def __init__(self, board: Board) -> None:
+        super().__init__(board, list(BRUSHES), (".txt", ".csv", ".json"))
+        self.refills = self.menu("Refills", [("No refills", False), ("Refills", True)], lambda _: None)
+        self.refills.add_class("gk-right")
+        play = self.button("Play", lambda: self.open_panel(Match3Panel(Match3(self.world))))
+        actions = [
+            *self.file_controls,
+            self.refills,
+            play,
+            self.button("Step through", self.step_through, "gk-primary"),
+        ]
+        self.head.children = [self.stats, self.undo_button]
+        self.lay_out(self.stage.canvas, list(self.brushes.values()), actions)
+
+    def step_through(self) -> None:
+        self.open_panel(Player(recording_of(watch("cascade", self.world, refill=self.refills.value))))
+
+    def painted(self, world: Board, cell: Cell, offset: np.ndarray) -> Board:
+        return with_kinds(world, {cell: BRUSHES[self.brush]})
+
+    def render(self, now: float) -> tuple[Scene, bool]:
+        board, view = self.world, self.view
+        matches = find_matches(board)
+        shapes = board_shapes(board, view) + tiles.outlined(view, matches, fill=0.12)
+        shapes += tiles.cursor(view, self.cursor, SKY) if self.cursor else []
+        self.stats.value = stat("Board", "{}×{}".format(*board.shape)) + stat("Matched cells", len(matches))
+        self.show_controls()
+        found = (
+            f"{counted(len(matches), 'cell')} will clear."
+            if matches
+            else f"No match, and {counted(len(legal_moves(board)), 'legal move')}."
+        )
+        self.say(self.notice or found)
+        return Scene(WIDTH, HEIGHT, NIGHT, shapes), False

@@ -1,0 +1,65 @@
+"""Painting a maze while its route follows."""
+
+import numpy as np
+
+from geokit.draw import mazes, tiles
+from geokit.draw.listing import stat
+from geokit.draw.scene import Lines, Scene
+from geokit.draw.sprites import standing
+from geokit.draw.theme import GREEN, RED
+from geokit.inputs import Cell, counted
+from geokit.maze.editing import BRUSHES, paint, route_of
+from geokit.maze.game import MazeGame
+from geokit.maze.grid import Maze
+from geokit.maze.solve import SOLVERS
+from geokit.trace.run import recording_of
+from geokit.trace.watch import watch
+from geokit.widgets.editor import HEIGHT, WIDTH, Editor
+from geokit.widgets.maze_game import MazePanel
+from geokit.widgets.player import Player
+
+
+class MazeEditor(Editor[Maze]):
+    def __init__(self, maze: Maze) -> None:
+        super().__init__(maze.copy(), BRUSHES, (".json", ".txt", ".csv", ".png"))
+        self.routed = self.world, route_of(self.world)
+        self.solver = self.menu("Solver", list(SOLVERS), lambda _: None, "astar")
+        play = self.button("Play", lambda: self.open_panel(MazePanel(MazeGame(self.world))), "gk-primary")
+        self.solver.add_class("gk-right")
+        actions = [*self.file_controls, self.solver, self.button("Watch", self.watch), play]
+        self.lay_out(self.stage.canvas, [*self.brushes.values(), self.undo_button], actions)
+
+    def watch(self) -> None:
+        self.open_panel(Player(recording_of(watch(self.solver.value, self.world, goal=self.world.goal))))
+
+    def painted(self, world: Maze, cell: Cell, offset: np.ndarray) -> Maze:
+        across, along = sorted(abs(offset), reverse=True)
+        if not world.tiled and self.brush in ("Wall", "Erase") and along > 0.3:
+            return world  # near a post it is unclear which wall is meant
+        down, right = (np.sign(offset) * (abs(offset) == across)).astype(int).tolist()
+        beside = (cell[0] + down, cell[1] + right) if across > (0 if self.brush == "Wall" else 0.25) else None
+        if self.brush == "Crystal" and self.stroke and len(self.history) > self.stroke[1]:
+            return world  # one crystal a press
+        return paint(world, self.brush, cell, beside)
+
+    def render(self, now: float) -> tuple[Scene, bool]:
+        maze, view, theme = self.world, self.view, self.theme
+        if self.routed[0] is not maze:
+            self.routed = maze, route_of(maze)
+        route = self.routed[1]
+        shapes = mazes.ground(maze, view, theme)
+        if len(route.path) > 1:
+            shapes.append(Lines(view.centres(route.path)[None], GREEN, width=max(view.unit * 0.2, 1.5)))
+        shapes += mazes.walls(maze, view, theme) + standing(view, [("crystal", maze.goals[1:])])
+        shapes += mazes.ends(view, maze.start, [maze.goal], theme)
+        shapes += tiles.cursor(view, self.cursor, RED) if self.cursor else []
+        self.stats.value = stat("Maze", "{}×{}".format(*maze.shape)) + stat(
+            "Route cost", f"{route.cost:g}" if route.path else "none"
+        )
+        self.show_controls()
+        self.say(
+            self.notice
+            or route.note
+            or f"The route takes {counted(len(route.path) - 1, 'step')}. Paint to change it."
+        )
+        return Scene(WIDTH, HEIGHT, theme.paper, shapes), False

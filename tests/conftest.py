@@ -1,0 +1,15 @@
+import os
+from pathlib import Path
+
+import pytest
+from hypothesis import settings
+
+settings.register_profile("geokit", derandomize=True, deadline=None, max_examples=60, database=None)
+settings.load_profile("geokit")
+
+
+@pytest.fixture(scope="session")
+def corpus():
+    if not os.environ.get("GEOKIT_CORPUS"):
+        pytest.skip("GEOKIT_CORPUS does not name a folder of public test files")
+    return Path(os.environ["GEOKIT_CORPUS"])

@@ -1,0 +1,289 @@
+import random
+import sys
+from collections import deque
+from queue import Queue
+
+import numpy as np
+import pytest
+
+import geokit as gk
+from geokit.maze.generate import GENERATORS
+from geokit.maze.solve import SOLVERS
+from geokit.trace import recorder
+from geokit.trace.memory import Instance
+from geokit.trace.predict import Quiz, next_question
+from geokit.trace.run import recording_of
+from tests import styles
+
+MAZE = gk.generate(5, 6, seed=3, loops=0.3)
+
+
+def plain(value, depth=0):
+    """A deep copy that a live value and its recalled twin share."""
+    if depth > 2:
+        return None
+    if isinstance(value, Queue):
+        value = value.queue
+    if isinstance(value, Instance | styles.Node | styles.Searcher):
+        names = ("cost", "cell") if hasattr(value, "cost") else ("open", "parent")
+        return [plain(getattr(value, name, None), depth + 1) for name in names]
+    if isinstance(value, dict):
+        return {key: plain(item, depth + 1) for key, item in value.items()}
+    if isinstance(value, list | tuple | deque | np.ndarray):
+        return [plain(item, depth + 1) for item in value]
+    return (
+        set(value)
+        if isinstance(value, set)
+        else value
+        if isinstance(value, int | float | np.generic)
+        else None
+    )
+
+
+@pytest.mark.parametrize(
+    "function", [*styles.ALL, *SOLVERS.values(), *GENERATORS.values()], ids=lambda f: f.__name__
+)
+def test_variables_are_those_of_their_step(function, monkeypatch):
+    """The oracle copies every local at every step, which is too slow for the product."""
+    copies, begin = {}, recorder.Recorder._begin_step
+
+    def copy_then_begin(self, running, line):
+        if self.stack and self.stack[-1] is running and self.tape.calls[-1] is running.call:
+            copies[self.memory.step] = {name: plain(value) for name, value in running.frame.f_locals.items()}
+        begin(self, running, line)
+
+    monkeypatch.setattr(recorder.Recorder, "_begin_step", copy_then_begin)
+    run = gk.watch(function, gk.Maze(4, 5) if function in GENERATORS.values() else MAZE, seed=1)
+    assert run.error is None and len(copies) > 15
+    for step, expected in copies.items():
+        variables = run.steps[step].variables
+        assert {name: plain(variables[name]) for name in expected} == expected, run.steps[step].line
+
+
+@pytest.mark.parametrize("function", styles.ALL, ids=lambda function: function.__name__)
+def test_watching_changes_no_result(function):
+    run = gk.watch(function, MAZE)
+    assert run.result == function(MAZE, MAZE.start, MAZE.goal)
+    assert run.steps[-1].sentence == f"Done: it returned a path of {len(run.result) - 1} steps."
+    assert "expand" in {step.event for step in run.steps}
+
+
+def drawn(run, **wanted):
+    """Is there a step at which these variables have these styles?"""
+    recording = recording_of(run)
+    seen = (
+        {v.name: v.overlay.style for v in recording.variables_at(k) if v.overlay}
+        for k in range(len(run.steps))
+    )
+    return any(wanted.items() <= found.items() for found in seen)
+
+
+@pytest.mark.parametrize(
+    ("function", "wanted"),
+    [
+        (styles.textbook, {"cell": "marker", "frontier": "queue", "came_from": "tree"}),
+        (styles.list_of_paths, {"todo": "paths", "seen": "set", "n": "marker"}),
+        (styles.recursive, {"visited": "set", "path": "queue", "call stack": "path"}),
+        (styles.with_a_class, {"self.open": "queue", "self.parent": "tree"}),
+        (styles.graph_first, {"graph": "tree"}),
+        (styles.with_numpy, {"steps": "heat", "cell": "marker"}),
+        (styles.with_a_heap, {"heap": "heap", "best": "heat"}),
+        (styles.with_a_priority_queue, {"frontier": "heap"}),
+        (styles.with_nodes, {"nodes": "heap", "node": "marker"}),
+        (styles.with_nested_lists, {"seen": "set", "stack": "queue"}),
+        (styles.with_a_global, {"SEEN": "tree", "todo": "set"}),
+    ],
+)
+def test_cells_are_drawn_whatever_holds_them(function, wanted):
+    assert drawn(gk.watch(function, MAZE), **wanted)
+
+
+def test_a_heap_is_drawn_in_priority_order():
+    recording = recording_of(gk.watch(styles.with_a_heap, gk.generate(8, 8, seed=1, loops=1, terrain=0.5)))
+    heaps = [
+        v for step in recording.stops for v in recording.variables_at(step) if v.name == "heap" and v.value
+    ]
+    assert any(heap.value != sorted(heap.value) for heap in heaps)
+    assert all(
+        heap.overlay.cells.tolist() == [list(cell) for _, cell in sorted(heap.value)] for heap in heaps
+    )
+
+
+def test_show_overrides_the_guess():
+    assert drawn(gk.watch(styles.textbook, MAZE, show={"frontier": "set"}), frontier="set", came_from="tree")
+    assert not drawn(gk.watch(styles.textbook, MAZE, show={"frontier": False}), frontier="queue")
+    assert not drawn(gk.watch(styles.textbook, MAZE, show=["frontier"]), came_from="tree")
+
+
+def test_counts():
+    expanded = gk.solve(MAZE, algorithm="bfs").expanded
+    recording = recording_of(run := gk.watch(styles.textbook, MAZE))
+    largest = max(len(step.variables.get("frontier", ())) for step in run.steps)
+    assert recording.counts_at(recording.last) == {"expanded": expanded, "largest frontier": largest}
+    built = recording_of(gk.watch(styles.graph_first, MAZE))
+    assert built.counts_at(built.last)["expanded"] == expanded + 1  # it takes the goal off the queue too
+
+
+@pytest.mark.parametrize("name", GENERATORS)
+def test_a_watched_generator_carves_a_copy(name):
+    maze = gk.Maze(5, 6)
+    assert gk.watch(name, maze, seed=4).result == gk.generate(5, 6, name, 4) and maze == gk.Maze(5, 6)
+
+
+@pytest.mark.parametrize("name", ["backtracker", "tunneler"])
+def test_backing_up_is_told(name):
+    run = gk.watch(name, gk.Maze(6, 6), seed=1)
+    backs = [step for step in run.steps if step.event == "back" and step.variables["stack"]]
+    assert len(backs) == len(run.result.cells) - 1
+    for step in backs:
+        left = step.variables.get("cell") or step.variables["tile"]
+        assert step.sentence == f"Dead end at {left}: back up to {step.variables['stack'][-1]}."
+
+
+def test_a_cascade_shows_every_phase_of_every_round():
+    board = gk.Board.from_text("AAA/ABC/ACB")
+    cascade = next(found for seed in range(99) if len((found := gk.cascade(board, seed)).rounds) == 3)
+    for run in gk.watch(cascade), gk.watch(gk.cascade, board, seed=cascade.seed):
+        assert run.result.rounds == cascade.rounds
+        phases = [step.event for step in run.steps if step.event]
+        assert phases == ["find", "mark", "clear", "fall", "refill", "score"] * 3 + ["find"]
+
+
+def test_reads_and_nested_lists_on_a_board():
+    def wipe(board):
+        rows = [list(row) for row in board]
+        for col in range(3):
+            if board[1, col] == 1:
+                rows[1][col] = 0
+        return rows
+
+    recording = recording_of(gk.watch(wipe, gk.Board.from_text("BCB/ABA")))
+    assert [cell for _, cell in recording.tape.reads] == [(1, 0), (1, 1), (1, 2)]
+    cleared = [event.step for event in recording.story.events if event.kind == "clear"]
+    assert [recording.board_at(step).to_text() for step in cleared] == ["BCB\n.BA", "BCB\n.B."]
+
+
+def test_a_step_through_a_wall_is_wrong():
+    run = gk.watch(lambda maze, start, goal: [start, (0, 1), goal], gk.Maze.from_text("S#G"))
+    assert "goes through a wall from (0, 0) to (0, 1)" in run.steps[-1].sentence
+
+
+def test_a_crash_keeps_the_run():
+    def helper(cells):
+        return cells[5]
+
+    def crashes(maze):
+        cells = [maze.start]
+        try:
+            helper(cells)
+        finally:
+            cells.clear()
+
+    run = gk.watch(crashes, MAZE)
+    failing = run.steps[recording_of(run).opens_at]
+    assert isinstance(run.error, IndexError) and failing.line == helper.__code__.co_firstlineno + 1
+    assert failing.stack == ["crashes", "helper"] and failing.variables["cells"] == [(0, 0)]
+    assert "IndexError" in failing.sentence
+
+
+def test_endless_recursion():
+    def wander(maze, cell):
+        return wander(maze, maze.neighbors(cell)[0])
+
+    run = gk.watch(wander, MAZE)
+    assert isinstance(run.error, RecursionError) and len(run.steps[-1].stack) > 500
+    assert "RecursionError" in run.steps[-1].sentence and recording_of(run).variables_at(len(run.steps) - 1)
+
+
+ENDLESS = {
+    "one line": "while True: pass",
+    "two lines": "while True:\n        pass",
+    "except Exception": "while True:\n        try: maze.cells\n        except Exception: pass",
+    "bare except": "while True:\n        try:\n            for _ in range(99):\n                x = 1\n        except:\n            pass",
+    "queue": "while todo:\n        todo.extend(maze.neighbors(todo.pop(0)))",
+    "paths": "while todo:\n        todo = todo + todo[:50]",
+    "helper": "while True:\n        for _ in range(3):\n            (lambda: len(todo))()",
+}
+
+
+@pytest.mark.parametrize("name", ENDLESS)
+def test_endless_loops_are_stopped_and_pointed_at(name, tmp_path):
+    file, space = tmp_path / "student.py", {}
+    file.write_text(f"def spin(maze):\n    todo = [maze.start]\n    {ENDLESS[name]}\n")
+    exec(compile(file.read_text(), str(file), "exec"), space)
+    tracer = sys.gettrace()
+    run = gk.watch(space["spin"], MAZE)
+    assert "The loop at line 3 of spin" in str(run.error) and "max_steps=" in str(run.error)
+    assert run.steps[recording_of(run).opens_at].line == 3 and sys.gettrace() is tracer
+
+
+def test_an_endless_comprehension_is_stopped():
+    assert "Stopped" in str(gk.watch(lambda maze: [n for n in iter(int, 1)], MAZE).error)  # noqa: C416
+
+
+def test_the_budget_can_be_raised():
+    assert gk.watch("bfs", MAZE, max_steps=20).error and not gk.watch("bfs", MAZE, max_steps=2000).error
+
+
+def test_randomness_printing_and_arguments_give_one_recording(capsys):
+    def noisy(maze, picked):
+        for _ in range(20):
+            picked.append(random.Random().choice(maze.cells))
+            print(picked[-1])
+        return picked
+
+    mine = []
+    run = gk.watch(noisy, MAZE, mine)
+    assert mine == [] and capsys.readouterr().out == ""
+    for step in run.steps:
+        picked, printed = step.variables["picked"], step.printed.splitlines()
+        assert picked == run.result[: len(picked)] and len(picked) - len(printed) in (0, 1)
+        assert printed == [str(cell) for cell in run.result[: len(printed)]]
+
+
+def test_an_interrupt_leaves_no_tracing_behind():
+    def interrupted(maze):
+        raise KeyboardInterrupt
+
+    tracer, out = sys.gettrace(), sys.stdout
+    with pytest.raises(KeyboardInterrupt):
+        gk.watch(interrupted, MAZE)
+    assert sys.gettrace() is tracer and sys.stdout is out
+
+
+def test_without_source_it_still_animates():
+    space = {}
+    exec(
+        "def f(m, s):\n todo = [s]\n for c in todo:\n  todo += [n for n in m.neighbors(c) if n not in todo]\n",
+        space,
+    )
+    run = gk.watch(space["f"], MAZE)
+    sizes = [len(step.variables["todo"]) for step in run.steps if step.event == "expand"]
+    assert len(sizes) == 30 == sizes[-1] and sizes[0] < 4 and drawn(run, todo="queue")
+
+
+def test_predicting_a_search():
+    recording, quiz, step, asked = recording_of(gk.watch(styles.textbook, MAZE)), Quiz(), 0, []
+    while question := next_question(recording, step):
+        assert question.answer == {recording.values_at(question.asked_at)["frontier"][0]}
+        asked.append(quiz.mark(question, {MAZE.start}))
+        step = question.shown_at
+    assert asked[0] == "Right!" and quiz.score == f"1 of {gk.solve(MAZE, algorithm='bfs').expanded} right"
+
+
+def test_predicting_a_cascade_is_asked_before_the_marks_show():
+    board = gk.Board.from_text("AAA/ABC/ACB")
+    recording = recording_of(gk.watch("cascade", board, seed=1))
+    question = next_question(recording, 0)
+    assert question.answer == gk.find_matches(board) and "runs" not in recording.values_at(question.asked_at)
+
+
+def test_race_tables():
+    maze = gk.generate(8, 8, seed=1, loops=0.3, terrain=0.4)
+    *table, mine = gk.race("bfs", "dijkstra", "astar", styles.textbook, maze).table
+    routes = [gk.solve(maze, algorithm=row["name"]) for row in table]
+    assert [(row["cost"], row["expanded"]) for row in table] == [
+        (route.cost, route.expanded) for route in routes
+    ]
+    assert mine == table[0] | {"name": "textbook"}
+    assert [row["carved"] for row in gk.race(["prim", "wilson"], gk.Maze(4, 4)).table] == [15, 15]
