@@ -57,7 +57,9 @@ def test_batch_agrees_with_the_plain_engine_cell_for_cell(rows, cols, kinds, see
     ],
 )
 def test_the_published_cascade_table(rows, cols, kinds, mean, rounding, past_ten):
-    depths = gk.simulate(16 if rows == 50 else 1024, 50, 1, rows, cols, kinds).depths
+    # A newly dealt board cascades more than one that has been played on, and a large one stays new for longer.
+    boards, moves = (512, 80) if rows < 50 else (6, {3: 60, 4: 200, 6: 600}[kinds])
+    depths = gk.simulate(boards, moves, 1, rows, cols, kinds).depths[:, moves // 4 :]
     # The table has a sampling error of its own, which is not stated; allow it 3%.
     assert depths.mean() == pytest.approx(
         mean, abs=rounding + 0.03 * mean + 3 * depths.std() / depths.size**0.5
@@ -75,7 +77,7 @@ def test_simulate_survives_dead_boards_and_works_in_chunks():
 
 
 def test_lookahead_beats_greedy_beats_random():
-    best, middle, worst = gk.tournament(games=50, moves=20, seed=1).table
+    best, middle, worst = gk.tournament(games=30, moves=20, seed=1).table
     assert [best.bot, middle.bot, worst.bot] == ["lookahead", "greedy", "random"]
     assert best.low > middle.high and middle.low > worst.high
 

@@ -254,7 +254,8 @@ def test_an_interrupt_leaves_no_tracing_behind():
 def test_without_source_it_still_animates():
     space = {}
     exec(
-        "def f(m, s):\n todo = [s]\n for c in todo:\n  todo += [n for n in m.neighbors(c) if n not in todo]\n",
+        "def f(m, s):\n todo = [s]\n for c in todo:\n"
+        "  todo += [n for n in m.neighbors(c) if n not in todo]\n",
         space,
     )
     run = gk.watch(space["f"], MAZE)

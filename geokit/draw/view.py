@@ -41,9 +41,8 @@ class View:
 
     @property
     def axes(self) -> Floats:
-        return (
-            np.array([[-1, SQUASH], [1, SQUASH]] if self.isometric else [[0, 1], [1, 0]], float) * self.unit
-        )
+        unit, rise = self.unit, self.unit * SQUASH
+        return np.array([[-unit, rise], [unit, rise]] if self.isometric else [[0, unit], [unit, 0]], float)
 
     def centres(self, cells: Any) -> Floats:
         return np.asarray(np.asarray(cells, float) @ (self.axes * self.stride) + self.origin)

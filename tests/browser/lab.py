@@ -168,6 +168,10 @@ class Notebook:
     def value(self, expression, code=""):
         return ast.literal_eval(ast.literal_eval(self.page.evaluate(EVALUATE, [code, f"repr({expression})"])))
 
+    def place(self, cell, view="top().picture.view"):
+        """Where a cell is drawn."""
+        return self.value(f"{view}.centres({cell}).tolist()")
+
     def expect(self, expression, wanted):
         deadline = time.monotonic() + 15
         while (found := self.value(expression)) != wanted and time.monotonic() < deadline:

@@ -1,0 +1,56 @@
+import os
+
+import pytest
+from playwright.sync_api import Error, expect, sync_playwright
+
+from tests.browser.lab import Notebook, launch_chromium, serve
+
+expect.set_options(timeout=20_000)
+SETUP = """import geokit as gk, gc, asyncio, ipywidgets
+from geokit.widgets.window import CELLS
+def top(): return [window for windows in CELLS.windows.values() for window in windows][-1]._panels[-1]
+"""
+
+
+@pytest.fixture(scope="package")
+def browser():
+    with sync_playwright() as playwright:
+        try:
+            chromium = launch_chromium(playwright)
+        except Error:
+            if os.environ.get("CI"):
+                raise
+            pytest.skip("No Chromium: put one on PATH, or run `.venv/bin/playwright install chromium`")
+        yield chromium
+        chromium.close()
+
+
+@pytest.fixture(scope="package")
+def server(browser, tmp_path_factory):
+    with serve(tmp_path_factory.mktemp("lab")) as started:
+        yield started
+
+
+@pytest.fixture(scope="package")
+def open_notebook(browser, server):
+    def opened(cells=("",), **options):
+        notebook = Notebook(browser, server, cells, **options)
+        notebook.value("0", SETUP)
+        return notebook
+
+    return opened
+
+
+@pytest.fixture(scope="module")
+def shared_notebook(open_notebook):
+    notebook = open_notebook(has_touch=True)
+    yield notebook
+    notebook.close()
+
+
+@pytest.fixture
+def nb(shared_notebook):
+    """One page for a file's tests, as a start takes seconds. Each test runs its own first cell."""
+    yield shared_notebook
+    errors, shared_notebook.errors[:] = list(shared_notebook.errors), []
+    assert not errors

@@ -1,0 +1,119 @@
+import inspect
+
+from playwright.sync_api import expect
+
+import geokit as gk
+from geokit.draw.theme import GREEN, RED
+from tests import styles
+from tests.browser.lab import wait_until
+
+MAZE = "gk.generate(6, 8, seed=1, loops=0.3)"
+BFS = f"from collections import deque\n{inspect.getsource(styles.trail)}{inspect.getsource(styles.textbook)}"
+BFS += f"run = gk.watch(textbook, {MAZE}); run"
+
+
+def test_stepping_both_ways(nb):
+    panel = nb.show(BFS)
+    panel.keys("ArrowRight", "ArrowRight")
+    expect(panel.root).to_contain_text("Expanded 2")
+    second, cell = panel.settled(), nb.value("run.steps[top().position].variables['cell']")
+    expect(panel.sentence).to_contain_text(f"Expanding {cell}.")
+    expect(panel.root.locator(".gk-current")).to_contain_text("maze.neighbors(cell)")
+    assert panel.colours([nb.place(cell)]) == [RED]
+    panel.press("Forward one step")
+    assert panel.settled() != second
+    panel.press("Back one step")
+    assert panel.settled() == second
+    panel.root.get_by_role("button", name="cell").click()
+    wait_until(lambda: panel.colours([nb.place(cell)]) != [RED])
+    panel.choose("Step size", "By line")
+    panel.keys("ArrowRight")
+    expect(panel.root.locator(".gk-current")).to_contain_text("if near not in came_from")
+    panel.press("Last")
+    wait_until(lambda: set(panel.colours(nb.place(nb.value("run.result[1:-1]")))) == {GREEN})
+    panel.press("First")
+    expect(panel.sentence).to_have_text("Start textbook.")
+
+
+def test_scrubbing_and_playing(nb):
+    panel = nb.show("gk.watch('backtracker', gk.Maze(6, 8), seed=1)")
+    first, track = panel.settled(), panel.root.locator(".noUi-base").bounding_box()
+    panel.root.locator(".noUi-handle").hover()
+    nb.page.mouse.down()
+    nb.page.mouse.move(track["x"] + track["width"] / 2, track["y"], steps=8)
+    nb.page.mouse.up()
+    wait_until(lambda: 44 <= nb.value("top().index") <= 52)
+    assert panel.settled() != first
+    panel.choose("Speed", "4×")
+    panel.press("Play")
+    expect(panel.sentence).to_have_text("Done: the maze is carved.")
+
+
+def test_dragging_the_goal(nb):
+    panel = nb.show(BFS)
+    panel.drag(*nb.place([(5, 7), (2, 3)]))
+    steps = gk.solve(eval(MAZE), goal=(2, 3)).cost
+    expect(panel.sentence).to_have_text(f"Done: it returned a path of {steps} steps.")
+
+
+def test_a_crash_opens_at_its_line_and_rewinds(nb):
+    panel = nb.show(
+        f"def oops(maze):\n    todo = [maze.start]\n    while True:\n        todo.pop()\ngk.watch(oops, {MAZE})"
+    )
+    expect(panel.sentence).to_have_text("IndexError on line 4: pop from empty list")
+    expect(panel.root.locator(".gk-failed")).to_contain_text("todo.pop()")
+    panel.press("First")
+    expect(panel.sentence).to_have_text("Start oops.")
+
+
+def test_an_endless_loop(nb):
+    panel = nb.show(f"def spin(maze):\n    while True: pass\ngk.watch(spin, {MAZE})")
+    expect(panel.sentence).to_contain_text("The loop at line 2 of spin may never end")
+    expect(panel.root.locator(".gk-failed")).to_contain_text("while True")
+
+
+def test_predicting(nb):
+    panel = nb.show(BFS)
+    panel.press("Predict")
+    expect(panel.sentence).to_contain_text("expanded next")
+    panel.click(nb.place((0, 0)))
+    expect(panel.sentence).to_contain_text("Right!")
+    panel.click(nb.place((0, 0))), panel.click(nb.place((5, 5)))
+    expect(panel.sentence).to_contain_text("Not quite")
+    expect(panel.root).to_contain_text("1 of 2 right")
+
+    panel = nb.show("gk.watch('cascade', gk.Board.from_text('BCB/AAA'), refill=False)")
+    panel.press("Predict")
+    for place in nb.place([(1, 0), (1, 1), (1, 2)]):
+        panel.click(place)
+    panel.press("Check")
+    expect(panel.root).to_contain_text("1 of 1 right")
+
+
+def test_a_race(nb):
+    panel = nb.show(f"gk.race('bfs', 'astar', 'dfs', {MAZE})")
+    panel.press("Last")
+    for lane, name in enumerate(["bfs", "astar", "dfs"]):
+        route = gk.solve(eval(MAZE), algorithm=name)
+        expect(panel.root.locator("tbody tr").nth(lane)).to_contain_text(
+            f"{name}{route.cost}{route.expanded}"
+        )
+        assert set(
+            panel.settled() and panel.colours(nb.place(route.path[1:-1], f"top().pictures[{lane}].view"))
+        ) == {GREEN}
+
+
+def test_markup_stays_text(nb):
+    tag = "<img src=x id=injected>"
+    panel = nb.show(
+        f"def f(maze):\n    x = '{tag}'\n    print(x)\n    raise ValueError(x)\ngk.watch(f, {MAZE})"
+    )
+    for part in ".gk-code", ".gk-plain", ".gk-printed", ".gk-sentence":
+        expect(panel.root.locator(part)).to_contain_text(tag)
+    assert nb.page.locator("#injected").count() == 0
+
+
+def test_boards_mazes_and_tournaments_show_themselves(open_notebook):
+    nb = open_notebook(["gk.Board.random(seed=1)", MAZE, "gk.tournament(['greedy'], 2, 2)"]).run_all()
+    expect(nb.page.locator(".jp-OutputArea img")).to_have_count(3)
+    nb.close()

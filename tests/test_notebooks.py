@@ -1,0 +1,27 @@
+import json
+from pathlib import Path
+
+import nbformat
+import pytest
+
+from scripts.build_notebooks import ROOT, versions
+
+BOOKS = {
+    path: book for lesson in sorted(ROOT.glob("lessons/*.md")) for path, book in versions(lesson).items()
+}
+
+
+def test_every_notebook_has_a_lesson():
+    assert {
+        path for path in ROOT.glob("notebooks/**/*.ipynb") if ".ipynb_checkpoints" not in path.parts
+    } == set(BOOKS)
+
+
+@pytest.mark.parametrize("path", BOOKS, ids=lambda path: str(Path(path).relative_to(ROOT)))
+def test_notebooks_follow_their_lessons_and_show_without_a_kernel(path):
+    saved = nbformat.read(path, 4)
+    assert [cell.source for cell in saved.cells] == [cell.source for cell in BOOKS[path].cells], (
+        "run: make notebooks"
+    )
+    text = json.dumps(saved)
+    assert "image/png" in text and "vnd.jupyter.widget" not in text and len(text) < 300_000
