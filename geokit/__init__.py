@@ -6,6 +6,8 @@ The names in `__all__` are the public API. The modules under them are for readin
 from importlib import import_module
 from types import ModuleType
 
+from geokit.checks.check import check, exercise
+from geokit.checks.verdict import Verdict
 from geokit.display import edit, play, teach_ipython
 from geokit.errors import GeokitError, IllegalMove
 from geokit.files import load, save
@@ -40,10 +42,13 @@ __all__ = [
     "Puzzle",
     "Route",
     "Run",
+    "Verdict",
     "bots",
     "cascade",
+    "check",
     "distances",
     "edit",
+    "exercise",
     "fall",
     "find_matches",
     "flood_fill",

@@ -7,6 +7,7 @@ from html import escape
 from io import BytesIO
 from typing import Any
 
+from geokit.checks.verdict import Verdict
 from geokit.errors import GeokitError
 from geokit.inputs import brief, number_between, one_of
 from geokit.match3.board import Board
@@ -94,6 +95,18 @@ def _show_run(run: Run) -> Any:
     return Window(Player(recording_of(run)), repr(run))._repr_mimebundle_()
 
 
+def _show_verdict(verdict: Verdict) -> Any:
+    from geokit.draw.verdicts import verdict_html
+    from geokit.widgets.player import Player
+    from geokit.widgets.window import Window
+
+    html, run = verdict_html(verdict), verdict.run
+    if run is None or recording_of(run).world is None:
+        return {"text/html": html}
+    shown = Window(Player(recording_of(run)), repr(verdict), preface=html)._repr_mimebundle_()
+    return {kind: data for kind, data in shown.items() if kind != "image/png"} | {"text/html": html}
+
+
 def _show_race(race: Race) -> Any:
     from geokit.widgets.race import RacePanel
     from geokit.widgets.window import Window
@@ -106,6 +119,7 @@ SHOWN: dict[type, Callable[[Any], Any]] = {
     Maze: _show_world,
     Run: _show_run,
     Race: _show_race,
+    Verdict: _show_verdict,
     Tournament: _show_tournament,
 }
 

@@ -199,7 +199,8 @@ ENDLESS = {
     "one line": "while True: pass",
     "two lines": "while True:\n        pass",
     "except Exception": "while True:\n        try: maze.cells\n        except Exception: pass",
-    "bare except": "while True:\n        try:\n            for _ in range(99):\n                x = 1\n        except:\n            pass",
+    "bare except": "while True:\n        try:\n            for _ in range(99):\n"
+    "                x = 1\n        except:\n            pass",
     "queue": "while todo:\n        todo.extend(maze.neighbors(todo.pop(0)))",
     "paths": "while todo:\n        todo = todo + todo[:50]",
     "helper": "while True:\n        for _ in range(3):\n            (lambda: len(todo))()",

@@ -52,10 +52,8 @@ def walls(maze: Maze, view: View, theme: Theme) -> list[Shapes]:
         segments = []
         for inside, gaps, order in (floor, passages & DOWN, 1), (floor.T, passages.T & RIGHT, -1):
             beside = np.pad(inside, ((1, 1), (0, 0)))
-            lines, starts, stops = stretches(
-                (beside[:-1] | beside[1:]) & (np.pad(gaps, ((1, 0), (0, 0))) == 0)
-            )
-            segments.append(np.stack([np.c_[lines, starts], np.c_[lines, stops]], axis=1)[..., ::order] - 0.5)
+            standing = (beside[:-1] | beside[1:]) & (np.pad(gaps, ((1, 0), (0, 0))) == 0)
+            segments.append(_segments(standing)[..., ::order] - 0.5)
         shapes.append(strokes(view.centres(np.concatenate(segments)), theme.ink, width))
     if view.unit >= 22:
         costly = np.argwhere((maze.costs > 1) & floor)
@@ -68,9 +66,28 @@ def strokes(segments: Any, paint: str, width: float) -> Shapes:
     """Lines; or, when they are many, thin and upright or level, rectangles, which paint far faster."""
     if len(segments) < 600 or not (segments[:, 0] == segments[:, 1]).any(axis=1).all():
         return Lines(segments, paint, width=width)
-    return Rects(
-        np.stack([segments.min(axis=1) - width / 2, segments.max(axis=1) + width / 2], axis=1), paint
+    thick = max(round(width * 2), 1) / 2  # whole canvas pixels need no smoothing
+    low, high = (
+        np.round(end(segments[:, 0], segments[:, 1]) * 2 - thick) / 2 for end in (np.minimum, np.maximum)
     )
+    return Rects(np.stack([low, high + thick], axis=1), paint)
+
+
+def joins(view: View, links: Any, paint: str, width: float) -> Shapes:
+    """Lines between pairs of cells. Steps that follow on in a straight line are drawn as one."""
+    if len(links) < 600 or (abs(links[:, 0] - links[:, 1]).sum(axis=1) != 1).any():
+        return strokes(view.centres(links), paint, width)
+    first, is_across, merged = np.minimum(links[:, 0], links[:, 1]), links[:, 0, 0] == links[:, 1, 0], []
+    for chosen, order in (is_across, 1), (~is_across, -1):
+        flags = np.zeros(view.shape[::order], bool)
+        flags[tuple(first[chosen].T[::order])] = True
+        merged.append(_segments(flags)[..., ::order])
+    return strokes(view.centres(np.concatenate(merged)), paint, width)
+
+
+def _segments(flags: Any) -> Any:
+    lines, starts, stops = stretches(flags)
+    return np.stack([np.c_[lines, starts], np.c_[lines, stops]], axis=1)
 
 
 class Blocks:

@@ -1,13 +1,15 @@
 """A still scene of a board or a maze."""
 
+from collections.abc import Iterable
+
 import numpy as np
 
 from geokit.draw import mazes, tiles
 from geokit.draw.scene import Scene, Shapes
 from geokit.draw.theme import LIGHT, NIGHT, Theme
 from geokit.draw.view import SQUASH, View
+from geokit.inputs import Cell
 from geokit.match3.board import Board
-from geokit.match3.specials import NO_POWERS, Powers
 from geokit.maze.grid import Maze
 
 BORDER = 10
@@ -27,11 +29,11 @@ def inset(size: tuple[int, int]) -> tuple[float, float, float, float]:
     return BORDER, BORDER, size[0] - 2 * BORDER, size[1] - 2 * BORDER
 
 
-def board_shapes(board: Board, view: View, powers: Powers = NO_POWERS) -> list[Shapes]:
+def board_shapes(board: Board, view: View, marked: Iterable[Cell] = ()) -> list[Shapes]:
     return [
         *tiles.sockets(view, np.array(board.cells)),
+        *tiles.outlined(view, marked),
         *tiles.resting_tiles(view, board),
-        *tiles.badges(view, powers),
     ]
 
 

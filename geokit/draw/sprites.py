@@ -1,6 +1,7 @@
 """The things that stand in the maze game. Each is a few polygons, in units of a tile, about its feet."""
 
 from collections.abc import Iterable
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -89,6 +90,7 @@ def standing(
     return shadows + shapes
 
 
+@lru_cache(maxsize=8)
 def compass(view: View, x: float, y: float) -> list[Shapes]:
     """Which way each arrow key goes."""
     ways = np.array([(-1, 0), (0, 1), (1, 0), (0, -1)]) @ view.axes

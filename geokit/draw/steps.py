@@ -177,7 +177,7 @@ class StepPicture:
             lines = (
                 []
                 if overlay.links is None
-                else [mazes.strokes(view.centres(overlay.links), paint, max(unit * 0.06, 0.7))]
+                else [mazes.joins(view, overlay.links, paint, max(unit * 0.06, 0.7))]
             )
             return [shaded(view, flags, paint, 0.24)] * (not has_heat) + lines, []
         is_chain = (
@@ -191,9 +191,7 @@ class StepPicture:
                 Circles(view.centres(cells[-1:]), paint, radius=unit * 0.24),
             ]
         trails = (
-            []
-            if overlay.links is None
-            else [mazes.strokes(view.centres(overlay.links), paint, max(unit * 0.06, 0.7))]
+            [] if overlay.links is None else [mazes.joins(view, overlay.links, paint, max(unit * 0.06, 0.7))]
         )
         return [view.faces(cells, paint, 0.5), *trails], self._numbered(cells, paint)
 

@@ -233,16 +233,16 @@ def caves(maze: Maze, rng: Random) -> None:
     """Scatter floor, let each tile follow the majority round it, then tunnel to join the caves."""
     cells, block = maze.cells, list(product((-1, 0, 1), repeat=2))
     maze.fill()
-    floor = {cell for cell in cells if rng.random() < 0.55}  #: scatter: Scatter {floor:tile} of floor.
+    floor = [cell for cell in cells if rng.random() < 0.55]  #: scatter: Scatter {floor:tile} of floor.
     for _ in range(3):
         votes = Counter((row + down, col + across) for row, col in floor for down, across in block)
-        floor = {cell for cell in cells if votes[cell] >= 5}  #: smooth: Keep floor where 5 of 9 tiles agree.
+        floor = [cell for cell in cells if votes[cell] >= 5]  #: smooth: Keep floor where 5 of 9 are floor.
     for cell in floor:
         maze.dig(cell)
     came_from = spread_from(maze, min(floor, default=cells[0]))
     joined: set[Cell] = set()
     for cell in came_from:  # nearest first, so a tunnel always leads back to a cave already joined
-        if cell not in joined and (cell in floor or not joined):
+        if cell not in joined and (maze.is_open(cell) or not joined):
             joined |= flood_fill(maze, cell, avoid=joined) | {cell}
             maze.dig(cell)
             while (back := came_from[cell]) and not maze.is_open(back):

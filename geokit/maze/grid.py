@@ -6,6 +6,7 @@ import copy
 from collections.abc import Iterable
 from itertools import compress, product
 from math import inf, sqrt
+from operator import index
 from typing import Any
 
 import numpy as np
@@ -43,6 +44,7 @@ class Maze:
         self._tiled = False
         self._cells: tuple[Cell, ...] | None = None
         self._costs: list[list[float]] | None = None
+        self._split_costs = False  # see split_costs
         self._depths: NDArray[np.int32] | None = None
         self._start: Cell | None = None
         self._goals: list[Cell] = []
@@ -127,26 +129,25 @@ class Maze:
 
     def adjacent(self, cell: Cell) -> list[Cell]:
         """The cells next to this one, wall or not: up, right, down, left."""
-        steps = STEPS[self._byte(self._sides, cell)]
-        row, col = cell
-        return [(row + down, col + across) for down, across in steps]
+        return self._through(self._sides, cell)
 
     def neighbors(self, cell: Cell) -> list[Cell]:
         """The cells one step away: up, right, down, left, then the diagonals if they are allowed."""
-        sides = self._byte(self._passages, cell)
-        row, col = cell
-        steps = STEPS[sides]
+        near = self._through(self._passages, cell)
         if self.diagonal:
-            steps = steps + [step for step in CORNERS if self._corner_is_clear(row, col, step)]
-        return [(row + down, col + across) for down, across in steps]
+            near += self._diagonals(*cell)
+        return near
 
     def cost(self, a: Cell, b: Cell) -> float:
         """The price of one step: the cost of entering b, √2 times that on a diagonal, inf through a wall."""
-        sides = self._byte(self._passages, a)
-        self._byte(self._passages, b)
+        sides, step = self._byte(self._passages, a), self._step(a, b)
         (row, col), (to_row, to_col) = a, b
-        step = to_row - row, to_col - col
+        if self._costs is None and sides & BITS.get(step, 0):
+            return 1
+        self._byte(self._passages, b)
         price = 1 if self._costs is None else self._costs[to_row][to_col]
+        if self._split_costs and self._costs:
+            price = (price + self._costs[row][col]) / 2
         if step in BITS:
             return price if sides & BITS[step] else inf
         if step in CORNERS:
@@ -196,8 +197,7 @@ class Maze:
 
     def copy(self) -> Maze:
         twin = Maze.__new__(Maze)
-        for name in vars(Maze(1, 1)):  # so that the copy of a stand-in is a plain maze
-            setattr(twin, name, getattr(self, name))
+        share_state(self, twin)
         twin._floor = [row.copy() for row in self._floor]
         twin._passages = [row.copy() for row in self._passages]
         twin._depths, twin._goals = copy.copy(self._depths), list(self._goals)
@@ -244,8 +244,27 @@ class Maze:
         costs = (self.costs * floor_of(self)).tobytes()
         return self._tiled, self._floor, self._passages, self.diagonal, marks, costs
 
+    def _through(self, layer: list[bytearray], cell: Cell) -> list[Cell]:
+        """The cells beyond the sides whose bits are set. Every algorithm's inner loop comes here."""
+        try:
+            row, col = cell
+            sides = layer[row][col] if row >= 0 and col >= 0 else self._byte(layer, cell)
+        except (TypeError, ValueError, IndexError):
+            sides = self._byte(layer, cell)  # which says what is wrong
+        near = [(row - 1, col)] if sides & UP else []
+        if sides & RIGHT:
+            near.append((row, col + 1))
+        if sides & DOWN:
+            near.append((row + 1, col))
+        if sides & LEFT:
+            near.append((row, col - 1))
+        return near
+
+    def _diagonals(self, row: int, col: int) -> list[Cell]:
+        return [(row + step[0], col + step[1]) for step in CORNERS if self._corner_is_clear(row, col, step)]
+
     def _byte(self, layer: list[bytearray], cell: Cell) -> int:
-        """One cell's byte. This is the hot path, so a bad cell is diagnosed only once it has failed."""
+        """One cell's byte. For speed, a bad cell is diagnosed only once it has failed."""
         try:
             row, col = cell
             if row >= 0 and col >= 0:
@@ -255,6 +274,13 @@ class Maze:
         row, col = cell_within(self._shape, cell)
         return layer[row][col]
 
+    def _step(self, a: Cell, b: Cell) -> Cell:
+        try:
+            row, col = b
+            return index(row) - a[0], index(col) - a[1]
+        except (TypeError, ValueError):
+            return cell_within(self._shape, b)  # which raises
+
     def _corner_is_clear(self, row: int, col: int, step: Cell) -> bool:
         """A diagonal step needs both ways round the corner to be open."""
         out, back = CORNERS[step]
@@ -263,10 +289,9 @@ class Maze:
 
     def _wall_between(self, a: Cell, b: Cell) -> tuple[int, int]:
         """The wall's bit as seen from a, and as seen from b."""
-        sides = self._byte(self._sides, a)
-        self._byte(self._sides, b)
-        bits = BOTH_BITS.get((b[0] - a[0], b[1] - a[1]))
+        sides, bits = self._byte(self._sides, a), BOTH_BITS.get(self._step(a, b))
         if bits is None or not sides & bits[0]:
+            cell_within(self._shape, b)
             raise GeokitError(f"{a} and {b} share no wall. Next to {a} are: {Maze.adjacent(self, a)}.")
         return bits
 
@@ -292,6 +317,12 @@ class Maze:
         if position < 0:
             raise GeokitError("Every tile of this maze is solid. Open at least one.")
         return divmod(position, self._shape[1])
+
+
+def share_state(source: Maze, target: Maze) -> None:
+    """Point one maze at another's data. A stand-in's own additions are left behind."""
+    for name in FIELDS:
+        setattr(target, name, getattr(source, name))
 
 
 def as_maze(value: Any) -> Maze:
@@ -356,6 +387,21 @@ def restore_depths(maze: Maze, depths: Any) -> None:
     maze._depths = arrays.shaped(depths, maze.shape, "depths").clip(0, 2**31 - 1).astype(np.int32)
 
 
+def split_costs(maze: Maze) -> Maze:
+    """A copy in which a step pays half for the cell it leaves and half for the one it enters.
+
+    The best routes stay the same. But when all of a cost is paid on entry, the first way found into a cell
+    is always the best, which hides two classic faults in Dijkstra's algorithm.
+    """
+    twin = maze.copy()
+    twin._split_costs = True
+    return twin
+
+
+def has_split_costs(maze: Maze) -> bool:
+    return maze._split_costs
+
+
 def marked_goals(maze: Maze) -> list[Cell]:
     return list(maze._goals)
 
@@ -366,3 +412,6 @@ def _byte_rows(array: NDArray[Any]) -> list[bytearray]:
 
 def _stacked(rows: list[bytearray]) -> Bytes:
     return np.frombuffer(b"".join(rows), np.uint8).reshape(len(rows), -1)
+
+
+FIELDS = tuple(vars(Maze(1, 1)))

@@ -9,7 +9,7 @@ from geokit.errors import GeokitError
 from geokit.inputs import Cell, counted, one_of
 from geokit.maze import search, walkers
 from geokit.maze.generate import collector_paused
-from geokit.maze.grid import Maze, as_maze, standing_place
+from geokit.maze.grid import Maze, as_maze, share_state, standing_place
 from geokit.maze.heuristics import Heuristic
 
 SOLVERS: dict[str, Callable[..., list[Cell]]] = {
@@ -49,13 +49,12 @@ class Counting(Maze):
     """A stand-in for a maze that notes each cell whose neighbours are asked for."""
 
     def __init__(self, maze: Maze) -> None:
-        for name, value in vars(maze).items():
-            setattr(self, name, value)
+        share_state(maze, self)
         self.expanded: set[Cell] = set()
 
     def neighbors(self, cell: Cell) -> list[Cell]:
         self.expanded.add(cell)
-        return Maze.neighbors(self, cell)
+        return Maze.neighbors(self, cell) if self.diagonal else self._through(self._passages, cell)
 
 
 def solve(

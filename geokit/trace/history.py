@@ -41,15 +41,17 @@ class History:
     def log(self, step: int, change: Any) -> None:
         if self.shadow is self.first:
             self.shadow = self.first.copy()
-        self.apply(self.shadow, change)
+        self.apply(self.shadow, (change,))
         self.steps.append(step)
         self.changes.append(change)
 
     def at(self, step: int) -> Any:
         """A shallow copy of the contents as they were after a step."""
-        contents, apply = self.first.copy(), self.apply
-        for change in islice(self.changes, bisect_right(self.steps, step)):
-            apply(contents, change)
+        done = bisect_right(self.steps, step)
+        if done == len(self.steps):
+            return self.shadow.copy()
+        contents = self.first.copy()
+        self.apply(contents, self.changes[:done])
         return contents
 
     def by_step(self) -> Iterator[tuple[int, list[Any]]]:
@@ -59,7 +61,7 @@ class History:
     def snapshot(self) -> Any:
         raise NotImplementedError
 
-    def apply(self, contents: Any, change: Any) -> None:
+    def apply(self, contents: Any, changes: Iterable[Any]) -> None:
         raise NotImplementedError
 
     def sync(self, step: int) -> list[Any]:
@@ -89,12 +91,12 @@ class DictHistory(History):
     def size(self) -> int:
         return len(self.live)
 
-    def apply(self, contents: Any, change: Any) -> None:
-        key, value = change
-        if value is GONE:
-            del contents[key]
-        else:
-            contents[key] = value
+    def apply(self, contents: Any, changes: Iterable[Any]) -> None:
+        for key, value in changes:
+            if value is GONE:
+                del contents[key]
+            else:
+                contents[key] = value
 
     def sync(self, step: int) -> list[Any]:
         now, shadow = self.snapshot(), self.shadow
@@ -122,8 +124,7 @@ class DictHistory(History):
         contents = self.first.copy()
         for step, changes in self.by_step():
             added = [key for key, _ in changes if key not in contents]
-            for change in changes:
-                self.apply(contents, change)
+            self.apply(contents, changes)
             yield Turnover(step, [key for key, value in changes if value is GONE], added, len(contents), None)
 
 
@@ -166,8 +167,9 @@ class ListHistory(History):
     def snapshot(self) -> list[Any]:
         return list(self.live)
 
-    def apply(self, contents: Any, change: Any) -> None:
-        contents[change[0] : change[1]] = change[2]
+    def apply(self, contents: Any, changes: Iterable[Any]) -> None:
+        for start, stop, items in changes:
+            contents[start:stop] = items
 
     def sync(self, step: int) -> list[Any]:
         now, shadow = self.snapshot(), self.shadow
@@ -216,7 +218,7 @@ class ListHistory(History):
             for change in changes:
                 removed += contents[change[0] : change[1]]
                 added += change[2]
-                self.apply(contents, change)
+                self.apply(contents, (change,))
             if removed and added:  # what only moved, as in a heap, is neither
                 removed, added = _without(removed, added), _without(added, removed)
             yield Turnover(step, removed, added, len(contents), contents[-1] if contents else None)
@@ -230,8 +232,9 @@ class ArrayHistory(History):
     def snapshot(self) -> Any:
         return np.array(self.live, order="C")
 
-    def apply(self, contents: Any, change: Any) -> None:
-        contents.flat[change[0]] = change[1]
+    def apply(self, contents: Any, changes: Iterable[Any]) -> None:
+        for positions, values in changes:
+            contents.flat[positions] = values
 
     def sync(self, step: int) -> list[Any]:
         now, shadow = np.asarray(self.live).ravel(), self.shadow.ravel()

@@ -1,10 +1,11 @@
 """Guessing from a value alone, never from its name, what it means on the grid."""
 
+from array import array
 from collections import deque
 from collections.abc import Callable, Collection, Iterable
 from contextlib import suppress
 from dataclasses import dataclass
-from itertools import chain, pairwise
+from itertools import chain, compress, pairwise
 from typing import Any
 
 import numpy as np
@@ -82,10 +83,10 @@ def all_cells(items: Collection[Any], shape: Shape) -> Cells | None:
     """The items as an (n, 2) array, if every one is a cell."""
     if set(map(type, items)) == {tuple} and set(map(len, items)) == {2}:  # at C speed, for big collections
         flat = list(chain.from_iterable(items))
-        if not set(map(type, flat)) <= WHOLE or not 0 <= min(flat) <= max(flat) < max(shape):
-            return None
-        cells = np.array(flat, np.intp).reshape(-1, 2)
-        return cells if (cells < shape).all() else None
+        with suppress(TypeError, OverflowError):  # an array of unsigned ints refuses anything else
+            cells = np.asarray(array("I", flat), np.intp).reshape(-1, 2)
+            return cells if (cells < shape).all() and bool not in map(type, flat[:2]) else None
+        return None
     return _each(items, lambda item: as_cell(item, shape))
 
 
@@ -196,7 +197,10 @@ def tree(value: Any, shape: Shape) -> Overlay | None:
     """From a cell to a cell, or to a list of cells, as in a graph."""
     if not isinstance(value, dict) or (cells := all_cells(value, shape)) is None:
         return None
-    pairs = [pair for pair in value.items() if pair[1] is not None]
+    linked = [other is not None for other in value.values()]
+    if (parents := all_cells(list(compress(value.values(), linked)), shape)) is not None:
+        return Overlay("tree", cells, np.stack([cells[np.array(linked, bool)], parents], axis=1))
+    pairs = list(compress(value.items(), linked))
     if pairs and not as_cell(pairs[0][1], shape):
         if not all(isinstance(others, list | set | tuple | dict | frozenset) for _, others in pairs):
             return None

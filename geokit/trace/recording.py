@@ -228,7 +228,9 @@ class Recording:
         history = self.story.frontier[0]
         for name, value in self.tape.held_at(step).items():
             if history and value is history.live:
-                size = len(history.at(step))
+                turns = self.story.frontier[1]
+                done = bisect_right(turns, step, key=attrgetter("step"))
+                size = turns[done - 1].size if done else len(history.first)
                 return f" {counted(size, 'cell')} {'waits' if size == 1 else 'wait'} in {name}."
         return ""
 

@@ -1,14 +1,13 @@
 """The maze that a watched function is given: a copy that writes down what is done to it."""
 
 from geokit.inputs import Cell
-from geokit.maze.grid import Maze
+from geokit.maze.grid import Maze, share_state
 from geokit.trace.tape import Edit, Tape
 
 
 class WatchedMaze(Maze):
     def __init__(self, maze: Maze, tape: Tape) -> None:
-        for name, value in vars(maze.copy()).items():
-            setattr(self, name, value)
+        share_state(maze.copy(), self)
         self._tape = tape
 
     def neighbors(self, cell: Cell) -> list[Cell]:

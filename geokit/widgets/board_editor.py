@@ -44,7 +44,7 @@ class BoardEditor(Editor[Board]):
     def render(self, now: float) -> tuple[Scene, bool]:
         board, view = self.world, self.view
         matches = find_matches(board)
-        shapes = board_shapes(board, view) + tiles.outlined(view, matches, fill=0.12)
+        shapes = board_shapes(board, view, matches)
         shapes += tiles.cursor(view, self.cursor, SKY) if self.cursor else []
         self.stats.value = stat("Board", "{}×{}".format(*board.shape)) + stat("Matched cells", len(matches))
         self.show_controls()

@@ -118,6 +118,8 @@ function connect(model, panel, signal) {
 
   label();
   if (model.get("takes_focus")) focus();
+  // Run All scrolls to the last cell before its output exists, which would leave a game half off the screen.
+  if (panel.closest(".jp-Cell.jp-mod-active")) setTimeout(() => panel.scrollIntoView({ block: "nearest" }), 150);
   send("ready", dark());
 }
 

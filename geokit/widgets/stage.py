@@ -57,16 +57,12 @@ class Stage:
     def show(self, scene: Scene) -> int:
         """Paint a scene. Returns how many shapes that took."""
         still = next((item for item in scene.shapes if isinstance(item, Still)), None)
-        count = 0
+        is_backdrop, count = still is scene.shapes[0], 0  # then it can hold the background too
         with self._frame():
             if still and still is not self.kept:
-                self.hidden.reset_transform()
-                self.hidden.clear()
-                self._aim(self.hidden, still.corner)
+                self._begin(self.hidden, still.corner, scene.background if is_backdrop else None)
                 count += _paint(self.hidden, still.shapes)
-            self._aim(self.canvas, scene.camera)
-            self.canvas.fill_style, self.canvas.global_alpha = scene.background, 1.0
-            self.canvas.fill_rect(*map(float, scene.camera), self.width, self.height)
+            self._begin(self.canvas, scene.camera, None if is_backdrop else scene.background)
             for item in scene.shapes:
                 if isinstance(item, Still):
                     self.canvas.global_alpha = 1.0
@@ -77,7 +73,12 @@ class Stage:
         self.kept = still or self.kept
         return count
 
-    def _aim(self, canvas: Canvas, corner: tuple[float, float]) -> None:
+    def _begin(self, canvas: Canvas, corner: tuple[float, float], background: str | None) -> None:
+        canvas.reset_transform()
+        canvas.clear_rect(0, 0, canvas.width, canvas.height)  # also lets the browser drop unpainted frames
+        if background:
+            canvas.fill_style, canvas.global_alpha = background, 1.0
+            canvas.fill_rect(0, 0, canvas.width, canvas.height)
         canvas.set_transform(self.scale, 0, 0, self.scale, *(-float(side) * self.scale for side in corner))
         canvas.line_cap = canvas.line_join = "round"
         canvas.text_align, canvas.text_baseline = "center", "middle"

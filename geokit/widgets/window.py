@@ -10,15 +10,16 @@ from geokit.inputs import instance_of
 from geokit.match3.board import Board
 from geokit.maze.grid import Maze, as_maze
 from geokit.widgets.editor import Editor
-from geokit.widgets.panel import Panel, show
+from geokit.widgets.panel import Panel, family, show
 
 
 class Window(ui.VBox):  # type: ignore[misc]
     """Shows the panel on top. A game opens the player over itself, and is there again when that is left."""
 
-    def __init__(self, panel: Panel, description: str) -> None:
+    def __init__(self, panel: Panel, description: str, preface: str = "") -> None:
         self._panels: list[Panel] = []
         self._description = description
+        self._preface = [ui.HTML(preface)] if preface else []
         super().__init__(_dom_classes=["gk"], layout={"align_items": "flex-start"})
         self._push(panel)
         CELLS.adopt(self)
@@ -35,11 +36,11 @@ class Window(ui.VBox):  # type: ignore[misc]
         panel.open_panel = self._push
         self._panels.append(panel)
         panel.draw()
-        self.children = [each.box for each in self._panels]
+        self.children = [*self._preface, *(each.box for each in self._panels)]
 
     def _pop(self) -> None:
         leaving = self._panels.pop()
-        self.children = [each.box for each in self._panels]
+        self.children = [*self._preface, *(each.box for each in self._panels)]
         leaving.close()
         show(self._panels[-1].box, True)
         self._panels[-1].bridge.send({"kind": "focus"})
@@ -47,8 +48,8 @@ class Window(ui.VBox):  # type: ignore[misc]
     def close(self) -> None:
         while self._panels:
             self._panels.pop().close()
-        if self.comm is not None:
-            self.layout.close()
+        for part in list(family(self))[1:] if self.comm is not None else ():
+            part.close()
         super().close()
 
     def __repr__(self) -> str:

@@ -150,7 +150,11 @@ class Notebook:
         return self
 
     def show(self, code):
-        """Make this the first cell, run it, and return its panel."""
+        self.run(code)
+        return self.panel()
+
+    def run(self, code):
+        """Make this the first cell, and run it."""
         for old in self.page.locator(".gk-panel").all():
             old.evaluate("panel => panel.classList.add('old')")
         self.page.evaluate(
@@ -160,13 +164,14 @@ class Notebook:
         )
         self.command("notebook:run-cell")
         assert not self.page.locator(".jp-RenderedText[data-mime-type*=error]").all_inner_texts()
-        return self.panel()
 
     def panel(self, index=0):
         return Panel(self, self.page.locator(".gk-panel.gk-ready:visible:not(.old)").nth(index))
 
     def value(self, expression, code=""):
-        return ast.literal_eval(ast.literal_eval(self.page.evaluate(EVALUATE, [code, f"repr({expression})"])))
+        return ast.literal_eval(
+            ast.literal_eval(self.page.evaluate(EVALUATE, [code, f"repr(({expression}))"]))
+        )
 
     def place(self, cell, view="top().picture.view"):
         """Where a cell is drawn."""

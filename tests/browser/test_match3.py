@@ -82,7 +82,7 @@ def test_hint_step_through_undo_size_and_resize(nb):
 
     panel.press("More")
     for name, value in ("Rows", "5"), ("Columns", "200"), ("Kinds", "6"):
-        panel.root.get_by_label(name).fill(value)
+        panel.root.get_by_label(name, exact=True).fill(value)
         nb.page.keyboard.press("Tab")
     nb.expect("top().game.board.shape, top().game.kinds", ((5, 200), 6))
     before = panel.settled()

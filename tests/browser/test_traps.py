@@ -105,15 +105,12 @@ def test_keys_in_notebook_7(open_notebook):
     nb.close()
 
 
-def test_the_first_notebook_fits_and_is_sharp_in_both_themes(open_notebook):
+def test_the_first_notebook_shows_a_game_fits_and_is_sharp(open_notebook):
     nb = open_notebook(name="00_play.ipynb", device_scale_factor=2).run_all()
-    expect(nb.page.locator(".gk-ready canvas").last).to_be_in_viewport(ratio=0.5)
-    nb.command("notebook:move-cursor-up")
+    expect(nb.page.locator(".gk-ready canvas").last).to_be_in_viewport(ratio=0.95)
     room = nb.page.locator(".jp-WindowedPanel-outer").bounding_box()
     for index in range(6):
-        nb.page.evaluate(
-            "i => jupyterapp.shell.currentWidget.content.scrollToItem(i)", [1, 3, 5, 7, 9, 11][index]
-        )
+        nb.page.evaluate("i => jupyterapp.shell.currentWidget.content.scrollToItem(i)", 2 * index + 1)
         panel = nb.page.locator(f"[data-windowed-list-index='{2 * index + 1}'] .gk-ready")
         box = panel.bounding_box()
         assert box["height"] < room["height"] - 40 and box["width"] < room["width"]

@@ -1,0 +1,37 @@
+"""What it costs to record BFS, beside the plain call."""
+
+import tracemalloc
+from functools import partial
+
+import geokit as gk
+from benchmarks.timing import best_of, peak_megabytes
+from geokit.maze.search import bfs
+
+RUNAWAYS = {
+    "a growing queue": "todo.extend(maze.neighbors(todo.pop(0)))",
+    "ever longer paths": "todo = todo + [maze.start]",
+    "printing": "print(todo)",
+}
+
+
+def main():
+    for side in 30, 100:
+        maze = gk.generate(side, side, seed=1, loops=0.1)
+        plain = best_of(partial(bfs, maze, maze.start, maze.goal), 15)
+        watched = best_of(partial(gk.watch, bfs, maze))
+        tracemalloc.start()
+        steps = len((run := gk.watch(bfs, maze)).steps)
+        held = tracemalloc.get_traced_memory()[0]
+        tracemalloc.stop()
+        assert run.error is None
+        print(
+            f"  {side}×{side}: {watched / plain:.0f}× the plain call; "
+            f"{watched / steps * 1e6:.1f} µs and {held / steps:.0f} bytes a step"
+        )
+    for name, line in RUNAWAYS.items():
+        source = f"def f(maze):\n    todo = [maze.start]\n    while True:\n        {line}\n"
+        code = f"""import geokit as gk, linecache
+linecache.cache["f.py"] = 0, None, {source!r}.splitlines(True), "f.py"
+exec(compile({source!r}, "f.py", "exec"))
+assert gk.watch(f, gk.generate(30, 30, seed=1)).steps[-1].sentence.startswith("Stopped")"""
+        print(f"  at the default budget, {name}: {peak_megabytes(code):.0f} MB for the whole process")

@@ -1,0 +1,1 @@
+"""Exercises: judging an answer by its behaviour, and naming the mistake in a wrong one."""

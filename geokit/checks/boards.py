@@ -1,0 +1,388 @@
+"""Exercises on match-3 boards: matching, gravity, cascades and bots."""
+
+from collections.abc import Callable, Iterator
+from functools import partial
+from itertools import groupby, product
+from statistics import fmean
+from typing import Any
+
+from geokit.checks.model import (
+    Case,
+    Challenge,
+    Exercise,
+    Fault,
+    Mistake,
+    Trial,
+    as_pair,
+    behaves_like,
+    cell_set,
+    every_failure,
+    failures,
+)
+from geokit.inputs import Cell, counted
+from geokit.match3 import bots
+from geokit.match3.board import EMPTY, Board, Move, as_board, columns_of
+from geokit.match3.game import cascade
+from geokit.match3.gravity import clear, fall
+from geokit.match3.matching import find_matches, find_runs, legal_moves
+from geokit.seeds import stream
+
+DEAD = ["ABC/BCA/CAB", "AB/CD", "ABCD/CDAB/ABCD"]
+
+
+def scattered(count: int, tiles: tuple[int, ...], *texts: str) -> Iterator[Case]:
+    """Some chosen boards, then random ones of many shapes."""
+    yield from ((Board.from_text(text),) for text in texts)
+    for seed in range(count):
+        rng = stream(seed, "check")
+        yield (Board([[rng.choice(tiles) for _ in range(1 + seed % 7)] for _ in range(1 + seed // 2 % 6)]),)
+
+
+def as_row(trial: Trial) -> tuple[Board, set[Cell]]:
+    """The board and the answer, with a line taken as a board of one row."""
+    given = trial.case[0]
+    if isinstance(given, Board):
+        return given, cell_set(trial.result)
+    return Board([given or [EMPTY]]), {(0, place) for place in trial.result}
+
+
+def runs(line: list[int]) -> set[int]:
+    return {col for _, col in find_matches(Board([line or [EMPTY]]))}
+
+
+def misses_only(
+    excused: Callable[[tuple[Cell, ...], Board, set[Cell]], bool],
+) -> Callable[[Exercise, list[Trial]], bool]:
+    """It marks nothing wrongly, and each cell that it misses lies only in runs of some one sort."""
+
+    def test(trial: Trial) -> bool:
+        board, found = as_row(trial)
+        return found <= find_matches(board) and all(
+            set(run) <= found or excused(run, board, found) for run in find_runs(board)
+        )
+
+    return every_failure(test)
+
+
+def is_across(run: tuple[Cell, ...]) -> bool:
+    return run[0][0] == run[1][0]
+
+
+def matches_empties(trial: Trial) -> bool:
+    board, found = as_row(trial)
+    extra = found - find_matches(board)
+    return find_matches(board) <= found and all(board[cell] == EMPTY for cell in extra)
+
+
+MATCHING_MISTAKES = [
+    Mistake(
+        "empties_match",
+        "It counts empty cells as a run. Empty cells never match.",
+        every_failure(matches_empties),
+    ),
+    Mistake(
+        "three_of_five",
+        "It does not mark all of a run that is longer than three.",
+        misses_only(lambda run, board, found: len(run) > 3),
+    ),
+    Mistake(
+        "last_run_missed",
+        "It misses a run that reaches the end of its line: nothing comes after it to close it.",
+        misses_only(lambda run, board, found: run[-1][is_across(run)] == board.shape[is_across(run)] - 1),
+    ),
+]
+
+
+def stacks(board: Any) -> list[bytes]:
+    return [column.replace(bytes([EMPTY]), b"") for column in columns_of(as_board(board))]
+
+
+def stops_short(trial: Trial) -> bool:
+    """The tiles are in order and none has risen, but some still hang."""
+    before, after = trial.case[0], as_board(trial.result)
+    heights = [
+        [row for row, kind in enumerate(column) if kind]
+        for each in (before, after)
+        for column in columns_of(each)
+    ]
+    cols = before.shape[1]
+    sunk = all(
+        new >= old for col in range(cols) for old, new in zip(heights[col], heights[cols + col], strict=True)
+    )
+    return stacks(after) == stacks(before) and sunk
+
+
+def settle(board: Board) -> Board:
+    return cascade(board, refill=False).board
+
+
+def resting_boards() -> Iterator[Case]:
+    chosen = (
+        "AAA/ABC/ACB",
+        "AAAAB",
+        "B../AAA/CBB",
+        "A/B/B/B/A/A",
+        ".../.../AB.",
+        "C../B../AAA/DBB/DCC",
+        "ABC/CAB",
+    )
+    return ((fall(board),) for (board,) in scattered(90, (0, 1, 1, 1, 2, 2, 2, 3), *chosen))
+
+
+def has_overlap(board: Board) -> bool:
+    """Does some round have a long run, or runs that cross? Only then does it matter when cells clear."""
+    rounds = cascade(board, refill=False).rounds
+    return any(
+        len(played.cleared) != 3 * len(played.runs) or any(len(run) > 3 for run in played.runs)
+        for played in rounds
+    )
+
+
+def clears_while_scanning(exercise: Exercise, trials: list[Trial]) -> bool:
+    wrong = failures(trials)
+    still = all(settle(as_board(trial.result)) == as_board(trial.result) for trial in wrong)
+    return still and all(has_overlap(trial.case[0]) for trial in wrong)
+
+
+def move_list(result: Any) -> list[Move]:
+    return sorted((min(a, b), max(a, b)) for a, b in ((as_pair(a), as_pair(b)) for a, b in result))
+
+
+def playable_boards() -> Iterator[Case]:
+    yield from ((Board.random(2 + seed % 4, 3 + seed % 3, 3 + seed % 2, seed),) for seed in range(24))
+    yield from ((Board.from_text(text),) for text in [*DEAD, "AABA", "A/B/A/A"])
+
+
+def never_undone(order: Callable[[Move], Any], keeps: tuple[bool, ...], board: Board) -> list[Move]:
+    """Try each swap in some order, and leave in place those whose success is among `keeps`."""
+    cells, found = board.cells, []
+    swaps = [(a, b) for a in cells for b in ((a[0], a[1] + 1), (a[0] + 1, a[1])) if b in cells]
+    for move in sorted(swaps, key=order):
+        swapped = board.swapped(*move)
+        found += [move] * (works := bool(find_matches(swapped)))
+        board = swapped if works in keeps else board
+    return found
+
+
+SWAP_ORDERS: list[Callable[[Move], Any]] = [
+    lambda move: move,
+    lambda move: (move[0], move[1][1]),
+    lambda move: move[1][0] - move[0][0],
+    lambda move: move[0][0] - move[1][0],
+]
+DEAD_BOARD = Mistake(
+    "dead_board",
+    "It fails on a dead board, which has no legal move.",
+    every_failure(lambda trial: not legal_moves(trial.case[0])),
+)
+
+
+def judge_move(trial: Trial) -> Fault | None:
+    legal = legal_moves(trial.case[0])
+    if not legal:
+        return None if trial.result is None else Fault("dead", "With no legal move, it should return None.")
+    return None if move_list([trial.result])[0] in legal else Fault("illegal", "That is not a legal move.")
+
+
+def average_score(board: Board, move: Move) -> float:
+    return fmean(cascade(board.swapped(*move), seed, kinds=4).score for seed in range(6))
+
+
+def beats_greedy(trials: list[Trial]) -> Trial | None:
+    played = {trial.case[0]: trial for trial in trials if trial.result is not None}
+    pairs = [
+        (average_score(board, trial.result), average_score(board, bots.greedy(board)), trial)
+        for board, trial in played.items()
+    ]
+    yours, greedy = fmean(pair[0] for pair in pairs), fmean(pair[1] for pair in pairs)
+    if yours > 1.05 * greedy:
+        return None
+    worst = min(pairs, key=lambda pair: pair[0] - pair[1])[2]
+    worst.fault = Fault(
+        "weak", f"Its moves average {yours:.0f} points, and greedy's {greedy:.0f}. Beat greedy by 5%."
+    )
+    return worst
+
+
+def five_rounds(board: Board) -> str:
+    rounds = len(cascade(board, refill=False).rounds)
+    return (
+        ""
+        if rounds >= 5
+        else f"With no refills, this board settles in {counted(rounds, 'round')}. It needs five."
+    )
+
+
+EXERCISES: list[Exercise | Challenge] = [
+    Exercise(
+        "runs",
+        "runs(line) -> a set of positions",
+        lambda: (
+            [
+                (list(line),)
+                for size in range(6)
+                for line in product((1, 2, 0), repeat=size)
+                if line[:1] != (2,)
+            ]
+            + [
+                ([kind for kind, count in groups for _ in range(count)],)
+                for groups in ([(1, 3), (2, 4)], [(3, 7), (1, 1)], [(2, 3), (1, 1), (2, 3), (4, 2)])
+            ]
+        ),
+        runs,
+        ["Walk along the line, and remember where the present group began.", "When does the last group end?"],
+        MATCHING_MISTAKES,
+        lambda result: {place.__index__() for place in result},
+    ),
+    Exercise(
+        "transpose",
+        "transpose(rows) -> a list of lists",
+        lambda: [
+            ([[r * cols + c for c in range(cols)] for r in range(rows)],)
+            for rows, cols in product((2, 1, 3, 4), repeat=2)
+        ],
+        lambda rows: [list(column) for column in zip(*rows, strict=True)],
+        ["How many lists does the answer hold?", "Column 0 is item 0 of every row."],
+        tidy=lambda result: [list(column) for column in result],
+    ),
+    Exercise(
+        "find_matches",
+        "find_matches(board) -> a set of cells",
+        partial(
+            scattered,
+            90,
+            (0, 1, 1, 1, 2, 2, 8),
+            "AAA/ABC/ACB",
+            "AAAAAB",
+            "A/A/A/A/A/B",
+            "BCA/AAB",
+            ".../..A/.BA",
+            "AAABBB",
+            "AB/AB/AB/CA",
+        ),
+        find_matches,
+        [
+            "Solve one line first. Then every row is that same problem.",
+            "A column is a row of the transposed board.",
+        ],
+        [
+            Mistake(
+                "rows_only",
+                "It looks along rows, and never down columns.",
+                misses_only(lambda run, *_: not is_across(run)),
+            ),
+            *MATCHING_MISTAKES,
+        ],
+        cell_set,
+    ),
+    Exercise(
+        "fall",
+        "fall(board) -> a Board or a list of rows",
+        partial(scattered, 60, (0, 0, 1, 2, 3, 4), "A/B/./.", "A./.B/../C.", "../..", "AB"),
+        fall,
+        ["Each column falls alone.", "Set the gaps aside. What is the same about a column before and after?"],
+        [
+            Mistake(
+                "order_reversed",
+                "It turns columns upside down: tiles must keep their order as they fall.",
+                every_failure(
+                    lambda trial: stacks(trial.result) == [stack[::-1] for stack in stacks(trial.case[0])]
+                ),
+            ),
+            Mistake(
+                "one_cell_fall",
+                "Tiles fall only part of the way. One pass moves a tile one cell, and a gap can be deeper.",
+                lambda exercise, trials: (
+                    all(map(stops_short, failures(trials)))
+                    and any(as_board(trial.result) != trial.case[0] for trial in failures(trials))
+                ),
+            ),
+        ],
+        as_board,
+    ),
+    Exercise(
+        "settle",
+        "settle(board) -> a Board or a list of rows",
+        resting_boards,
+        settle,
+        ["One round is: find, clear, fall.", "How do you know that there will be no further round?"],
+        [
+            Mistake(
+                "one_round_only",
+                "It stops after one round, but falling tiles can make new matches.",
+                behaves_like(lambda board: fall(clear(board, find_matches(board)))),
+            ),
+            Mistake(
+                "clearing_while_scanning",
+                "It clears cells while it is still looking, which breaks up runs that cross or are long.",
+                clears_while_scanning,
+            ),
+        ],
+        as_board,
+    ),
+    Exercise(
+        "share_past",
+        "share_past(depths, limit) -> a number from 0 to 1",
+        lambda: product([[1], [1, 2, 3, 4], [10, 11, 10, 1, 12], [3, 3, 3]], [0, 1, 3, 10]),
+        lambda depths, limit: sum(depth > limit for depth in depths) / len(depths),
+        ["Count, then divide.", "Is a cascade of exactly ten rounds cut short by a limit of ten?"],
+        tidy=lambda result: round(float(result), 9),
+    ),
+    Exercise(
+        "legal_moves",
+        "legal_moves(board) -> a list of pairs of cells",
+        playable_boards,
+        legal_moves,
+        [
+            "Try each swap, and see whether it makes a match.",
+            "Which two of a cell's four neighbours are enough?",
+        ],
+        [
+            Mistake(
+                "duplicates",
+                "It lists a swap twice, once from each end.",
+                every_failure(
+                    lambda trial: (
+                        [move for move, _ in groupby(move_list(trial.result))] == legal_moves(trial.case[0])
+                    )
+                ),
+            ),
+            DEAD_BOARD,
+            Mistake(
+                "swap_not_undone",
+                "A trial swap is left in place, so later swaps are tried on a different board.",
+                behaves_like(
+                    *(
+                        partial(never_undone, *way)
+                        for way in product(SWAP_ORDERS, [(True, False), (True,), (False,)])
+                    )
+                ),
+            ),
+        ],
+        move_list,
+    ),
+    Exercise(
+        "bot",
+        "bot(board) -> a pair of cells, or None",
+        lambda: [
+            *((Board.random(6, 6, 4, seed),) for seed in range(30)),
+            *((Board.from_text(text),) for text in DEAD),
+        ],
+        lambda board: bots.lookahead(board) if legal_moves(board) else None,
+        ["Greedy counts only the first round.", "Some later rounds need no refill, so they can be foreseen."],
+        [DEAD_BOARD],
+        judge=judge_move,
+        overall=beats_greedy,
+        shrinks=False,
+        lines=1_500_000,
+    ),
+    Challenge(
+        "five_rounds",
+        Board,
+        five_rounds,
+        [
+            "Work backwards from the last round.",
+            "Split a run in two, and wedge the round before it into the gap.",
+        ],
+    ),
+]

@@ -1,0 +1,242 @@
+"""Exercises on making mazes."""
+
+from collections.abc import Callable, Iterator
+from functools import partial
+from typing import Any
+
+from geokit.checks.grids import truth
+from geokit.checks.model import (
+    Case,
+    Challenge,
+    Exercise,
+    Fault,
+    Mistake,
+    Trial,
+    behaves_like,
+    cell_list,
+    every_failure,
+    failures,
+)
+from geokit.inputs import Cell, counted
+from geokit.maze import generators
+from geokit.maze.generate import generate
+from geokit.maze.grid import Maze
+from geokit.maze.metrics import metrics
+from geokit.maze.search import distances, flood_fill
+from geokit.seeds import stream
+
+SHAPES = [(4, 4)] * 5 + [
+    (1, 1),
+    (1, 4),
+    (3, 1),
+    (2, 2),
+    (2, 3),
+    (3, 2),
+    (3, 3),
+    (3, 5),
+    (5, 3),
+    (6, 7),
+    (7, 5),
+]
+
+
+def blank_mazes() -> Iterator[Case]:
+    return ((Maze(*shape), stream(seed, "check")) for seed, shape in enumerate(SHAPES * 2))
+
+
+def passages(maze: Maze) -> list[tuple[Cell, Cell]]:
+    return [(a, b) for a in maze.cells for b in Maze.neighbors(maze, a) if a < b]
+
+
+def judge_perfect(trial: Trial) -> Fault | None:
+    maze = trial.after[0].copy()
+    parts = {min(flood_fill(maze, cell)) for cell in maze.cells}
+    if loops := len(passages(maze)) - len(maze.cells) + len(parts):
+        return Fault("cycles", f"The maze has {counted(loops, 'loop')}.")
+    if len(parts) > 1:
+        return Fault("pieces", f"No way leads from {min(parts)} to {max(parts)}.")
+    return None
+
+
+def judge_depth_first(trial: Trial) -> Fault | None:
+    """In a depth-first maze, each wall parts a cell from one that lies on its own way back to the start."""
+    if fault := judge_perfect(trial):
+        return fault
+    maze = trial.after[0].copy()
+    steps = {cell: distances(maze, cell) for cell in maze.cells}
+    pairs = [(a, b) for a in maze.cells for b in maze.adjacent(a)]
+    if any(all(abs(steps[root][a] - steps[root][b]) == steps[a][b] for a, b in pairs) for root in maze.cells):
+        return None
+    return Fault(
+        "order", "The maze is perfect, but no backtracker makes it: always go on from the newest cell."
+    )
+
+
+def varies(trials: list[Trial]) -> Trial | None:
+    square = [trial for trial in trials if trial.case[0].shape == (4, 4)]
+    if len({tuple(passages(trial.after[0])) for trial in square}) > 1:
+        return None
+    square[0].fault = Fault("same", "It carves the same maze every time. Let rng make its choices.")
+    return square[0]
+
+
+def is_one_corridor(trial: Trial) -> bool:
+    maze = trial.after[0]
+    return (
+        trial.fault is not None
+        and trial.fault.kind == "pieces"
+        and all(len(Maze.neighbors(maze, cell)) <= 2 for cell in maze.cells)
+    )
+
+
+def carves_from_stale_list(trial: Trial) -> bool:
+    """Each needless passage goes from a cell to one that was opened after it: it was free when listed."""
+    opened: dict[Cell, int] = {}
+    needless = []
+    for _, _, (a, b) in trial.edits:
+        opened.setdefault(a, len(opened))
+        needless += [opened[a] < opened[b]] if b in opened else []
+        opened.setdefault(b, len(opened))
+    return trial.fault is not None and trial.fault.kind == "cycles" and all(needless)
+
+
+def shows(kind: str) -> Callable[[Exercise, list[Trial]], bool]:
+    """The same slip may, by luck, leave a perfect maze that was only carved in the wrong order."""
+    return lambda exercise, trials: (
+        {trial.fault.kind for trial in trials if trial.fault} - {"order"} == {kind}
+    )
+
+
+CYCLES = Mistake(
+    "cycles", "It carves between cells that are joined already, which makes loops.", shows("cycles")
+)
+LEFT_OUT = Mistake(
+    "cells_left_out", "It finishes with some cells still cut off from the rest.", shows("pieces")
+)
+
+
+def root_of(parent: dict[Any, Any], item: Any, most: int = 99) -> Any:
+    for _ in range(most):
+        item = parent[item]
+    return item
+
+
+def forests() -> Iterator[Case]:
+    for links in [0, 0, 2], [0, 0, 1, 3], [0, 0, 1, 2, 4, 4], [1, 2, 3, 4, 4, 5, 5]:
+        parent = {(0, col): (0, link) for col, link in enumerate(links)}
+        yield from ((parent, a, b) for a in parent for b in parent)
+
+
+def same_set(parent: dict[Cell, Cell], a: Cell, b: Cell, most: int = 99) -> bool:
+    return bool(root_of(parent, a, most) == root_of(parent, b, most))
+
+
+def erase_loops(walk: list[Cell]) -> list[Cell]:
+    path: list[Cell] = []
+    for cell in walk:
+        path = path[: path.index(cell) + 1] if cell in path else [*path, cell]
+    return path
+
+
+def walks() -> Iterator[Case]:
+    field = Maze(3, 4)
+    for seed in range(60):
+        rng, walk = stream(seed, "walk"), [(1, 1)]
+        while len(walk) <= seed // 3:
+            walk.append(rng.choice(field.adjacent(walk[-1])))
+        yield (walk,)
+
+
+def keeps_loops(exercise: Exercise, trials: list[Trial]) -> bool:
+    """It keeps all that the loop-free path keeps, and cells from the loops too."""
+    return any(len(trial.result) > len(erase_loops(*trial.case)) for trial in failures(trials)) and all(
+        set(cell_list(trial.result)) >= set(erase_loops(*trial.case)) for trial in failures(trials)
+    )
+
+
+def in_place(
+    name: str, solution: Callable[..., None], hints: list[str], mistakes: list[Mistake], judge: Any
+) -> Exercise:
+    signature = f"{name}(maze, rng), which carves in place"
+    return Exercise(name, signature, blank_mazes, solution, hints, mistakes, judge=judge, overall=varies)
+
+
+EXERCISES: list[Exercise | Challenge] = [
+    in_place(
+        "backtracker",
+        generators.backtracker,
+        [
+            "At a dead end, where was the last place that had a choice?",
+            "What was free on the way in may not be now.",
+        ],
+        [
+            Mistake(
+                "no_backing_up",
+                "It stops at the first dead end, and never backs up.",
+                every_failure(is_one_corridor),
+            ),
+            Mistake(
+                "stale_neighbor_list",
+                "It uses a list of unvisited neighbours that was made earlier. Some have been visited since.",
+                every_failure(carves_from_stale_list),
+            ),
+            CYCLES,
+            LEFT_OUT,
+        ],
+        judge_depth_first,
+    ),
+    in_place(
+        "kruskal",
+        generators.kruskal,
+        [
+            "List every wall once, then shuffle the list.",
+            "To join two sets, which cell's parent has to change?",
+        ],
+        [CYCLES, LEFT_OUT],
+        judge_perfect,
+    ),
+    Exercise(
+        "same_set",
+        "same_set(parent, a, b) -> True or False",
+        forests,
+        same_set,
+        ["A root is its own parent.", "A cell's parent may have a parent."],
+        [
+            Mistake(
+                "parents_not_roots",
+                "It compares parents, not roots. Cells of one set can have different parents.",
+                behaves_like(partial(same_set, most=1), partial(same_set, most=2)),
+            )
+        ],
+        truth,
+    ),
+    Exercise(
+        "erase_loops",
+        "erase_loops(walk) -> a list of cells",
+        walks,
+        erase_loops,
+        ["Build the path a cell at a time.", "When the next cell is on the path already, what was the loop?"],
+        [
+            Mistake(
+                "loops_not_erased",
+                "The cells inside a loop stay on the path. All of the loop must go.",
+                keeps_loops,
+            )
+        ],
+        cell_list,
+        shrinks=False,
+    ),
+    Exercise(
+        "dead_end_share",
+        "dead_end_share(maze) -> a number from 0 to 1",
+        lambda: [
+            (generate(1 + seed % 5, 1 + seed % 7, "prim", seed, loops=seed % 3 / 8),) for seed in range(21)
+        ],
+        lambda maze: metrics(maze).dead_ends / len(maze.cells),
+        [
+            "How many ways lead out of a dead end?",
+            "maze.adjacent ignores walls, and maze.neighbors does not.",
+        ],
+        tidy=lambda result: round(float(result), 9),
+    ),
+]

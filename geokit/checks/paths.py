@@ -1,0 +1,111 @@
+"""Inputs for searches, and what makes a path right. Perfect mazes hide most faults, so these have loops."""
+
+from collections.abc import Iterator
+from itertools import pairwise
+from math import inf
+
+from geokit.checks.model import Case, Fault, Trial, cell_list
+from geokit.inputs import Cell
+from geokit.maze.generate import generate
+from geokit.maze.grid import Maze, split_costs
+from geokit.maze.search import dijkstra
+from geokit.maze.solve import path_cost
+from geokit.seeds import stream
+
+CHOSEN = [
+    "S../.#./..G",
+    "S.G",
+    "S#G",
+    "S.#./..#G",
+    "G/./S",
+    "S....../.####../G......",
+    "S..../.###./...#G/.#...",
+]
+OPEN_ROOM = "/".join(["S......", *["......."] * 5, "......G"])
+DETOURS = ["S9G/...", "S2.G/....", "S99G/.##./....", "S.9/.#G/...", "S8../.#../..2G"]
+
+
+SLOPES = ["S4G/...", "S4..G/...##", "S./4./G.", "..##/4.../..#G"]
+
+
+def field(seed: int, tiles: tuple[int, ...]) -> Case:
+    """Scattered walls and costs, with any two open cells as the ends."""
+    rng = stream(seed, "field")
+    rows = [[rng.choice(tiles) for _ in range(3 + seed % 5)] for _ in range(3 + seed // 2 % 4)]
+    rows[0][0] = 1
+    maze = Maze.from_array(rows, wall=0)
+    ends = [
+        rng.choice(maze.cells[: 1 + len(maze.cells) // 3]),
+        rng.choice(maze.cells[len(maze.cells) // 2 :]),
+    ]
+    return maze, *(ends if seed % 3 else ends[::-1])
+
+
+def plain_cases() -> Iterator[Case]:
+    for maze in map(Maze.from_text, CHOSEN):
+        yield maze, maze.start, maze.goal
+    yield from [
+        (Maze.from_text("../.."), (1, 0), (1, 0)),
+        (Maze(1, 1), (0, 0), (0, 0)),
+        (Maze(2, 3), (0, 0), (1, 2)),
+    ]
+    yield from (field(seed, (0, 1, 1, 1)) for seed in range(45))
+    for seed in range(16):
+        maze = generate(4 + seed % 3, 7 - seed % 2, seed=seed, loops=0.35)
+        yield maze, maze.cells[seed % 5], maze.cells[-1 - seed % 4]
+    yield Maze.from_text(OPEN_ROOM), (0, 0), (6, 6)
+
+
+def terrain_cases() -> Iterator[Case]:
+    """Light terrain too, as heavy terrain hides an estimate that is too large."""
+    yield from plain_cases()
+    for maze in map(Maze.from_text, DETOURS):
+        yield maze, maze.start, maze.goal
+    for maze in map(Maze.from_text, SLOPES):
+        yield split_costs(maze), maze.start, maze.goal
+    for seed in range(90):
+        maze, *ends = field(seed, [(0, 1, 1, 1, 1, 2), (1, 1, 1, 2, 3), (0, 1, 1, 1, 3, 8, 40)][seed // 30])
+        yield maze, *ends
+        if seed % 2 and seed >= 30:
+            yield split_costs(maze), *ends
+
+
+def path_of(trial: Trial) -> list[Cell]:
+    return [] if trial.result is None else cell_list(trial.result)
+
+
+def walk_fault(maze: Maze, path: list[Cell]) -> Fault | None:
+    for a, b in pairwise(path):
+        if a not in maze.cells or b not in maze.neighbors(a):
+            return Fault("jump", f"Its path goes from {a} to {b}, which is not a step that can be taken.")
+    return None
+
+
+def judge_path(trial: Trial) -> Fault | None:
+    maze, start, goal = trial.case
+    path, best = path_of(trial), dijkstra(maze, start, goal)
+    if not best:
+        return Fault("invented", "There is no route here, so it should return None or [].") if path else None
+    if not path:
+        return Fault(
+            "none", "It found no path, but there is one." if start != goal else "The path is just [start]."
+        )
+    if fault := walk_fault(maze, path):
+        return fault
+    if (path[0], path[-1]) != (start, goal):
+        return Fault("ends", f"Its path runs from {path[0]} to {path[-1]}, not from {start} to {goal}.")
+    cost, least = cost_of(maze, path), cost_of(maze, best)
+    if cost > least + 1e-9:
+        measure = "costs {:g}" if maze.costs.max() > 1 else "takes {:g} steps"
+        return Fault("long", f"Its path {measure.format(cost)}, but the best {measure.format(least)}.")
+    if len(trial.looks) > 4 * len(maze.cells) and max(map(trial.looks.count, set(trial.looks))) > len(
+        maze.cells
+    ):
+        return Fault(
+            "repeats", f"It expanded cells {len(trial.looks):,} times in a maze of {len(maze.cells)} cells."
+        )
+    return None
+
+
+def cost_of(maze: Maze, path: list[Cell]) -> float:
+    return path_cost(maze, path) if path else inf

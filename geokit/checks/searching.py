@@ -1,0 +1,303 @@
+"""Exercises on searching. A search's mistake shows in the order in which it asks for neighbours."""
+
+from collections.abc import Callable, Iterator
+from itertools import pairwise
+from math import dist, inf
+
+from geokit.checks.model import (
+    Case,
+    Challenge,
+    Exercise,
+    Fault,
+    Mistake,
+    Trial,
+    as_pair,
+    cell_set,
+    every_failure,
+    failures,
+    of_kind,
+)
+from geokit.checks.paths import cost_of, judge_path, path_of, plain_cases, terrain_cases, walk_fault
+from geokit.inputs import Cell
+from geokit.maze import search
+from geokit.maze.grid import Maze
+from geokit.maze.heuristics import Heuristic, chebyshev, manhattan, zero
+from geokit.maze.solve import solve
+
+ESTIMATES: list[Heuristic] = [manhattan, dist, chebyshev, lambda a, b: dist(a, b) ** 2]
+
+
+def mended_by(
+    *mends: Callable[[list[Cell], Cell, Cell], list[Cell]],
+) -> Callable[[Exercise, list[Trial]], bool]:
+    """Would one of these changes to each wrong path make it right?"""
+
+    def explains(exercise: Exercise, trials: list[Trial]) -> bool:
+        wrong = [trial for trial in failures(trials) if trial.case[1] != trial.case[2]]
+        return bool(wrong) and any(
+            all(
+                not t.error and not judge_path(Trial(t.case, result=mend(path_of(t), *t.case[1:])))
+                for t in wrong
+            )
+            for mend in mends
+        )
+
+    return explains
+
+
+def goes_deep_first(exercise: Exercise, trials: list[Trial]) -> bool:
+    """After a cell with unseen neighbours, it always turns to a neighbour, and so ends up on long paths."""
+    if not of_kind("long")(exercise, trials):
+        return False
+    dives = []
+    for trial in trials:
+        maze, start, _ = trial.case
+        seen = {start}
+        for cell, following in pairwise(dict.fromkeys(trial.looks)):
+            around = set(maze.neighbors(cell))
+            dives += [following in around] if around - seen else []
+            seen |= around
+    return len(dives) > 20 and all(dives)
+
+
+def marks_late(trial: Trial) -> bool:
+    """It goes outward in order, as it should, but through the same cells again and again."""
+    steps = search.distances(*trial.case[:2])
+    order = [steps[cell] for cell in trial.looks]
+    return (
+        trial.fault is not None
+        and trial.fault.kind in ("repeats", "endless")
+        and len(order) > len(steps)
+        and order == sorted(order)
+    )
+
+
+def ignores_cost(exercise: Exercise, trials: list[Trial]) -> bool:
+    fewest = (len(path_of(trial)) == len(search.bfs(*trial.case)) for trial in trials)
+    return of_kind("long")(exercise, trials) and all(fewest)
+
+
+def stops_on_sight(trial: Trial) -> bool:
+    """It stopped at the first cell expanded beside the goal, and the path is the best way to that cell."""
+    maze, start, goal = trial.case
+    path, beside = path_of(trial), [cell for cell in trial.looks if goal in maze.neighbors(cell)]
+    best_so_far = cost_of(maze, path[:-1]) <= cost_of(maze, search.dijkstra(maze, start, path[-2])) + 1e-9
+    return (
+        trial.fault is not None
+        and trial.fault.kind == "long"
+        and beside == trial.looks[-1:] == [path[-2]]
+        and best_so_far
+    )
+
+
+def weights_that_fit(trials: list[Trial], estimate: Heuristic, relaxes: bool) -> tuple[float, float]:
+    """The range of w for which every cell expanded had the least `cost so far + w × estimate` in the frontier."""
+    low, high = 0.0, inf
+    for trial in trials:
+        maze, start, goal = trial.case
+        cost, frontier = {start: 0.0}, {start}
+        for cell in trial.looks:
+            if cell not in frontier:
+                break  # from a second expansion on, searches differ too much to follow
+            frontier.remove(cell)
+            for other in frontier:
+                dearer, nearer = cost[cell] - cost[other], estimate(other, goal) - estimate(cell, goal)
+                if abs(nearer) > 1e-9:
+                    low, high = (
+                        (max(low, dearer / nearer), high) if nearer > 0 else (low, min(high, dearer / nearer))
+                    )
+                elif dearer > 1e-9 and (high < inf or estimate is zero):
+                    high = -1
+            for near in maze.neighbors(cell):
+                if near not in cost or (relaxes and near in frontier):
+                    cost[near] = min(cost.get(near, inf), cost[cell] + maze.cost(cell, near))
+                    frontier.add(near)
+    return low - 1e-9, high + 1e-9
+
+
+def steers(
+    fits: Callable[[float, float], bool], relaxing: tuple[bool, ...], estimates: list[Heuristic]
+) -> Callable[[Exercise, list[Trial]], bool]:
+    def explains(exercise: Exercise, trials: list[Trial]) -> bool:
+        ranges = (
+            weights_that_fit(trials, estimate, relaxes) for estimate in estimates for relaxes in relaxing
+        )
+        told = sum(len(trial.looks) for trial in trials) > 100
+        return (
+            told
+            and of_kind("long")(exercise, trials)
+            and any(low <= high and fits(low, high) for low, high in ranges)
+        )
+
+    return explains
+
+
+def never_relaxes(exercise: Exercise, trials: list[Trial]) -> bool:
+    """Its order is sound, but each cell on a path is reached from whichever neighbour was expanded first."""
+    for trial in failures(trials):
+        for previous, cell in pairwise(path_of(trial)):
+            if (
+                next(look for look in [*trial.looks, None] if look in (None, *trial.case[0].neighbors(cell)))
+                != previous
+            ):
+                return False
+    return steers(lambda low, high: low <= 1, (False,), [zero, *ESTIMATES[:3]])(exercise, trials)
+
+
+PATH_MISTAKES = [
+    Mistake(
+        "path_reversed",
+        "The path is backwards: following the trail gives the goal first.",
+        mended_by(lambda path, start, goal: path[::-1]),
+    ),
+    Mistake(
+        "path_missing_end",
+        "The path lacks one of its ends. It should hold both the start and the goal.",
+        mended_by(
+            lambda path, start, goal: [start, *path],
+            lambda path, start, goal: [*path, goal],
+            lambda path, start, goal: [start, *path, goal],
+        ),
+    ),
+    Mistake(
+        "no_route",
+        "It goes wrong when the goal cannot be reached.",
+        every_failure(lambda trial: not search.bfs(*trial.case)),
+    ),
+]
+COST_MISTAKES = [
+    *PATH_MISTAKES,
+    Mistake("cost_ignored", "It counts steps, and ignores what each step costs.", ignores_cost),
+    Mistake(
+        "goal_tested_on_push",
+        "It stops as soon as it sees the goal. A cheaper way there may still be waiting in the frontier.",
+        lambda exercise, trials: all(map(stops_on_sight, failures(trials))),
+    ),
+    Mistake(
+        "no_relaxation",
+        "It keeps the first way that it finds to a cell, even when a cheaper one turns up.",
+        never_relaxes,
+    ),
+    Mistake(
+        "heuristic_alone",
+        "It orders the frontier by the estimate alone, and forgets the cost so far. That is greedy search.",
+        steers(lambda low, high: high == inf and low > 20, (True, False), ESTIMATES[:3]),
+    ),
+    Mistake(
+        "heuristic_too_large",
+        "Its estimate can be more than the true cost, so it passes over the best path.",
+        lambda exercise, trials: (
+            steers(lambda low, high: low > 1, (True,), ESTIMATES[:3])(exercise, trials)
+            or steers(lambda low, high: low > 0.1, (True,), ESTIMATES[3:])(exercise, trials)
+        ),
+    ),
+]
+
+
+def crystal_cases() -> Iterator[Case]:
+    for number, (maze, start, goal) in enumerate(plain_cases()):
+        yield maze, start, sorted({goal, *maze.cells[number % 3 :: 4]}) if number != 1 else []
+
+
+def judge_step(trial: Trial) -> Fault | None:
+    maze, me, player = trial.case
+    steps, cell = search.distances(maze, player), as_pair(trial.result)
+    if not steps.get(me):
+        return None if cell == me else Fault("stay", "With nowhere to go, it should stay where it is.")
+    if fault := walk_fault(maze, [me, cell]):
+        return fault
+    return (
+        None if steps[cell] < steps[me] else Fault("away", f"{cell} is not on a shortest way to the player.")
+    )
+
+
+def fools_greedy(maze: Maze) -> str:
+    greedy, best = (solve(maze, algorithm=name).cost for name in ("greedy", "astar"))
+    if maze.costs.max() > 1:
+        return "Greedy search never looks at costs, so terrain is too easy. Fool it with walls alone."
+    if best == inf:
+        return "No way leads from the start to the goal."
+    return "" if greedy > best else f"Greedy search finds a best path here, of {best:g} steps."
+
+
+EXERCISES: list[Exercise | Challenge] = [
+    Exercise(
+        "reachable",
+        "reachable(maze, start, crystals) -> a set of cells",
+        crystal_cases,
+        lambda maze, start, crystals: search.flood_fill(maze, start) & set(crystals),
+        [
+            "Find every cell that can be reached, and think of crystals only afterwards.",
+            "What stops you going in circles?",
+        ],
+        tidy=cell_set,
+    ),
+    Exercise(
+        "bfs",
+        "bfs(maze, start, goal) -> a list of cells, or None",
+        plain_cases,
+        search.bfs,
+        [
+            "Which waiting cell should go next: the oldest or the newest?",
+            "A cell should join the frontier once. When do you note that it has?",
+            "If each cell knows the one that it was reached from, you can walk back from the goal.",
+        ],
+        [
+            *PATH_MISTAKES,
+            Mistake(
+                "stack_as_queue",
+                "It takes the newest cell from the frontier, so it searches depth first.",
+                goes_deep_first,
+            ),
+            Mistake(
+                "late_marking",
+                "It marks a cell as seen when it leaves the frontier, not when it joins, so cells join many times.",
+                every_failure(marks_late),
+            ),
+        ],
+        judge=judge_path,
+    ),
+    Exercise(
+        "brain",
+        "brain(maze, me, player) -> the next cell",
+        plain_cases,
+        lambda maze, me, player: (search.bfs(maze, me, player)[1:] or [me])[0],
+        [
+            "You have a function that finds the whole way.",
+            "How long is the path when there is nowhere to go?",
+        ],
+        judge=judge_step,
+    ),
+    Exercise(
+        "dijkstra",
+        "dijkstra(maze, start, goal) -> a list of cells, or None",
+        terrain_cases,
+        search.dijkstra,
+        [
+            "Start from BFS. What should decide which cell goes next?",
+            "Keep the cheapest cost found for each cell. What if you find a cheaper one?",
+            "When is a cell's cost certain: as it joins the frontier, or as it leaves?",
+        ],
+        COST_MISTAKES,
+        judge=judge_path,
+    ),
+    Exercise(
+        "astar",
+        "astar(maze, start, goal) -> a list of cells, or None",
+        terrain_cases,
+        search.astar,
+        [
+            "Start from Dijkstra. Only the priority changes.",
+            "The priority is a guess at the whole trip. Which part is known, and which is estimated?",
+            "Can your estimate ever be more than the true cost?",
+        ],
+        COST_MISTAKES,
+        judge=judge_path,
+    ),
+    Challenge(
+        "fool_greedy",
+        Maze,
+        fools_greedy,
+        ["Greedy takes any step that looks nearer.", "Offer a way that starts well and then winds."],
+    ),
+]

@@ -1,0 +1,114 @@
+"""Exercises on collecting every crystal."""
+
+from collections.abc import Iterator
+from itertools import pairwise
+
+from geokit.checks.model import Case, Challenge, Exercise, Fault, Mistake, Trial, cell_list
+from geokit.checks.paths import field, path_of, walk_fault
+from geokit.inputs import Cell
+from geokit.maze.grid import Maze
+from geokit.maze.search import distances, flood_fill
+from geokit.maze.tour import MAX_EXACT, greedy_order, tour
+from geokit.seeds import stream
+
+CHOSEN = ["G.S..G", "G..SG...G", "G#G/.../#S#", "S.G", "G.../.#../S..G"]
+
+
+def tour_cases() -> Iterator[Case]:
+    for maze in map(Maze.from_text, CHOSEN):
+        yield maze, maze.start, maze.goals
+    yield Maze.from_text("S.."), (0, 0), []
+    for seed in range(28):
+        maze, start, _ = field(seed, (0, 1, 1))
+        cells = sorted(flood_fill(maze, start) - {start})
+        stream(seed, "crystals").shuffle(cells)
+        yield maze, start, cells[: 1 + seed % 4]
+
+
+def judge_greedy(trial: Trial) -> Fault | None:
+    maze, start, crystals = trial.case
+    order = cell_list(trial.result)
+    if sorted(order) != sorted(crystals):
+        return Fault("cells", "It must return each crystal once, and nothing else.")
+    for position, (here, chosen) in enumerate(pairwise([start, *order])):
+        steps = distances(maze, here)
+        nearest = min(order[position:], key=steps.__getitem__)
+        if steps[nearest] < steps[chosen]:
+            return Fault("far", f"From {here} it goes to {chosen}, but {nearest} is fewer steps away.")
+    return None
+
+
+def judge_collecting(trial: Trial) -> Fault | None:
+    maze, start, crystals = trial.case
+    path = path_of(trial)
+    if not path:
+        return Fault("none", "It found no way, but there is one.")
+    if fault := walk_fault(maze, path):
+        return fault
+    if path[0] != start or not set(crystals) <= set(path):
+        return Fault("ends", "Its path must begin at the start and pass over every crystal.")
+    best = tour(maze, start, crystals).cost
+    return (
+        None
+        if len(path) - 1 == best
+        else Fault("long", f"Its path takes {len(path) - 1} steps, and the best takes {best}.")
+    )
+
+
+def never_returns(exercise: Exercise, trials: list[Trial]) -> bool:
+    """It gives up or goes the long way, and none of its paths ever comes back to a cell."""
+    kinds = {trial.fault.kind for trial in trials if trial.fault}
+    paths = [path_of(trial) for trial in trials]
+    simple = all(len(set(path)) == len(path) for path in paths)
+    return "none" in kinds and kinds <= {"none", "long"} and simple and any(len(path) > 2 for path in paths)
+
+
+def fools_nearest(maze: Maze) -> str:
+    if not 2 <= len(maze.goals) <= MAX_EXACT:
+        return f"Mark from 2 to {MAX_EXACT} crystals, each with a G."
+    best, greedy = (tour(maze, method=method) for method in ("exact", "greedy"))
+    return best.note or (
+        "" if greedy.cost > best.cost else f"Nearest-first finds a best tour here, of cost {best.cost:g}."
+    )
+
+
+def nearest_first(maze: Maze, start: Cell, crystals: list[Cell]) -> list[Cell]:
+    return greedy_order(maze, start, crystals)[1:]
+
+
+EXERCISES: list[Exercise | Challenge] = [
+    Exercise(
+        "greedy_tour",
+        "greedy_tour(maze, start, crystals) -> the crystals, in the order visited",
+        tour_cases,
+        nearest_first,
+        [
+            "Nearest means fewest steps, not nearest as the crow flies.",
+            "Nearest to where? That changes as you go.",
+        ],
+        judge=judge_greedy,
+        shrinks=False,
+    ),
+    Exercise(
+        "collect_all",
+        "collect_all(maze, start, crystals) -> a list of cells",
+        tour_cases,
+        lambda *case: tour(*case).path,
+        ["It is BFS, but not over cells.", "When are you in the very same situation as before?"],
+        [
+            Mistake(
+                "visited_ignores_crystals",
+                "Its visited set holds only cells, so it cannot pass a cell again with more crystals in hand.",
+                never_returns,
+            )
+        ],
+        judge=judge_collecting,
+        shrinks=False,
+    ),
+    Challenge(
+        "fool_nearest",
+        Maze,
+        fools_nearest,
+        ["One corridor is enough.", "Lure it away from a crystal that it must come back for."],
+    ),
+]

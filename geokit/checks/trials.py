@@ -1,0 +1,106 @@
+"""Calling an answer: on copies, quietly, and within a budget."""
+
+import copy
+import io
+from collections import deque
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, redirect_stdout, suppress
+from inspect import isgenerator
+from types import FrameType, FunctionType
+from typing import Any
+
+from geokit.checks.model import Case, Exercise, Fault, Trial
+from geokit.guard import Guard, NeverEnded, is_library
+from geokit.maze.grid import Maze
+from geokit.trace.stand_in import WatchedMaze
+from geokit.trace.tape import Tape
+
+SECONDS_PER_CALL = 0.6
+
+
+class Meter(Guard):
+    """Counts lines, so that a verdict is the same on a slow machine. The clock is only a backstop."""
+
+    def __init__(self, lines: int, seconds: float) -> None:
+        super().__init__(seconds)
+        self.lines = lines
+
+    def on_line(self, frame: FrameType, event: str, arg: Any) -> Any:
+        self.lines -= 1
+        if self.lines < 0:
+            self.stop(frame)
+        return self.on_line if self.lines % 16 else super().on_line(frame, event, arg)
+
+
+def attempt(exercise: Exercise, function: Callable[..., Any], case: Case, share: float = 1) -> Trial:
+    """One judged call, with a share of the usual budget."""
+    tape = Tape()
+    given = tuple(WatchedMaze(part, tape) if isinstance(part, Maze) else copy.deepcopy(part) for part in case)
+    trial = Trial(case, given)
+
+    def to_the_end() -> Any:
+        result = function(*given)
+        return list(result) if isgenerator(result) else result
+
+    try:
+        with redirect_stdout(io.StringIO()):
+            trial.result = Meter(int(exercise.lines * share), SECONDS_PER_CALL * share).call(to_the_end)
+    except (Exception, SystemExit) as error:
+        trial.error = error
+    trial.looks, trial.edits = [cell for _, cell in tape.looks], list(tape.edits)
+    if isinstance(trial.error, NeverEnded):
+        trial.fault = Fault("endless", "It was still running long after it should have finished.")
+    elif trial.error:
+        trial.fault = Fault(
+            type(trial.error).__name__, f"It raised {type(trial.error).__name__}: {trial.error}."
+        )
+    else:
+        trial.fault = exercise.fault_in(trial)
+    return trial
+
+
+def stores_of(function: Any) -> list[Any]:
+    """The containers that outlive a call: defaults, closures and globals, its helpers' included."""
+    pending, seen, stores = [function], set(), []
+    while pending:
+        value = pending.pop()
+        if id(value) in seen:
+            continue
+        seen.add(id(value))
+        if isinstance(value, list | set | dict | deque):
+            stores.append(value)
+        elif isinstance(value, FunctionType) and not is_library(value.__code__.co_filename):
+            codes = [
+                value.__code__,
+                *(each for each in value.__code__.co_consts if hasattr(each, "co_names")),
+            ]
+            pending += [value.__globals__.get(name) for code in codes for name in code.co_names]
+            pending += [
+                *(value.__defaults__ or ()),
+                *(value.__kwdefaults__ or {}).values(),
+                *vars(value).values(),
+            ]
+            for cell in value.__closure__ or ():
+                with suppress(ValueError):  # not bound yet
+                    pending.append(cell.cell_contents)
+    return stores
+
+
+@contextmanager
+def restored(stores: list[Any]) -> Iterator[list[Any]]:
+    """Put the stores back afterwards, so that a check leaves no mark. Gives copies of them as they were."""
+    saved = [copy.copy(store) for store in stores]
+    try:
+        yield saved
+    finally:
+        for store, before in zip(stores, saved, strict=True):
+            if has_changed(store, before):
+                store.clear()
+                (store.update if isinstance(store, set | dict) else store.extend)(before)
+
+
+def has_changed(store: Any, before: Any) -> bool:
+    ids, old_ids = (
+        list(map(id, each.values() if isinstance(each, dict) else each)) for each in (store, before)
+    )
+    return store != before if isinstance(store, set) else ids != old_ids
