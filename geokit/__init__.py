@@ -26,6 +26,7 @@ from geokit.maze.grid import Maze
 from geokit.maze.metrics import metrics
 from geokit.maze.solve import Route, distances, flood_fill, solve
 from geokit.maze.tour import tour
+from geokit.settings import configure
 from geokit.trace.race import race
 from geokit.trace.run import Run
 from geokit.trace.watch import watch
@@ -46,6 +47,7 @@ __all__ = [
     "bots",
     "cascade",
     "check",
+    "configure",
     "distances",
     "edit",
     "exercise",

@@ -75,7 +75,28 @@ def open_lab(folder: Path, extra: Sequence[str]) -> None:
     LabApp.launch_instance(lab_arguments(folder, extra))  # type: ignore[no-untyped-call]
 
 
-def binder_link(repository: str) -> str:
+def open_app(extra: Sequence[str]) -> None:
+    try:
+        from voila.app import Voila
+    except ImportError:
+        raise GeokitError(
+            f"geokit play needs Voila. Install it with: {sys.executable} -m pip install voila"
+        ) from None
+    quiet = [flag for flag in server_flags() if flag == "--no-browser" and flag not in extra]
+    loopback = ["--Voila.ip=127.0.0.1"] * (not any("Voila.ip" in flag for flag in extra))
+    Voila.launch_instance([str(Path(__file__).parent / "app.ipynb"), "--token", *loopback, *quiet, *extra])
+
+
+def make_worksheets(file: Path, students: int, seed: int | None) -> None:
+    from geokit.worksheet import write_worksheets
+
+    if file.suffix.lower() != ".pdf":
+        raise GeokitError(f"A worksheet is a PDF. Name it like {file.stem or 'worksheet'}.pdf.")
+    key, seed = write_worksheets(file, students, seed)
+    print(f"Wrote {file} and {key}. For the same sheets again, add --seed {seed}.")
+
+
+def binder_link(repository: str, opening: str = f"lab/tree/notebooks/{FIRST_NOTEBOOK}") -> str:
     """The launch link for a repository's address, in its https or ssh form. Credentials are dropped."""
     scp_like = re.fullmatch(r"[\w.-]+@([\w.-]+):(.+)", repository.strip())
     address = f"ssh://{scp_like[1]}/{scp_like[2]}" if scp_like else repository.strip()
@@ -101,7 +122,7 @@ def binder_link(repository: str) -> str:
             if host == "gitlab.com"
             else f"git/{quote(f'https://{host}{port}/{path}', safe='')}"
         )
-    return f"{BINDER}/v2/{spec}/{branch}?urlpath={quote(f'lab/tree/notebooks/{FIRST_NOTEBOOK}', safe='')}"
+    return f"{BINDER}/v2/{spec}/{branch}?urlpath={quote(opening, safe='')}"
 
 
 def git_remote() -> str:
@@ -122,8 +143,9 @@ def git_remote() -> str:
 
 
 def print_binder(repository: str | None) -> None:
-    link = binder_link(repository or git_remote())
+    link = binder_link(repository := repository or git_remote())
     print(f"Link:  {link}\nBadge: [![Launch on Binder]({BINDER}/badge_logo.svg)]({link})")
+    print(f"Games: {binder_link(repository, 'voila/render/geokit/app.ipynb')}")
 
 
 def parser() -> argparse.ArgumentParser:
@@ -143,13 +165,21 @@ def parser() -> argparse.ArgumentParser:
     )
     binder = commands.add_parser("binder", help="print the Binder link and badge")
     binder.add_argument("repository", metavar="REPO_URL", nargs="?", help="by default, the git remote")
+    commands.add_parser(
+        "play", help="open the games with no code in sight", usage="geokit play [VOILA FLAGS]"
+    )
+    commands.add_parser("doctor", help="explain a blank widget")
+    sheets = commands.add_parser("worksheet", help="make printable exercises, and their key")
+    sheets.add_argument("file", metavar="FILE.pdf", nargs="?", type=Path, default=Path("worksheet.pdf"))
+    sheets.add_argument("--students", type=int, default=1, help="how many different sheets")
+    sheets.add_argument("--seed", type=int)
     return top
 
 
 def main(argv: Sequence[str] | None = None) -> int:
     words = list(sys.argv[1:] if argv is None else argv)
     extra: list[str] = []
-    if words[:1] == ["lab"] and not {"-h", "--help"} & set(words):
+    if words[:1] in (["lab"], ["play"]) and not {"-h", "--help"} & set(words):
         # From the first flag on it is all Jupyter's, or "--port 9000" would make 9000 the folder.
         first_flag = next((at for at, word in enumerate(words) if word.startswith("-")), len(words))
         words, extra = words[:first_flag], words[first_flag:]
@@ -159,6 +189,14 @@ def main(argv: Sequence[str] | None = None) -> int:
             open_lab(options.folder, extra)
         elif options.command == "notebooks":
             copy_notebooks(options.folder, options.solutions)
+        elif options.command == "play":
+            open_app(extra)
+        elif options.command == "worksheet":
+            make_worksheets(options.file, options.students, options.seed)
+        elif options.command == "doctor":
+            from geokit.doctor import report
+
+            return report()
         else:
             print_binder(options.repository)
     except (GeokitError, OSError) as error:

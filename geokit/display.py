@@ -21,7 +21,9 @@ from geokit.trace.run import Run, recording_of
 
 
 def play(
-    game: Match3 | MazeGame | Board | Maze, bot: str | Callable[..., Any] | None = None, speed: float = 1
+    game: Match3 | MazeGame | Board | Maze,
+    bot: str | Callable[..., Any] | None = None,
+    speed: float | None = None,
 ) -> Any:
     """The widget for a game, or for a new game on a board or maze. A `bot` plays it at `speed`.
 
@@ -31,7 +33,7 @@ def play(
     from geokit.widgets.maze_game import MazePanel
     from geokit.widgets.window import Window
 
-    speed = number_between("speed", speed, 0.1, 64)
+    speed = None if speed is None else number_between("speed", speed, 0.1, 64)
     game = Match3(game) if isinstance(game, Board) else MazeGame(game) if isinstance(game, Maze) else game
     if isinstance(game, Match3):
         return Window(Match3Panel(game, bot, speed), "<The Geometrician>")

@@ -45,7 +45,7 @@ def test_binder_uses_the_remote_and_invents_none(tmp_path, monkeypatch, capsys):
     subprocess.run(["git", "init", "-q"], check=True)
     assert main(["binder"]) == main(["binder", "/a/local/path"]) == 1 and capsys.readouterr().out == ""
     subprocess.run(["git", "remote", "add", "origin", "git@github.com:OWNER/NAME.git"], check=True)
-    assert main(["binder"]) == 0 and capsys.readouterr().out.count("gh/OWNER/NAME") == 2
+    assert main(["binder"]) == 0 and capsys.readouterr().out.count("gh/OWNER/NAME") == 3
 
 
 def test_the_users_flags_replace_ours():

@@ -1,6 +1,6 @@
 """A step's source, variables and output as HTML. All of the user's text is escaped here."""
 
-from collections.abc import Sized
+from collections.abc import Sequence, Sized
 from functools import lru_cache
 from html import escape
 from itertools import accumulate, groupby
@@ -92,18 +92,35 @@ def summary_html(variable: Variable) -> str:
     return "" if overlay.board else counted(len(overlay.cells), "cell")
 
 
-def variables_html(drawn: list[tuple[Variable, str, bool]], others: list[Variable]) -> str:
-    """A legend of (variable, paint, is shown), then the rest as short text."""
-    rows = [
-        f'<div class="gk-variable"><button data-pick="{escape(variable.name)}" aria-pressed="{str(shown).lower()}" '
-        f'title="Draw or hide this variable"><i style="--paint:{paint}"></i>{escape(variable.name)}</button>'
-        f"<span>{summary_html(variable)}</span></div>"
-        for variable, paint, shown in drawn
-    ]
+def heading_html(recording: Recording, step: int) -> str:
+    counts = (stat(name.capitalize(), count) for name, count in recording.counts_at(step).items())
+    return f"<b>{escape(recording.name)}</b>{''.join(counts)}"
+
+
+def state_html(
+    recording: Recording,
+    step: int,
+    variables: list[Variable],
+    legend: Sequence[tuple[Variable, str, bool | None]],
+) -> str:
+    """The legend of (variable, paint, is shown), where None means no switch; the other variables; the output."""
+    rows = []
+    for variable, paint, shown in legend:
+        name = f'<i style="--paint:{paint}"></i>{escape(variable.name)}'
+        switch = (
+            f'data-pick="{escape(variable.name)}" aria-pressed="{str(shown).lower()}" title="Draw or hide"'
+        )
+        key = f"<b>{name}</b>" if shown is None else f"<button {switch}>{name}</button>"
+        rows.append(f'<div class="gk-variable">{key}<span>{summary_html(variable)}</span></div>')
     plain = [
-        f"<span><b>{escape(name)}</b> <code>{escape(short(value))}</code></span>" for name, value, _ in others
+        f"<span><b>{escape(name)}</b> <code>{escape(short(value))}</code></span>"
+        for name, value, overlay in variables
+        if not overlay
     ]
-    return f'<div class="gk-legend">{"".join(rows)}</div><div class="gk-plain">{"".join(plain)}</div>'
+    printed = printed_html(recording.printed_at(step))
+    return (
+        f'<div class="gk-legend">{"".join(rows)}</div><div class="gk-plain">{"".join(plain)}</div>{printed}'
+    )
 
 
 def printed_html(text: str) -> str:

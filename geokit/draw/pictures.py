@@ -6,7 +6,7 @@ import numpy as np
 
 from geokit.draw import mazes, tiles
 from geokit.draw.scene import Scene, Shapes
-from geokit.draw.theme import LIGHT, NIGHT, Theme
+from geokit.draw.theme import NIGHT, Theme, theme_for
 from geokit.draw.view import SQUASH, View
 from geokit.inputs import Cell
 from geokit.match3.board import Board
@@ -38,9 +38,12 @@ def board_shapes(board: Board, view: View, marked: Iterable[Cell] = ()) -> list[
 
 
 def picture_of(
-    world: Board | Maze, size: tuple[int, int] | None = None, isometric: bool = False, theme: Theme = LIGHT
+    world: Board | Maze,
+    size: tuple[int, int] | None = None,
+    isometric: bool = False,
+    theme: Theme | None = None,
 ) -> Scene:
-    size = size or size_for(world, isometric)
+    size, theme = size or size_for(world, isometric), theme or theme_for()
     if isinstance(world, Board):
         return Scene(*size, NIGHT, board_shapes(world, View.fitted(world.shape, inset(size))))
     view = mazes.view_of(world, inset(size), isometric)

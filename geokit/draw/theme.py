@@ -1,11 +1,13 @@
 """Colours. The accents are Okabe and Ito's, which stay distinct under the common kinds of colour blindness."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
+
+from geokit.settings import Settings, current
 
 ORANGE, SKY, GREEN, YELLOW, BLUE, RED, PINK = (
     "#e69f00",
@@ -36,6 +38,12 @@ class Theme:
 
 LIGHT = Theme(WHITE, INK, "#2b3450", "#dde2ee", ("#fdf7c3", "#b9e3b0", "#7cc8d6", "#a5a0ec"))
 DARK = Theme(NIGHT, "#dfe6f7", "#66729a", "#2b3552", ("#6b6420", "#2b7050", "#1f6289", "#5846a8"))
+
+
+def theme_for(page_is_dark: bool = False, settings: Settings | None = None) -> Theme:
+    settings = settings or current()
+    theme = DARK if settings.theme == "dark" or (settings.theme == "auto" and page_is_dark) else LIGHT
+    return replace(theme, wall_scale=1.7) if settings.projector else theme
 
 
 def rgb(colour: str) -> NDArray[np.uint8]:

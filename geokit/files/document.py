@@ -1,17 +1,21 @@
 """JSON: geokit's own versioned document, which keeps everything, or a bare matrix."""
 
 import json
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
 
 from geokit.errors import GeokitError
-from geokit.files.encoding import text_of
-from geokit.inputs import brief, instance_of, one_of, rectangle, whole_number
+from geokit.files import games
+from geokit.inputs import instance_of, one_of, rectangle, whole_number
 from geokit.match3.board import Board
+from geokit.match3.game import Match3
 from geokit.maze.arrays import DOWN, RIGHT, sides_from
+from geokit.maze.game import MazeGame
 from geokit.maze.grid import Maze, assemble, depths_of, floor_of, marked_goals, passages_of, restore_depths
 from geokit.seeds import MAX_SEED
+from geokit.text.encoding import text_of
 from geokit.text.lines import MAX_SIDE
 
 VERSION = 1
@@ -19,19 +23,24 @@ VERSION = 1
 CELLS = "#.>v+"
 
 
-def write(thing: Maze | Board) -> bytes:
-    fields = (
-        {"type": "board", "rows": thing.to_text().split("\n")}
-        if isinstance(thing, Board)
-        else _maze_fields(thing)
-    )
+def write(thing: Maze | Board | Match3 | MazeGame) -> bytes:
+    if isinstance(thing, Match3):
+        fields = games.match3_fields(thing)
+    elif isinstance(thing, MazeGame):
+        fields = games.maze_game_fields(thing, _maze_fields)
+    else:
+        fields = (
+            _maze_fields(thing)
+            if isinstance(thing, Maze)
+            else {"type": "board", "rows": thing.to_text().split()}
+        )
     lines = (
         f"{json.dumps(key)}: {json.dumps(value)}" for key, value in ({"geokit": VERSION} | fields).items()
     )
     return ("{\n" + ",\n".join(lines) + "\n}\n").encode()
 
 
-def read(data: bytes, wall: float | None, kind: str | None) -> Maze | Board:
+def read(data: bytes, wall: float | None, kind: str | None) -> Any:
     text = text_of(data).replace("\xa0", " ")
     if not text.lstrip().startswith("{"):
         return Board(_parsed(text)) if kind == "board" else Maze.from_text(text, wall)
@@ -49,12 +58,14 @@ def read(data: bytes, wall: float | None, kind: str | None) -> Maze | Board:
         raise GeokitError(
             f"This is format {fields['geokit']}, and this geokit reads up to {VERSION}. Upgrade geokit."
         )
-    rows = instance_of(list, fields.get("rows"), '"rows": ["..#"]')
-    if not all(isinstance(row, str) for row in rows):
-        raise GeokitError(f'"rows" must hold text, not {brief(rows)}. The file is damaged.')
-    if one_of("type", fields.get("type"), ("maze", "board")) == "board":
-        return Board.from_text("/".join(rows))
-    return _maze_from(fields, rows)
+    try:
+        return READERS[one_of("type", fields.get("type"), READERS)](fields)
+    except GeokitError:
+        raise
+    except KeyError as missing:
+        raise GeokitError(f"The field {missing} is missing. The file is damaged.") from None
+    except (TypeError, ValueError, IndexError, AttributeError):
+        raise GeokitError("A field holds the wrong sort of value. The file is damaged.") from None
 
 
 def _parsed(text: str) -> Any:
@@ -66,7 +77,7 @@ def _parsed(text: str) -> Any:
         ) from None
     except (RecursionError, ValueError):
         raise GeokitError(
-            "This JSON is nested too deeply, or has a vast number in it. It is no maze."
+            "This JSON is nested too deeply, or has a vast number in it. The file is damaged."
         ) from None
 
 
@@ -86,7 +97,8 @@ def _maze_fields(maze: Maze) -> dict[str, Any]:
     }
 
 
-def _maze_from(fields: dict[str, Any], rows: list[str]) -> Maze:
+def _maze_from(fields: dict[str, Any]) -> Maze:
+    rows = instance_of(list, fields["rows"], '"rows": ["..#"]')
     tiled = instance_of(bool, fields.get("tiled"), '"tiled": true')
     grid = rectangle([row.encode("ascii", "replace") for row in rows], MAX_SIDE, "maze")
     table = np.full(128, -1, np.int8)
@@ -109,3 +121,12 @@ def _maze_from(fields: dict[str, Any], rows: list[str]) -> Maze:
     if fields.get("depths") is not None:
         restore_depths(maze, fields["depths"])
     return maze
+
+
+READERS: dict[str, Callable[[dict[str, Any]], Any]] = {
+    "maze": _maze_from,
+    "board": lambda fields: Board.from_text("/".join(fields["rows"])),
+    "match3": games.match3_from,
+    "puzzle": games.match3_from,
+    "maze game": lambda fields: games.maze_game_from(fields, _maze_from),
+}

@@ -5,9 +5,9 @@ from math import isqrt
 import numpy as np
 
 from geokit.errors import GeokitError
-from geokit.files.encoding import text_of
 from geokit.maze.arrays import DOWN, LEFT, RIGHT, UP
 from geokit.maze.grid import Maze, from_sketch, passages_of
+from geokit.text.encoding import text_of
 from geokit.text.posts import centre_of
 from geokit.text.sketch import Sketch
 

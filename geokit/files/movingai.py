@@ -6,9 +6,9 @@ from typing import NamedTuple
 import numpy as np
 
 from geokit.errors import GeokitError
-from geokit.files.encoding import text_of
 from geokit.inputs import Cell
 from geokit.maze.grid import Maze, floor_of
+from geokit.text.encoding import text_of
 from geokit.text.lines import is_blank, numbered_lines
 
 MAX_SCENARIOS = 200_000

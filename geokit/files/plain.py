@@ -6,11 +6,11 @@ from collections.abc import Iterable
 import numpy as np
 
 from geokit.errors import GeokitError
-from geokit.files.encoding import text_of
 from geokit.match3.board import Board
 from geokit.maze.arrays import DOWN, RIGHT
 from geokit.maze.grid import Maze, floor_of, from_sketch, marked_goals, passages_of
 from geokit.text.drawn import PACMAN, read_drawing
+from geokit.text.encoding import text_of
 from geokit.text.lines import numbered_lines, without_title
 from geokit.text.maze import MAX_LINES
 

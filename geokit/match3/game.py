@@ -21,6 +21,7 @@ from geokit.match3.specials import (
     swapped_powers,
 )
 from geokit.seeds import choose_seed, stream
+from geokit.settings import current
 from geokit.text.board import MAX_SIDE
 
 MIN_SIDE = 3
@@ -92,6 +93,8 @@ class Match3:
         max_moves: int | None = None,
         target: int | None = None,
     ) -> None:
+        if rows is cols is kinds is seed is None:  # never with a seed: that must give everyone one game
+            rows, cols = (settings := current()).rows, settings.cols
         self._seed = choose_seed(seed)
         self._specials = instance_of(bool, specials, "specials=True")
         self._max_moves = None if max_moves is None else whole_number("max_moves", max_moves, 1)

@@ -36,7 +36,7 @@ class Puzzle(Match3):
 
     _min_side = 1
 
-    def __init__(self, board: Board, max_moves: int, target: int | None = None) -> None:
+    def __init__(self, board: Board, max_moves: int, target: int | None = None, *, seed: int = 0) -> None:
         board = as_board(board)
         whole_number("A puzzle's longer side", max(board.shape), 1, 2 * MAX_PUZZLE_SIDE)
         if matches := find_matches(board):
@@ -45,7 +45,7 @@ class Puzzle(Match3):
             )
         if fall(board) != board:
             raise GeokitError("A puzzle starts still, but a tile hangs over a gap. Use gk.fall(board).")
-        super().__init__(board, seed=0, max_moves=whole_number("max_moves", max_moves, 1), target=target)
+        super().__init__(board, seed=seed, max_moves=whole_number("max_moves", max_moves, 1), target=target)
 
     @classmethod
     def random(
@@ -68,9 +68,7 @@ class Puzzle(Match3):
         for _ in range(TRIES):
             board, target = propose(shape, kinds, max_moves, rng)
             if len(shortest_answer(board, max_moves, target) or ()) == max_moves:
-                puzzle = cls(board, max_moves, target)
-                puzzle._seed = seed
-                return puzzle
+                return cls(board, max_moves, target, seed=seed)
         raise GeokitError(
             f"Found no {rows}×{cols} puzzle of {max_moves} moves. Use a larger board or fewer moves."
         )

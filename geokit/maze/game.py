@@ -1,7 +1,8 @@
 """The rules of the maze game."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 from geokit.errors import GeokitError, IllegalMove
 from geokit.inputs import Cell, brief, one_of, whole_number
@@ -12,6 +13,7 @@ from geokit.maze.grid import Maze, as_maze
 from geokit.maze.level import Level, lay_out
 from geokit.maze.search import bfs, nearest
 from geokit.seeds import choose_seed, stream
+from geokit.settings import current
 
 DIRECTIONS = {"up": (-1, 0), "right": (0, 1), "down": (1, 0), "left": (0, -1), "wait": (0, 0)}
 FIRST_SIDE = 13
@@ -38,6 +40,47 @@ class State:
     notice: str = ""
 
 
+class Setup(NamedTuple):
+    """What every level follows from."""
+
+    maze: Maze | None
+    seed: int
+    algorithm: str
+    enemies: bool | Sequence[str | Brain]
+    first_level: int
+    first_side: int
+
+    def checked(self) -> "Setup":
+        enemies = self.enemies
+        if not isinstance(enemies, bool | list | tuple):
+            raise GeokitError(f'enemies must be True, False or a list like ["chaser"], not {brief(enemies)}.')
+        if not isinstance(enemies, bool):
+            enemies = [brain if callable(brain) else one_of("enemy", brain, KINDS) for brain in enemies]
+        return Setup(
+            None if self.maze is None else as_maze(self.maze).copy(),
+            self.seed,
+            one_of("generator", self.algorithm, GENERATORS),
+            enemies,
+            whole_number("level", self.first_level, 1),
+            whole_number("The first level's side", self.first_side, 1),
+        )
+
+    def level(self, number: int) -> Level:
+        rng = stream(self.seed, "level", number)
+        brains = KINDS[: (number - 1) * self.enemies] if isinstance(self.enemies, bool) else self.enemies
+        if self.maze and number == self.first_level:
+            maze = self.maze.copy()
+            maze.diagonal = False  # the player has four ways to go, and so have the enemies
+            return lay_out(number, maze, None, brains, rng)
+        first_side = max(self.maze.shape) - 2 * (self.first_level - 1) if self.maze else self.first_side
+        side = min(max(first_side + 2 * (number - 1), 7), MAX_GENERATED)
+        maze = generate(side, side, self.algorithm, seed=int(rng.random() * 1_000_000))
+        if brains:
+            add_loops(maze, ENEMY_LOOPS, rng)
+        maze.start = min(maze.cells, key=maze.depth)
+        return lay_out(number, maze, self.algorithm, brains, rng)
+
+
 class MazeGame:
     """Collect every crystal to reach the next, larger level.
 
@@ -52,17 +95,8 @@ class MazeGame:
         enemies: bool | Sequence[str | Brain] = True,
         level: int = 1,
     ) -> None:
-        self._given = None if maze is None else as_maze(maze).copy()
-        self._seed = choose_seed(seed)
-        self._algorithm = one_of("generator", algorithm, GENERATORS)
-        self._first_level = whole_number("level", level, 1)
-        if not isinstance(enemies, bool | list | tuple):
-            raise GeokitError(f'enemies must be True, False or a list like ["chaser"], not {brief(enemies)}.')
-        self._roster = (
-            enemies
-            if isinstance(enemies, bool)
-            else [brain if callable(brain) else one_of("enemy", brain, KINDS) for brain in enemies]
-        )
+        side = current().maze_size if seed is None else FIRST_SIDE  # no setting changes a seed's game
+        self._setup = Setup(maze, choose_seed(seed), algorithm, enemies, level, side).checked()
         self.restart()
 
     @property
@@ -102,7 +136,7 @@ class MazeGame:
 
     @property
     def seed(self) -> int:
-        return self._seed
+        return self._setup.seed
 
     @property
     def notice(self) -> str:
@@ -111,7 +145,7 @@ class MazeGame:
 
     def restart(self) -> None:
         """Play again from the first level, with the same seed."""
-        self._state = self._enter(self._first_level, score=0, lives=LIVES)
+        self._state = self._enter(self._setup.first_level, score=0, lives=LIVES)
 
     def move(self, direction: str) -> bool:
         """Step "up", "down", "left" or "right", or "wait". Into a wall, nothing happens and this is False."""
@@ -136,28 +170,13 @@ class MazeGame:
         return bfs(plain, self.player, nearest(plain, self.player, self.crystals) or self.player)
 
     def _enter(self, number: int, score: int, lives: int) -> State:
-        level = self._build_level(number)
+        level = self._setup.level(number)
         start = level.maze.start
         state = State(level, start, level.crystals, level.coins, level.enemies, score, lives)
         return self._plan(replace(state, notice=level.notice))
 
-    def _build_level(self, number: int) -> Level:
-        rng = stream(self._seed, "level", number)
-        brains = KINDS[: (number - 1) * self._roster] if isinstance(self._roster, bool) else self._roster
-        if self._given and number == self._first_level:
-            maze = self._given.copy()
-            maze.diagonal = False  # the player has four ways to go, and so have the enemies
-            return lay_out(number, maze, None, brains, rng)
-        first_side = max(self._given.shape) - 2 * (self._first_level - 1) if self._given else FIRST_SIDE
-        side = min(max(first_side + 2 * (number - 1), 7), MAX_GENERATED)
-        maze = generate(side, side, self._algorithm, seed=int(rng.random() * 1_000_000))
-        if brains:
-            add_loops(maze, ENEMY_LOOPS, rng)
-        maze.start = min(maze.cells, key=maze.depth)
-        return lay_out(number, maze, self._algorithm, brains, rng)
-
     def _plan(self, state: State) -> State:
-        rng = stream(self._seed, "turn", state.level.number, state.turn)
+        rng = stream(self._setup.seed, "turn", state.level.number, state.turn)
         plans = [
             make_plan(enemy, state.level.maze, state.player, state.heading, rng) for enemy in state.enemies
         ]
@@ -205,3 +224,15 @@ def caught(state: State, enemy: Enemy) -> State:
 
 def state_of(game: MazeGame) -> State:
     return game._state
+
+
+def setup_of(game: MazeGame) -> Setup:
+    return game._setup
+
+
+def resumed(setup: Setup, level: int, restore: Callable[[State], State]) -> MazeGame:
+    """A game part of the way through. `restore` brings the level's opening state up to date."""
+    game = MazeGame.__new__(MazeGame)
+    game._setup = setup.checked()
+    game._state = restore(game._enter(whole_number("level", level, game._setup.first_level), 0, LIVES))
+    return game

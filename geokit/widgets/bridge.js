@@ -87,8 +87,8 @@ function connect(model, panel, signal) {
     panel.querySelector(".noUi-handle")?.setAttribute("aria-label", "Step");
     for (const control of panel.querySelectorAll(".gk-icon")) control.setAttribute("aria-label", control.title);
   }
-  const dark = () => document.body.dataset.jpThemeLight === "false";
-  const watcher = new MutationObserver(() => send("theme", dark()));
+  const tastes = () => [document.body.dataset.jpThemeLight === "false", matchMedia("(prefers-reduced-motion)").matches];
+  const watcher = new MutationObserver(() => send("theme", ...tastes()));
   watcher.observe(document.body, { attributeFilter: ["data-jp-theme-light"] });
   signal.addEventListener("abort", () => watcher.disconnect());
 
@@ -120,7 +120,7 @@ function connect(model, panel, signal) {
   if (model.get("takes_focus")) focus();
   // Run All scrolls to the last cell before its output exists, which would leave a game half off the screen.
   if (panel.closest(".jp-Cell.jp-mod-active")) setTimeout(() => panel.scrollIntoView({ block: "nearest" }), 150);
-  send("ready", dark());
+  send("ready", ...tastes());
 }
 
 export default {

@@ -38,7 +38,7 @@ class Editor(Panel, Generic[World]):
         self.file_controls: list[ui.Widget] = [
             self.menu("File format", extensions, lambda extension: setattr(self, "extension", extension)),
             self.button("Save", self.save, tip="Write a new file beside the notebook"),
-            self.button("Download", self.send_file),
+            self.button("Download", lambda: self.download(lambda: self.world, self.kind + self.extension)),
             self.button("Upload", lambda: None, "gk-upload"),
         ]
 
@@ -68,12 +68,8 @@ class Editor(Panel, Generic[World]):
             name for number in count(1) if not Path(name := f"{self.kind}-{number}{self.extension}").exists()
         )
         data, loss = files.encode(self.world, name)
-        Path(name).write_bytes(data)
+        files.write_atomically(Path(name), data)
         self.notice = f"Saved as {name}. {loss}"
-
-    def send_file(self) -> None:
-        data, self.notice = files.encode(self.world, name := self.kind + self.extension)
-        self.download(name, data)
 
     def on_upload(self, name: str, data: bytes) -> None:
         world, warned = _read(name, data, self.kind)

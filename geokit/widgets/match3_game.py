@@ -8,6 +8,7 @@ from math import inf
 import ipywidgets as ui
 import numpy as np
 
+from geokit import files
 from geokit.draw import tiles
 from geokit.draw.listing import stat
 from geokit.draw.motion import Camera, Projector, Shot, step_towards
@@ -16,8 +17,8 @@ from geokit.draw.theme import NIGHT, SKY, WHITE, YELLOW
 from geokit.draw.view import View
 from geokit.errors import IllegalMove
 from geokit.guard import name_of
-from geokit.inputs import Cell, counted
-from geokit.match3.board import MAX_KINDS, MIN_KINDS, Move
+from geokit.inputs import Cell, counted, instance_of
+from geokit.match3.board import MAX_KINDS, MIN_KINDS, Board, Move
 from geokit.match3.bots import BOTS, Bot
 from geokit.match3.game import MIN_SIDE, Match3
 from geokit.match3.matching import legal_moves
@@ -27,9 +28,9 @@ from geokit.match3.tournament import as_bot, ask
 from geokit.text.board import MAX_SIDE
 from geokit.trace.run import recording_of
 from geokit.trace.watch import watch
-from geokit.widgets.panel import ARROWS, Panel, light, moved, set_quietly, show, styled, toolbar
+from geokit.widgets.panel import ARROWS, Panel, light, moved, set_quietly, show, styled, toolbar, unfold
 from geokit.widgets.player import Player
-from geokit.widgets.transport import SPEEDS
+from geokit.widgets.transport import SPEEDS, speed_menu
 
 WIDTH, HEIGHT, BORDER = 400, 400, 8
 SMALLEST_CELL = 22  # a board that needs smaller cells scrolls
@@ -39,10 +40,10 @@ HELP = "Swap two neighbours to line up three or more."
 
 
 class Match3Panel(Panel):
-    def __init__(self, game: Match3, bot: str | Bot | None = None, speed: float = 1) -> None:
+    def __init__(self, game: Match3, bot: str | Bot | None = None, speed: float | None = None) -> None:
         label = "Match-3 board. Arrows move the cursor, Space selects, H hints, U undoes."
         super().__init__(WIDTH, HEIGHT, label, [*ARROWS, " ", "Enter", "h", "u"])
-        self.projector, self.speed = Projector(), speed
+        self.projector, self.speed = Projector(), speed or self.settings.speed
         self.bot, self.bot_is_on, self.bot_due = as_bot(bot or "greedy"), bot is not None, 0.0
         self.shows_values = False
         self.undo_button = self.button("Undo", self.undo)
@@ -66,6 +67,7 @@ class Match3Panel(Panel):
         ]
         body = styled(ui.HBox([self.stage.canvas, self.more]), "gk-body")
         self.lay_out(body, [*main, self.step_button], self.pan_bar)
+        self.offer_files(lambda: self.game, "game.json", opens=True)
         self.start(game)
 
     def _more_controls(self) -> list[ui.Widget]:
@@ -84,7 +86,6 @@ class Match3Panel(Panel):
         )
         self.bot_button = self.button("Bot plays", self.toggle_bot, tip="Let the bot play, or stop it")
         bots = [(name_of(bot).replace("_", " "), bot) for bot in dict.fromkeys([*BOTS.values(), self.bot])]
-        speeds = [(f"{speed:g}×", speed) for speed in sorted({*SPEEDS[:-2], self.speed})]
         self.size_bar = toolbar([self.rows, self.cols, self.kinds])
         return [
             self.size_bar,
@@ -92,7 +93,7 @@ class Match3Panel(Panel):
                 [
                     self.bot_button,
                     self.menu("Bot", bots, lambda bot: setattr(self, "bot", bot), self.bot),
-                    self.menu("Speed", speeds, lambda speed: setattr(self, "speed", speed), self.speed),
+                    speed_menu(self, SPEEDS[:-2]),
                     self.button(
                         "Watch it think", self.watch_bot, tip="Step through the bot's choice on this board"
                     ),
@@ -163,7 +164,8 @@ class Match3Panel(Panel):
     def _play(self, shots: Iterator[Shot], score: int | None = None) -> None:
         self.score_before = self.game.score if score is None else score
         # Start a little way in, so that the very first frame already answers the input.
-        self.projector.play(shots, self.now() - 0.02, self.speed if self.bot_is_on else 1)
+        self.projector.play(iter(()) if self.is_calm else shots, self.now() - 0.02, self.speed)
+        self.bot_due = self.now() + 2 * BOT_PAUSE / self.speed
 
     def hint(self) -> None:
         self._forget()
@@ -200,9 +202,8 @@ class Match3Panel(Panel):
         self.open_panel(Player(recording_of(watch(self.bot, self.game.board))))
 
     def toggle_more(self) -> None:
-        show(self.more, opening := self.more.layout.display == "none")
-        light(self.more_button, opening)
-        self.box.layout.width = f"{WIDTH + 2 + MORE_WIDTH * opening}px"
+        light(self.more_button, opening := unfold(self.more))
+        self.box.layout.width = f"{self.stage.page_width + 2 + MORE_WIDTH * opening}px"
 
     def toggle_specials(self) -> None:
         self.new_game(specials=self.game.specials is None)
@@ -251,6 +252,14 @@ class Match3Panel(Panel):
     def on_release(self, x: float, y: float) -> bool:
         swapped, self.pressed = self.on_drag(x, y), None
         return swapped
+
+    def on_upload(self, name: str, data: bytes) -> None:
+        thing = files.decode(name, data)
+        self.start(
+            Match3(thing)
+            if isinstance(thing, Board)
+            else instance_of(Match3, thing, "a downloaded game.json")
+        )
 
     def on_key(self, key: str) -> None:
         if key in "hu":

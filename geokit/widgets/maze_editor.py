@@ -21,7 +21,7 @@ from geokit.widgets.player import Player
 
 class MazeEditor(Editor[Maze]):
     def __init__(self, maze: Maze) -> None:
-        super().__init__(maze.copy(), BRUSHES, (".json", ".txt", ".csv", ".png"))
+        super().__init__(maze.copy(), BRUSHES, (".json", ".txt", ".csv", ".png", ".svg", ".pdf"))
         self.routed = self.world, route_of(self.world)
         self.solver = self.menu("Solver", list(SOLVERS), lambda _: None, "astar")
         play = self.button("Play", lambda: self.open_panel(MazePanel(MazeGame(self.world))), "gk-primary")

@@ -6,10 +6,11 @@ from typing import Any
 
 import numpy as np
 
+from geokit import files
 from geokit.draw.levels import MARGIN, LevelPicture
 from geokit.draw.listing import stat
 from geokit.draw.scene import Scene
-from geokit.inputs import Cell, counted
+from geokit.inputs import Cell, counted, instance_of
 from geokit.maze.enemies import Brain, ask
 from geokit.maze.game import DIRECTIONS, LIVES, MazeGame, state_of
 from geokit.maze.grid import Maze
@@ -50,10 +51,10 @@ class Glide:
 
 
 class MazePanel(Panel):
-    def __init__(self, game: MazeGame, autopilot: Brain | None = None, speed: float = 1) -> None:
+    def __init__(self, game: MazeGame, autopilot: Brain | None = None, speed: float | None = None) -> None:
         label = "Maze. Arrows or WASD move, Space waits, H hints, V changes the view."
         super().__init__(WIDTH, HEIGHT, label, [*KEYS, "h", "v"], MARGIN)
-        self.autopilot, self.speed = autopilot, speed
+        self.autopilot, self.speed = autopilot, speed or self.settings.speed
         self.isometric, self.shows_plans, self.flying, self.flight_due = (
             True,
             False,
@@ -80,6 +81,7 @@ class MazePanel(Panel):
         self.lay_out(
             self.stage.canvas, [*self.arrows.values(), *tools, self.restart_button, self.carving_button]
         )
+        self.offer_files(lambda: self.game, "game.json", opens=True)
         self.start(game)
 
     def start(self, game: MazeGame) -> None:
@@ -108,7 +110,7 @@ class MazePanel(Panel):
             self.banner_until = self.now() + BANNER if game.level != before.level.number else -inf
             return
         self.seen = state_of(game)
-        self.glide.extend(self._places(), self.now())
+        self.glide.extend(self._places(), self.now() - GLIDE * self.is_calm)
         self.way = self.way[1:] if self.way[1:2] == [game.player] and len(self.way) > 2 else []
 
     def hint(self) -> None:
@@ -138,6 +140,14 @@ class MazePanel(Panel):
         if algorithm:
             run = watch(algorithm, Maze(*maze.shape), seed=maze.seed, max_steps=max(MAX_STEPS, 12 * cells))
             self.open_panel(Player(recording_of(run), self.isometric))
+
+    def on_upload(self, name: str, data: bytes) -> None:
+        thing = files.decode(name, data)
+        self.start(
+            MazeGame(thing)
+            if isinstance(thing, Maze)
+            else instance_of(MazeGame, thing, "a downloaded game.json")
+        )
 
     def on_key(self, key: str) -> None:
         if key in KEYS:

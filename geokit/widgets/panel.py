@@ -1,8 +1,11 @@
 """What every widget shares: a stage, controls, a frame clock, and errors that show."""
 
 import asyncio
+import io
 import traceback
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import redirect_stderr
+from functools import partial
 from html import escape
 from math import inf
 from time import perf_counter
@@ -10,10 +13,12 @@ from typing import Any
 
 import ipywidgets as ui
 
+from geokit import files
 from geokit.draw.scene import Scene
-from geokit.draw.theme import DARK, LIGHT
+from geokit.draw.theme import theme_for
 from geokit.errors import GeokitError
 from geokit.inputs import Cell
+from geokit.settings import USUAL_CELL, current
 from geokit.widgets.stage import MOST_UPLOADED, Bridge, Stage
 
 FRAME = 1 / 30
@@ -33,18 +38,22 @@ class Panel:
             self.loop: asyncio.AbstractEventLoop | None = asyncio.get_running_loop()
         except RuntimeError:
             self.loop = None  # a script or a test: everything happens at once
-        self.theme, self.closed, self.message = LIGHT, False, ""
+        self.settings = current()
+        self.theme, self.is_calm = theme_for(settings=self.settings), self.settings.reduced_motion
+        self.closed, self.message, self.tone = False, "", "bad"
         self.timer: asyncio.Handle | None = None
         self.last_frame = self.painting_until = -inf
         self.open_panel: Callable[[Panel], None] = lambda panel: None  # set by the window
         self.scene: Scene | None = None  # the last one drawn
-        self.stage = Stage(width, height, lambda: self.post(self._repaint), margin)
+        self.stage = Stage(
+            width, height, lambda: self.post(self._repaint), margin, self.settings.cell_size / USUAL_CELL
+        )
         self.bridge = styled(Bridge(label=label, shortcuts=list(shortcuts)), "gk-bridge")
         self.bridge.on_msg(self._on_message)
         self.stats = ui.HTML()
         self.head = styled(ui.HBox([self.stats]), "gk-head")
         self.sentence = styled(ui.HTML(), "gk-sentence")
-        self.box = styled(ui.VBox(layout={"width": f"{width + 2}px"}), "gk-panel")
+        self.box = styled(ui.VBox(layout={"width": f"{self.stage.page_width + 2}px"}), "gk-panel")
 
     # For subclasses
 
@@ -97,11 +106,35 @@ class Panel:
 
     def say(self, text: str, tone: str = "") -> None:
         """Show the sentence, unless there is a message to show in its place."""
-        text, tone = (self.message, "bad") if self.message else (text, tone)
+        text, tone = (self.message, self.tone) if self.message else (text, tone)
         self.sentence.value = f'<span class="gk-{tone or "told"}">{escape(text)}</span>'
 
-    def download(self, name: str, data: bytes) -> None:
+    def offer_files(self, thing: Callable[[], Any], *names: str, opens: bool = False) -> None:
+        """A File button, which shows a bar for downloading the thing under these names, or the picture."""
+        buttons = [
+            self.button(name, partial(self.download, thing, name), tip=f"Download {name}") for name in names
+        ]
+        for name in "picture.png", "picture.svg", "picture.pdf":
+            buttons.append(
+                self.button(name, partial(self.download, lambda: self.scene, name), tip=f"Download {name}")
+            )
+        if opens:
+            buttons.append(
+                self.button("Upload", lambda: None, "gk-upload", "gk-right", tip="Resume a saved game")
+            )
+        bar = toolbar(buttons)
+        show(bar, False)
+        toggle = self.button("File", lambda: light(toggle, unfold(bar)), tip="Download or upload")
+        self.head.children = [*self.head.children, toggle]
+        self.box.children = [self.head, bar, *self.box.children[1:]]
+
+    def download(self, thing: Callable[[], Any], name: str) -> None:
+        with redirect_stderr(Relay(self.say)):  # a progress bar has no cell to write to
+            data, notice = files.encode(
+                thing(), name, "isometric" if getattr(self, "isometric", False) else None
+            )
         self.bridge.send({"kind": "download", "name": name}, [data])
+        self.message, self.tone = f"Downloaded {name}. {notice}", ""
 
     def now(self) -> float:
         return perf_counter()
@@ -161,6 +194,7 @@ class Panel:
         place = traceback.extract_tb(error.__traceback__)[-1]
         where = f"{type(error).__name__} in {place.name}, line {place.lineno}: "
         self.message = str(error) if isinstance(error, GeokitError) else f"{where}{error}"
+        self.tone = "bad"
         self.pause()
         self.say("")
 
@@ -180,7 +214,7 @@ class Panel:
         elif kind == "pong":
             self.post(self._painted)
         elif kind in ("ready", "theme"):
-            self.post(self._repaint, DARK if args[0] else LIGHT)
+            self.post(self._adapt, *args)
 
     def _upload(self, name: str, data: bytes | None) -> None:
         if data is None:
@@ -192,8 +226,13 @@ class Panel:
         if self.timer:
             self._schedule(self.last_frame + FRAME)
 
-    def _repaint(self, theme: Any = None) -> None:
-        self.theme, self.stage.kept, self.painting_until = theme or self.theme, None, -inf
+    def _adapt(self, page_is_dark: bool, wants_less_motion: bool) -> None:
+        self.theme = theme_for(page_is_dark, self.settings)
+        self.is_calm = wants_less_motion or self.settings.reduced_motion
+        self._repaint()
+
+    def _repaint(self) -> None:
+        self.stage.kept, self.painting_until = None, -inf
         self.refresh()
 
     def close(self) -> None:
@@ -203,6 +242,19 @@ class Panel:
         for root in self.box, self.stage.hidden, self.stage.canvas, self.stage.queue:
             for widget in list(family(root)):
                 widget.close()
+
+
+class Relay(io.StringIO):
+    """Passes on each line of a text progress bar."""
+
+    def __init__(self, say: Callable[[str], None]) -> None:
+        super().__init__()
+        self.say = say
+
+    def write(self, text: str) -> int:
+        if text.strip():
+            self.say(text.strip())
+        return len(text)
 
 
 def family(widget: ui.Widget) -> Iterator[ui.Widget]:
@@ -237,6 +289,12 @@ def set_quietly(widget: ui.Widget, **values: Any) -> None:
 
 def show(widget: ui.Widget, visible: object) -> None:
     widget.layout.display = None if visible else "none"
+
+
+def unfold(widget: ui.Widget) -> bool:
+    """Show it if it is hidden, or else hide it. True if it now shows."""
+    show(widget, opening := bool(widget.layout.display == "none"))
+    return opening
 
 
 def light(button: ui.Button, on: object) -> None:

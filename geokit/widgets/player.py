@@ -1,7 +1,5 @@
 """The player: a run on its world, beside its source and variables."""
 
-from html import escape
-
 import ipywidgets as ui
 
 from geokit.draw import listing, mazes, tiles
@@ -14,6 +12,7 @@ from geokit.match3.board import Board
 from geokit.maze.grid import Maze
 from geokit.trace.predict import Question, Quiz, next_question
 from geokit.trace.recording import Recording
+from geokit.trace.run import Run
 from geokit.widgets.panel import ARROWS, light, moved, show, styled
 from geokit.widgets.transport import Transport
 
@@ -26,7 +25,7 @@ class Player(Transport):
         width = 380 if isinstance(world, Board) and world.shape[1] <= world.shape[0] else 420
         by_event = bool(recording.story.events)
         super().__init__(width, HEIGHT, f"A run of {recording.name}.", [0], 1)
-        self.box.layout.width = f"{width + SIDE}px"
+        self.box.layout.width = f"{self.stage.page_width + SIDE}px"
         self.isometric, self.by_event = isometric, by_event
         self.hidden: set[str] = set()
         self.quiz: Quiz | None = None
@@ -36,7 +35,8 @@ class Player(Transport):
         self.cursor: Cell | None = None
         self.held: tuple[str, Cell] | None = None  # the end being moved, and where it is now
         self.source, self.variables = ui.HTML(), ui.HTML()
-        side = styled(ui.VBox([self.source, self.variables], layout={"height": f"{HEIGHT}px"}), "gk-side")
+        height = f"{HEIGHT * self.stage.page_width / width:.0f}px"
+        self.side = styled(ui.VBox([self.source, self.variables], layout={"height": height}), "gk-side")
         self.view_button = self.button("", self.toggle_view, tip="Change the view")
         self.predict_button = self.button(
             "Predict", self.toggle_predict, tip="Guess each step before it is shown"
@@ -46,8 +46,9 @@ class Player(Transport):
         show(self.view_button, isinstance(world, Maze))
         show(self.predict_button, world)
         self.head.children = [self.stats, self.view_button]
-        body = styled(ui.HBox([self.stage.canvas, side]), "gk-body")
+        body = styled(ui.HBox([self.stage.canvas, self.side]), "gk-body")
         self.lay_out(body, [*self.transport, grain, self.predict_button, self.check_button])
+        self.offer_files(lambda: Run(self.recording), "run.html", "run.gif")
         self.load(recording)
         self.position = recording.opens_at
 
@@ -155,7 +156,7 @@ class Player(Transport):
     def render(self, now: float) -> tuple[Scene, bool]:
         self.tick(now)
         recording, step, size = self.recording, self.position, (self.stage.width, self.stage.height)
-        if recording.world and (not self.picture or self.picture.theme is not self.theme):
+        if recording.world and (not self.picture or self.picture.theme != self.theme):
             self.picture = StepPicture(recording, inset(size), self.theme, self.isometric)
         variables, picture = recording.variables_at(step), self.picture
         legend = (
@@ -164,12 +165,9 @@ class Player(Transport):
             else []
         )
         self.source.value = listing.source_html(recording, step)
-        self.variables.value = listing.variables_html(legend, [v for v in variables if not v.overlay]) + (
-            listing.printed_html(recording.printed_at(step))
-        )
-        counts = [listing.stat(name.capitalize(), count) for name, count in recording.counts_at(step).items()]
-        score = [listing.stat("Predicted", self.quiz.score)] if self.quiz else []
-        self.stats.value = "".join([f"<b>{escape(recording.name)}</b>", *counts, *score])
+        self.variables.value = listing.state_html(recording, step, variables, legend)
+        score = listing.stat("Predicted", self.quiz.score) if self.quiz else ""
+        self.stats.value = listing.heading_html(recording, step) + score
         self.view_button.description = "Top view" if self.isometric else "Isometric"
         light(self.predict_button, self.quiz)
         show(self.check_button, self.question and self.question.needs_all)

@@ -10,7 +10,6 @@ from geokit.draw.steps import StepPicture
 from geokit.trace.race import Race, standing
 from geokit.trace.recording import Recording
 from geokit.trace.run import recording_of
-from geokit.widgets.panel import show
 from geokit.widgets.transport import Transport
 
 WIDTH, TITLE, GAP = 820, 28, 10
@@ -27,13 +26,14 @@ class RacePanel(Transport):
         super().__init__(WIDTH, height, "Algorithms racing on one maze.", range(longest), 12)
         self.pictures: list[StepPicture] = []
         self.table = ui.HTML()
-        show(self.head, False)
+        self.stats.value = "<b>Race</b>"
         self.lay_out(ui.VBox([self.stage.canvas, self.table]), self.transport)
+        self.offer_files(lambda: None)
 
     def render(self, now: float) -> tuple[Scene, bool]:
         self.tick(now)
         height, theme = self.stage.height, self.theme
-        if not self.pictures or self.pictures[0].theme is not theme:
+        if not self.pictures or self.pictures[0].theme != theme:
             self.pictures = [
                 StepPicture(
                     recording,

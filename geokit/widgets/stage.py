@@ -40,10 +40,10 @@ class Stage:
         self, width: int, height: int, on_blank: Callable[[], None], margin: int = 0, zoom: float = 1
     ) -> None:
         self.width, self.height = width, height
-        self.scale = SHARPNESS * zoom
+        self.scale, self.page_width = SHARPNESS * zoom, round(width * zoom)
         # A queue of its own: on the shared one, an error in any canvas would freeze them all.
         self.queue = _CanvasManager()
-        layout = Layout(width=f"{width * zoom:g}px", max_width="100%", height="auto")
+        layout = Layout(width=f"{self.page_width}px", max_width="100%", height="auto")
         self.canvas = self._canvas(width, height, layout=layout)
         self.hidden = self._canvas(width + 2 * margin, height + 2 * margin)
         self.kept: Still | None = None

@@ -3,6 +3,7 @@
 from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
 from math import inf
+from typing import Any
 
 import ipywidgets as ui
 
@@ -18,7 +19,7 @@ class Transport(Panel):
     def __init__(self, width: int, height: int, label: str, stops: Sequence[int], rate: float) -> None:
         super().__init__(width, height, f"{label} Left and right arrows step, and Space plays.", KEYS)
         styled(self.box, "gk-player")
-        self.stops, self.rate, self.speed = stops, rate, 1.0  # the rate is in stops a second
+        self.stops, self.rate, self.speed = stops, rate, self.settings.speed  # the rate is in stops a second
         self.position, self.playing, self.clock = stops[0], False, 0.0
         self.play_button = self.button("Play", self.toggle_play, "gk-primary", "gk-play", tip="Play or pause")
         self.slider = ui.IntSlider(max=len(stops) - 1, readout=False)
@@ -32,12 +33,7 @@ class Transport(Panel):
             self.button("▶|", lambda: self.seek(self.stops[-1]), "gk-icon", tip="Last"),
             self.slider,
             self.place,
-            self.menu(
-                "Speed",
-                [(f"{speed:g}×", speed) for speed in SPEEDS],
-                lambda speed: setattr(self, "speed", speed),
-                1,
-            ),
+            speed_menu(self, SPEEDS),
         ]
         self.slid_to: int | None = None
 
@@ -82,3 +78,8 @@ class Transport(Panel):
         self.place.value = f"{self.index:,} / {len(self.stops) - 1:,}"
         if self.slid_to != self.index:  # never pull the handle from under a dragging hand
             set_quietly(self.slider, max=len(self.stops) - 1, value=self.index)
+
+
+def speed_menu(panel: Any, speeds: Sequence[float]) -> ui.Dropdown:
+    options = [(f"{speed:g}×", speed) for speed in sorted({*speeds, panel.speed})]
+    return panel.menu("Speed", options, lambda speed: setattr(panel, "speed", speed), panel.speed)

@@ -20,7 +20,10 @@ class Window(ui.VBox):  # type: ignore[misc]
         self._panels: list[Panel] = []
         self._description = description
         self._preface = [ui.HTML(preface)] if preface else []
-        super().__init__(_dom_classes=["gk"], layout={"align_items": "flex-start"})
+        super().__init__(
+            _dom_classes=["gk", f"gk-{panel.settings.theme}", *["gk-projector"] * panel.settings.projector],
+            layout={"align_items": "flex-start"},
+        )
         self._push(panel)
         CELLS.adopt(self)
 

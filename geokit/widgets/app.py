@@ -1,0 +1,49 @@
+"""Both games and a gallery of generators, for `geokit play`."""
+
+import ipywidgets as ui
+
+from geokit.match3.game import Match3
+from geokit.maze.game import MazeGame
+from geokit.maze.generate import GENERATORS
+from geokit.maze.grid import Maze
+from geokit.trace.recording import Recording
+from geokit.trace.run import recording_of
+from geokit.trace.watch import watch
+from geokit.widgets.match3_game import Match3Panel
+from geokit.widgets.maze_game import MazePanel
+from geokit.widgets.panel import show
+from geokit.widgets.player import Player
+from geokit.widgets.window import Window
+
+
+class Gallery(Player):
+    def __init__(self) -> None:
+        super().__init__(_carving("backtracker"))
+        show(self.side, False)
+        self.position = self.recording.last
+        self.box.layout.width = f"{self.stage.page_width + 2}px"
+        self.generator = self.menu("Generator", list(GENERATORS), self.carve)
+        self.head.children = [self.generator, self.button("Carve", self.carve), *self.head.children]
+
+    def carve(self, _: object = None) -> None:
+        self.load(_carving(self.generator.value))
+        self.seek(0)
+        self.toggle_play()
+
+
+def _carving(name: str) -> Recording:
+    return recording_of(watch(name, Maze(*((21, 23) if name in ("tunneler", "caves") else (9, 10)))))
+
+
+def app() -> ui.Widget:
+    panels = {
+        "The Geometrician": Match3Panel(Match3()),
+        "The maze": MazePanel(MazeGame()),
+        "Maze gallery": Gallery(),
+    }
+    windows = [Window(panel, title, preface=f"<h2>{title}</h2>") for title, panel in panels.items()]
+    for window in windows:
+        window.layout.margin = "0 10px 20px"
+    return ui.HBox(
+        windows, layout={"flex_flow": "row wrap", "justify_content": "center", "align_items": "flex-start"}
+    )
