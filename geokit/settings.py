@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import asdict, dataclass
+from os.path import expanduser
 from pathlib import Path
 from typing import Any
 
@@ -9,6 +10,7 @@ from geokit.errors import GeokitError
 from geokit.inputs import brief, number_between, one_of, whole_number
 from geokit.text.encoding import text_of
 
+HOME = Path(expanduser("~"))
 USUAL_CELL = 48
 MAX_BYTES = 100_000
 
@@ -53,8 +55,7 @@ def configure(**options: Any) -> dict[str, Any]:
 
 
 def current() -> Settings:
-    folders = Path("~").expanduser(), Path.cwd()
-    home, here = (_read(folder / "geokit.toml") for folder in folders)
+    home, here = (_read(folder / "geokit.toml") for folder in (HOME, Path.cwd()))
     return Settings(**home | here | _configured)
 
 

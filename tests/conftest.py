@@ -8,6 +8,14 @@ settings.register_profile("geokit", derandomize=True, deadline=None, max_example
 settings.load_profile("geokit")
 
 
+@pytest.fixture(autouse=True)
+def no_settings(tmp_path, monkeypatch):
+    """An empty working folder and home, so that nobody's geokit.toml sways a test."""
+    (tmp_path / "home").mkdir()
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr("geokit.settings.HOME", tmp_path / "home")
+
+
 @pytest.fixture(scope="session")
 def corpus():
     if not os.environ.get("GEOKIT_CORPUS"):

@@ -19,7 +19,9 @@ def test_notebooks_never_overwrite(tmp_path):
     assert mine.read_bytes() == (ROOT / "notebooks/00_play.ipynb").read_bytes()
     mine.write_text("my work")
     assert main(["notebooks", str(tmp_path / "class")]) == 0 and mine.read_text() == "my work"
-    assert main(["notebooks", str(mine)]) == 1
+    assert main(["notebooks", str(mine)]) == 1 and not (tmp_path / "class/solutions").exists()
+    assert main(["notebooks", str(tmp_path / "class"), "--solutions"]) == 0
+    assert len(list(tmp_path.glob("class/solutions/*.ipynb"))) == 10
 
 
 @pytest.mark.parametrize(

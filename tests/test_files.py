@@ -142,7 +142,7 @@ def test_a_border_of_ones_warns_and_names_the_option():
 def test_round_trips(tmp_path, suffix, maze):
     with warnings.catch_warnings(action="error"):
         gk.save(maze, tmp_path / f"a{suffix}")
-    assert gk.load(tmp_path / f"a{suffix}") == maze and len(list(tmp_path.iterdir())) == 1
+    assert gk.load(tmp_path / f"a{suffix}") == maze and not list(tmp_path.glob(".*"))
 
 
 def test_micromouse_and_scenario_round_trips():
