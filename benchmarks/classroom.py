@@ -115,7 +115,8 @@ def main():
     one, thirty = (1000 * quantiles(delays, n=20)[-1] for delays in (alone, together))
     print(f"  30 students, {len(together):,} moves, no errors and none lost; at most {megabytes:.0f} MB each")
     print(f"  95th percentile response: {thirty:.0f} ms, {thirty / one:.1f}× one student's {one:.0f} ms")
-    game = "import geokit as gk\np = gk.play(gk.Match3(seed=1))._panels[0]\nfor _ in range({}): p.swap(p.game.hint()); p.draw()"
+    game = "import geokit as gk\np = gk.play(gk.Match3(seed=1))._panels[0]\n"
+    game += "for _ in range({}): p.swap(p.game.hint()); p.draw()"
     print(
         f"  a 10,000-move game adds {peak_megabytes(game.format(10_000)) - peak_megabytes(game.format(1)):.1f} MB"
     )
