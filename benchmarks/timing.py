@@ -22,6 +22,13 @@ def best_of(job, repeats=5):
     return min(times)
 
 
+def best_of_each(jobs, rounds=7):
+    """Taken in turns, so that a busy moment does not fall on one job alone."""
+    return [
+        min(times) for times in zip(*([best_of(job, 1) for job in jobs] for _ in range(rounds)), strict=True)
+    ]
+
+
 def ask_peers(name, packages, question=None):
     """Run `benchmarks/peers/NAME.py` in an environment of its own, with JSON in and out."""
     home = ROOT / f".venv-peers-{name}"

@@ -210,8 +210,8 @@ def with_a_global(maze, start, goal):
         for near in maze.neighbors(cell):
             try:
                 SEEN[near]
-            except KeyError:
-                SEEN[near] = cell
+            except KeyError as missing:
+                SEEN[missing.args[0]] = cell
                 todo.add(near)
     return trail(goal, SEEN)
 
@@ -247,6 +247,20 @@ def with_union_find(maze, start, goal):
     return textbook(maze, start, goal)
 
 
+def in_bulk(maze, start, goal):
+    seen, back, recent, lazy = {start}, {start: None}, deque(maxlen=2), set()
+    frontier, noted = deque([start]), (cell for cell in maze.cells if not lazy.add(cell))
+    while frontier:
+        recent.append(cell := frontier.popleft())
+        new = [near for near in maze.neighbors(cell) if near not in seen]
+        seen.update(new)
+        frontier.extend(new)
+        for near in new:
+            back.update({near: cell})
+        next(noted)
+    return trail(goal, back)
+
+
 # fmt: off
 def on_few_lines(maze, start, goal):
     q, p = [start], {start: None}
@@ -278,5 +292,6 @@ ALL = [
     with_a_global,
     with_a_cache,
     with_union_find,
+    in_bulk,
     on_few_lines,
 ]

@@ -108,6 +108,16 @@ def test_one_board_written_many_ways(text):
         ("[[1,0],\n[1,1", "Line 1, column 7", "do not close"),
         ("+--+--+\n|  |  |\n+- +--+", "Line 3, column 2", "neither a wall"),
         ("type octile\nheight 9\nwidth 2\nmap\n..", "Line 2, column 1", "header says"),
+        ("###\n#.#\n###\n\n###\n#.#\n###", "Line 4, column 1", "two mazes"),
+        ("101,\n111,\n001,", "Line 1, column 1", "whole rows"),
+        ("XXXXX\nXS..X\n#.#G#\n#####", "Line 1, column 1", "not part of a maze"),
+        ("l0ll\n1101\n0111", "Line 1, column 1", "not a"),
+        ("3 5\n#####\n#S G#\n#####", "Line 1, column 1", "a size"),
+        ("\n\t#####\n    #S G#\n    #####", "Line 3, column 1", "tabs and spaces"),
+        ("0,1,2,3\n1,2,3,1\n2,3,1,4", "Line 1, column 1", "headings"),
+        ("A,B,C,D\n1,2,3,1\n2,3,1,4", "Line 1, column 1", "headings"),
+        ("ABCAX\nBCABC\nCABCA", "Line 1, column 5", "not a kind"),
+        ("axc\nabc", "Line 1, column 2", "not a kind"),
         ("ABC\nAXC", "Line 2, column 2", "not a kind"),
         ("AXC\nABC", "Line 1, column 2", "not a kind"),
         ("ABC\nAB", "Line 2, column 3", "same length"),
@@ -117,6 +127,12 @@ def test_one_board_written_many_ways(text):
 def test_errors_name_line_column_and_cause(text, place, cause):
     with pytest.raises(gk.GeokitError, match=f"{place}: .*{cause}"):
         decode("a.txt", text.encode())
+
+
+def test_other_programs_output(tmp_path):
+    np.savetxt(tmp_path / "b.csv", rows := [[2, 3, 1], [4, 0, 2]], delimiter=",")
+    assert gk.load(tmp_path / "b.csv") == gk.Board(rows)
+    assert decode("a.json", b'["0110", "0011"]') == decode("a.txt", b"Maze\n```\n0110\n0011\n```")
 
 
 def test_a_border_of_ones_warns_and_names_the_option():

@@ -130,6 +130,11 @@ def test_a_watched_generator_carves_a_copy(name):
     assert gk.watch(name, maze, seed=4).result == gk.generate(5, 6, name, 4) and maze == gk.Maze(5, 6)
 
 
+def test_the_maze_variable_is_that_of_its_step():
+    steps = [step for step in gk.watch("prim", gk.Maze(3, 3), seed=1).steps if step.event == "carve"]
+    assert [step.variables["maze"].to_networkx().number_of_edges() for step in steps] == list(range(1, 9))
+
+
 @pytest.mark.parametrize("name", ["backtracker", "tunneler"])
 def test_backing_up_is_told(name):
     run = gk.watch(name, gk.Maze(6, 6), seed=1)

@@ -12,7 +12,7 @@ from pathfinding.core.grid import Grid
 from pathfinding.finder.a_star import AStarFinder
 from pathfinding.finder.breadth_first import BreadthFirstFinder
 
-from benchmarks.timing import best_of
+from benchmarks.timing import best_of_each
 
 tiles = json.load(sys.stdin)
 last = len(tiles) - 2
@@ -35,13 +35,15 @@ def compiled(array):
 
 
 array = np.array(tiles, np.int8)
-times = {
-    "backtracker": best_of(lambda: mazewright.generate(200, 200, "backtracker")),
-    "kruskal": best_of(lambda: mazewright.generate(200, 200, "kruskal")),
-    "prim": best_of(lambda: Maze(200, 200, PrimsGenerator()), 3),
-    "wilson": best_of(lambda: [wilson(seed) for seed in range(3)], 1) / 3,
-    "bfs": best_of(lambda: search(BreadthFirstFinder)),
-    "astar": best_of(lambda: search(AStarFinder)),
-    "tcod": best_of(lambda: compiled(array)),
+jobs = {
+    "backtracker": lambda: mazewright.generate(200, 200, "backtracker"),
+    "kruskal": lambda: mazewright.generate(200, 200, "kruskal"),
+    "prim": lambda: Maze(200, 200, PrimsGenerator()),
+    "wilson": lambda: [wilson(seed) for seed in range(3)],
+    "bfs": lambda: search(BreadthFirstFinder),
+    "astar": lambda: search(AStarFinder),
+    "tcod": lambda: compiled(array),
 }
+times = dict(zip(jobs, best_of_each(jobs.values(), 5), strict=True))
+times["wilson"] /= 3
 print(json.dumps([times, list(lengths)]))

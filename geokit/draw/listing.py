@@ -88,7 +88,7 @@ def summary_html(variable: Variable) -> str:
     if overlay.style == "heat" and overlay.numbers is not None and len(overlay.numbers):
         return f"{counted(len(overlay.cells), 'cell')}, from {overlay.numbers.min():g} to {overlay.numbers.max():g}"
     if overlay.style == "moves" and isinstance(variable.value, Sized):
-        return counted(len(variable.value), "move")
+        return counted(len(variable.value), "pair")
     return "" if overlay.board else counted(len(overlay.cells), "cell")
 
 

@@ -171,6 +171,10 @@ class StepPicture:
             ]
         if overlay.style == "heat":
             return self._heat(overlay)
+        if overlay.style in ("move", "moves"):
+            return [], [
+                Circles(view.centres(cells.reshape(-1, 2, 2).mean(axis=1)), paint, radius=unit * 0.07)
+            ]
         if overlay.style in ("set", "tree"):
             flags = np.zeros(view.shape, bool)
             flags[tuple(cells.T)] = True
@@ -275,7 +279,7 @@ class StepPicture:
                 under += tiles.outlined(view, overlay.cells, paint) if overlay.style != "paths" else []
                 over += (
                     []
-                    if overlay.links is None
+                    if overlay.links is None or overlay.style == "move"
                     else [Lines(view.centres(overlay.links), paint, 0.9, width=view.unit * 0.09)]
                 )
         if event and event.kind in ("fall", "refill", "swap", "change"):

@@ -1,13 +1,14 @@
 """JSON: geokit's own versioned document, which keeps everything, or a bare matrix."""
 
 import json
+import re
 from collections.abc import Callable
 from typing import Any
 
 import numpy as np
 
 from geokit.errors import GeokitError
-from geokit.files import games
+from geokit.files import games, plain
 from geokit.inputs import instance_of, one_of, rectangle, whole_number
 from geokit.match3.board import Board
 from geokit.match3.game import Match3
@@ -42,6 +43,8 @@ def write(thing: Maze | Board | Match3 | MazeGame) -> bytes:
 
 def read(data: bytes, wall: float | None, kind: str | None) -> Any:
     text = text_of(data).replace("\xa0", " ")
+    if re.match(r'\s*\[\s*"', text):  # a list of rows, each a string
+        return plain.read("\n".join(map(str, _parsed(text))).encode(errors="replace"), wall, kind)
     if not text.lstrip().startswith("{"):
         return Board(_parsed(text)) if kind == "board" else Maze.from_text(text, wall)
     fields = _parsed(text)

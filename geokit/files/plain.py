@@ -24,7 +24,7 @@ def read(data: bytes, wall: float | None, kind: str | None) -> Maze | Board:
 def kind_of(text: str) -> str:
     """Letters are a board; walls, a start or only 0 and 1 are a maze. Other digits may be either."""
     lines = without_title(numbered_lines(text, MAX_LINES), symbols="abcdefghs")
-    body = "".join(line.text for line in lines[:400]).lower()
+    body = "".join(line.text for line in lines[:400]).lower().replace("e+00", "")
     if not body or re.search(r"[#%+|\[(@]|---|true|false|octile", body):
         return "maze"
     if "s" in body and not re.search("[a-fh]", body):

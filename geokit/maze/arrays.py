@@ -67,7 +67,11 @@ def read_tiles(rows: Any, wall: float | None) -> tuple[Flags, NDArray[Any]]:
             "If 1 is a wall, pass wall=1; if not, pass wall=0 to silence this.",
             stacklevel=4,
         )
-    floor = array != (1 if wall is True else number_between("wall", wall or 0, -MAX_COST, MAX_COST))
+    floor = array != (
+        1
+        if wall is True
+        else number_between("wall", 0 if wall is None or wall is False else wall, -MAX_COST, MAX_COST)
+    )
     if not floor.any():
         raise GeokitError("Every tile of this maze is solid. Open at least one, or change wall=.")
     return floor, np.where(floor & (array != 0), array, 1)

@@ -11,17 +11,17 @@ from geokit.maze.grid import Maze, floor_of, inside_of
 MUD, WATER = 3, 8
 
 
-def standing_walls(maze: Maze) -> list[tuple[Cell, Cell]]:
-    walls = []
-    for cell in maze.cells:
-        passages = Maze.neighbors(maze, cell)
-        walls += [(cell, near) for near in maze.adjacent(cell) if cell < near and near not in passages]
-    return walls
+def inner_walls(maze: Maze) -> list[tuple[Cell, Cell]]:
+    """Each pair of adjacent cells, once, whether or not its wall still stands."""
+    own = {
+        cell: cell for cell in maze.cells
+    }  # one object for each cell keeps a large maze in the CPU's cache
+    return [(a, own[b]) for a in maze.cells for b in maze.adjacent(a) if a < b]
 
 
 def open_up(maze: Maze) -> None:
     """Remove every inner wall."""
-    for a, b in standing_walls(maze):
+    for a, b in inner_walls(maze):
         maze.carve(a, b)
 
 
@@ -41,7 +41,7 @@ def spread_from(maze: Maze, root: Cell) -> dict[Cell, Cell | None]:
 def add_loops(maze: Maze, share: float, rng: Random) -> None:
     """Remove a share of the inner walls. On tiles, a wall is a solid tile that parts two corridors."""
     if not maze.tiled:
-        walls = standing_walls(maze)
+        walls = [(a, b) for a, b in inner_walls(maze) if b not in maze.neighbors(a)]
         rng.shuffle(walls)
         for a, b in walls[: round(share * len(walls))]:
             maze.carve(a, b)

@@ -101,7 +101,8 @@ class MazeGame:
 
     @property
     def maze(self) -> Maze:
-        return self._state.level.maze
+        """A copy of this level's maze."""
+        return self._state.level.maze.copy()
 
     @property
     def level(self) -> int:
@@ -153,7 +154,7 @@ class MazeGame:
         if not state.lives:
             raise IllegalMove("The game is over. Call restart() to play again.")
         to = state.player[0] + step[0], state.player[1] + step[1]
-        if direction != "wait" and to not in self.maze.neighbors(state.player):
+        if direction != "wait" and to not in state.level.maze.neighbors(state.player):
             return False
         state = replace(state, player=to, heading=step, turn=state.turn + 1, notice="")
         state = collect(replace(state, frozen=max(state.frozen - 1, 0)))
@@ -165,7 +166,7 @@ class MazeGame:
 
     def hint(self) -> list[Cell]:
         """The way to the nearest crystal, both ends included."""
-        plain = self.maze.copy()
+        plain = self.maze
         plain.costs = None
         return bfs(plain, self.player, nearest(plain, self.player, self.crystals) or self.player)
 

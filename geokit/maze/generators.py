@@ -8,7 +8,7 @@ from itertools import pairwise, product
 from random import Random
 
 from geokit.inputs import Cell, one_of
-from geokit.maze.carving import open_up, spread_from
+from geokit.maze.carving import inner_walls, open_up, spread_from
 from geokit.maze.grid import Maze
 from geokit.maze.search import flood_fill
 
@@ -70,7 +70,7 @@ def kruskal(maze: Maze, rng: Random) -> None:
     """Take the walls in random order, and remove each that parts two different sets."""
     set_of = {cell: number for number, cell in enumerate(maze.cells)}
     members = [[cell] for cell in maze.cells]
-    walls = [(a, b) for a in maze.cells for b in maze.adjacent(a) if a < b]
+    walls = inner_walls(maze)
     rng.shuffle(walls)
     for a, b in walls:
         if set_of[a] != set_of[b]:

@@ -6,7 +6,6 @@ import copy
 from collections.abc import Iterable
 from itertools import compress, product
 from math import inf, sqrt
-from operator import index
 from typing import Any
 
 import numpy as np
@@ -140,11 +139,16 @@ class Maze:
 
     def cost(self, a: Cell, b: Cell) -> float:
         """The price of one step: the cost of entering b, √2 times that on a diagonal, inf through a wall."""
-        sides, step = self._byte(self._passages, a), self._step(a, b)
-        (row, col), (to_row, to_col) = a, b
-        if self._costs is None and sides & BITS.get(step, 0):
-            return 1
+        try:  # the commonest case first: a plain step on plain ground
+            (row, col), (to_row, to_col) = a, b
+            is_open = row >= 0 and col >= 0 and self._passages[row][col] & BITS[to_row - row, to_col - col]
+            if is_open and self._costs is None:
+                return 1
+        except (TypeError, ValueError, LookupError):
+            pass
+        sides = self._byte(self._passages, a)
         self._byte(self._passages, b)
+        step = to_row - row, to_col - col
         price = 1 if self._costs is None else self._costs[to_row][to_col]
         if self._split_costs and self._costs:
             price = (price + self._costs[row][col]) / 2
@@ -274,13 +278,6 @@ class Maze:
         row, col = cell_within(self._shape, cell)
         return layer[row][col]
 
-    def _step(self, a: Cell, b: Cell) -> Cell:
-        try:
-            row, col = b
-            return index(row) - a[0], index(col) - a[1]
-        except (TypeError, ValueError):
-            return cell_within(self._shape, b)  # which raises
-
     def _corner_is_clear(self, row: int, col: int, step: Cell) -> bool:
         """A diagonal step needs both ways round the corner to be open."""
         out, back = CORNERS[step]
@@ -289,11 +286,15 @@ class Maze:
 
     def _wall_between(self, a: Cell, b: Cell) -> tuple[int, int]:
         """The wall's bit as seen from a, and as seen from b."""
-        sides, bits = self._byte(self._sides, a), BOTH_BITS.get(self._step(a, b))
-        if bits is None or not sides & bits[0]:
-            cell_within(self._shape, b)
-            raise GeokitError(f"{a} and {b} share no wall. Next to {a} are: {Maze.adjacent(self, a)}.")
-        return bits
+        try:
+            (row, col), (to_row, to_col) = a, b
+            bits = BOTH_BITS[to_row - row, to_col - col]
+            if row >= 0 and col >= 0 and self._sides[row][col] & bits[0] and self._sides[to_row][to_col]:
+                return bits
+        except (TypeError, ValueError, LookupError):
+            pass
+        a, b = cell_within(self._shape, a), cell_within(self._shape, b)
+        raise GeokitError(f"{a} and {b} share no wall. Next to {a} are: {Maze.adjacent(self, a)}.")
 
     def _set_tile(self, cell: Cell, is_open: bool) -> None:
         if not self._tiled:

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from itertools import pairwise
+from itertools import pairwise, starmap
 from math import inf
 
 from geokit.errors import GeokitError
@@ -96,7 +96,7 @@ def distances(maze: Maze, start: Cell | None = None) -> dict[Cell, float]:
 
 
 def path_cost(maze: Maze, path: Sequence[Cell]) -> float:
-    return sum(maze.cost(a, b) for a, b in pairwise(path))
+    return sum(starmap(maze.cost, pairwise(path)))
 
 
 def nearest_goal(maze: Maze, start: Cell) -> Cell:

@@ -18,8 +18,7 @@ KINDS = {
 def parse_rows(text: str) -> list[list[int]]:
     """The kinds in the text, row by row."""
     lines = numbered_lines(text, most_lines=10 * MAX_SIDE, most_characters=25 * MAX_SIDE**2)
-    body = without_title(lines, symbols="abcdefgh")
-    titles = [line for line in lines[: len(lines) - len(body)] if not is_blank(line)]
+    body = lines if len(lines) == 1 else without_title(lines, symbols="abcdefgh")
     rows = [
         row
         for line in body
@@ -29,11 +28,8 @@ def parse_rows(text: str) -> list[list[int]]:
     if not rows:
         raise GeokitError("There is no board in this text. Write rows of letters, such as 'ABA/BAB'.")
     table = _cells(rows)
-    for title in titles:
-        # A word just as wide as the board is more likely its top row, mistyped, than its name.
-        if "/" in title.text or len(title.text.strip()) == len(table[0]) == len(title.text.split()[0]):
-            for cell in _symbols(title):
-                _kind(title, cell)
+    if _is_heading(table) and delimiter_of(rows):
+        raise rows[0].error(0, "this row looks like column headings. Save without the header and the index.")
     for row, cells in zip(rows, table, strict=True):
         if len(cells) != len(table[0]):
             raise row.error(
@@ -53,12 +49,18 @@ def _cells(rows: list[Line]) -> list[list[Field]]:
     return [cells[min(used, default=0) : max(used, default=0) + 1] for cells in table]
 
 
+def _is_heading(table: list[list[Field]]) -> bool:
+    first, *rest = ("".join(cell.text for cell in cells).upper() for cells in table)
+    lettered = "ABCDEFGH".startswith(first) and all(row.isdigit() for row in rest)
+    return len(first) > 2 and bool(rest) and (lettered or "012345678".startswith(first))
+
+
 def _symbols(row: Line) -> list[Field]:
     return [Field(found.start(), found[0]) for found in re.finditer(r'[^\s"]', row.text)]
 
 
 def _kind(row: Line, cell: Field) -> int:
-    symbol = re.sub(r"(?<=\d)[.,]0+$", "", cell.text) or "."
+    symbol = re.sub(r"(?<=\d)[.,]0+([eE]\+0+)?$", "", cell.text) or "."
     if symbol not in KINDS:
         raise row.error(
             cell.position, f"{symbol[:20]!r} is not a kind. Use A to H or 1 to 8, and '.' for empty."

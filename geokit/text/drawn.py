@@ -32,7 +32,7 @@ def read_drawing(lines: list[Line], legend: Legend | None = None) -> Sketch:
     lines = _from_cells(lines, delimiter) if delimiter else _closed_up(dedented(lines))
     # Where dots are the floor, spaces are not, so nothing can have been trimmed away.
     dotted = legend is PLAIN and any("." in line.text for line in lines)
-    lines = [line for line in lines if line.text] if dotted else _without_spacing(lines, legend)
+    lines = _without_spacing(lines, legend, dotted)
     width = max(len(line.text) for line in lines)
     check_size(len(lines), width)
 
@@ -76,7 +76,7 @@ def _closed_up(lines: list[Line]) -> list[Line]:
     return lines
 
 
-def _without_spacing(lines: list[Line], legend: Legend) -> list[Line]:
+def _without_spacing(lines: list[Line], legend: Legend, dotted: bool) -> list[Line]:
     """Drop blank lines, unless one could as well be a row of floor whose spaces were trimmed."""
     rows = [line for line in lines if not is_blank(line)]
     walled = all(row.text[0] == legend.wall or row.text[-1] == legend.wall for row in rows)
@@ -87,7 +87,7 @@ def _without_spacing(lines: list[Line], legend: Legend) -> list[Line]:
         below = next(row for row in rows if row.number > line.number)
         if not (above.text + below.text).strip(legend.wall):
             raise line.error(0, "this blank line seems to part two mazes. Keep one maze in a file.")
-        if not walled:
+        if not walled and not dotted:
             raise line.error(0, "this blank line may be a row of floor. Delete it, or use '.' for floor.")
     return rows
 
@@ -102,6 +102,8 @@ def _check_short_rows(lines: list[Line], sketch: Sketch, dotted: bool) -> None:
     for row in short:
         joined = joined or bool(written[max(row - 1, 0) : row + 2, lengths[row] :].any())
         joined = joined or bool(written[row, lengths[row] - 1])
+        if row == 0 and re.fullmatch(r"#? *[\d ]+", lines[0].text):
+            raise lines[0].error(0, "this line looks like a size or a number, not a row. Delete it.")
         if dotted or (row + 1 not in short and not joined):
             raise lines[row].error(
                 int(lengths[row]),

@@ -38,7 +38,7 @@ def numbered_lines(text: str, most_lines: int, most_characters: int = MAX_TEXT) 
             f"This text is too long: the limit is {most_characters:,} characters on {most_lines:,} lines."
         )
     rows = re.split(r"\r*\n|\r", text.translate(LOOKALIKES))
-    return trimmed([Line(number, row.rstrip(" ")) for number, row in enumerate(rows, 1)])
+    return trimmed([Line(number, row.rstrip(" ")) for number, row in enumerate(rows, 1) if row[:3] != "```"])
 
 
 def is_blank(line: Line) -> bool:
@@ -53,7 +53,16 @@ def trimmed(lines: list[Line]) -> list[Line]:
 def without_title(lines: list[Line], symbols: str) -> list[Line]:
     """Drop the prose above a grid. A row with a slip in it is kept, so that the slip is reported."""
     for position, line in enumerate(lines):
-        if not is_blank(line) and not _is_prose(line.text[:500], symbols):
+        word, widths = (
+            line.text.strip(),
+            range(len(lines[-1].text.strip()) - 1, len(lines[-1].text.strip()) + 2),
+        )
+        # One odd word as wide as the grid is a row, though "Maze" or "maze1" may be a name.
+        is_name = re.fullmatch(r"[^\W\d_][a-z]+\d*", word) and re.search("[aeiouy]", word[1:])
+        is_row = (
+            len(word) in widths and len(word.split()) == 1 and not is_name and not word.startswith("sep=")
+        )
+        if not is_blank(line) and (is_row or not _is_prose(line.text[:500], symbols)):
             return lines[position:]
     return lines
 
@@ -79,6 +88,9 @@ def dedented(lines: list[Line]) -> list[Line]:
 
     first, rest = lines[0], [line for line in lines[1:] if line.text.strip()]
     margin = min(map(indent, rest), default=indent(first))
+    for line in rest:
+        if (first if indent(first) else rest[0]).text[:1] + line.text[:1] in ("\t ", " \t"):
+            raise line.error(0, "tabs and spaces are mixed in the margin. Indent every row alike.")
     if first.number == 1 and indent(first) == 0 and rest:
         hangs = len(first.text) + margin == max(len(line.text) for line in rest)
         return [first, *(line.cut(margin) for line in lines[1:])] if hangs else lines

@@ -46,6 +46,12 @@ def read_matrix(lines: list[Line], wall: float | None) -> Sketch:
             cause = f"{unknown.args[0].strip()[:20]!r} is not a number. Write 1 for open and 0 for a wall."
             raise refusal(len(rows), texts.index(unknown.args[0]), cause) from None
 
+    written = {text.strip(" \t\"'") for text in known} - {""}
+    if len(set(map(len, written))) == 1 and all(re.fullmatch("[01]{2,}", text) for text in written):
+        raise refusal(
+            0, 0, "these look like whole rows, not numbers. Write a row a line, with no commas or quotes."
+        )
+
     values = np.full((len(rows), max(map(len, rows))), EMPTY)
     for row, numbers in enumerate(rows):
         values[row, : len(numbers)] = numbers

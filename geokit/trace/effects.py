@@ -7,13 +7,14 @@ to comparing all that the statement names, so a surprise costs time and never gi
 import ast
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from random import Random
-from types import BuiltinFunctionType, FunctionType, MethodType, ModuleType
+from types import BuiltinFunctionType, CodeType, FunctionType, MethodType, ModuleType
 from typing import Any
 
 from geokit.guard import PACKAGE, is_library
 from geokit.maze.grid import Maze
-from geokit.trace.history import DictHistory, FieldHistory, History, ListHistory
+from geokit.trace.history import DictHistory, FieldHistory, History, ListHistory, SetHistory
 from geokit.trace.memory import IMMUTABLE, Memory
 from geokit.trace.peek import Names, Peek, attribute, peeker
 
@@ -28,6 +29,12 @@ AT_THE_TAIL = ("append", "extend")
 BY_KEY = ("add", "discard", "remove", "pop", "setdefault")
 MUTATORS = frozenset({*AT_THE_TAIL, *BY_KEY, "popleft", "appendleft", "update", "insert", "clear", "put"})
 HEAP_FUNCTIONS = frozenset({"heappush", "heappop", "heapify", "heappushpop", "heapreplace"})
+
+
+def may_mutate(code: CodeType) -> bool:
+    """Could this lambda or generator expression change something? It may run far from where it is written."""
+    changers = {*MUTATORS, *HEAP_FUNCTIONS, "sort", "reverse", "shuffle", "__setitem__"}
+    return code.co_name in ("<lambda>", "<genexpr>") and not changers.isdisjoint(code.co_names)
 
 
 def everything(memory: Memory, local: Names, world: Names) -> None:
@@ -67,6 +74,8 @@ class Effects:
                 yield self._rewritten(self._peek(owner))
             case ast.Attribute(owner, name) if name in MUTATORS and id(node) not in self.called:
                 yield self._rewritten(self._peek(owner))  # as in map(seen.add, cells)
+            case ast.AugAssign(target, ast.BitOr(), value):
+                yield self._merged(peeker(target, ()), self._peek(value))
             case ast.AugAssign(target):
                 yield self._rewritten(peeker(target, ()))
             case ast.Call(ast.Attribute(owner, name)) if name not in READERS or name == "get":
@@ -84,6 +93,13 @@ class Effects:
         def check(memory: Memory, local: Names, world: Names) -> None:
             if history := memory.histories.get(id(owner(local, world))):
                 memory.absorb(history, history.sync(memory.step))
+
+        return check
+
+    def _merged(self, owner: Peek, keys: Peek) -> Effect:
+        def check(memory: Memory, local: Names, world: Names) -> None:
+            if history := memory.histories.get(id(owner(local, world))):
+                memory.absorb(history, _sync_keys(history, keys, memory, local, world))
 
         return check
 
@@ -137,10 +153,13 @@ class Effects:
             history = memory.histories.get(id(target))
             if isinstance(history, ListHistory):
                 sync = history.sync_tail if at_tail else history.sync_head if at_head else history.sync
+                sync = history.sync if getattr(target, "maxlen", None) else sync  # a full one drops its head
                 memory.absorb(history, sync(memory.step))
             elif isinstance(history, DictHistory) and not isinstance(history, FieldHistory):
                 if name in BY_KEY and key and alone:
                     memory.absorb(history, _sync_key(history, key, memory, local, world))
+                elif name == "update" and alone and len(call.args) == 1 and not call.keywords:
+                    memory.absorb(history, _sync_keys(history, key, memory, local, world))
                 elif name != "get":
                     memory.absorb(history, history.sync(memory.step))
             elif not isinstance(target, (Maze, tuple, frozenset, *IMMUTABLE)):
@@ -158,8 +177,6 @@ class Effects:
             function = callee.__func__ if isinstance(callee, MethodType) else callee
             if isinstance(function, FunctionType):
                 filename = function.__code__.co_filename
-                if function.__name__ == "<lambda>":
-                    return everything(memory, local, world)
                 if filename.startswith(PACKAGE) or not is_library(filename):
                     return None  # geokit leaves arguments alone, and the user's own lines are being watched
             elif isinstance(callee, BuiltinFunctionType) and callee.__name__ in HEAP_FUNCTIONS and first:
@@ -183,6 +200,16 @@ def _sync_key(history: History, key: Peek, memory: Memory, local: Names, world: 
         return history.sync_key(memory.step, key(local, world))
     except (LookupError, TypeError):
         return history.sync(memory.step)
+
+
+def _sync_keys(history: History, keys: Peek | None, memory: Memory, local: Names, world: Names) -> list[Any]:
+    """After a set or a dict has taken in another collection."""
+    with suppress(LookupError, TypeError):
+        given = keys and keys(local, world)
+        plain = (list, tuple, set, frozenset, dict) if isinstance(history, SetHistory) else (dict,)
+        if isinstance(history, DictHistory) and type(given) in plain:
+            return history.sync_keys(memory.step, given or ())
+    return history.sync(memory.step)
 
 
 def _names_bound(node: ast.AST) -> list[str]:

@@ -111,10 +111,14 @@ class DictHistory(History):
         return [part for change in changed if change[1] is not GONE for part in change]
 
     def sync_key(self, step: int, key: Any) -> list[Any]:
-        value, fresh = self.current(key), []
-        if self.shadow.get(key, GONE) is not value:
-            self.log(step, (key, value))
-            fresh = [] if value is GONE else [key, value]
+        return self.sync_keys(step, (key,))
+
+    def sync_keys(self, step: int, keys: Iterable[Any]) -> list[Any]:
+        fresh = []
+        for key in keys:
+            if self.shadow.get(key, GONE) is not (value := self.current(key)):
+                self.log(step, (key, value))
+                fresh += [] if value is GONE else [key, value]
         return fresh if len(self.shadow) == self.size() else fresh + self.sync(step)
 
     def members(self) -> Iterable[Any]:
@@ -155,7 +159,7 @@ class FieldHistory(DictHistory):
     def snapshot(self) -> dict[Any, Any]:
         return fields_of(self.live)
 
-    def sync_key(self, step: int, key: Any) -> list[Any]:
+    def sync_keys(self, step: int, keys: Iterable[Any]) -> list[Any]:
         return self.sync(step)
 
 

@@ -142,7 +142,7 @@ class Memory:
 
     def recall(self, value: Any, step: int, copies: dict[int, Any], depth: int = 0) -> Any:
         """A plain copy of the value as it was after a step. `copies` keeps shared objects shared."""
-        if type(value) in SMALL or isinstance(value, (*IMMUTABLE, Maze)):
+        if type(value) in SMALL or isinstance(value, IMMUTABLE):
             return value
         if id(value) in copies:
             return copies[id(value)]

@@ -287,6 +287,8 @@ def guess(value: Any, shape: Shape, on_board: bool) -> Overlay | None:
         if set(map(type, value.values())) == {bool}:
             return shading([cell for cell, flag in value.items() if flag], shape)
         return heat(value, shape) or tree(value, shape) or shading(value, shape)
+    if type(value) in (list, set) and (found := moves(value, shape)):  # walls, or passages
+        return found
     if isinstance(value, set | frozenset):
         return paths(value, shape) or shading(value, shape)
     if isinstance(value, Heap):

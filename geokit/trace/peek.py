@@ -32,7 +32,10 @@ def peeker(node: ast.expr, unsettled: Collection[str]) -> Peek:
             return lambda local, world: value
         case ast.Name(name) if name not in unsettled:
             return lambda local, world: local[name] if name in local else _global(name, world)
-        case ast.Tuple(elements):
+        case ast.Dict([ast.expr() as key], [_]):  # only its key is ever wanted
+            get_key = peeker(key, unsettled)
+            return lambda local, world: {get_key(local, world): None}
+        case ast.Tuple(elements) | ast.List(elements) | ast.Set(elements):
             parts = [peeker(element, unsettled) for element in elements]
             return lambda local, world: tuple([part(local, world) for part in parts])
         case ast.UnaryOp(ast.USub(), operand):

@@ -13,7 +13,7 @@ from geokit.errors import GeokitError
 from geokit.guard import Guard, is_library, jumps_to_itself
 from geokit.inputs import cell_within
 from geokit.match3.board import Board
-from geokit.trace.effects import everything, everything_local
+from geokit.trace.effects import everything, everything_local, may_mutate
 from geokit.trace.history import GONE
 from geokit.trace.peek import Names
 from geokit.trace.source import Statement, source_of
@@ -47,7 +47,7 @@ class Recorder(Guard):
         self.followed: dict[int, tuple[CodeType, bool | None]] = {}  # by id: hashing a code object is slow
         self.generators: dict[FrameType, Scope] = {}
         self.raised: tuple[BaseException | None, int] = None, 0  # the latest exception, and its step
-        self.unwinding = False
+        self.unwinding = self.unseen_changes = False
 
     def record(self, function: Callable[..., Any], args: Iterable[Any], kwargs: dict[str, Any]) -> Any:
         """The function's result. A generator is run to its end, and gives the list of what it yielded."""
@@ -77,6 +77,7 @@ class Recorder(Guard):
             return self.on_stopped
         frame.f_trace_opcodes = jumps_to_itself(code)
         if not stepwise:
+            self.unseen_changes = self.unseen_changes or may_mutate(code)
             return self.on_quiet_line
         self._enter(frame)
         return self.on_event
@@ -172,6 +173,9 @@ class Recorder(Guard):
             return
         frame, effects, scope = running.frame, running.statement.effects, running.call.scope
         local, shared = frame.f_locals, frame.f_globals
+        if self.unseen_changes:
+            self.unseen_changes = False
+            everything(self.memory, local, shared)
         if effects is None:
             self._bind(scope, {*local, *scope.bindings}, local)
             everything_local(self.memory, local, shared)

@@ -91,8 +91,8 @@ class Recording:
         count = bisect_right(self.story.boards, step, key=lambda change: change[0].step)
         return self.story.boards[count - 1][1] if count else self.world
 
-    def values_at(self, step: int) -> dict[str, Any]:
-        copies: dict[int, Any] = {}
+    def values_at(self, step: int, with_maze: bool = False) -> dict[str, Any]:
+        copies = {id(self.tape.maze): self.maze_at(step).copy()} if with_maze and self.tape.maze else {}
         held = self.tape.held_at(step)
         return {name: self.tape.memory.recall(value, step, copies) for name, value in held.items()}
 
@@ -103,7 +103,7 @@ class Recording:
         seen = set()
         while pending:
             name, value = pending.pop(0)
-            if isinstance(value, Maze | Opaque) or name.startswith((".", "__")) or name == "_":
+            if isinstance(value, Opaque) or name.startswith((".", "__")) or name == "_":
                 continue
             if isinstance(value, list | dict | set | Instance) and id(value) in seen:
                 continue
@@ -276,6 +276,8 @@ def fill_in(template: str, values: Mapping[str, Any]) -> str:
 
     def value_of(field: re.Match[str]) -> str:
         value = values.get(field[1])
+        if isinstance(value, tuple) and not field[2] and all(isinstance(part, tuple) for part in value):
+            return " and ".join(map(str, value))  # a move
         return counted(len(value), field[2]) if field[2] and isinstance(value, Sized) else str(value)
 
     return re.sub(r"\{(\w+)(?::(\w+))?\}", value_of, template)

@@ -25,7 +25,7 @@ class Step:
     @cached_property
     def variables(self) -> dict[str, Any]:
         """Copies of the running function's variables, and of its callers'."""
-        return self._recording.values_at(self._number)
+        return self._recording.values_at(self._number, with_maze=True)
 
     @property
     def event(self) -> str | None:

@@ -94,7 +94,7 @@ class Source:
             parts = parts if inner else [node]
             if isinstance(node, ast.ExceptHandler) and node.name:
                 parts.append(ast.Name(node.name, ast.Store()))
-            ends = [getattr(each, "end_lineno", start) for part in parts for each in ast.walk(part)]
+            ends = [getattr(each, "end_lineno", None) or start for part in parts for each in ast.walk(part)]
             headers += [(range(start, max(ends, default=start) + 1), parts), *self._headers(inner)]
             if isinstance(node, ast.While | ast.For):
                 self.loops.append(range(start, (node.end_lineno or start) + 1))

@@ -8,7 +8,7 @@ from geokit.trace.tape import Edit, Tape
 class WatchedMaze(Maze):
     def __init__(self, maze: Maze, tape: Tape) -> None:
         share_state(maze.copy(), self)
-        self._tape = tape
+        self._tape, tape.maze = tape, self
 
     def neighbors(self, cell: Cell) -> list[Cell]:
         found = Maze.neighbors(self, cell)

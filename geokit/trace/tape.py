@@ -64,6 +64,7 @@ class Tape:
     shared: Scope = field(default_factory=Scope)  # global variables
     scopes: list[Scope] = field(default_factory=list)
     printed: list[tuple[int, str]] = field(default_factory=list)
+    maze: object = None  # the stand-in that the function was given
     edits: list[Edit] = field(default_factory=list)
     looks: list[tuple[int, Cell]] = field(default_factory=list)  # calls of maze.neighbors
     reads: list[tuple[int, Cell]] = field(default_factory=list)  # board[row, col]
