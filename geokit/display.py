@@ -1,23 +1,27 @@
 """Where the core meets the screen. Widgets and matplotlib are imported only once something is shown."""
 
+from __future__ import annotations
+
 import sys
 from base64 import b64encode
 from collections.abc import Callable
 from html import escape
 from io import BytesIO
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-from geokit.checks.verdict import Verdict
 from geokit.errors import GeokitError
 from geokit.inputs import brief, number_between, one_of
 from geokit.match3.board import Board
 from geokit.match3.game import Match3
-from geokit.match3.tournament import Tournament
 from geokit.maze.game import MazeGame
 from geokit.maze.grid import Maze
 from geokit.maze.solve import SOLVERS
-from geokit.trace.race import Race
-from geokit.trace.run import Run, recording_of
+
+if TYPE_CHECKING:
+    from geokit.checks.verdict import Verdict
+    from geokit.match3.tournament import Tournament
+    from geokit.trace.race import Race
+    from geokit.trace.run import Run
 
 
 def play(
@@ -91,6 +95,7 @@ def _sharp(png: bytes) -> Any:
 
 
 def _show_run(run: Run) -> Any:
+    from geokit.trace.run import recording_of
     from geokit.widgets.player import Player
     from geokit.widgets.window import Window
 
@@ -99,6 +104,7 @@ def _show_run(run: Run) -> Any:
 
 def _show_verdict(verdict: Verdict) -> Any:
     from geokit.draw.verdicts import verdict_html
+    from geokit.trace.run import recording_of
     from geokit.widgets.player import Player
     from geokit.widgets.window import Window
 
@@ -116,13 +122,13 @@ def _show_race(race: Race) -> Any:
     return Window(RacePanel(race), repr(race))._repr_mimebundle_()
 
 
-SHOWN: dict[type, Callable[[Any], Any]] = {
-    Board: _show_world,
-    Maze: _show_world,
-    Run: _show_run,
-    Race: _show_race,
-    Verdict: _show_verdict,
-    Tournament: _show_tournament,
+SHOWN: dict[str, Callable[[Any], Any]] = {  # by name, so that none of them has to be imported yet
+    "geokit.match3.board.Board": _show_world,
+    "geokit.maze.grid.Maze": _show_world,
+    "geokit.trace.run.Run": _show_run,
+    "geokit.trace.race.Race": _show_race,
+    "geokit.checks.verdict.Verdict": _show_verdict,
+    "geokit.match3.tournament.Tournament": _show_tournament,
 }
 
 

@@ -12,7 +12,7 @@ from tests.browser.lab import Notebook, launch_chromium, serve
 SHOTS = {
     "gk.play(gk.Match3(seed=1))": ["h"],
     "gk.play(gk.MazeGame(seed=3, level=3))": [],
-    "gk.watch('astar', gk.generate(11, 12, seed=4, loops=0.3), (5, 2), (8, 10))": ["ArrowRight"] * 34,
+    "gk.watch('astar', gk.generate(11, 12, seed=4, loops=0.3), (5, 2), (8, 10))": ["ArrowRight"] * 22,
 }
 GAP = 24
 

@@ -22,4 +22,4 @@ def test_examples_run_and_links_lead_somewhere(page, monkeypatch):
 
 def test_every_public_name_is_documented():
     api = (ROOT / "docs/api.md").read_text("utf-8")
-    assert [name for name in gk.__all__ if f"gk.{name}" not in api] == []
+    assert [name for name in gk.__all__ if f"gk.{name}" not in api or not getattr(gk, name)] == []

@@ -27,6 +27,7 @@ class LevelPicture:
         self.blocks = Blocks(level.maze, self.view)
         self.camera = 0.0, 0.0
         self.ground: Still | None = None
+        self.lying: object = None  # the coins and crystals that are painted on the ground
 
     def scene(
         self,
@@ -43,9 +44,15 @@ class LevelPicture:
         self.camera = left, top = (
             view.camera_on(places[0], self.width, self.height, 50) if self.follows else (0.0, 0.0)
         )
-        if not self.ground or abs(np.subtract(self.camera, self.ground.corner) - MARGIN).max() > MARGIN:
+        lying = state.coins, state.crystals
+        strayed = self.ground and abs(np.subtract(self.camera, self.ground.corner) - MARGIN).max() > MARGIN
+        if not self.ground or strayed or lying != self.lying:
             box = left - MARGIN, top - MARGIN, self.width + 2 * MARGIN, self.height + 2 * MARGIN
-            self.ground = Still(self.blocks.within(box), box[:2])
+            items = standing(view, zip(("coin", "crystal"), map(self._in_sight, lying), strict=True))
+            self.ground, self.lying = (
+                Still([*self.blocks.within(box), *items], box[:2], is_backdrop=True),
+                lying,
+            )
 
         shapes: list[Shapes | Still] = [self.ground]
         kinds = [enemy.name if enemy.name in ENEMY_PAINTS else "custom" for enemy in state.enemies]
@@ -66,9 +73,8 @@ class LevelPicture:
         movers = sorted(
             zip(["player", *kinds], places, strict=True), key=lambda mover: view.centres(mover[1])[1]
         )
-        things = [("coin", self._in_sight(state.coins)), ("crystal", self._in_sight(state.crystals)), *movers]
         facing = -1 if (np.array(state.heading) @ view.axes)[0] < 0 else 1
-        shapes += standing(view, things, bool(state.frozen), facing)
+        shapes += standing(view, movers, bool(state.frozen), facing)
         shapes += compass(view, left + 58, top + self.height - 48)
         if title:
             shapes += banner(self.width, self.height, *title, self.camera)
@@ -77,4 +83,6 @@ class LevelPicture:
     def _in_sight(self, cells: Collection[Cell]) -> Any:
         array = np.reshape(sorted(cells), (-1, 2))
         offset = self.view.centres(array) - self.camera
-        return array[((offset > -40) & (offset < (self.width + 40, self.height + 60))).all(axis=1)]
+        return array[
+            ((offset > -MARGIN - 40) & (offset < np.add((self.width, self.height), MARGIN + 60))).all(axis=1)
+        ]

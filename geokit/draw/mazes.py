@@ -12,7 +12,6 @@ from geokit.maze.arrays import DOWN, RIGHT
 from geokit.maze.grid import Maze, depths_of, floor_of, passages_of
 
 WET = 5  # ground that costs this much is drawn as water, and cheaper terrain as mud
-SMALLEST_LABEL = 15  # pixels a cell
 
 
 def view_of(maze: Maze, box: Box, isometric: bool, least: float = 0, as_tiles: bool = False) -> View:

@@ -1,16 +1,20 @@
-"""A still scene of a board or a maze."""
+"""Pictures of a board, a maze or a run."""
 
 from collections.abc import Iterable
 
 import numpy as np
 
 from geokit.draw import mazes, tiles
+from geokit.draw.board_steps import BoardSteps
+from geokit.draw.maze_steps import MazeSteps
 from geokit.draw.scene import Scene, Shapes
+from geokit.draw.steps import StepPicture
 from geokit.draw.theme import NIGHT, Theme, theme_for
-from geokit.draw.view import SQUASH, View
+from geokit.draw.view import SQUASH, Box, View
 from geokit.inputs import Cell
 from geokit.match3.board import Board
 from geokit.maze.grid import Maze
+from geokit.trace.recording import Recording
 
 BORDER = 10
 
@@ -25,7 +29,7 @@ def size_for(
     return round(wide * cell) + 2 * BORDER, round(tall * cell) + 2 * BORDER
 
 
-def inset(size: tuple[int, int]) -> tuple[float, float, float, float]:
+def inset(size: tuple[int, int]) -> Box:
     return BORDER, BORDER, size[0] - 2 * BORDER, size[1] - 2 * BORDER
 
 
@@ -53,3 +57,9 @@ def picture_of(
     return Scene(
         *size, theme.paper, [*mazes.ground(world, view, theme), *mazes.walls(world, view, theme), *ends]
     )
+
+
+def step_picture(recording: Recording, box: Box, theme: Theme, isometric: bool = False) -> StepPicture:
+    if isinstance(recording.world, Board):
+        return BoardSteps(recording, box, theme)
+    return MazeSteps(recording, box, theme, isometric)

@@ -63,6 +63,7 @@ class Still:
 
     shapes: Sequence[Shapes]
     corner: tuple[float, float] = (0, 0)  # the top left of the area that they cover
+    is_backdrop: bool = False  # nothing is ever drawn under them, so their picture may hold the background
 
 
 @dataclass(frozen=True, eq=False)

@@ -63,7 +63,7 @@ ENEMY_PAINTS = {name: SPRITES[name][1][1] for name in ("wanderer", "chaser", "am
 def standing(
     view: View, things: Iterable[tuple[str, Any]], frozen: bool = False, facing: int = 1
 ) -> list[Shapes]:
-    """Named sprites, each at its places. The moving ones come last and from the back, so none is hidden."""
+    """Named sprites, each at its places, in the order given."""
     size = view.unit * (1.0 if view.isometric else 0.62)
     shadows: list[Shapes] = []
     shapes: list[Shapes] = []

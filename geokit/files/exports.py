@@ -13,9 +13,8 @@ import numpy as np
 
 from geokit.draw import listing
 from geokit.draw.mpl import figure_of, image_of, png_of
-from geokit.draw.pictures import inset
+from geokit.draw.pictures import inset, step_picture
 from geokit.draw.scene import Scene, label, rect
-from geokit.draw.steps import StepPicture
 from geokit.draw.svg import elements, svg_of
 from geokit.draw.theme import INK, WHITE, theme_for
 from geokit.errors import GeokitError
@@ -50,7 +49,7 @@ def thinned(recording: Recording, steps: Sequence[int], most: int) -> tuple[list
 def film(recording: Recording, isometric: bool) -> tuple[bytes, str]:
     if recording.world is None:
         raise GeokitError("This run has no maze or board to film. Save it as .html.")
-    drawer = StepPicture(recording, inset(SIZE), theme_for(), isometric)
+    drawer = step_picture(recording, inset(SIZE), theme_for(), isometric)
     steps, notice = thinned(recording, recording.stops, MOST_GIF_FRAMES)
     frames, (width, height) = [], SIZE
     for step in progress(steps, "Frames"):
@@ -66,7 +65,7 @@ def film(recording: Recording, isometric: bool) -> tuple[bytes, str]:
 
 def page(recording: Recording, isometric: bool) -> tuple[bytes, str]:
     """One file with every step drawn in advance. A part that several steps share is stored once."""
-    drawer = StepPicture(recording, inset(SIZE), theme_for(), isometric) if recording.world else None
+    drawer = step_picture(recording, inset(SIZE), theme_for(), isometric) if recording.world else None
     parts: dict[str, int] = {}
 
     def stored(*texts: str) -> list[int]:

@@ -128,7 +128,7 @@ class Match3Panel(Panel):
         self.camera = Camera(view, (*self.corner, WIDTH, HEIGHT))
         every = np.indices(view.shape).reshape(2, -1).T
         seen = every[self.camera.sees(every)]
-        self.tray = Still(tiles.sockets(view, seen), self.corner)
+        self.tray = Still(tiles.sockets(view, seen), self.corner, is_backdrop=True)
         self.scrolls = self.corner != (0, 0) or len(seen) < len(every)
         show(self.pan_bar, self.scrolls)
 

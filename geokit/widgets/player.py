@@ -3,10 +3,10 @@
 import ipywidgets as ui
 
 from geokit.draw import listing, mazes, tiles
-from geokit.draw.pictures import inset
+from geokit.draw.pictures import inset, step_picture
 from geokit.draw.scene import Scene, Shapes, label
 from geokit.draw.steps import StepPicture
-from geokit.draw.theme import GREEN, RED, SKY
+from geokit.draw.theme import GREEN, NIGHT, RED, SKY
 from geokit.inputs import Cell
 from geokit.match3.board import Board
 from geokit.maze.grid import Maze
@@ -157,7 +157,7 @@ class Player(Transport):
         self.tick(now)
         recording, step, size = self.recording, self.position, (self.stage.width, self.stage.height)
         if recording.world and (not self.picture or self.picture.theme != self.theme):
-            self.picture = StepPicture(recording, inset(size), self.theme, self.isometric)
+            self.picture = step_picture(recording, inset(size), self.theme, self.isometric)
         variables, picture = recording.variables_at(step), self.picture
         legend = (
             [(v, picture.paint_of(v), v.name not in self.hidden) for v in picture.drawn(variables)]
@@ -196,7 +196,7 @@ class Player(Transport):
             self.guess - answer, RED if self.marked else SKY
         )
         if self.question and self.cursor:
-            shapes += tiles.cursor(picture.view, self.cursor, SKY if picture.dark else RED)
+            shapes += tiles.cursor(picture.view, self.cursor, SKY if picture.background == NIGHT else RED)
         if self.held:
             end, cell = self.held
             shapes += mazes.ends(

@@ -5,6 +5,7 @@ from math import inf
 import ipywidgets as ui
 
 from geokit.draw.listing import table_html
+from geokit.draw.pictures import step_picture
 from geokit.draw.scene import Scene, Shapes, label, rect
 from geokit.draw.steps import StepPicture
 from geokit.trace.race import Race, standing
@@ -35,7 +36,7 @@ class RacePanel(Transport):
         height, theme = self.stage.height, self.theme
         if not self.pictures or self.pictures[0].theme != theme:
             self.pictures = [
-                StepPicture(
+                step_picture(
                     recording,
                     (lane * self.lane + GAP, TITLE, self.lane - 2 * GAP, height - TITLE - GAP),
                     theme,

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 from anywidget import AnyWidget
 from ipycanvas import Canvas
-from ipycanvas.canvas import _CanvasManager
+from ipycanvas.canvas import COMMANDS, _CanvasManager
 from ipywidgets import Layout
 from traitlets import Bool, Int, List, Unicode
 
@@ -57,7 +57,7 @@ class Stage:
     def show(self, scene: Scene) -> int:
         """Paint a scene. Returns how many shapes that took."""
         still = next((item for item in scene.shapes if isinstance(item, Still)), None)
-        is_backdrop, count = still is scene.shapes[0], 0  # then it can hold the background too
+        is_backdrop, count = still and still.is_backdrop, 0
         with self._frame():
             if still and still is not self.kept:
                 self._begin(self.hidden, still.corner, scene.background if is_backdrop else None)
@@ -65,7 +65,7 @@ class Stage:
             self._begin(self.canvas, scene.camera, None if is_backdrop else scene.background)
             for item in scene.shapes:
                 if isinstance(item, Still):
-                    self.canvas.global_alpha = 1.0
+                    _style(self.canvas, global_alpha=1)
                     size = self.hidden.width / self.scale, self.hidden.height / self.scale
                     self.canvas.draw_image(self.hidden, *map(float, item.corner), *size)
                 else:
@@ -77,11 +77,10 @@ class Stage:
         canvas.reset_transform()
         canvas.clear_rect(0, 0, canvas.width, canvas.height)  # also lets the browser drop unpainted frames
         if background:
-            canvas.fill_style, canvas.global_alpha = background, 1.0
+            _style(canvas, fill_style=background, global_alpha=1)
             canvas.fill_rect(0, 0, canvas.width, canvas.height)
         canvas.set_transform(self.scale, 0, 0, self.scale, *(-float(side) * self.scale for side in corner))
-        canvas.line_cap = canvas.line_join = "round"
-        canvas.text_align, canvas.text_baseline = "center", "middle"
+        _style(canvas, line_cap="round", line_join="round", text_align="center", text_baseline="middle")
 
     @contextmanager
     def _frame(self) -> Iterator[None]:
@@ -96,6 +95,12 @@ class Stage:
             queue._caching, queue._commands_cache, queue._buffers_cache = False, [], []
 
 
+def _style(canvas: Canvas, **values: str | float) -> None:
+    """Straight onto the queue: going through the canvas's traits took a third of a frame's time."""
+    for name, value in values.items():
+        canvas._canvas_manager.send_command(canvas, [COMMANDS["set"], [Canvas.ATTRS[name], value]])
+
+
 def _paint(canvas: Canvas, batches: Iterable[Shapes]) -> int:
     count = 0
     for shapes in batches:
@@ -103,10 +108,9 @@ def _paint(canvas: Canvas, batches: Iterable[Shapes]) -> int:
             continue
         count += len(shapes.points)
         points, paint = np.ascontiguousarray(shapes.points, np.float32), shapes.paint
-        if canvas.global_alpha != shapes.alpha:
-            canvas.global_alpha = float(shapes.alpha)
+        _style(canvas, global_alpha=float(shapes.alpha))
         if isinstance(paint, str):
-            setattr(canvas, "stroke_style" if isinstance(shapes, Lines) else "fill_style", paint)
+            _style(canvas, **{"stroke_style" if isinstance(shapes, Lines) else "fill_style": paint})
         match shapes:
             case Rects():
                 box = (*points[:, 0].T, *(points[:, 1] - points[:, 0]).T)
@@ -118,12 +122,12 @@ def _paint(canvas: Canvas, batches: Iterable[Shapes]) -> int:
             case Circles():
                 canvas.fill_circles(*points.T, float(shapes.radius))
             case Lines():
-                canvas.line_width = float(shapes.width)
+                _style(canvas, line_width=float(shapes.width))
                 canvas.stroke_line_segments(points)
             case Labels():
-                canvas.font = f"bold {shapes.size:.1f}px {FONT}"
+                _style(canvas, font=f"bold {shapes.size:.1f}px {FONT}")
                 if shapes.halo:
-                    canvas.stroke_style, canvas.line_width = shapes.halo, float(shapes.size) / 4
+                    _style(canvas, stroke_style=shapes.halo, line_width=float(shapes.size) / 4)
                 for (x, y), text in zip(points.tolist(), shapes.texts, strict=True):
                     if shapes.halo:
                         canvas.stroke_text(text, x, y + float(shapes.size) / 16)

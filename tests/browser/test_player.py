@@ -30,6 +30,8 @@ def test_stepping_both_ways(nb):
     panel.keys("ArrowRight")
     expect(panel.root.locator(".gk-current")).to_contain_text("if near not in came_from")
     panel.press("Last")
+    x, y = nb.place((0, 0))
+    wait_until(lambda: panel.colours([(x - 16, y - 16)]) != ["#ffffff"])  # shaded as reached
     wait_until(lambda: set(panel.colours(nb.place(nb.value("run.result[1:-1]")))) == {GREEN})
     panel.press("First")
     expect(panel.sentence).to_have_text("Start textbook.")
