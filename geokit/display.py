@@ -108,8 +108,8 @@ def _show_verdict(verdict: Verdict) -> Any:
     from geokit.widgets.player import Player
     from geokit.widgets.window import Window
 
-    html, run = verdict_html(verdict), verdict.run
-    if run is None or recording_of(run).world is None:
+    html, case = verdict_html(verdict), verdict.counterexample
+    if not case or not isinstance(case[0], Maze | Board) or (run := verdict.run) is None:
         return {"text/html": html}
     shown = Window(Player(recording_of(run)), repr(verdict), preface=html)._repr_mimebundle_()
     return {kind: data for kind, data in shown.items() if kind != "image/png"} | {"text/html": html}

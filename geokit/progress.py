@@ -1,5 +1,6 @@
 """A progress bar for long work."""
 
+import sys
 from collections.abc import Iterable, Iterator
 from typing import TypeVar
 
@@ -14,4 +15,5 @@ def progress(items: Iterable[T], label: str) -> Iterator[T]:
         monitor_interval = 0  # no thread
 
     # The text bar, since a widget left in a saved notebook would show as an error.
-    return iter(Bar(items, desc=label, delay=1, leave=False))
+    stream = sys.stdout if "ipykernel" in sys.modules else sys.stderr  # a notebook shows stderr in pink
+    return iter(Bar(items, desc=label, delay=1, leave=False, file=stream))

@@ -52,11 +52,12 @@ def versions(lesson):
 
 def run(book):
     """A widget without its kernel would show as an error, so only its picture is kept."""
-    NotebookClient(book, store_widget_state=False, record_timing=False, coalesce_streams=True).execute()
+    NotebookClient(book, store_widget_state=False, record_timing=False, coalesce_streams=False).execute()
     book.metadata.pop("language_info", None)
     for cell in book.cells:
         if cell.cell_type == "code":
-            cell.outputs = [output for output in cell.outputs if output.get("name") != "stderr"]
+            # A progress bar's lines would differ from one build to the next.
+            cell.outputs = [output for output in cell.outputs if "\r" not in output.get("text", "")]
             for output in cell.outputs:
                 output.get("data", {}).pop("application/vnd.jupyter.widget-view+json", None)
 

@@ -97,6 +97,11 @@ def test_a_failed_assert_explains_itself():
         assert space["verdict"]
 
 
+def test_astar_with_no_estimate_is_right_but_is_told():
+    assert "not helping" in gk.check("astar", search.dijkstra).message
+    assert not any("not helping" in gk.check("astar", answer).message for answer in RIGHT["astar"])
+
+
 def test_hints_come_one_at_a_time():
     verdict = gk.check("neighbors", lambda cell, shape: [])
     assert [verdict.hint(), verdict.hint()] == list(

@@ -43,11 +43,11 @@ def as_row(trial: Trial) -> tuple[Board, set[Cell]]:
     given = trial.case[0]
     if isinstance(given, Board):
         return given, cell_set(trial.result)
-    return Board([given or [EMPTY]]), {(0, place) for place in trial.result}
+    return Board([given]), {(0, place) for place in trial.result}
 
 
 def runs(line: list[int]) -> set[int]:
-    return {col for _, col in find_matches(Board([line or [EMPTY]]))}
+    return {col for _, col in find_matches(Board([line]))}
 
 
 def misses_only(
@@ -112,6 +112,11 @@ def stops_short(trial: Trial) -> bool:
     return stacks(after) == stacks(before) and sunk
 
 
+def moves_the_last_column(trial: Trial) -> bool:
+    before, after = columns_of(trial.case[0]), columns_of(as_board(trial.result))
+    return len(before) > 1 and before[-1] != after[-1]
+
+
 def settle(board: Board) -> Board:
     return cascade(board, refill=False).board
 
@@ -126,7 +131,11 @@ def resting_boards() -> Iterator[Case]:
         "C../B../AAA/DBB/DCC",
         "ABC/CAB",
     )
-    return ((fall(board),) for (board,) in scattered(90, (0, 1, 1, 1, 2, 2, 2, 3), *chosen))
+    nested = (
+        "/".join(("ABC" * 4)[:rounds][::-1] + "".join(2 * kind for kind in ("ABC" * 4)[:rounds]))
+        for rounds in (4, 12)
+    )
+    return ((fall(board),) for (board,) in scattered(90, (0, 1, 1, 1, 2, 2, 2, 3), *chosen, *nested))
 
 
 def has_overlap(board: Board) -> bool:
@@ -220,7 +229,7 @@ EXERCISES: list[Exercise | Challenge] = [
         lambda: (
             [
                 (list(line),)
-                for size in range(6)
+                for size in range(1, 6)
                 for line in product((1, 2, 0), repeat=size)
                 if line[:1] != (2,)
             ]
@@ -294,7 +303,7 @@ EXERCISES: list[Exercise | Challenge] = [
                 "Tiles fall only part of the way. One pass moves a tile one cell, and a gap can be deeper.",
                 lambda exercise, trials: (
                     all(map(stops_short, failures(trials)))
-                    and any(as_board(trial.result) != trial.case[0] for trial in failures(trials))
+                    and any(map(moves_the_last_column, failures(trials)))
                 ),
             ),
         ],
@@ -360,6 +369,7 @@ EXERCISES: list[Exercise | Challenge] = [
             ),
         ],
         move_list,
+        admits=lambda board: not find_matches(board),
     ),
     Exercise(
         "bot",

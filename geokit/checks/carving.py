@@ -25,23 +25,15 @@ from geokit.maze.metrics import metrics
 from geokit.maze.search import distances, flood_fill
 from geokit.seeds import stream
 
-SHAPES = [(4, 4)] * 5 + [
-    (1, 1),
-    (1, 4),
-    (3, 1),
-    (2, 2),
-    (2, 3),
-    (3, 2),
-    (3, 3),
-    (3, 5),
-    (5, 3),
-    (6, 7),
-    (7, 5),
-]
+SHAPES = [(1, 1), (1, 4), (3, 1), (2, 2), (2, 3), (3, 2), (3, 3), (4, 4), (5, 3), (6, 7), (7, 5)] * 2
+REPEATED = (3, 4)
 
 
 def blank_mazes() -> Iterator[Case]:
-    return ((Maze(*shape), stream(seed, "check")) for seed, shape in enumerate(SHAPES * 2))
+    return (
+        (Maze(*shape), stream(seed, "check"))
+        for seed, shape in enumerate([REPEATED] * 3 + SHAPES + [REPEATED] * 45)
+    )
 
 
 def passages(maze: Maze) -> list[tuple[Cell, Cell]]:
@@ -73,11 +65,13 @@ def judge_depth_first(trial: Trial) -> Fault | None:
 
 
 def varies(trials: list[Trial]) -> Trial | None:
-    square = [trial for trial in trials if trial.case[0].shape == (4, 4)]
-    if len({tuple(passages(trial.after[0])) for trial in square}) > 1:
+    alike = [trial for trial in trials if trial.case[0].shape == REPEATED]
+    if len({tuple(passages(trial.after[0])) for trial in alike}) > len(alike[0].case[0].cells):
         return None
-    square[0].fault = Fault("same", "It carves the same maze every time. Let rng make its choices.")
-    return square[0]
+    alike[0].fault = Fault(
+        "same", "From one starting cell it always carves the same maze. Let rng make each choice."
+    )
+    return alike[0]
 
 
 def is_one_corridor(trial: Trial) -> bool:
@@ -149,7 +143,7 @@ def walks() -> Iterator[Case]:
 
 def keeps_loops(exercise: Exercise, trials: list[Trial]) -> bool:
     """It keeps all that the loop-free path keeps, and cells from the loops too."""
-    return any(len(trial.result) > len(erase_loops(*trial.case)) for trial in failures(trials)) and all(
+    return any(set(cell_list(t.result)) > set(erase_loops(*t.case)) for t in failures(trials)) and all(
         set(cell_list(trial.result)) >= set(erase_loops(*trial.case)) for trial in failures(trials)
     )
 
@@ -173,7 +167,9 @@ EXERCISES: list[Exercise | Challenge] = [
             Mistake(
                 "no_backing_up",
                 "It stops at the first dead end, and never backs up.",
-                every_failure(is_one_corridor),
+                lambda exercise, trials: (
+                    all(map(is_one_corridor, failures(trials))) and any(t.edits for t in trials)
+                ),
             ),
             Mistake(
                 "stale_neighbor_list",

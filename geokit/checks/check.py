@@ -15,6 +15,7 @@ from geokit.checks.verdict import NOTHING, Verdict
 from geokit.errors import GeokitError
 from geokit.guard import name_of
 from geokit.inputs import brief, counted, instance_of, one_of
+from geokit.maze.grid import Maze, has_split_costs
 
 BUILT_IN = {
     each.name: each for topic in (grids, boards, carving, searching, touring) for each in topic.EXERCISES
@@ -33,7 +34,10 @@ def check(name: str, answer: Any) -> Verdict:
     """Judge a function, or the board or maze that answers a challenge."""
     exercise = EXERCISES[one_of("exercise", name, EXERCISES)]
     waiting = Verdict(
-        name, False, "Not attempted yet. Write your answer, then run this again.", attempted=False
+        name,
+        False,
+        "Not attempted yet: it returns nothing and changes nothing. Write it, then run this again.",
+        attempted=False,
     )
     waiting._hints = exercise.hints
     if answer is None or answer is ...:
@@ -55,7 +59,9 @@ def check(name: str, answer: Any) -> Verdict:
         if not failures(trials):
             failure = exercise.overall and exercise.overall(trials)
             if failure is None:
-                return Verdict(name, True, f"Passed, on {counted(len(trials), 'input')}.")
+                return Verdict(
+                    name, True, f"Passed, on {counted(len(trials), 'input')}.{exercise.remark(trials)}"
+                )
             return _failed(exercise, answer, failure, None)
         smallest = min(failures(trials), key=lambda trial: size_of(trial.case))
         suspects = [
@@ -151,7 +157,7 @@ def _shrunk(exercise: Exercise, function: Callable[..., Any], trial: Trial) -> T
     shrinking = exercise.shrinks
     while shrinking:
         shrinking = False
-        for case in smaller(trial.case):
+        for case in (case for case in smaller(trial.case) if exercise.admits(*case)):
             if perf_counter() > deadline:
                 return trial
             lesser = attempt(exercise, function, case, 0.1)
@@ -171,6 +177,10 @@ def _failed(
         expected, actual = given[0], trial.after[0].copy()
     plain = mistake and trial.fault.kind == "wrong"  # "not the right one" adds nothing to a named mistake
     message = " ".join(filter(None, [mistake and mistake.sentence, "" if plain else trial.fault.text]))
+    if isinstance(given[0], Maze) and has_split_costs(given[0]):
+        message += (
+            " In this maze, a step costs half of the cell that it leaves and half of the one it enters."
+        )
     name = mistake.name if mistake else None
     return Verdict(
         exercise.name, False, message, name, trial.case, expected, actual, True, exercise.hints, function

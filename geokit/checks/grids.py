@@ -82,7 +82,7 @@ def point_cases() -> Iterator[Case]:
     for cell, tile, (dx, dy) in product(
         Maze(3, 4).cells, TILES, [(0, 0), (0.3, 0.1), (-0.1, -0.3), (-0.4, 0.05)]
     ):
-        x, y = project(cell, *tile)
+        x, y = project((cell[0] - 1, cell[1] - 1), *tile)  # some lie above and left of (0, 0)
         yield (round(x + dx * tile[0], 3), round(y + dy * tile[1], 3)), *tile
 
 

@@ -46,18 +46,21 @@ class Exercise:
     tidy: Callable[[Any], Any] = lambda result: result  # puts answers in one form, so that style is no matter
     judge: Callable[[Trial], Fault | None] | None = None  # where there are many right answers
     overall: Callable[[list[Trial]], Trial | None] | None = None  # for what no single call shows
+    remark: Callable[[list[Trial]], str] = lambda trials: ""  # on an answer that passes
     shrinks: bool = True
+    admits: Callable[..., bool] = lambda *case: True  # is a shrunk input still a fair one?
     lines: int = 250_000  # the most that one call may run
 
     def fault_in(self, trial: Trial) -> Fault | None:
         try:
             if self.judge:
                 return self.judge(trial)
-            if self.tidy(trial.result) == self.expected(trial.case):
+            actual, expected = self.tidy(trial.result), self.expected(trial.case)
+            if actual == expected:
                 return None
         except (TypeError, ValueError, LookupError, AttributeError):
             return Fault("form", f"It returned {short(trial.result)}, which does not fit {self.signature}.")
-        return Fault("wrong", "Its answer is not the right one.")
+        return Fault("wrong", difference(actual, expected))
 
     def expected(self, case: Case) -> Any:
         return self.tidy(self.solution(*case))
@@ -71,6 +74,14 @@ class Challenge:
     wanted: type
     shortfall: Callable[[Any], str]  # "" if the answer succeeds
     hints: Sequence[str]
+
+
+def difference(actual: Any, expected: Any) -> str:
+    for ours, theirs, verb in (expected, actual, "leaves out"), (actual, expected, "should not include"):
+        if isinstance(ours, set | list) and isinstance(theirs, set | list):
+            for item in (item for item in ours if item not in theirs and isinstance(item, tuple | int)):
+                return f"Its answer {verb} {short(item)}."
+    return "Its answer is not the right one."
 
 
 def failures(trials: list[Trial]) -> list[Trial]:

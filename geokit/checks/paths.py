@@ -88,7 +88,10 @@ def judge_path(trial: Trial) -> Fault | None:
         return Fault("invented", "There is no route here, so it should return None or [].") if path else None
     if not path:
         return Fault(
-            "none", "It found no path, but there is one." if start != goal else "The path is just [start]."
+            "none",
+            "It found no path, but there is one."
+            if start != goal
+            else "It found no path, but the start is the goal.",
         )
     if fault := walk_fault(maze, path):
         return fault

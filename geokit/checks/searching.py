@@ -194,6 +194,16 @@ COST_MISTAKES = [
 ]
 
 
+def is_unguided(trials: list[Trial]) -> str:
+    looked = sum(len(set(trial.looks)) for trial in trials)
+    blind = sum(
+        solve(maze, start, goal, "dijkstra").expanded for maze, start, goal in (t.case for t in trials)
+    )
+    return " But it expands about as many cells as Dijkstra, so its estimate is not helping." * (
+        looked > 0.93 * blind
+    )
+
+
 def crystal_cases() -> Iterator[Case]:
     for number, (maze, start, goal) in enumerate(plain_cases()):
         yield maze, start, sorted({goal, *maze.cells[number % 3 :: 4]}) if number != 1 else []
@@ -292,6 +302,7 @@ EXERCISES: list[Exercise | Challenge] = [
             "Can your estimate ever be more than the true cost?",
         ],
         COST_MISTAKES,
+        remark=is_unguided,
         judge=judge_path,
     ),
     Challenge(

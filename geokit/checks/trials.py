@@ -52,7 +52,8 @@ def attempt(exercise: Exercise, function: Callable[..., Any], case: Case, share:
         trial.fault = Fault("endless", "It was still running long after it should have finished.")
     elif trial.error:
         trial.fault = Fault(
-            type(trial.error).__name__, f"It raised {type(trial.error).__name__}: {trial.error}."
+            type(trial.error).__name__,
+            f"It raised {type(trial.error).__name__}: {str(trial.error).rstrip('.')}.",
         )
     else:
         trial.fault = exercise.fault_in(trial)

@@ -138,6 +138,9 @@ class MazeSteps(StepPicture):
 
     def _add_answer(self, layers: Layers, answer: Overlay, has_labels: bool) -> None:
         view = self.view
+        if answer.style == "queue":
+            self._add_cells(layers, answer, ORANGE)
+            return
         if answer.style != "path":
             layers.lines.extend([view.faces(answer.cells, GREEN, 0.45, size=0.7)] * (not has_labels))
             return

@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from geokit.draw.scene import Circles, Labels, Lines, Polygons, Rects, Shapes
+from geokit.draw.scene import Circles, Labels, Lines, Polygons, Rects, Shapes, closed
 from geokit.draw.theme import BLUE, DEPTH_RAMP, GREEN, MUD, SLAB, WATER, WHITE, Theme, ramp, rgb
 from geokit.draw.view import BLOCK_HEIGHT, Box, View, shaded, stretches
 from geokit.inputs import Cell
@@ -29,6 +29,8 @@ def ground(maze: Maze, view: View, theme: Theme, show_uncarved: bool = False) ->
         if show_uncarved and not maze.tiled
         else []
     )
+    if maze.tiled and view.unit >= 12:  # open ground would otherwise show no cells
+        shapes.append(Lines(closed(view.corners(np.argwhere(floor))), theme.uncarved, width=0.75))
     if costs.max() > 1:
         shapes += [
             shaded(view, (costs > 1) & (costs < WET), MUD, 0.5),

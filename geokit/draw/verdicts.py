@@ -16,7 +16,7 @@ from geokit.draw.theme import GREEN, LIGHT, NIGHT, ORANGE, RED
 from geokit.draw.view import View
 from geokit.errors import GeokitError
 from geokit.match3.board import Board, as_board
-from geokit.maze.grid import Maze, has_split_costs
+from geokit.maze.grid import Maze
 from geokit.trace import overlays
 
 
@@ -25,10 +25,8 @@ def verdict_html(verdict: Verdict) -> str:
     paint, sign = (GREEN, "✓") if verdict.passed else (RED, "✗") if verdict.attempted else (ORANGE, "○")
     parts = [f"<b>{sign} {escape(verdict.name)}</b> &nbsp;{escape(verdict.message)}"]
     if case := verdict.counterexample:
-        split = isinstance(case[0], Maze) and has_split_costs(case[0])
-        note = " Here maze.cost charges half for the cell left and half for the cell entered." * split
         parts.append(
-            f'<div style="margin:6px 0">Input: <code>{escape(", ".join(map(in_words, case)))}</code>{note}</div>'
+            f'<div style="margin:6px 0">Input: <code>{escape(", ".join(map(in_words, case)))}</code></div>'
         )
         sides = _side("Expected", case, verdict.expected, GREEN) + _side(
             "Yours", case, verdict.actual, ORANGE

@@ -17,7 +17,8 @@ def paint(maze: Maze, brush: str, cell: Cell, beside: Cell | None = None) -> Maz
     maze = maze.copy()
     start, goals = maze.start, maze.goals
     maze.start, maze.goals = start, goals  # pin them, or they would drift as the first and last tiles change
-    if not maze.tiled and beside in maze.adjacent(cell) and beside and brush in ("Wall", "Erase"):
+    on_edge = not maze.tiled and beside in maze.adjacent(cell)
+    if beside and on_edge and (brush == "Wall" or (brush == "Erase" and beside not in maze.neighbors(cell))):
         (maze.build if brush == "Wall" else maze.carve)(cell, beside)
     elif brush == "Wall":
         if maze.tiled and cell in (start, goals[0]):

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from geokit.errors import GeokitError, IllegalMove
-from geokit.inputs import Cell, brief, one_of, whole_number
+from geokit.inputs import Cell, brief, counted, one_of, whole_number
 from geokit.maze.carving import add_loops
 from geokit.maze.enemies import KINDS, Brain, Enemy, make_plan
 from geokit.maze.generate import GENERATORS, MAX_GENERATED, generate
@@ -161,7 +161,9 @@ class MazeGame:
         if state.crystals:
             self._state = self._plan(enemies_move(state))
         else:
-            self._state = self._enter(self.level + 1, state.score, state.lives)
+            fresh = self._enter(self.level + 1, state.score, state.lives)
+            notice = f"Level {self.level} took {counted(state.turn, 'move')}. {fresh.notice}"
+            self._state = replace(fresh, notice=notice.strip())
         return True
 
     def hint(self) -> list[Cell]:

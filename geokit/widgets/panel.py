@@ -4,7 +4,7 @@ import asyncio
 import io
 import traceback
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import redirect_stderr
+from contextlib import redirect_stdout
 from functools import partial
 from html import escape
 from math import inf
@@ -129,7 +129,7 @@ class Panel:
         self.box.children = [self.head, bar, *self.box.children[1:]]
 
     def download(self, thing: Callable[[], Any], name: str) -> None:
-        with redirect_stderr(Relay(self.say)):  # a progress bar has no cell to write to
+        with redirect_stdout(Relay(self.say)):  # a progress bar has no cell to write to
             data, notice = files.encode(
                 thing(), name, "isometric" if getattr(self, "isometric", False) else None
             )

@@ -17,6 +17,7 @@ from geokit.widgets.panel import ARROWS, light, moved, show, styled
 from geokit.widgets.transport import Transport
 
 HEIGHT, SIDE = 396, 500
+ENDS = {"s": "start", "g": "goal"}
 
 
 class Player(Transport):
@@ -27,6 +28,7 @@ class Player(Transport):
         super().__init__(width, HEIGHT, f"A run of {recording.name}.", [0], 1)
         self.box.layout.width = f"{self.stage.page_width + SIDE}px"
         self.isometric, self.by_event = isometric, by_event
+        self.bridge.shortcuts = [*self.bridge.shortcuts, *ENDS]
         self.hidden: set[str] = set()
         self.quiz: Quiz | None = None
         self.question: Question | None = None
@@ -109,6 +111,8 @@ class Player(Transport):
             self.marked, self.guess = (question, self.quiz.mark(question, guess)), guess
 
     def on_key(self, key: str) -> None:
+        if key in ENDS or self.held:
+            return self._carry(key)
         if not (self.question and self.recording.world and key in (*ARROWS, " ")):
             return super().on_key(key)
         self.cursor = moved(self.cursor, key, self.recording.world.shape)
@@ -144,6 +148,19 @@ class Player(Transport):
         self._run_again()
         held, self.held = self.held, None
         return bool(held)
+
+    def _carry(self, key: str) -> None:
+        """S or G picks that end up, the arrows move it, and any other key puts it down."""
+        world = self.recording.world
+        if self.held and key in ARROWS and isinstance(world, Maze):
+            cell = moved(self.held[1], key, world.shape)
+            while not world.is_open(cell) and (beyond := moved(cell, key, world.shape)) != cell:
+                cell = beyond
+            self.held = self.held[0], cell if world.is_open(cell) else self.held[1]
+            self._run_again()
+        else:
+            cell_of_end = None if self.held or self.quiz else self.recording.ends.get(ENDS[key])
+            self.held = cell_of_end and (ENDS[key], cell_of_end)
 
     def _run_again(self) -> None:
         recording = self.recording
@@ -181,6 +198,8 @@ class Player(Transport):
         recording = self.recording
         if self.question:
             self.say(self.question.prompt, "ask")
+        elif self.held:
+            self.say(f"Moving the {self.held[0]}. {sentence}")
         elif self.marked:
             self.say(f"{self.marked[1]} {sentence} Click the picture to go on.", "ask")
         else:

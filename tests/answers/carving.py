@@ -152,3 +152,9 @@ wrong("erase_loops", "loops_not_erased")(lambda walk: [cell for cell, _ in group
 right("dead_end_share")(lambda maze: gk.metrics(maze).dead_ends / gk.metrics(maze).cells)
 right("dead_end_share")(lambda maze: [d for _, d in maze.to_networkx().degree].count(1) / len(maze.cells))
 wrong("dead_end_share", None)(lambda maze: gk.metrics(maze).dead_ends)
+
+
+@wrong("backtracker", None)
+def never_shuffles(maze, rng):
+    for wall in nx.dfs_edges(nx.grid_2d_graph(*maze.shape), rng.choice(maze.cells)):
+        maze.carve(*wall)

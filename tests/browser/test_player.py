@@ -56,6 +56,9 @@ def test_dragging_the_goal(nb):
     panel.drag(*nb.place([(5, 7), (2, 3)]))
     steps = gk.solve(eval(MAZE), goal=(2, 3)).cost
     expect(panel.sentence).to_have_text(f"Done: it returned a path of {steps} steps.")
+    panel.keys("s", "ArrowDown", " ")
+    steps = gk.solve(eval(MAZE), (1, 0), (2, 3)).cost
+    expect(panel.sentence).to_have_text(f"Done: it returned a path of {steps} steps.")
 
 
 def test_a_crash_opens_at_its_line_and_rewinds(nb):
