@@ -116,12 +116,10 @@ def binder_link(repository: str, opening: str = f"lab/tree/notebooks/{FIRST_NOTE
         )
     if host == "github.com":
         spec = f"gh/{path}"
+    elif host == "gitlab.com":
+        spec = f"gl/{quote(path, safe='')}"
     else:
-        spec = (
-            f"gl/{quote(path, safe='')}"
-            if host == "gitlab.com"
-            else f"git/{quote(f'https://{host}{port}/{path}', safe='')}"
-        )
+        spec = "git/" + quote(f"https://{host}{port}/{path}", safe="")
     return f"{BINDER}/v2/{spec}/{branch}?urlpath={quote(opening, safe='')}"
 
 

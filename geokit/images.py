@@ -15,12 +15,10 @@ MAX_PIXELS = 40_000_000
 def on_white(source: Any) -> Image.Image:
     """A path, an open file or an image, as colours, with what is transparent made white."""
     try:
-        with warnings.catch_warnings(action="error", category=Image.DecompressionBombWarning):
-            image = (
-                source
-                if isinstance(source, Image.Image)
-                else Image.open(source, formats=["PNG", "JPEG", "GIF", "BMP"])
-            )
+        image = source
+        if not isinstance(source, Image.Image):
+            with warnings.catch_warnings(action="error", category=Image.DecompressionBombWarning):
+                image = Image.open(source, formats=["PNG", "JPEG", "GIF", "BMP"])
         if image.width * image.height > MAX_PIXELS:  # known from the header, before any pixel is read
             raise Image.DecompressionBombError
         if image.mode.startswith("I"):  # 16 bits a pixel

@@ -20,9 +20,9 @@ from geokit.match3.board import Board
 from geokit.match3.game import cascade
 from geokit.match3.matching import legal_moves
 from geokit.match3.rounds import Cascade
+from geokit.maze.carving import spread_from
 from geokit.maze.generate import generate
 from geokit.maze.grid import Maze
-from geokit.maze.search import flood_in_order
 from geokit.maze.solve import solve
 from geokit.progress import progress
 from geokit.seeds import choose_seed, stream
@@ -42,10 +42,8 @@ class Variant(NamedTuple):
 def variant(seed: int, number: int) -> Variant:
     rng = stream(seed, "worksheet", number)
     seeds = (int(rng.random() * 10**9) for _ in count())
-    to_solve, to_number = (
-        generate(11, 24, "wilson", next(seeds)),
-        generate(5, 6, "wilson", next(seeds), loops=0.25),
-    )
+    to_solve = generate(11, 24, "wilson", next(seeds))
+    to_number = generate(5, 6, "wilson", next(seeds), loops=0.25)
     to_number.start = rng.choice(to_number.cells)
     boards = (Board.random(6, 6, 4, seed) for seed in seeds)
     cascades = (
@@ -58,10 +56,10 @@ def page(seed: int, number: int, with_answers: bool) -> Scene:
     to_solve, to_number, to_predict = variant(seed, number)
     large = View.fitted(to_solve.shape, (57, 190, 680, 330))
     small, tray = View.fitted(to_number.shape, (57, 660, 320, 280)), View.fitted((6, 6), (437, 660, 280, 280))
-    route, order, first = solve(to_solve), flood_in_order(to_number, to_number.start), to_predict.rounds[0]
-    steps, rounds, score = (
-        (route.cost, len(to_predict.rounds), to_predict.score) if with_answers else ("_______",) * 3
-    )
+    route, first = solve(to_solve), to_predict.rounds[0]
+    order = list(spread_from(to_number.start, to_number.neighbors))
+    answers = route.cost, len(to_predict.rounds), to_predict.score
+    steps, rounds, score = answers if with_answers else ["_______"] * 3
 
     shapes: list[Shapes] = [
         label(WIDTH / 2, 66, "Answer key" if with_answers else "Grid algorithms", 28, BLACK),

@@ -90,11 +90,8 @@ def exercise(
     """
     if instance_of(str, name, '"dead_ends"') in BUILT_IN:
         raise GeokitError(f"{name!r} is a built-in exercise. Choose another name.")
-    inputs = (
-        [case if isinstance(case, tuple) else (case,) for case in cases]
-        if isinstance(cases, Iterable)
-        else []
-    )
+    listed = cases if isinstance(cases, Iterable) else []
+    inputs = [case if isinstance(case, tuple) else (case,) for case in listed]
     if not inputs or not callable(solution):
         raise GeokitError(
             "An exercise needs a solution function, and a list of one or more tuples of arguments."

@@ -102,10 +102,10 @@ def weights_that_fit(trials: list[Trial], estimate: Heuristic, relaxes: bool) ->
             frontier.remove(cell)
             for other in frontier:
                 dearer, nearer = cost[cell] - cost[other], estimate(other, goal) - estimate(cell, goal)
-                if abs(nearer) > 1e-9:
-                    low, high = (
-                        (max(low, dearer / nearer), high) if nearer > 0 else (low, min(high, dearer / nearer))
-                    )
+                if nearer > 1e-9:
+                    low = max(low, dearer / nearer)
+                elif nearer < -1e-9:
+                    high = min(high, dearer / nearer)
                 elif dearer > 1e-9 and (high < inf or estimate is zero):
                     high = -1
             for near in maze.neighbors(cell):

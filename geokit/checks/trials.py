@@ -101,7 +101,8 @@ def restored(stores: list[Any]) -> Iterator[list[Any]]:
 
 
 def has_changed(store: Any, before: Any) -> bool:
-    ids, old_ids = (
-        list(map(id, each.values() if isinstance(each, dict) else each)) for each in (store, before)
-    )
-    return store != before if isinstance(store, set) else ids != old_ids
+    if isinstance(store, set):
+        return bool(store != before)
+    if isinstance(store, dict):
+        store, before = store.values(), before.values()
+    return list(map(id, store)) != list(map(id, before))

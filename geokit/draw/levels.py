@@ -41,18 +41,16 @@ class LevelPicture:
         view = self.view
         if places is None:
             places = np.array([state.player, *(enemy.cell for enemy in state.enemies)], float)
-        self.camera = left, top = (
-            view.camera_on(places[0], self.width, self.height, 50) if self.follows else (0.0, 0.0)
-        )
+        if self.follows:
+            self.camera = view.camera_on(places[0], self.width, self.height, 50)
+        left, top = self.camera
         lying = state.coins, state.crystals
         strayed = self.ground and abs(np.subtract(self.camera, self.ground.corner) - MARGIN).max() > MARGIN
         if not self.ground or strayed or lying != self.lying:
             box = left - MARGIN, top - MARGIN, self.width + 2 * MARGIN, self.height + 2 * MARGIN
             items = standing(view, zip(("coin", "crystal"), map(self._in_sight, lying), strict=True))
-            self.ground, self.lying = (
-                Still([*self.blocks.within(box), *items], box[:2], is_backdrop=True),
-                lying,
-            )
+            self.ground = Still([*self.blocks.within(box), *items], box[:2], is_backdrop=True)
+            self.lying = lying
 
         shapes: list[Shapes | Still] = [self.ground]
         kinds = [enemy.name if enemy.name in ENEMY_PAINTS else "custom" for enemy in state.enemies]
@@ -81,8 +79,5 @@ class LevelPicture:
         return Scene(self.width, self.height, NIGHT, shapes, self.camera)
 
     def _in_sight(self, cells: Collection[Cell]) -> Any:
-        array = np.reshape(sorted(cells), (-1, 2))
-        offset = self.view.centres(array) - self.camera
-        return array[
-            ((offset > -MARGIN - 40) & (offset < np.add((self.width, self.height), MARGIN + 60))).all(axis=1)
-        ]
+        screen = *self.camera, self.width, self.height
+        return self.view.within(np.reshape(sorted(cells), (-1, 2)), screen, MARGIN + 60)

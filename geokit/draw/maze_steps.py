@@ -129,9 +129,8 @@ class MazeSteps(StepPicture):
         elif unit < SMALLEST_LABEL:
             layers.marks.append(view.faces(cells, paint))
         else:
-            first = np.sort(
-                np.unique(cells[:MOST_NUMBERED], axis=0, return_index=True)[1]
-            )  # one may be queued twice
+            _, first = np.unique(cells[:MOST_NUMBERED], axis=0, return_index=True)  # one may be queued twice
+            first.sort()
             numbers = Labels(centres[first], INK, texts=[str(place + 1) for place in first], size=unit * 0.4)
             layers.shading.append(view.faces(cells, paint, 0.5))
             layers.marks.extend([Circles(centres[first], paint, radius=unit * 0.33), numbers])
@@ -148,10 +147,8 @@ class MazeSteps(StepPicture):
         if has_labels and view.unit >= SMALLEST_LABEL:  # beads, so that the numbers on the path can be read
             for paint, size in (GREEN, 0.38), (self.theme.paper, 0.31):
                 layers.lines.append(Circles(view.centres(answer.cells), paint, radius=view.unit * size))
-        wrong, thick = (
-            view.centres(np.reshape(self.recording.wrong_steps, (-1, 2, 2))),
-            max(view.unit * 0.14, 2),
-        )
+        wrong = view.centres(np.reshape(self.recording.wrong_steps, (-1, 2, 2)))
+        thick = max(view.unit * 0.14, 2)
         crosses = (wrong.mean(axis=1)[:, None, None] + CROSS * 2 * thick).reshape(-1, 2, 2)
         for lines, paint, width in (wrong, RED, 1.8), (crosses, WHITE, 2), (crosses, RED, 1):
             layers.marks.append(Lines(lines, paint, width=thick * width))

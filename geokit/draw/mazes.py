@@ -24,11 +24,9 @@ def view_of(maze: Maze, box: Box, isometric: bool, least: float = 0, as_tiles: b
 def ground(maze: Maze, view: View, theme: Theme, show_uncarved: bool = False) -> list[Shapes]:
     """What lies under any overlay, from above."""
     costs, floor = maze.costs, floor_of(maze)
-    shapes = (
-        [shaded(view, floor & (passages_of(maze) == 0), theme.uncarved)]
-        if show_uncarved and not maze.tiled
-        else []
-    )
+    shapes: list[Shapes] = []
+    if show_uncarved and not maze.tiled:
+        shapes.append(shaded(view, floor & (passages_of(maze) == 0), theme.uncarved))
     if maze.tiled and view.unit >= 12:  # open ground would otherwise show no cells
         shapes.append(Lines(closed(view.corners(np.argwhere(floor))), theme.uncarved, width=0.75))
     if costs.max() > 1:
@@ -112,15 +110,10 @@ class Blocks:
     def within(self, box: Box) -> list[Shapes]:
         view, (left, top, width, height) = self.view, box
         reach = np.array([view.place_at(x, y) for x in (left, left + width) for y in (top, top + height)])
-        low, high = (
-            np.maximum(reach.min(axis=0) - 2, 0).astype(int),
-            np.maximum(reach.max(axis=0) + 3, 0).astype(int),
-        )
+        low = np.maximum(reach.min(axis=0) - 2, 0).astype(int)
+        high = np.maximum(reach.max(axis=0) + 3, 0).astype(int)
         cells = np.argwhere(self.floor[low[0] : high[0], low[1] : high[1]]) + low
-        offset = view.centres(cells) - (left, top)
-        cells = cells[
-            ((offset > -2 * view.unit) & (offset < np.add((width, height), 2 * view.unit))).all(axis=1)
-        ]
+        cells = view.within(cells, box, 2 * view.unit)
         rows, cols = cells.T
         tops = ramp(DEPTH_RAMP, self.depths[rows, cols] / self.deepest)
         tops[self.costs[rows, cols] > 1] = rgb(MUD)

@@ -89,10 +89,9 @@ class Camera(NamedTuple):
         yield Shot(0.3, lambda t: self.pose(board, powers, size=ease_out(t)), scored=scored)
 
     def _round(self, played: Round) -> Iterator[Shot]:
-        special = played if isinstance(played, SpecialRound) else None
-        before, after = (
-            ({**special.powers_before, **special.made}, special.powers_after) if special else (NO_POWERS,) * 2
-        )
+        before = after = NO_POWERS
+        if isinstance(played, SpecialRound):
+            before, after = {**played.powers_before, **played.made}, played.powers_after
         cleared = np.array(sorted(played.cleared))
         shown = self.visible(cleared)
         gone = np.zeros(played.before.shape, bool)
@@ -118,8 +117,9 @@ class Camera(NamedTuple):
             pose = self.pose(played.before, before, size=np.where(gone, size, 1))
             return outlined(self.view, shown, WHITE, 0.25 * (1 - t)) + pose + points(t / 2)
 
-        for blast in special.blasts[:12] if special else ():
-            yield Shot(0.3, self._blast(played.before, special.powers_before if special else before, blast))
+        if isinstance(played, SpecialRound):
+            for blast in played.blasts[:12]:
+                yield Shot(0.3, self._blast(played.before, played.powers_before, blast))
         yield Shot(0.3, shrink)
         yield Shot(
             0.35, lambda t: self.pose(played.after, after, shift * (1 - bounce(t))) + points(0.5 + t / 2)

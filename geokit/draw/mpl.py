@@ -31,28 +31,12 @@ def paint(scene: Scene, ax: Axes) -> None:
         colour: Any = shapes.paint if isinstance(shapes.paint, str) else shapes.paint / 255
         common: dict[str, Any] = {"alpha": shapes.alpha, "zorder": order + 1}
         if isinstance(shapes, Labels):
-            halo = (
-                [withStroke(linewidth=shapes.size * points / 5, foreground=shapes.halo)]
-                if shapes.halo
-                else []
-            )
-            font: dict[str, Any] = {
-                "size": shapes.size * points * 0.92,
-                "weight": "bold",
-                "parse_math": False,
-            }
+            font: dict[str, Any] = {"size": shapes.size * points * 0.92, "weight": "bold", "color": colour}
+            if shapes.halo:
+                halo = withStroke(linewidth=shapes.size * points / 5, foreground=shapes.halo)
+                font["path_effects"] = [halo]
             for (x, y), text in zip(shapes.points, shapes.texts, strict=True):
-                ax.text(
-                    x,
-                    y,
-                    text,
-                    color=colour,
-                    ha="center",
-                    va="center_baseline",
-                    path_effects=halo,
-                    **font,
-                    **common,
-                )
+                ax.text(x, y, text, ha="center", va="center_baseline", parse_math=False, **font, **common)
         elif isinstance(shapes, Lines):
             style: dict[str, Any] = {
                 "linewidths": shapes.width * points,

@@ -25,13 +25,8 @@ class StepPicture:
     paints: Mapping[str, Sequence[str]]  # for each family, in the order that they are given out
 
     def __init__(self, recording: Recording, box: Box, theme: Theme, view: View, background: str) -> None:
-        self.recording, self.box, self.theme, self.view, self.background = (
-            recording,
-            box,
-            theme,
-            view,
-            background,
-        )
+        self.recording, self.box, self.view = recording, box, view
+        self.theme, self.background = theme, background
         self._named: dict[str, list[str]] = defaultdict(list)
         # Names get their colours as they first appear in the run, and not as someone happens to look.
         for step in [*range(min(40, recording.last)), *recording.stops[:6]]:

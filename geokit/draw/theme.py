@@ -9,15 +9,8 @@ from numpy.typing import NDArray
 
 from geokit.settings import Settings, current
 
-ORANGE, SKY, GREEN, YELLOW, BLUE, RED, PINK = (
-    "#e69f00",
-    "#56b4e9",
-    "#009e73",
-    "#f0e442",
-    "#0072b2",
-    "#d55e00",
-    "#cc79a7",
-)
+ORANGE, SKY, GREEN, YELLOW = "#e69f00", "#56b4e9", "#009e73", "#f0e442"
+BLUE, RED, PINK = "#0072b2", "#d55e00", "#cc79a7"
 VIOLET, WHITE, INK = "#9d86f5", "#ffffff", "#1b2133"
 NIGHT, SLAB = "#182033", "#202942"  # the games look the same in every theme
 MUD, WATER = "#c49a5c", "#4f9fd8"

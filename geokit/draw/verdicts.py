@@ -56,12 +56,11 @@ def _side(title: str, case: tuple[Any, ...], value: Any, paint: str) -> str:
 
 def _scene(case: tuple[Any, ...], value: Any, paint: str) -> Scene | None:
     world, ends = case[0], [part for part in case[1:] if isinstance(part, tuple)]
+    is_collection = isinstance(value, set | list)
     with suppress(GeokitError, TypeError):
-        if isinstance(world, list) and isinstance(
-            value, set | list
-        ):  # one line of tiles, and positions in it
+        if isinstance(world, list) and is_collection:  # one line of tiles, and positions in it
             world, value = Board([world]), {(0, place) for place in value}
-        elif isinstance(world, tuple) and isinstance(value, set | list):  # a cell, a grid's shape, and cells
+        elif isinstance(world, tuple) and is_collection:  # a cell, a grid's shape, and cells
             ends, value = [case[0]], set(value)
             world = Maze.from_array(np.ones(case[1]))
         elif isinstance(world, Board) and overlays.board(value, world.shape):

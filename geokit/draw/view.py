@@ -68,15 +68,19 @@ class View:
         x, y = self.centres([1, 1]).tolist()
         return replace(self, shape=(self.shape[0] // 2, self.shape[1] // 2), origin=(x, y), stride=2)
 
+    def within(self, cells: Any, box: Box, slack: float) -> Any:
+        """Those of the cells whose centres lie in the box, or less than `slack` outside it."""
+        offset = self.centres(cells) - box[:2]
+        return cells[((offset > -slack) & (offset < np.add(box[2:], slack))).all(axis=1)]
+
     def camera_on(self, place: Any, width: float, height: float, border: float) -> tuple[float, float]:
         """A camera that centres a place, but shows no more than `border` past the grid's edge."""
         rows, cols = self.shape
         extent = self.corners([(0, 0), (0, cols - 1), (rows - 1, 0), (rows - 1, cols - 1)]).reshape(-1, 2)
         low, high = extent.min(axis=0) - border, extent.max(axis=0) + border - (width, height)
         wanted = np.clip(self.centres(place) - (width / 2, height / 2), low, high)
-        x, y = np.where(
-            high - low > 1, np.round(wanted * 2) / 2, 0
-        ).tolist()  # whole pixels, at twice the size
+        whole_pixels = np.round(wanted * 2) / 2  # the canvas has two to a unit
+        x, y = np.where(high - low > 1, whole_pixels, 0).tolist()
         return x, y
 
 

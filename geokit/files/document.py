@@ -29,15 +29,12 @@ def write(thing: Maze | Board | Match3 | MazeGame) -> bytes:
         fields = games.match3_fields(thing)
     elif isinstance(thing, MazeGame):
         fields = games.maze_game_fields(thing, _maze_fields)
+    elif isinstance(thing, Maze):
+        fields = _maze_fields(thing)
     else:
-        fields = (
-            _maze_fields(thing)
-            if isinstance(thing, Maze)
-            else {"type": "board", "rows": thing.to_text().split()}
-        )
-    lines = (
-        f"{json.dumps(key)}: {json.dumps(value)}" for key, value in ({"geokit": VERSION} | fields).items()
-    )
+        fields = {"type": "board", "rows": thing.to_text().split()}
+    fields = {"geokit": VERSION} | fields
+    lines = (f"{json.dumps(key)}: {json.dumps(value)}" for key, value in fields.items())
     return ("{\n" + ",\n".join(lines) + "\n}\n").encode()
 
 
@@ -109,16 +106,13 @@ def _maze_from(fields: dict[str, Any]) -> Maze:
     codes = table[np.array([np.frombuffer(bytes(row), np.uint8) for row in grid])]
     floor, right, down = codes > 0, np.isin(codes, (2, 4)), codes > 2
     beyond = np.pad(floor, ((0, 1), (0, 1)))
-    for row, col in np.argwhere((codes < 0) | right & ~beyond[:-1, 1:] | down & ~beyond[1:, :-1])[
-        :1
-    ].tolist():
+    impossible = (codes < 0) | (right & ~beyond[:-1, 1:]) | (down & ~beyond[1:, :-1])
+    if impossible.any():
+        row, col = divmod(int(impossible.argmax()), impossible.shape[1])
         raise GeokitError(f"The cell at ({row}, {col}) cannot be {rows[row][col]!r}. The file is damaged.")
     maze = assemble(floor, None if tiled else sides_from(right[:, :-1], down[:-1]))
-    maze.start, maze.goals, maze.costs = (
-        fields.get("start") or maze.start,
-        fields.get("goals", []),
-        fields.get("costs"),
-    )
+    maze.start = fields.get("start") or maze.start
+    maze.goals, maze.costs = fields.get("goals", []), fields.get("costs")
     maze.diagonal = instance_of(bool, fields.get("diagonal", False), '"diagonal": false')
     maze.seed = None if fields.get("seed") is None else whole_number("seed", fields["seed"], 0, MAX_SEED)
     if fields.get("depths") is not None:

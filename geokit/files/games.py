@@ -39,11 +39,8 @@ def match3_fields(game: Match3) -> Fields:
 
 def match3_from(fields: Fields) -> Match3:
     positions = [_position(*entry) for entry in fields["history"]]
-    first, last, seed = (
-        positions[0].board,
-        positions[-1].board,
-        whole_number("seed", fields["seed"], 0, MAX_SEED),
-    )
+    first, last = positions[0].board, positions[-1].board
+    seed = whole_number("seed", fields["seed"], 0, MAX_SEED)
     limits = {"max_moves": fields["max_moves"], "target": fields["target"]}
     if fields["type"] == "puzzle":
         game: Match3 = Puzzle(first, **limits, seed=seed)

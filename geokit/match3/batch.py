@@ -14,9 +14,8 @@ from geokit.match3.settle import MAX_ROUNDS, runaway
 Boards = NDArray[np.uint8]
 Flags = NDArray[np.bool_]
 Counts = NDArray[np.int32]
-Refills = Callable[
-    [Boards, NDArray[np.intp]], Boards
-]  # from the fallen boards and their numbers: a tile a cell
+# From the fallen boards and their numbers, a tile for every cell.
+Refills = Callable[[Boards, NDArray[np.intp]], Boards]
 
 
 def find_matches(boards: Boards) -> Flags:
@@ -101,12 +100,8 @@ def settle(boards: Boards, refills: Refills) -> tuple[Counts, Counts]:
                 boards[:, :, numbers] = live
             if not len(busy):
                 return rounds, cleared
-            numbers, hits, live, matched = (
-                numbers[busy],
-                hits[busy],
-                live.take(busy, 2),
-                matched.take(busy, 2),
-            )
+            numbers, hits = numbers[busy], hits[busy]
+            live, matched = live.take(busy, 2), matched.take(busy, 2)
         rounds[numbers] += hits > 0
         cleared[numbers] += hits
         live *= (~matched).view(np.uint8)

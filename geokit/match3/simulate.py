@@ -61,10 +61,8 @@ def simulate(
 ) -> Simulation:
     """Play random legal moves on many boards at once. A dead board is reshuffled, as in the game."""
     boards, moves = whole_number("boards", boards, 1), whole_number("moves", moves, 1)
-    rows, cols = (
-        whole_number("rows", rows, MIN_SIDE, MAX_SIDE),
-        whole_number("cols", cols, MIN_SIDE, MAX_SIDE),
-    )
+    rows = whole_number("rows", rows, MIN_SIDE, MAX_SIDE)
+    cols = whole_number("cols", cols, MIN_SIDE, MAX_SIDE)
     kinds, seed = whole_number("kinds", kinds, MIN_KINDS, MAX_KINDS), choose_seed(seed)
     if boards * moves > MAX_RESULTS:
         raise GeokitError(f"boards × moves may be at most {MAX_RESULTS:,}. Run several smaller simulations.")

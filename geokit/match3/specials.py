@@ -79,10 +79,8 @@ def reach(board: Board, cell: Cell, power: str, move: Move | None) -> set[Cell]:
     if power == COLUMN:
         return {(down, col) for down in range(rows)}
     if power == BOMB:
-        near_rows, near_cols = (
-            range(max(row - 1, 0), min(row + 2, rows)),
-            range(max(col - 1, 0), min(col + 2, cols)),
-        )
+        near_rows = range(max(row - 1, 0), min(row + 2, rows))
+        near_cols = range(max(col - 1, 0), min(col + 2, cols))
         return {(down, across) for down in near_rows for across in near_cols}
     kind = board[move[1 - move.index(cell)] if move and cell in move else cell]
     return {

@@ -67,11 +67,8 @@ def read_tiles(rows: Any, wall: float | None) -> tuple[Flags, NDArray[Any]]:
             "If 1 is a wall, pass wall=1; if not, pass wall=0 to silence this.",
             stacklevel=4,
         )
-    floor = array != (
-        1
-        if wall is True
-        else number_between("wall", 0 if wall is None or wall is False else wall, -MAX_COST, MAX_COST)
-    )
+    solid = int(bool(wall)) if wall is None or isinstance(wall, bool) else wall
+    floor = array != number_between("wall", solid, -MAX_COST, MAX_COST)
     if not floor.any():
         raise GeokitError("Every tile of this maze is solid. Open at least one, or change wall=.")
     return floor, np.where(floor & (array != 0), array, 1)

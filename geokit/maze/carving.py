@@ -1,6 +1,7 @@
 """Small jobs that generators share, and the finishing touches of `generate`. The player steps over them."""
 
 from collections import deque
+from collections.abc import Callable
 from random import Random
 
 import numpy as np
@@ -13,9 +14,8 @@ MUD, WATER = 3, 8
 
 def inner_walls(maze: Maze) -> list[tuple[Cell, Cell]]:
     """Each pair of adjacent cells, once, whether or not its wall still stands."""
-    own = {
-        cell: cell for cell in maze.cells
-    }  # one object for each cell keeps a large maze in the CPU's cache
+    # One object for each cell keeps a large maze in the CPU's cache.
+    own = {cell: cell for cell in maze.cells}
     return [(a, own[b]) for a in maze.cells for b in maze.adjacent(a) if a < b]
 
 
@@ -25,13 +25,13 @@ def open_up(maze: Maze) -> None:
         maze.carve(a, b)
 
 
-def spread_from(maze: Maze, root: Cell) -> dict[Cell, Cell | None]:
-    """Each cell's way back to the root if there were no walls, nearest cells first."""
+def spread_from(root: Cell, around: Callable[[Cell], list[Cell]]) -> dict[Cell, Cell | None]:
+    """Each cell's way back to the root, in breadth-first order."""
     came_from: dict[Cell, Cell | None] = {root: None}
     frontier = deque([root])
     while frontier:
         cell = frontier.popleft()
-        for near in maze.adjacent(cell):
+        for near in around(cell):
             if near not in came_from:
                 came_from[near] = cell
                 frontier.append(near)

@@ -79,7 +79,7 @@ def check_ready(maze: Maze, carve: Callable[..., None]) -> None:
         if carve is GENERATORS[name]:
             others = ", ".join(other for other in GENERATORS if other not in NEED_A_RECTANGLE)
             raise GeokitError(f"{name} works on whole rows, so it cannot follow a mask. These can: {others}.")
-    reached = spread_from(maze, maze.cells[0])
+    reached = spread_from(maze.cells[0], maze.adjacent)
     for cell in maze.cells:
         if cell not in reached:
             raise GeokitError(f"The mask is in pieces: {cell} is cut off from {maze.cells[0]}. Join them.")

@@ -239,7 +239,7 @@ def caves(maze: Maze, rng: Random) -> None:
         floor = [cell for cell in cells if votes[cell] >= 5]  #: smooth: Keep floor where 5 of 9 are floor.
     for cell in floor:
         maze.dig(cell)
-    came_from = spread_from(maze, min(floor, default=cells[0]))
+    came_from = spread_from(min(floor, default=cells[0]), maze.adjacent)
     joined: set[Cell] = set()
     for cell in came_from:  # nearest first, so a tunnel always leads back to a cave already joined
         if cell not in joined and (maze.is_open(cell) or not joined):

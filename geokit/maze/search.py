@@ -152,16 +152,6 @@ def flood_fill(maze: Maze, start: Cell, avoid: Collection[Cell] = ()) -> set[Cel
     return reached
 
 
-def flood_in_order(maze: Maze, start: Cell) -> list[Cell]:
-    """The cells in the order that BFS expands them."""
-    order, reached = [start], {start}
-    for cell in order:
-        fresh = [near for near in maze.neighbors(cell) if near not in reached]
-        order += fresh
-        reached.update(fresh)
-    return order
-
-
 def distances(maze: Maze, start: Cell, until: Collection[Cell] = ()) -> dict[Cell, float]:
     """The lowest cost to every cell that can be reached, nearest first, as far as any cell in `until`."""
     frontier: list[tuple[float, Cell]] = [(0, start)]

@@ -53,15 +53,11 @@ def trimmed(lines: list[Line]) -> list[Line]:
 def without_title(lines: list[Line], symbols: str) -> list[Line]:
     """Drop the prose above a grid. A row with a slip in it is kept, so that the slip is reported."""
     for position, line in enumerate(lines):
-        word, widths = (
-            line.text.strip(),
-            range(len(lines[-1].text.strip()) - 1, len(lines[-1].text.strip()) + 2),
-        )
+        word = line.text.strip()
+        is_as_wide = abs(len(word) - len(lines[-1].text.strip())) <= 1
         # One odd word as wide as the grid is a row, though "Maze" or "maze1" may be a name.
         is_name = re.fullmatch(r"[^\W\d_][a-z]+\d*", word) and re.search("[aeiouy]", word[1:])
-        is_row = (
-            len(word) in widths and len(word.split()) == 1 and not is_name and not word.startswith("sep=")
-        )
+        is_row = is_as_wide and len(word.split()) == 1 and not is_name and not word.startswith("sep=")
         if not is_blank(line) and (is_row or not _is_prose(line.text[:500], symbols)):
             return lines[position:]
     return lines

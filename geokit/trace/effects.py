@@ -20,6 +20,7 @@ from geokit.trace.peek import Names, Peek, attribute, peeker
 
 Effect = Callable[[Memory, Names, Names], None]
 
+# Calls that change none of their arguments.
 READERS = frozenset(
     """abs all any bool choice choices copy count deepcopy deque dict dist divmod enumerate filter float format
     frozenset get hash hypot id index int isinstance items iter join keys len list map max min next print range

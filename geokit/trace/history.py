@@ -200,9 +200,8 @@ class ListHistory(History):
         was, size = len(self.shadow), len(self.live)
         if size == was:
             return []
-        items = (
-            [self.live[-1]] if size == was + 1 else [*islice(reversed(self.live), max(size - was, 0))][::-1]
-        )
+        added = max(size - was, 0)
+        items = [self.live[-1]] if added == 1 else [*islice(reversed(self.live), added)][::-1]
         self.log(step, (min(was, size), was, items))
         return items
 

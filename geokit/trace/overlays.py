@@ -149,9 +149,9 @@ def board(value: Any, shape: Shape) -> Overlay | None:
 def shading(value: Any, shape: Shape) -> Overlay | None:
     if (grid := _grid(value, shape)) is not None:
         return Overlay("set", np.argwhere(grid))
-    cells = (
-        _entries(value, shape) if isinstance(value, set | frozenset | list | tuple | deque | dict) else None
-    )
+    if not isinstance(value, set | frozenset | list | tuple | deque | dict):
+        return None
+    cells = _entries(value, shape)
     return None if cells is None else Overlay("set", cells)
 
 
@@ -232,9 +232,9 @@ def heat(value: Any, shape: Shape) -> Overlay | None:
 def moves(value: Any, shape: Shape) -> Overlay | None:
     """One swap, a list of swaps, or a dict from swaps to their values."""
     swaps = [value] if isinstance(value, tuple) and value and as_cell(value[0], shape) else value
-    if not isinstance(swaps, list | set | dict) or not all(
-        type(swap) is tuple and len(swap) == 2 for swap in swaps
-    ):
+    if not isinstance(swaps, list | set | dict):
+        return None
+    if not all(type(swap) is tuple and len(swap) == 2 for swap in swaps):
         return None
     ends = all_cells(list(chain.from_iterable(swaps)), shape)
     if ends is None or (abs(ends[::2] - ends[1::2]).sum(axis=1) != 1).any():
@@ -245,9 +245,9 @@ def moves(value: Any, shape: Shape) -> Overlay | None:
 
 
 def powers(value: Any, shape: Shape) -> Overlay | None:
-    if not isinstance(value, dict) or not all(
-        type(name) is str and name in POWERS for name in value.values()
-    ):
+    if not isinstance(value, dict):
+        return None
+    if not all(type(name) is str and name in POWERS for name in value.values()):
         return None
     cells = all_cells(value, shape)
     return Overlay("powers", cells, powers=value) if value and cells is not None else None

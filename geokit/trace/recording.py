@@ -77,9 +77,9 @@ class Recording:
         assert isinstance(self.world, Maze)
         edits = self.tape.edits
         wanted = self.edits_by(step)
-        done, maze = (
-            self._replayed if self._replayed and self._replayed[0] <= wanted else (0, self.world.copy())
-        )
+        if not self._replayed or self._replayed[0] > wanted:  # edits only replay forwards
+            self._replayed = 0, self.world.copy()
+        done, maze = self._replayed
         for _, method, arguments in edits[done:wanted]:
             getattr(maze, method)(*arguments)
         self._replayed = wanted, maze
@@ -201,12 +201,9 @@ class Recording:
         """One plain sentence about a step."""
         call, line = self.tape.calls[step], self.tape.lines[step]
         if self.error and step in (self.opens_at, self.last):
-            kind = (
-                ""
-                if isinstance(self.error, NeverEnded)
-                else f"{type(self.error).__name__} on line {self.tape.lines[self.opens_at]}: "
-            )
-            return f"{kind}{self.error}"
+            if isinstance(self.error, NeverEnded):
+                return str(self.error)
+            return f"{type(self.error).__name__} on line {self.tape.lines[self.opens_at]}: {self.error}"
         event = self.event_at(step)
         told = "" if event is None else fill_in(event.text, values) if event.is_note else event.text
         if step == self.last:
@@ -247,15 +244,12 @@ class Recording:
             return f"Done: it returned a path of {counted(len(answer.cells) - 1, 'step')}."
         if answer and answer.style in ("set", "queue"):
             return f"Done: it returned {counted(len(answer.cells), 'cell')}."
-        if isinstance(self.result, Maze | Board):
-            return (
-                "Done: the maze is carved."
-                if isinstance(self.result, Maze)
-                else "Done: it returned this board."
-            )
-        if "goal" in self.ends and (
-            self.result is None or (isinstance(self.result, list) and not self.result)
-        ):
+        if isinstance(self.result, Maze):
+            return "Done: the maze is carved."
+        if isinstance(self.result, Board):
+            return "Done: it returned this board."
+        is_empty = self.result is None or (isinstance(self.result, list) and not self.result)
+        if "goal" in self.ends and is_empty:
             return "Done: it found no path."
         return f"Done: it returned {short(self.result)}."
 

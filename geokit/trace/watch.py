@@ -87,10 +87,9 @@ def watch(
         if not recorder.tape.lines:
             raise error or GeokitError(f"{name_of(target)} ran no Python that can be watched.")
         recording = Recording(name_of(target), recorder.tape, world or recorder.memory.world, seed)
-        carved = stand_in and recorder.tape.edits and not error
-        recording.result = (
-            stand_in.copy() if stand_in and carved and (result is None or result is stand_in) else result
-        )
+        recording.result = result
+        if stand_in and recorder.tape.edits and not error and (result is None or result is stand_in):
+            recording.result = stand_in.copy()  # a generator's answer is the maze that it carved
         recording.ends = {end: (int(given[name][0]), int(given[name][1])) for end, name in ends.items()}
         recording.end_names = ends
         recording.styles, recording.only = styles, show is not None and not isinstance(show, Mapping)
@@ -113,16 +112,18 @@ def code_of(function: Any) -> CodeType | None:
 
 def _styles(show: Show) -> dict[str, str]:
     if isinstance(show, Mapping):
-        plain = {
-            name: {True: "", False: "text"}[style] for name, style in show.items() if isinstance(style, bool)
-        }
-        return {
-            name: one_of("style", style, STYLES) for name, style in show.items() if name not in plain
-        } | plain
+        return {name: _style(style) for name, style in show.items()}
     names = [show] if isinstance(show, str) else [] if show is None else show
     if not isinstance(names, Collection) or not all(isinstance(name, str) for name in names):
         raise GeokitError(f'show must be like ["frontier"] or {{"frontier": "set"}}, not {brief(show)}.')
     return dict.fromkeys(names, "")
+
+
+def _style(given: str | bool) -> str:
+    """An empty style is left to the guess."""
+    if isinstance(given, bool):
+        return "" if given else "text"
+    return one_of("style", given, STYLES)
 
 
 def _resolve(
@@ -244,18 +245,14 @@ def _place_error(recording: Recording, recorder: Recorder, error: BaseException)
         recording.error = error
         recording.opens_at = recorder.raised[1] if recorder.raised[0] is error else recording.last
         return
-    recording.opens_at, where = (
-        recording.last,
-        f"Is there a loop or a recursion that never ends, near line {tape.lines[-1]}?",
-    )
+    recording.opens_at = recording.last
+    where = f"Is there a loop or a recursion that never ends, near line {tape.lines[-1]}?"
     # The guilty loop is the innermost that the whole second half of the run never left.
     half = len(tape.lines) // 2 if len(tape.lines) > 100 else recording.last  # so few: one line hung
     for call in tape.calls[-1].chain():
-        steps = (
-            [step for step in range(half, len(tape.lines)) if tape.calls[step] is call]
-            if call.began <= half
-            else []
-        )
+        if call.began > half:
+            continue
+        steps = [step for step in range(half, len(tape.lines)) if tape.calls[step] is call]
         lines = {tape.lines[step] for step in steps if step != call.began}
         loops = [loop for loop in call.source.loops if lines and min(lines) in loop and max(lines) in loop]
         if loops:

@@ -48,10 +48,9 @@ class BoardEditor(Editor[Board]):
         shapes += tiles.cursor(view, self.cursor, SKY) if self.cursor else []
         self.stats.value = stat("Board", "{}×{}".format(*board.shape)) + stat("Matched cells", len(matches))
         self.show_controls()
-        found = (
-            f"{counted(len(matches), 'cell')} will clear."
-            if matches
-            else f"No match, and {counted(len(legal_moves(board)), 'legal move')}."
-        )
+        if matches:
+            found = f"{counted(len(matches), 'cell')} will clear."
+        else:
+            found = f"No match, and {counted(len(legal_moves(board)), 'legal move')}."
         self.say(self.notice or found)
         return Scene(WIDTH, HEIGHT, NIGHT, shapes), False

@@ -74,10 +74,7 @@ class Editor(Panel, Generic[World]):
     def on_upload(self, name: str, data: bytes) -> None:
         world, warned = _read(name, data, self.kind)
         self.change(world)
-        self.cursor, self.notice = (
-            None,
-            f"Opened {name}. {warned}",
-        )
+        self.cursor, self.notice = None, f"Opened {name}. {warned}"
 
     def on_press(self, x: float, y: float) -> None:
         self.stroke, self.cursor = (self.view.place_at(x, y), len(self.history)), None
@@ -88,9 +85,8 @@ class Editor(Panel, Generic[World]):
             return False
         (start, since), end = self.stroke, self.view.place_at(x, y)
         self.stroke = end, since
-        for place in np.linspace(end, start, 1 + min(int(3 * abs(end - start).max()), 200))[
-            ::-1
-        ]:  # leave no gaps
+        stops = min(int(3 * abs(end - start).max()), 200)  # enough to leave no gaps
+        for place in reversed(np.linspace(end, start, 1 + stops)):
             if cell := self.view.cell_at(*self.view.centres(place)):
                 self.change(self.painted(self.world, cell, place - cell), since)
         return True

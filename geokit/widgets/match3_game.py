@@ -170,11 +170,11 @@ class Match3Panel(Panel):
     def hint(self) -> None:
         self._forget()
         self.hinted = self.game.hint() if self.game.status == "playing" else None
-        self.notice = (
-            "Try {} with {}.".format(*self.hinted) if self.hinted else "No way to win from here: undo a move."
-        )
         if self.hinted:
+            self.notice = "Try {} with {}.".format(*self.hinted)
             self._keep_in_sight(self.hinted[0])
+        else:
+            self.notice = "No way to win from here: undo a move."
 
     def undo(self) -> None:
         self.pause()
@@ -310,11 +310,11 @@ class Match3Panel(Panel):
         if cell := self.selected or (not self.notice and self.cursor):
             kind = tiles.KINDS[game.board[cell]][0] if game.board[cell] else "gap"
             return f"Swap the {kind} at {cell} with a neighbour." if self.selected else f"A {kind} at {cell}."
-        aim = (
-            f"Score {game.target:,}" if game.target else "Clear the board" if isinstance(game, Puzzle) else ""
-        )
+        if not game.target and not isinstance(game, Puzzle):
+            return self.notice or HELP
+        aim = f"Score {game.target:,}" if game.target else "Clear the board"
         within = f" in {counted(game.max_moves, 'move')}" if game.max_moves else ""
-        return self.notice or (f"{aim}{within}." if aim else HELP)
+        return self.notice or f"{aim}{within}."
 
     def _verdict(self) -> tuple[str, str]:
         game = self.game

@@ -55,12 +55,8 @@ class MazePanel(Panel):
         label = "Maze. Arrows or WASD move, Space waits, H hints, V changes the view."
         super().__init__(WIDTH, HEIGHT, label, [*KEYS, "h", "v"], MARGIN)
         self.autopilot, self.speed = autopilot, speed or self.settings.speed
-        self.isometric, self.shows_plans, self.flying, self.flight_due = (
-            True,
-            False,
-            autopilot is not None,
-            0.0,
-        )
+        self.isometric, self.shows_plans = True, False
+        self.flying, self.flight_due = autopilot is not None, 0.0
         self.arrows = {
             name: self.button("", partial(self.move, name), "gk-icon", tip=f"Move {name}") for name in BUTTONS
         }
@@ -152,8 +148,10 @@ class MazePanel(Panel):
     def on_key(self, key: str) -> None:
         if key in KEYS:
             self.move(KEYS[key])
+        elif key == "h":
+            self.hint()
         else:
-            self.hint() if key == "h" else self.toggle_view()
+            self.toggle_view()
 
     def on_press(self, x: float, y: float) -> None:
         self.pressed, self.swiped = (x, y), False
@@ -201,14 +199,12 @@ class MazePanel(Panel):
         elif now < self.banner_until:
             title = f"Level {game.level}", f"Collect {counted(len(state.crystals), 'crystal')}."
         total = len(state.level.crystals)
-        hearts = (
-            f'<span class="gk-hearts">{stat("Lives", "♥" * state.lives + "♡" * (LIVES - state.lives))}</span>'
-        )
+        hearts = stat("Lives", "♥" * state.lives + "♡" * (LIVES - state.lives))
         self.stats.value = (
             stat("Level", game.level)
             + stat("Crystals", f"{total - len(state.crystals)} / {total}")
             + stat("Score", state.score)
-            + hearts * bool(state.enemies)
+            + (f'<span class="gk-hearts">{hearts}</span>' if state.enemies else "")
         )
         light(self.plans_button, self.shows_plans)
         light(self.pilot_button, self.flying)
@@ -225,8 +221,6 @@ class MazePanel(Panel):
             return state.notice
         if state.enemies and state.frozen:
             return f"The enemies are asleep for {counted(state.frozen, 'more move')}: you can walk past them."
-        return (
-            "Enemies step once for every two of yours. A crystal puts them to sleep."
-            if state.enemies
-            else HELP
-        )
+        if state.enemies:
+            return "Enemies step once for every two of yours. A crystal puts them to sleep."
+        return HELP

@@ -205,12 +205,8 @@ class Panel:
         if kind in ("press", "drag", "release", "key", "pick"):
             self.post(self._handle, getattr(self, f"on_{kind}"), *args)
         elif kind == "upload":
-            self.post(
-                self._handle,
-                self._upload,
-                args[0],
-                bytes(buffers[0] if buffers else b"") if args[1] else None,
-            )
+            name, fits = args
+            self.post(self._handle, self._upload, name, b"".join(buffers) if fits else None)
         elif kind == "pong":
             self.post(self._painted)
         elif kind in ("ready", "theme"):

@@ -176,11 +176,9 @@ class Player(Transport):
         if recording.world and (not self.picture or self.picture.theme != self.theme):
             self.picture = step_picture(recording, inset(size), self.theme, self.isometric)
         variables, picture = recording.variables_at(step), self.picture
-        legend = (
-            [(v, picture.paint_of(v), v.name not in self.hidden) for v in picture.drawn(variables)]
-            if picture
-            else []
-        )
+        legend = []
+        if picture:
+            legend = [(v, picture.paint_of(v), v.name not in self.hidden) for v in picture.drawn(variables)]
         self.source.value = listing.source_html(recording, step)
         self.variables.value = listing.state_html(recording, step, variables, legend)
         score = listing.stat("Predicted", self.quiz.score) if self.quiz else ""

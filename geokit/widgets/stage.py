@@ -114,11 +114,14 @@ def _paint(canvas: Canvas, batches: Iterable[Shapes]) -> int:
         match shapes:
             case Rects():
                 box = (*points[:, 0].T, *(points[:, 1] - points[:, 0]).T)
-                canvas.fill_rects(*box) if isinstance(paint, str) else canvas.fill_styled_rects(*box, paint)
+                if isinstance(paint, str):
+                    canvas.fill_rects(*box)
+                else:
+                    canvas.fill_styled_rects(*box, paint)
+            case Polygons() if isinstance(paint, str):
+                canvas.fill_polygons(points)
             case Polygons():
-                canvas.fill_polygons(points) if isinstance(paint, str) else canvas.fill_styled_polygons(
-                    points, paint
-                )
+                canvas.fill_styled_polygons(points, paint)
             case Circles():
                 canvas.fill_circles(*points.T, float(shapes.radius))
             case Lines():
