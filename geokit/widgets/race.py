@@ -52,12 +52,11 @@ class RacePanel(Transport):
             rows.append(_row(recording, step))
         work = ["Carved"] if self.recordings[0].tape.edits else ["Cost", "Cells expanded"]
         self.table.value = table_html(["Algorithm", *work, "State"], rows)
-        done = [recording.name for recording in self.recordings if self.position >= len(recording.stops) - 1]
-        self.say(
-            f"Finished: {', '.join(done)}."
-            if done
-            else "Each step of the slider is one event for every algorithm."
-        )
+        by_length = sorted(self.recordings, key=lambda recording: len(recording.stops))
+        if done := [recording.name for recording in by_length if self.position >= len(recording.stops) - 1]:
+            self.say(f"Finished: {', then '.join(done)}.")
+        else:
+            self.say("Each step of the slider is one event for every algorithm.")
         return Scene(WIDTH, height, theme.paper, shapes), self.playing
 
 

@@ -1,4 +1,5 @@
 import inspect
+from itertools import pairwise
 
 from playwright.sync_api import expect
 
@@ -103,9 +104,11 @@ def test_a_race(nb):
         expect(panel.root.locator("tbody tr").nth(lane)).to_contain_text(
             f"{name}{route.cost}{route.expanded}"
         )
-        assert set(
-            panel.settled() and panel.colours(nb.place(route.path[1:-1], f"top().pictures[{lane}].view"))
-        ) == {GREEN}
+        # Between the cells, as their middles may hold numbers.
+        halfway = [((a[0] + b[0]) / 2, (a[1] + b[1]) / 2) for a, b in pairwise(route.path)]
+        panel.settled()
+        assert set(panel.colours(nb.place(halfway, f"top().pictures[{lane}].view"))) == {GREEN}
+    expect(panel.sentence).to_have_text("Finished: dfs, then astar, then bfs.")
 
 
 def test_markup_stays_text(nb):
