@@ -1,6 +1,8 @@
 """From a key to changed pixels, in real JupyterLab, beside a bare ipycanvas that moves one dot."""
 
+import random
 import tempfile
+from itertools import pairwise
 from statistics import median
 
 from playwright.sync_api import sync_playwright
@@ -35,22 +37,36 @@ PROBE = """() => {
 }"""
 
 
-def key_to_pixel(nb, keys, before=lambda: None):
-    canvas, times = nb.page.locator(".jp-OutputArea canvas"), []
-    canvas.scroll_into_view_if_needed()
-    for key in keys:
-        before()
-        canvas.focus()
-        nb.page.wait_for_timeout(260)
+def key_to_pixel(nb, canvas, keys):
+    """Milliseconds for each key. A pair of keys times only its second."""
+    canvas.evaluate("canvas => canvas.scrollIntoView({block: 'center'})")
+    canvas.focus()
+    nb.page.wait_for_timeout(400)
+    for *untimed, timed in keys:
+        for key in untimed:
+            nb.page.keyboard.press(key)
+        nb.page.wait_for_timeout(260 + random.uniform(0, 17))  # anywhere between two of the screen's frames
         nb.page.evaluate("() => { window.delay = new Promise(resolve => (window.landed = resolve)) }")
-        nb.page.keyboard.press(key)
-        times.append(nb.page.evaluate("window.delay"))
-    return median(times[2:])
+        nb.page.keyboard.press(timed)
+        yield nb.page.evaluate("window.delay")
 
 
-def bare(nb, width, height):
-    nb.run(BARE.format(2 * width, 2 * height, width))
-    return key_to_pixel(nb, ["ArrowRight", "ArrowLeft"] * 15)
+def compare(nb, title, keys, rounds=8):
+    """The panel in the first cell and the bare canvas in the second take turns, so that noise falls on both."""
+    ours, bare = (nb.page.locator(".jp-OutputArea canvas").nth(place) for place in (0, 1))
+    times, baseline = [], []
+    for _ in range(rounds):
+        times += key_to_pixel(nb, ours, keys)
+        baseline += key_to_pixel(nb, bare, [["ArrowRight"], ["ArrowLeft"]] * 4)
+    delay, least = median(times), median(baseline)
+    print(f"  {title}: {delay:.0f} ms, {delay / least:.2f}× the bare canvas's {least:.0f} ms")
+
+
+def beside_bare(browser, server, width, height):
+    cells = ["import geokit as gk", BARE.format(2 * width, 2 * height, width)]
+    nb = Notebook(browser, server, cells).run_all()
+    nb.page.evaluate(PROBE)
+    return nb
 
 
 def frames_shown(nb, seconds=5):
@@ -59,53 +75,45 @@ def frames_shown(nb, seconds=5):
     start = nb.page.evaluate("performance.now()")
     nb.page.wait_for_timeout(1000 * seconds)
     times = sorted(time for time in nb.page.evaluate("frames_at") if start <= time < start + 1000 * seconds)
-    return sum(later - earlier > 5 for earlier, later in zip([0, *times], times, strict=False)) / (
-        30 * seconds
-    )
+    shown = sum(later - earlier > 5 for earlier, later in pairwise([0, *times]))
+    return shown / (30 * seconds)
+
+
+def games(nb):
+    for side in 13, 101:
+        level = f"gk.generate({side}, {side}, 'tunneler', 1)"
+        nb.show(f"game = gk.MazeGame({level}, seed=1, enemies=False); gk.play(game)")
+        down, across = nb.value("[b - a for a, b in zip(*game.hint()[:2])]")
+        there_and_back = ["ArrowUp", "ArrowDown"][::-down] if down else ["ArrowLeft", "ArrowRight"][::-across]
+        compare(nb, f"a key on a {side}×{side} level", [[key] for key in there_and_back * 4])
+    nb.show("game.restart(); gk.play(game, bot='bfs')")
+    print(f"  frames shown, walking the large level: {frames_shown(nb):.0%}")
+    nb.show("gk.play(gk.Match3(seed=1), 'random')")
+    print(f"  frames shown, match-3: {frames_shown(nb):.0%}")
+    nb.close()
+
+
+def player(nb):
+    for side in 30, 100:
+        panel = nb.show(f"gk.watch('bfs', gk.generate({side}, {side}, seed=1, loops=0.1))")
+        compare(nb, f"BFS on {side}×{side}, from first to last", [["Home", "End"]] * 8, rounds=5)
+        compare(nb, f"BFS on {side}×{side}, a step back near the end", [["ArrowLeft"]] * 8, rounds=5)
+    panel.choose("Speed", "64×")
+    panel.keys("Home", " ")
+    nb.page.wait_for_timeout(8000)
+    panel.keys(" ")
+    nb.page.wait_for_timeout(1000)
+    lag = nb.page.evaluate("frames_at.at(-1) - pressed")
+    reached = panel.root.locator(".gk-place").inner_text().partition(" /")[0]
+    print(f"  after 8 s at 64×: at event {reached}, with 4,096 due; stops in {lag:.0f} ms")
+    count = nb.page.evaluate("frames_at.length")
+    nb.page.wait_for_timeout(3000)
+    print(f"  frames in 3 idle seconds: {nb.page.evaluate('frames_at.length') - count}")
+    nb.close()
 
 
 def main():
     with sync_playwright() as playwright, tempfile.TemporaryDirectory() as folder, serve(folder) as server:
-        nb = Notebook(launch_chromium(playwright), server, ["import geokit as gk"]).run_all()
-        nb.page.evaluate(PROBE)
-        baseline = bare(nb, 700, 410)
-        print(f"  bare canvas, the game's size: {baseline:.0f} ms")
-        for side in 13, 101:
-            nb.show(
-                f"game = gk.MazeGame(gk.generate({side}, {side}, 'tunneler', 1), seed=1, enemies=False); gk.play(game)"
-            )
-            down, across = nb.value("[b - a for a, b in zip(*game.hint()[:2])]")
-            there_and_back = (
-                ["ArrowUp", "ArrowDown"][::-down] if down else ["ArrowLeft", "ArrowRight"][::-across]
-            )
-            delay = key_to_pixel(nb, there_and_back * 15)
-            print(f"  {side}×{side} level: {delay:.0f} ms, {delay / baseline:.2f}×")
-            nb.show(
-                "game.restart(); gk.play(game, bot='bfs')"
-                if side > 13
-                else "gk.play(gk.Match3(seed=1), 'random')"
-            )
-            print(
-                f"  frames shown, {'walking the large level' if side > 13 else 'match-3'}: {frames_shown(nb):.0%}"
-            )
-
-        baseline = bare(nb, 420, 396)
-        print(f"  bare canvas, the player's size: {baseline:.0f} ms")
-        for side in 30, 100:
-            panel = nb.show(f"gk.watch('bfs', gk.generate({side}, {side}, seed=1, loops=0.1))")
-            delay = key_to_pixel(nb, ["End"] * 15, before=lambda panel=panel: panel.keys("Home"))
-            print(f"  seek from first to last, BFS on {side}×{side}: {delay:.0f} ms, {delay / baseline:.2f}×")
-            delay = key_to_pixel(nb, ["ArrowLeft"] * 15)
-            print(f"  a step back near the end: {delay:.0f} ms, {delay / baseline:.2f}×")
-        panel.choose("Speed", "64×")
-        panel.keys("Home", " ")
-        nb.page.wait_for_timeout(8000)
-        panel.keys(" ")
-        nb.page.wait_for_timeout(1000)
-        lag = nb.page.evaluate("frames_at.at(-1) - pressed")
-        reached = panel.root.locator(".gk-place").inner_text().partition(" /")[0]
-        print(f"  after 8 s at 64×: at event {reached}, with 4,096 due; stops in {lag:.0f} ms")
-        count = nb.page.evaluate("frames_at.length")
-        nb.page.wait_for_timeout(3000)
-        print(f"  frames in 3 idle seconds: {nb.page.evaluate('frames_at.length') - count}")
-        nb.close()
+        browser = launch_chromium(playwright)
+        games(beside_bare(browser, server, 700, 410))
+        player(beside_bare(browser, server, 420, 396))

@@ -3,6 +3,7 @@
 import asyncio
 import io
 import traceback
+from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import redirect_stdout
 from functools import partial
@@ -33,15 +34,14 @@ class Panel:
     def __init__(
         self, width: int, height: int, label: str, shortcuts: Sequence[str], margin: int = 0
     ) -> None:
-        try:
-            # JupyterLab may call handlers on another thread, so remember the loop that made this panel.
-            self.loop: asyncio.AbstractEventLoop | None = asyncio.get_running_loop()
-        except RuntimeError:
-            self.loop = None  # a script or a test: everything happens at once
+        # JupyterLab may call handlers on another thread, so remember the loop that made this panel.
+        # A script or a test has none, and there everything happens at once.
+        self.loop = running_loop()
+        self.waiting: deque[Callable[[], object]] = deque()
         self.settings = current()
         self.theme, self.is_calm = theme_for(settings=self.settings), self.settings.reduced_motion
         self.closed, self.message, self.tone = False, "", "bad"
-        self.timer: asyncio.Handle | None = None
+        self.timer: asyncio.TimerHandle | None = None
         self.last_frame = self.painting_until = -inf
         self.open_panel: Callable[[Panel], None] = lambda panel: None  # set by the window
         self.scene: Scene | None = None  # the last one drawn
@@ -142,10 +142,24 @@ class Panel:
     # The clock
 
     def post(self, action: Callable[..., object], *args: Any) -> None:
+        """Run an action soon, on the panel's own loop. Actions keep their order."""
+        self.waiting.append(partial(action, *args))
         if self.loop is None:
-            action(*args)
+            self._catch_up()
         elif not self.loop.is_closed():
-            self.loop.call_soon_threadsafe(action, *args)
+            self.loop.call_soon_threadsafe(self._catch_up)
+
+    def _catch_up(self) -> None:
+        while self.waiting:
+            self.waiting.popleft()()
+
+    def _hurry(self) -> None:
+        """Answer a key or a pointer now, ahead of the kernel's own work on its message, if this thread may."""
+        if self.loop and self.loop is running_loop():
+            self._catch_up()
+            if self.timer and self.timer.when() <= self.loop.time():
+                self.timer.cancel()
+                self.draw()
 
     def refresh(self) -> None:
         """Draw as soon as may be."""
@@ -204,6 +218,7 @@ class Panel:
             args = args[0] * self.stage.width, args[1] * self.stage.height
         if kind in ("press", "drag", "release", "key", "pick"):
             self.post(self._handle, getattr(self, f"on_{kind}"), *args)
+            self._hurry()
         elif kind == "upload":
             name, fits = args
             self.post(self._handle, self._upload, name, b"".join(buffers) if fits else None)
@@ -251,6 +266,13 @@ class Relay(io.StringIO):
         if text.strip():
             self.say(text.strip())
         return len(text)
+
+
+def running_loop() -> asyncio.AbstractEventLoop | None:
+    try:
+        return asyncio.get_running_loop()
+    except RuntimeError:
+        return None
 
 
 def family(widget: ui.Widget) -> Iterator[ui.Widget]:
