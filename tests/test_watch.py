@@ -9,7 +9,7 @@ import pytest
 import geokit as gk
 from geokit.maze.generate import GENERATORS
 from geokit.maze.solve import SOLVERS
-from geokit.trace import recorder
+from geokit.trace import history, recorder
 from geokit.trace.memory import Instance
 from geokit.trace.predict import Quiz, next_question
 from geokit.trace.run import recording_of
@@ -31,13 +31,9 @@ def plain(value, depth=0):
         return {key: plain(item, depth + 1) for key, item in value.items()}
     if isinstance(value, list | tuple | deque | np.ndarray):
         return [plain(item, depth + 1) for item in value]
-    return (
-        set(value)
-        if isinstance(value, set)
-        else value
-        if isinstance(value, int | float | np.generic)
-        else None
-    )
+    if isinstance(value, set):
+        return set(value)
+    return value if isinstance(value, int | float | np.generic) else None
 
 
 @pytest.mark.parametrize(
@@ -53,9 +49,10 @@ def test_variables_are_those_of_their_step(function, monkeypatch):
         begin(self, running, line)
 
     monkeypatch.setattr(recorder.Recorder, "_begin_step", copy_then_begin)
+    monkeypatch.setattr(history, "LEAST_REPLAY", 2)  # so that even these short runs have landmarks
     run = gk.watch(function, gk.Maze(4, 5) if function in GENERATORS.values() else MAZE, seed=1)
     assert run.error is None and len(copies) > 15
-    for step, expected in copies.items():
+    for step, expected in random.Random(1).sample(list(copies.items()), len(copies)):
         variables = run.steps[step].variables
         assert {name: plain(variables[name]) for name in expected} == expected, run.steps[step].line
 

@@ -16,6 +16,7 @@ from geokit.trace.overlays import Cells, Overlay
 from geokit.trace.recording import Recording
 
 MOST_NUMBERED = 60
+SMALLEST_TREE = 5  # pixels a cell; any smaller, and its branches only blur the walls
 AREAS = ("tree", "set", "heat")
 CROSS = np.array([[(-1, -1), (1, 1)], [(-1, 1), (1, -1)]])
 
@@ -69,7 +70,8 @@ class MazeSteps(StepPicture):
                 flags = np.zeros(view.shape, bool)
                 flags[tuple(overlay.cells.T)] = True
                 layers.shading.append(shaded(view, flags, paint, 0.24))
-            if overlay.links is not None and overlay.style in ("tree", "paths"):
+            is_joined = overlay.style == "paths" or (overlay.style == "tree" and view.unit >= SMALLEST_TREE)
+            if is_joined and overlay.links is not None:
                 layers.lines.append(mazes.joins(view, overlay.links, paint, max(view.unit * 0.06, 0.7)))
 
         event = recording.event_at(step)

@@ -13,6 +13,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 GONE = object()
+LANDMARKS, LEAST_REPLAY = 8, 1000  # copies kept along a long log, and the fewest changes between two
 
 
 class Turnover(NamedTuple):
@@ -28,7 +29,7 @@ class Turnover(NamedTuple):
 class History:
     """Each `sync` method logs how the object now differs from its shadow, and returns the new contents."""
 
-    __slots__ = ("changes", "first", "is_heap", "live", "nested", "shadow", "steps")
+    __slots__ = ("changes", "first", "is_heap", "landmarks", "live", "nested", "shadow", "steps")
 
     def __init__(self, live: Any) -> None:
         self.live = live
@@ -37,6 +38,7 @@ class History:
         self.changes: list[Any] = []
         self.nested = False  # has it ever held something mutable?
         self.is_heap = False
+        self.landmarks: tuple[Any, ...] = ()  # made only once the history is looked at
 
     def log(self, step: int, change: Any) -> None:
         if self.shadow is self.first:
@@ -46,12 +48,20 @@ class History:
         self.changes.append(change)
 
     def at(self, step: int) -> Any:
-        """A shallow copy of the contents as they were after a step."""
+        """A shallow copy of the contents as they were after a step, once the recording is over."""
         done = bisect_right(self.steps, step)
         if done == len(self.steps):
             return self.shadow.copy()
-        contents = self.first.copy()
-        self.apply(contents, self.changes[:done])
+        gap = max(len(self.steps) // LANDMARKS + 1, LEAST_REPLAY)
+        landmarks = [self.first, *self.landmarks]
+        while len(landmarks) <= done // gap:
+            landmarks.append(self._replayed(landmarks[-1], (len(landmarks) - 1) * gap, len(landmarks) * gap))
+        self.landmarks = tuple(landmarks[1:])
+        return self._replayed(landmarks[done // gap], done - done % gap, done)
+
+    def _replayed(self, earlier: Any, start: int, stop: int) -> Any:
+        contents = earlier.copy()
+        self.apply(contents, self.changes[start:stop])
         return contents
 
     def by_step(self) -> Iterator[tuple[int, list[Any]]]:
