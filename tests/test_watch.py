@@ -291,3 +291,10 @@ def test_race_tables():
     ]
     assert mine == table[0] | {"name": "textbook"}
     assert [row["carved"] for row in gk.race(["prim", "wilson"], gk.Maze(4, 4)).table] == [15, 15]
+
+
+@pytest.mark.parametrize("cols", [2, 5])
+def test_kruskals_sets_are_drawn_as_numbers(cols):
+    recording = recording_of(gk.watch("kruskal", gk.Maze(4, cols), seed=1))
+    (sets,) = (each.overlay for each in recording.variables_at(recording.stops[1]) if each.name == "set_of")
+    assert (sets.style, sets.numbers.tolist()) == ("heat", list(range(4 * cols)))

@@ -1,22 +1,37 @@
 """Small jobs that generators share, and the finishing touches of `generate`. The player steps over them."""
 
+from array import array
 from collections import deque
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from random import Random
 
 import numpy as np
+from numpy.typing import NDArray
 
 from geokit.inputs import Cell
+from geokit.maze.arrays import DOWN, RIGHT, sides_between
 from geokit.maze.grid import Maze, floor_of, inside_of
 
 MUD, WATER = 3, 8
 
 
-def inner_walls(maze: Maze) -> list[tuple[Cell, Cell]]:
+def inner_walls(maze: Maze, shuffle_by: Random | None = None) -> Iterator[tuple[Cell, Cell]]:
     """Each pair of adjacent cells, once, whether or not its wall still stands."""
-    # One object for each cell keeps a large maze in the CPU's cache.
-    own = {cell: cell for cell in maze.cells}
-    return [(a, own[b]) for a in maze.cells for b in maze.adjacent(a) if a < b]
+    sides = sides_between(inside_of(maze))
+    walls = np.argwhere(np.stack([sides & RIGHT, sides & DOWN], axis=-1))
+    if shuffle_by:  # numbers rather than tuples, which would not fit a large maze in the CPU's cache
+        order = array("i", range(len(walls)))
+        shuffle_by.shuffle(order)
+        walls = walls[order]
+    for row, col, is_below in zip(*walls.T.tolist(), strict=True):
+        yield (row, col), (row + 1, col) if is_below else (row, col + 1)
+
+
+def numbered(maze: Maze) -> NDArray[np.int32]:
+    """Each cell's place in `maze.cells`, and -1 outside the mask."""
+    numbers = np.full(maze.shape, -1, np.int32)
+    numbers[floor_of(maze)] = np.arange(len(maze.cells))
+    return numbers
 
 
 def open_up(maze: Maze) -> None:

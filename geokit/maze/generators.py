@@ -7,11 +7,15 @@ from collections import Counter
 from itertools import pairwise, product
 from random import Random
 
+import numpy as np
+from numpy.typing import NDArray
+
 from geokit.inputs import Cell, one_of
-from geokit.maze.carving import inner_walls, open_up, spread_from
+from geokit.maze.carving import inner_walls, numbered, open_up, spread_from
 from geokit.maze.grid import Maze
 from geokit.maze.search import flood_fill
 
+SetNumbers = dict[Cell, int] | NDArray[np.int32]
 RULES = ("mixed", "newest", "oldest", "random")
 
 
@@ -68,11 +72,9 @@ def prim(maze: Maze, rng: Random) -> None:
 
 def kruskal(maze: Maze, rng: Random) -> None:
     """Take the walls in random order, and remove each that parts two different sets."""
-    set_of = {cell: number for number, cell in enumerate(maze.cells)}
+    set_of = numbered(maze)
     members = [[cell] for cell in maze.cells]
-    walls = inner_walls(maze)
-    rng.shuffle(walls)
-    for a, b in walls:
+    for a, b in inner_walls(maze, shuffle_by=rng):
         if set_of[a] != set_of[b]:
             maze.carve(a, b)
             merge_sets(set_of, members, a, b)
@@ -80,7 +82,7 @@ def kruskal(maze: Maze, rng: Random) -> None:
             continue  #: keep: {a} and {b} are in one set already, so the wall stays.
 
 
-def merge_sets(set_of: dict[Cell, int], members: list[list[Cell]], a: Cell, b: Cell) -> None:
+def merge_sets(set_of: SetNumbers, members: list[list[Cell]], a: Cell, b: Cell) -> None:
     """Renumber the smaller of two cells' sets, so that no cell is renumbered more than log n times."""
     keep, lose = set_of[a], set_of[b]
     if len(members[keep]) < len(members[lose]):

@@ -281,8 +281,10 @@ def guess(value: Any, shape: Shape, on_board: bool) -> Overlay | None:
         return None
     if _grid(value, shape) is not None and shape[1] != 2:
         return heat(value, shape) or shading(value, shape)
-    if isinstance(value, np.ndarray) or not value:
-        return queue(value, shape) if isinstance(value, np.ndarray) else None
+    if isinstance(value, np.ndarray):  # two columns may be a list of cells, or a narrow grid
+        return queue(value, shape) or heat(value, shape)
+    if not value:
+        return None
     if isinstance(value, dict):
         if set(map(type, value.values())) == {bool}:
             return shading([cell for cell, flag in value.items() if flag], shape)
