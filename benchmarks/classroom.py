@@ -49,12 +49,14 @@ class Student:
 
     async def listen(self):
         while True:
-            message = await self.client.get_iopub_msg()
-            assert message["msg_type"] != "error"
+            # Left as bytes: parsing the whole class's frames in one process would be the bottleneck.
+            parts = await self.client.iopub_channel.socket.recv_multipart()
+            header, parent, _, content = parts[parts.index(b"<IDS|MSG>") + 2 :][:4]
+            assert b'"error"' not in header
             # A frame counts only if it comes after the kernel has taken the move.
-            if message["parent_header"].get("msg_id") == self.waiting_for and message["msg_type"] == "status":
+            if self.waiting_for and self.waiting_for.encode() in parent and b'"status"' in header:
                 self.waiting_for = None
-            elif self.waiting_for is None and message["content"].get("comm_id") == self.queue:
+            elif self.waiting_for is None and self.queue.encode() in content:
                 self.framed.set()
 
     def send(self, kind, *args):

@@ -1,7 +1,7 @@
 """Plain shapes, in batches. Every painter draws these and nothing else."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, fields
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 Floats = NDArray[Any]
 Paint = str | NDArray[np.uint8]  # "#rrggbb" for all, or a row of red, green and blue for each shape
+NUMBER = (int, float, np.number)
 
 
 @dataclass(frozen=True, eq=False)
@@ -19,11 +20,10 @@ class Shapes:
 
     def __post_init__(self) -> None:
         # One NaN or negative radius would throw in the browser and freeze the canvas, unseen by Python.
-        for field in fields(self):
-            value = getattr(self, field.name)
-            sound = np.isfinite(value).all() if field.name == "points" else True
-            if not sound or (isinstance(value, int | float | np.number) and not 0 <= value < np.inf):
-                raise ValueError(f"{type(self).__name__} cannot be drawn with {field.name} = {value}.")
+        for name, value in vars(self).items():
+            is_bad_number = isinstance(value, NUMBER) and not 0 <= value < np.inf
+            if is_bad_number or (name == "points" and not np.isfinite(value).all()):
+                raise ValueError(f"{type(self).__name__} cannot be drawn with {name} = {value}.")
 
 
 class Rects(Shapes):

@@ -72,7 +72,8 @@ def tiles(view: View, places: Floats, kinds: Any, sizes: Any = 1.0) -> list[Shap
     sizes = np.broadcast_to(sizes, len(kinds)) * view.unit
     shapes: list[Shapes] = []
     for kind, (_, paint, outline) in KINDS.items():
-        chosen = kinds == kind
+        if not (chosen := kinds == kind).any():
+            continue
         points = stamped(outline, view.centres(places[chosen]), sizes[chosen])
         if view.unit >= 32:
             shapes.append(Polygons(points + np.array([0, view.unit * 0.045]), "#0b1020", 0.6))

@@ -255,11 +255,8 @@ class Match3Panel(Panel):
 
     def on_upload(self, name: str, data: bytes) -> None:
         thing = files.decode(name, data)
-        self.start(
-            Match3(thing)
-            if isinstance(thing, Board)
-            else instance_of(Match3, thing, "a downloaded game.json")
-        )
+        game = Match3(thing) if isinstance(thing, Board) else thing
+        self.start(instance_of(Match3, game, "a downloaded game.json"))
 
     def on_key(self, key: str) -> None:
         if key in "hu":
@@ -324,9 +321,8 @@ class Match3Panel(Panel):
 
     def _at_rest(self) -> list[Shapes]:
         game, view = self.game, self.camera.view
-        shapes = tiles.outlined(view, self.hinted or (), YELLOW) + tiles.outlined(
-            view, filter(None, [self.selected])
-        )
+        shapes = tiles.outlined(view, self.hinted or (), YELLOW)
+        shapes += tiles.outlined(view, [self.selected] if self.selected else [])
         shapes += self.camera.pose(game.board, game.specials or {})
         if self.shows_values:
             shapes += self._values()
@@ -334,17 +330,16 @@ class Match3Panel(Panel):
             shapes += tiles.cursor(view, self.cursor, SKY)
         if self.scrolls:
             shapes += self._scroll_bars()
-        return shapes + (
-            banner(WIDTH, HEIGHT, *self._verdict(), self.corner) if game.status != "playing" else []
-        )
+        if game.status != "playing":
+            shapes += banner(WIDTH, HEIGHT, *self._verdict(), self.corner)
+        return shapes
 
     def _values(self) -> list[Shapes]:
         board = self.game.board
         moves = legal_moves(board)
         if self.scrolls:  # a cascade for each of thousands of moves would take minutes
-            return tiles.move_marks(
-                self.camera.view, np.array(moves)[self.camera.sees(np.array(moves)[:, 0])]
-            )
+            ends = np.array(moves)
+            return tiles.move_marks(self.camera.view, ends[self.camera.sees(ends[:, 0])])
         return tiles.move_marks(self.camera.view, moves, [sure_outcome(board, move).score for move in moves])
 
     def _scroll_bars(self) -> list[Shapes]:

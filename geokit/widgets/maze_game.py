@@ -139,11 +139,8 @@ class MazePanel(Panel):
 
     def on_upload(self, name: str, data: bytes) -> None:
         thing = files.decode(name, data)
-        self.start(
-            MazeGame(thing)
-            if isinstance(thing, Maze)
-            else instance_of(MazeGame, thing, "a downloaded game.json")
-        )
+        game = MazeGame(thing) if isinstance(thing, Maze) else thing
+        self.start(instance_of(MazeGame, game, "a downloaded game.json"))
 
     def on_key(self, key: str) -> None:
         if key in KEYS:

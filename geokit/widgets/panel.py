@@ -9,7 +9,7 @@ from contextlib import redirect_stdout
 from functools import partial
 from html import escape
 from math import inf
-from time import perf_counter
+from time import perf_counter, thread_time
 from typing import Any
 
 import ipywidgets as ui
@@ -20,9 +20,9 @@ from geokit.draw.theme import theme_for
 from geokit.errors import GeokitError
 from geokit.inputs import Cell
 from geokit.settings import USUAL_CELL, current
+from geokit.widgets.pace import FRAME, Pace
 from geokit.widgets.stage import MOST_UPLOADED, Bridge, Stage
 
-FRAME = 1 / 30
 SHORTEST_FRAME = 1 / 120  # a burst of input is drawn once
 HEAVY_FRAME = 1500  # shapes; after such a frame, wait until the browser has painted it
 ARROWS = {"ArrowUp": (-1, 0), "ArrowRight": (0, 1), "ArrowDown": (1, 0), "ArrowLeft": (0, -1)}
@@ -43,6 +43,7 @@ class Panel:
         self.closed, self.message, self.tone = False, "", "bad"
         self.timer: asyncio.TimerHandle | None = None
         self.last_frame = self.painting_until = -inf
+        self.pace = Pace()
         self.open_panel: Callable[[Panel], None] = lambda panel: None  # set by the window
         self.scene: Scene | None = None  # the last one drawn
         self.stage = Stage(
@@ -166,7 +167,7 @@ class Panel:
         self._schedule(max(self.last_frame + SHORTEST_FRAME, self.painting_until))
 
     def draw(self, due: float | None = None) -> None:
-        self.timer, now = None, self.now()
+        self.timer, now, worked = None, self.now(), thread_time()
         if self.closed:
             return
         try:
@@ -179,8 +180,9 @@ class Panel:
             return
         self.last_frame = now
         if moving and self.loop:
+            self.pace.note(self.now() - (due or now) - (thread_time() - worked))
             # From the deadline rather than from now, so that small delays do not add up.
-            self._schedule(max(max(due or now, now - FRAME / 2) + FRAME, self.painting_until))
+            self._schedule(max(max(due or now, now - FRAME / 2) + self.pace.frame, self.painting_until))
 
     def _schedule(self, due: float) -> None:
         if self.timer:
