@@ -4,7 +4,7 @@ import tracemalloc
 from functools import partial
 
 import geokit as gk
-from benchmarks.timing import best_of, peak_megabytes
+from benchmarks.timing import best_of_each, peak_megabytes
 from geokit.maze.search import bfs
 
 RUNAWAYS = {
@@ -17,8 +17,8 @@ RUNAWAYS = {
 def main():
     for side in 30, 100:
         maze = gk.generate(side, side, seed=1, loops=0.1)
-        plain = best_of(partial(bfs, maze, maze.start, maze.goal), 15)
-        watched = best_of(partial(gk.watch, bfs, maze))
+        jobs = partial(bfs, maze, maze.start, maze.goal), partial(gk.watch, bfs, maze)
+        plain, watched = best_of_each(jobs, 15)
         tracemalloc.start()
         steps = len((run := gk.watch(bfs, maze)).steps)
         held = tracemalloc.get_traced_memory()[0]

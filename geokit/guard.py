@@ -66,9 +66,10 @@ class Guard:
         return result
 
     def explain_stop(self) -> str:
-        where = f" in {self.stopped_in[-1][0].co_name}, at line {self.stopped_in[-1][1]}" * bool(
-            self.stopped_in
-        )
+        where = ""
+        if self.stopped_in:
+            code, line = self.stopped_in[-1]
+            where = f" in {code.co_name}, at line {line}"
         return f"Stopped after {self.seconds:g} s{where}. Is there a loop that never ends?"
 
     def on_call(self, frame: FrameType, event: str, arg: Any) -> Any:

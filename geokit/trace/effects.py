@@ -29,6 +29,8 @@ READERS = frozenset(
 AT_THE_TAIL = ("append", "extend")
 BY_KEY = ("add", "discard", "remove", "pop", "setdefault")
 MUTATORS = frozenset({*AT_THE_TAIL, *BY_KEY, "popleft", "appendleft", "update", "insert", "clear", "put"})
+KEYED = (DictHistory, ListHistory)
+UNLOGGED = (Maze, tuple, frozenset, *IMMUTABLE)  # a watched maze keeps its own log
 HEAP_FUNCTIONS = frozenset({"heappush", "heappop", "heapify", "heappushpop", "heapreplace"})
 
 
@@ -113,7 +115,7 @@ class Effects:
         def check(memory: Memory, local: Names, world: Names) -> None:
             target = owner(local, world)
             history = memory.histories.get(id(target))
-            if isinstance(history, DictHistory | ListHistory):
+            if isinstance(history, KEYED):
                 memory.absorb(history, _sync_key(history, key, memory, local, world))
             else:
                 memory.sync_deeply([target])
@@ -163,7 +165,7 @@ class Effects:
                     memory.absorb(history, _sync_keys(history, key, memory, local, world))
                 elif name != "get":
                     memory.absorb(history, history.sync(memory.step))
-            elif not isinstance(target, (Maze, tuple, frozenset, *IMMUTABLE)):
+            elif not isinstance(target, UNLOGGED):
                 if isinstance(target, Random) and name != "shuffle":
                     return None
                 as_function(attribute(target, name), memory, local, world)

@@ -171,7 +171,10 @@ class Recorder(Guard):
         """Write down what the current statement has done so far."""
         if running.statement is None:
             return
-        frame, effects, scope = running.frame, running.statement.effects, running.call.scope
+        effects = running.statement.effects
+        if effects and not (effects.binds or effects.checks or self.unseen_changes):
+            return  # as after most conditions
+        frame, scope = running.frame, running.call.scope
         local, shared = frame.f_locals, frame.f_globals
         if self.unseen_changes:
             self.unseen_changes = False
@@ -208,7 +211,8 @@ class Recorder(Guard):
             else:
                 scope.bindings[name] = [memory.step], [value]
                 memory.bytes += BYTES_PER_NAME
-            memory.adopt((value,))
+            if type(value) is not tuple or len(value) != 2 or not type(value[0]) is type(value[1]) is int:
+                memory.adopt((value,))  # a cell, the commonest value, needs no call
 
     def _note_read(self, frame: FrameType) -> None:
         if frame.f_back and self.followed.get(id(frame.f_back.f_code), (None, None))[1] is not None:
