@@ -12,7 +12,7 @@ from geokit.inputs import counted
 from geokit.trace.recording import Recording, Variable, short
 from geokit.trace.source import Source
 
-ROWS, COLUMNS = 16, 53
+USUAL_PAGE, PROJECTED_PAGE = (16, 53), (11, 46)  # the rows and columns of source that leave room for variables
 CHIPS_SHOWN, PRINTED_LINES = 4, 3
 CLASSES = {
     Token.Keyword: "key",
@@ -34,7 +34,7 @@ def highlighted(source: Source) -> list[str]:
     return lines[:-1]
 
 
-def source_html(recording: Recording, step: int) -> str:
+def source_html(recording: Recording, step: int, is_projected: bool = False) -> str:
     """The running function, or as much of it round the current line as fits."""
     call, line = recording.tape.calls[step], recording.tape.lines[step]
     names = [each.source.name for each in call.chain()][::-1]
@@ -51,7 +51,7 @@ def source_html(recording: Recording, step: int) -> str:
     rows = [
         f'<div class="gk-line{mark * (index == current)}"><i>{index + source.first_line}</i>'
         f'<code style="--hang:{_indent(source.lines[index]) + 2}ch">{highlighted(source)[index]}</code></div>'
-        for index in _window(source.lines, current)
+        for index in _window(source.lines, current, *(PROJECTED_PAGE if is_projected else USUAL_PAGE))
     ]
     return f'{heading}<div class="gk-code">{"".join(rows)}</div>'
 
@@ -60,15 +60,15 @@ def _indent(line: str) -> int:
     return min(len(line) - len(line.lstrip()), 24)
 
 
-def _window(lines: list[str], current: int) -> range:
+def _window(lines: list[str], current: int, rows: int, columns: int) -> range:
     """The lines that fit once wrapped. It moves several at a time, so that a short loop holds still."""
-    heights = [1 + max(len(line) - _indent(line) - 1, 0) // (COLUMNS - _indent(line)) for line in lines]
+    heights = [1 + max(len(line) - _indent(line) - 1, 0) // (columns - _indent(line)) for line in lines]
     first = max(0, min(current, len(lines) - 1) - 3) // 6 * 6
-    while first and sum(heights[first - 1 :]) <= ROWS:
+    while first and sum(heights[first - 1 :]) <= rows:
         first -= 1
-    while sum(heights[first : current + 1]) > ROWS and first < current:
+    while sum(heights[first : current + 1]) > rows and first < current:
         first += 1
-    fitting = sum(total <= ROWS for total in accumulate(heights[first:]))
+    fitting = sum(total <= rows for total in accumulate(heights[first:]))
     return range(first, min(first + max(fitting, 1), len(lines)))
 
 

@@ -11,7 +11,7 @@ from geokit.trace.run import recording_of
 from geokit.trace.watch import watch
 from geokit.widgets.match3_game import Match3Panel
 from geokit.widgets.maze_game import MazePanel
-from geokit.widgets.panel import show
+from geokit.widgets.panel import show, toolbar
 from geokit.widgets.player import Player
 from geokit.widgets.window import Window
 
@@ -23,7 +23,7 @@ class Gallery(Player):
         self.position = self.recording.last
         self.box.layout.width = f"{self.stage.page_width + 2}px"
         self.generator = self.menu("Generator", list(GENERATORS), self.carve)
-        self.head.children = [self.generator, self.button("Carve", self.carve), *self.head.children]
+        self.box.children = [toolbar([self.generator, self.button("Carve", self.carve)]), *self.box.children]
 
     def carve(self, _: object = None) -> None:
         self.load(_carving(self.generator.value))

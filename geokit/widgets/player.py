@@ -179,7 +179,7 @@ class Player(Transport):
         legend = []
         if picture:
             legend = [(v, picture.paint_of(v), v.name not in self.hidden) for v in picture.drawn(variables)]
-        self.source.value = listing.source_html(recording, step)
+        self.source.value = listing.source_html(recording, step, self.settings.projector)
         self.variables.value = listing.state_html(recording, step, variables, legend)
         score = listing.stat("Predicted", self.quiz.score) if self.quiz else ""
         self.stats.value = listing.heading_html(recording, step) + score
