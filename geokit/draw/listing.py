@@ -12,7 +12,8 @@ from geokit.inputs import counted
 from geokit.trace.recording import Recording, Variable, short
 from geokit.trace.source import Source
 
-USUAL_PAGE, PROJECTED_PAGE = (16, 53), (11, 46)  # the rows and columns of source that leave room for variables
+# The rows and columns of source that leave room for the variables.
+USUAL_PAGE, PROJECTED_PAGE = (16, 53), (11, 46)
 CHIPS_SHOWN, PRINTED_LINES = 4, 3
 CLASSES = {
     Token.Keyword: "key",
