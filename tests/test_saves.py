@@ -83,6 +83,15 @@ def test_a_damaged_save_is_refused_or_still_plays(name, junk, rng):
         assert played(decode("game.json", json.dumps(fields).encode()), 2) is not None
 
 
+@pytest.mark.parametrize(
+    ("wrapping", "cause"),
+    [("// my maze\n{}", "Line 1, column 1"), ("```json\n{}\n```", "Line 1, column 1"), ("[{}]", "one saved")],
+)
+def test_text_round_a_save_is_named(wrapping, cause):
+    with pytest.raises(gk.GeokitError, match=cause):
+        decode("maze.json", wrapping.format((SAMPLES / "maze-v1.json").read_text()).encode())
+
+
 @pytest.mark.parametrize("view", ["top", "isometric"])
 def test_pictures_of_a_maze(tmp_path, view):
     for suffix in "svg", "png", "pdf":

@@ -42,9 +42,9 @@ def read(data: bytes, wall: float | None, kind: str | None) -> Any:
     text = text_of(data).replace("\xa0", " ")
     if re.match(r'\s*\[\s*"', text):  # a list of rows, each a string
         return plain.read("\n".join(map(str, _parsed(text))).encode(errors="replace"), wall, kind)
-    if not text.lstrip().startswith("{"):
+    if not text.lstrip().startswith("{") and '"geokit"' not in text[:1000]:
         return Board(_parsed(text)) if kind == "board" else Maze.from_text(text, wall)
-    fields = _parsed(text)
+    fields = instance_of(dict, _parsed(text), "one saved maze, board or game")
     if "geokit" not in fields:
         grids = [
             value
