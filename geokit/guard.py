@@ -2,10 +2,11 @@
 
 import sys
 import sysconfig
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from contextlib import suppress
 from dis import get_instructions
 from functools import lru_cache
+from inspect import isgenerator
 from pathlib import Path
 from time import perf_counter
 from types import CodeType, FrameType
@@ -104,6 +105,12 @@ def is_library(filename: str) -> bool:
 def jumps_to_itself(code: CodeType) -> bool:
     """`while True: pass` can compile to one instruction, which sends no line events."""
     return any("JUMP" in op.opname and op.argval == op.offset for op in get_instructions(code))
+
+
+def to_the_end(function: Callable[..., Any], args: Iterable[Any], kwargs: dict[str, Any]) -> Any:
+    """The function's result. A generator is run to its end, and gives the list of what it yielded."""
+    result = function(*args, **kwargs)
+    return list(result) if isgenerator(result) else result
 
 
 def name_of(function: object) -> str:

@@ -15,8 +15,8 @@ from geokit.checks.model import (
     as_pair,
     behaves_like,
     cell_list,
-    every_failure,
     failures,
+    of_kind,
 )
 from geokit.inputs import Cell
 from geokit.maze.grid import Maze
@@ -225,7 +225,7 @@ EXERCISES: list[Exercise | Challenge] = [
             Mistake(
                 "wrong_depth_order",
                 "The depth order is wrong: far blocks must be painted before near ones.",
-                every_failure(lambda trial: trial.fault and trial.fault.kind == "order"),
+                of_kind("order"),
             )
         ],
         judge=judge_order,

@@ -171,7 +171,7 @@ COST_MISTAKES = [
     Mistake(
         "goal_tested_on_push",
         "It stops as soon as it sees the goal. A cheaper way there may still be waiting in the frontier.",
-        lambda exercise, trials: all(map(stops_on_sight, failures(trials))),
+        every_failure(stops_on_sight),
     ),
     Mistake(
         "no_relaxation",

@@ -5,12 +5,11 @@ import io
 from collections import deque
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, redirect_stdout, suppress
-from inspect import isgenerator
 from types import FrameType, FunctionType
 from typing import Any
 
 from geokit.checks.model import Case, Exercise, Fault, Trial
-from geokit.guard import Guard, NeverEnded, is_library
+from geokit.guard import Guard, NeverEnded, is_library, to_the_end
 from geokit.maze.grid import Maze
 from geokit.trace.stand_in import WatchedMaze
 from geokit.trace.tape import Tape
@@ -37,14 +36,10 @@ def attempt(exercise: Exercise, function: Callable[..., Any], case: Case, share:
     tape = Tape()
     given = tuple(WatchedMaze(part, tape) if isinstance(part, Maze) else copy.deepcopy(part) for part in case)
     trial = Trial(case, given)
-
-    def to_the_end() -> Any:
-        result = function(*given)
-        return list(result) if isgenerator(result) else result
-
+    meter = Meter(int(exercise.lines * share), SECONDS_PER_CALL * share)
     try:
         with redirect_stdout(io.StringIO()):
-            trial.result = Meter(int(exercise.lines * share), SECONDS_PER_CALL * share).call(to_the_end)
+            trial.result = meter.call(to_the_end, function, given, {})
     except (Exception, SystemExit) as error:
         trial.error = error
     trial.looks, trial.edits = [cell for _, cell in tape.looks], list(tape.edits)

@@ -79,5 +79,5 @@ class LevelPicture:
         return Scene(self.width, self.height, NIGHT, shapes, self.camera)
 
     def _in_sight(self, cells: Collection[Cell]) -> Any:
-        screen = *self.camera, self.width, self.height
-        return self.view.within(np.reshape(sorted(cells), (-1, 2)), screen, MARGIN + 60)
+        array, screen = np.reshape(sorted(cells), (-1, 2)), (*self.camera, self.width, self.height)
+        return array[self.view.in_box(array, screen, MARGIN + 60)]

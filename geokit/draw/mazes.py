@@ -113,7 +113,7 @@ class Blocks:
         low = np.maximum(reach.min(axis=0) - 2, 0).astype(int)
         high = np.maximum(reach.max(axis=0) + 3, 0).astype(int)
         cells = np.argwhere(self.floor[low[0] : high[0], low[1] : high[1]]) + low
-        cells = view.within(cells, box, 2 * view.unit)
+        cells = cells[view.in_box(cells, box, 2 * view.unit)]
         rows, cols = cells.T
         tops = ramp(DEPTH_RAMP, self.depths[rows, cols] / self.deepest)
         tops[self.costs[rows, cols] > 1] = rgb(MUD)

@@ -56,8 +56,7 @@ class Camera(NamedTuple):
         return shapes + badges(self.view, marks) if marks else shapes
 
     def sees(self, places: Any) -> Any:
-        offset = self.view.centres(places) - self.box[:2]
-        return ((offset > -self.view.unit) & (offset < np.add(self.box[2:], self.view.unit))).all(axis=-1)
+        return self.view.in_box(places, self.box, self.view.unit)
 
     def visible(self, cells: Any) -> Any:
         array = np.reshape(list(cells), (-1, 2))

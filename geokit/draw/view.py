@@ -68,10 +68,10 @@ class View:
         x, y = self.centres([1, 1]).tolist()
         return replace(self, shape=(self.shape[0] // 2, self.shape[1] // 2), origin=(x, y), stride=2)
 
-    def within(self, cells: Any, box: Box, slack: float) -> Any:
-        """Those of the cells whose centres lie in the box, or less than `slack` outside it."""
-        offset = self.centres(cells) - box[:2]
-        return cells[((offset > -slack) & (offset < np.add(box[2:], slack))).all(axis=1)]
+    def in_box(self, places: Any, box: Box, slack: float) -> Any:
+        """For each place, is its centre in the box, or less than `slack` outside it?"""
+        offset = self.centres(places) - box[:2]
+        return ((offset > -slack) & (offset < np.add(box[2:], slack))).all(axis=-1)
 
     def camera_on(self, place: Any, width: float, height: float, border: float) -> tuple[float, float]:
         """A camera that centres a place, but shows no more than `border` past the grid's edge."""

@@ -15,7 +15,7 @@ Places = NDArray[np.intp]
 
 
 def write(maze: Maze) -> bytes:
-    from PIL import Image  # slow to import, and every `import geokit` comes through here
+    from PIL import Image  # slow to import, and no other format needs it
 
     floor = floor_of(maze.to_tiles())
     small = max(floor.shape) <= 500

@@ -3,14 +3,14 @@
 import io
 from collections.abc import Callable, Iterable
 from contextlib import redirect_stdout, suppress
-from inspect import CO_GENERATOR, CO_VARARGS, CO_VARKEYWORDS, isgenerator
+from inspect import CO_GENERATOR, CO_VARARGS, CO_VARKEYWORDS
 from math import inf
 from time import perf_counter
 from types import CodeType, FrameType, ModuleType
 from typing import Any
 
 from geokit.errors import GeokitError
-from geokit.guard import Guard, is_library, jumps_to_itself
+from geokit.guard import Guard, is_library, jumps_to_itself, to_the_end
 from geokit.inputs import cell_within
 from geokit.match3.board import Board
 from geokit.trace.effects import everything, everything_local, may_mutate
@@ -50,15 +50,9 @@ class Recorder(Guard):
         self.unwinding = self.unseen_changes = False
 
     def record(self, function: Callable[..., Any], args: Iterable[Any], kwargs: dict[str, Any]) -> Any:
-        """The function's result. A generator is run to its end, and gives the list of what it yielded."""
-
-        def to_the_end() -> Any:
-            result = function(*args, **kwargs)
-            return list(result) if isgenerator(result) else result
-
         try:
             with redirect_stdout(Printed(self.tape)):
-                return self.call(to_the_end)
+                return self.call(to_the_end, function, args, kwargs)
         finally:
             if self.stack:  # tracing ended before the frames did
                 self._catch_up(self.stack[-1])
