@@ -92,6 +92,16 @@ function connect(model, panel, signal) {
   watcher.observe(document.body, { attributeFilter: ["data-jp-theme-light"] });
   signal.addEventListener("abort", () => watcher.disconnect());
 
+  // The slider has no filled part of its own.
+  function fill() {
+    const handle = panel.querySelector(".noUi-handle");
+    const share = handle?.ariaValueNow / handle?.ariaValueMax || 0;
+    handle?.closest(".noUi-target").style.setProperty("--filled", `${100 * share}%`);
+  }
+  const filler = new MutationObserver(fill);
+  filler.observe(panel, { subtree: true, attributeFilter: ["aria-valuenow"] });
+  signal.addEventListener("abort", () => filler.disconnect());
+
   function onMessage({ kind, name }, buffers) {
     if (kind === "ping") requestAnimationFrame(() => send("pong"));
     if (kind === "focus") requestAnimationFrame(focus);
@@ -117,6 +127,7 @@ function connect(model, panel, signal) {
   });
 
   label();
+  fill();
   if (model.get("takes_focus")) focus();
   // Run All scrolls to the last cell before its output exists, which would leave a game half off the screen.
   if (panel.closest(".jp-Cell.jp-mod-active")) setTimeout(() => panel.scrollIntoView({ block: "nearest" }), 150);
