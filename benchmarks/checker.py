@@ -12,7 +12,7 @@ from time import perf_counter
 import networkx as nx
 
 import geokit as gk
-from geokit.guard import guarded
+from geokit.base.guard import guarded
 from tests import oracles
 from tests.lesson_code import checked_functions, defined, mutants
 

@@ -13,7 +13,7 @@ from jupyter_client.manager import start_new_async_kernel
 
 import geokit as gk
 from benchmarks.timing import peak_megabytes
-from geokit.maze.game import DIRECTIONS
+from geokit.games.maze import DIRECTIONS
 
 SECONDS = 20
 KEYS = {step: f"Arrow{name.title()}" for name, step in DIRECTIONS.items()}
@@ -42,7 +42,7 @@ class Student:
         )
         if self.number % 2:
             self.places = await self.value(
-                "{c: (panel.camera.view.centres(c) / 400).tolist() for c in game.board.cells}"
+                "{c: (panel.animator.view.centres(c) / 400).tolist() for c in game.board.cells}"
             )
         self.framed, self.waiting_for = asyncio.Event(), None
         self.listener = asyncio.create_task(self.listen())

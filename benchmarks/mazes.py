@@ -5,7 +5,7 @@ from statistics import geometric_mean
 
 import geokit as gk
 from benchmarks.timing import ask_peers, best_of_each, peak_megabytes
-from geokit.maze.generate import GENERATORS
+from geokit.edge.generate import GENERATORS
 
 PACKAGES = [
     "mazewright==0.2.0",

@@ -6,29 +6,28 @@ The names in `__all__` are the public API. The modules under them are for readin
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
+from geokit.base.errors import GeokitError, IllegalMove
 from geokit.display import edit, play, teach_ipython
-from geokit.errors import GeokitError, IllegalMove
+from geokit.edge.boards import cascade, fall, find_matches, legal_moves
+from geokit.edge.generate import generate
+from geokit.edge.solve import Route, distances, flood_fill, solve
+from geokit.edge.tour import tour
+from geokit.experiments.metrics import metrics
+from geokit.files.settings import configure, current
+from geokit.games.match3 import Match3
+from geokit.games.maze import MazeGame
 from geokit.match3 import bots
 from geokit.match3.board import Board
-from geokit.match3.game import Match3, cascade
-from geokit.match3.gravity import fall
-from geokit.match3.matching import find_matches, legal_moves
-from geokit.match3.rounds import Cascade
-from geokit.maze.game import MazeGame
-from geokit.maze.generate import generate
+from geokit.match3.cascade import Cascade
 from geokit.maze.grid import Maze
-from geokit.maze.metrics import metrics
-from geokit.maze.solve import Route, distances, flood_fill, solve
-from geokit.maze.tour import tour
-from geokit.settings import configure
 
 if TYPE_CHECKING:
     from geokit.checks.check import check, exercise
     from geokit.checks.verdict import Verdict
-    from geokit.files import load, save
-    from geokit.match3.puzzle import Puzzle
-    from geokit.match3.simulate import simulate
-    from geokit.match3.tournament import tournament
+    from geokit.experiments.simulate import simulate
+    from geokit.experiments.tournament import tournament
+    from geokit.files.formats import load, save
+    from geokit.games.puzzle import Puzzle
     from geokit.trace.race import race
     from geokit.trace.run import Run
     from geokit.trace.watch import watch
@@ -38,11 +37,11 @@ _LATER = {
     "check": "geokit.checks.check",
     "exercise": "geokit.checks.check",
     "Verdict": "geokit.checks.verdict",
-    "load": "geokit.files",
-    "save": "geokit.files",
-    "Puzzle": "geokit.match3.puzzle",
-    "simulate": "geokit.match3.simulate",
-    "tournament": "geokit.match3.tournament",
+    "load": "geokit.files.formats",
+    "save": "geokit.files.formats",
+    "Puzzle": "geokit.games.puzzle",
+    "simulate": "geokit.experiments.simulate",
+    "tournament": "geokit.experiments.tournament",
     "race": "geokit.trace.race",
     "Run": "geokit.trace.run",
     "watch": "geokit.trace.watch",
@@ -98,4 +97,7 @@ def __dir__() -> list[str]:
     return [*__all__, "plot"]
 
 
+# The games know nothing of settings, so they are told here where their usual sizes come from.
+Match3._usual_shape = staticmethod(lambda: (current().rows, current().cols))
+MazeGame._usual_side = staticmethod(lambda: current().maze_size)
 teach_ipython()

@@ -9,17 +9,18 @@ from html import escape
 from io import BytesIO
 from typing import TYPE_CHECKING, Any
 
-from geokit.errors import GeokitError
-from geokit.inputs import brief, number_between, one_of
+from geokit.base.errors import GeokitError
+from geokit.base.inputs import brief, number_between, one_of
+from geokit.edge.solve import SOLVERS
+from geokit.files.settings import theme_now
+from geokit.games.match3 import Match3
+from geokit.games.maze import MazeGame
 from geokit.match3.board import Board
-from geokit.match3.game import Match3
-from geokit.maze.game import MazeGame
 from geokit.maze.grid import Maze
-from geokit.maze.solve import SOLVERS
 
 if TYPE_CHECKING:
     from geokit.checks.verdict import Verdict
-    from geokit.match3.tournament import Tournament
+    from geokit.experiments.tournament import Tournament
     from geokit.trace.race import Race
     from geokit.trace.run import Run
 
@@ -28,10 +29,13 @@ def play(
     game: Match3 | MazeGame | Board | Maze,
     bot: str | Callable[..., Any] | None = None,
     speed: float | None = None,
+    *,
+    project: Callable[..., Any] | None = None,
 ) -> Any:
     """The widget for a game, or for a new game on a board or maze. A `bot` plays it at `speed`.
 
     A match-3 bot is `bot(board)`. In a maze it is any search, `bot(maze, here, crystal)`.
+    `project(cell, width, height)` is a function of your own that places a maze's tiles on the screen.
     """
     from geokit.widgets.match3_game import Match3Panel
     from geokit.widgets.maze_game import MazePanel
@@ -39,11 +43,13 @@ def play(
 
     speed = None if speed is None else number_between("speed", speed, 0.1, 64)
     game = Match3(game) if isinstance(game, Board) else MazeGame(game) if isinstance(game, Maze) else game
+    if project is not None and not (callable(project) and isinstance(game, MazeGame)):
+        raise GeokitError("project= is a function, for a maze: gk.play(gk.MazeGame(), project=project).")
     if isinstance(game, Match3):
         return Window(Match3Panel(game, bot, speed), "<The Geometrician>")
     if isinstance(game, MazeGame):
         pilot = bot if bot is None or callable(bot) else SOLVERS[one_of("solver", bot, SOLVERS)]
-        return Window(MazePanel(game, pilot, speed), "<The maze game>")
+        return Window(MazePanel(game, pilot, speed, project), "<The maze game>")
     raise GeokitError(f"play needs a game, such as gk.Match3() or gk.MazeGame(), not {brief(game)}.")
 
 
@@ -85,7 +91,7 @@ def _show_world(world: Board | Maze) -> Any:
     from geokit.draw.mpl import png_of
     from geokit.draw.pictures import picture_of
 
-    return _sharp(png_of(picture_of(world), scale=2, small=True))
+    return _sharp(png_of(picture_of(world, theme=theme_now()), scale=2, small=True))
 
 
 def _sharp(png: bytes) -> Any:
@@ -103,7 +109,7 @@ def _show_run(run: Run) -> Any:
 
 
 def _show_verdict(verdict: Verdict) -> Any:
-    from geokit.draw.verdicts import verdict_html
+    from geokit.checks.report import verdict_html
     from geokit.trace.run import recording_of
     from geokit.widgets.player import Player
     from geokit.widgets.window import Window
@@ -128,7 +134,7 @@ SHOWN: dict[str, Callable[[Any], Any]] = {  # by name, so that none of them has 
     "geokit.trace.run.Run": _show_run,
     "geokit.trace.race.Race": _show_race,
     "geokit.checks.verdict.Verdict": _show_verdict,
-    "geokit.match3.tournament.Tournament": _show_tournament,
+    "geokit.experiments.tournament.Tournament": _show_tournament,
 }
 
 

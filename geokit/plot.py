@@ -10,22 +10,22 @@ from matplotlib.cm import ScalarMappable
 from matplotlib.colors import LinearSegmentedColormap, Normalize
 from matplotlib.ticker import PercentFormatter
 
+from geokit.base.guard import name_of
+from geokit.base.inputs import Cell, cell_within, instance_of, one_of, whole_number
+from geokit.base.progress import progress
+from geokit.base.seeds import choose_seed
 from geokit.draw import mazes
 from geokit.draw.mpl import paint
 from geokit.draw.pictures import inset, size_for
 from geokit.draw.scene import Lines, Scene, Shapes
 from geokit.draw.theme import BLUE, GREEN, INK, LIGHT, ORANGE, PINK, RED, SKY, ramp
 from geokit.draw.view import View
-from geokit.guard import name_of
-from geokit.inputs import Cell, cell_within, instance_of, one_of, whole_number
-from geokit.match3.simulate import simulate
-from geokit.match3.tournament import Tournament
-from geokit.maze.generate import GENERATORS, generate
+from geokit.edge.generate import GENERATORS, generate
+from geokit.edge.solve import Route, distances
+from geokit.experiments.metrics import metrics
+from geokit.experiments.simulate import simulate
+from geokit.experiments.tournament import Tournament
 from geokit.maze.grid import Maze, as_maze
-from geokit.maze.metrics import metrics
-from geokit.maze.solve import Route, distances
-from geokit.progress import progress
-from geokit.seeds import choose_seed
 
 __all__ = ["cascade_depths", "flood", "generators", "maze", "tournament"]
 

@@ -13,7 +13,7 @@ def no_settings(tmp_path, monkeypatch):
     """An empty working folder and home, so that nobody's geokit.toml sways a test."""
     (tmp_path / "home").mkdir()
     monkeypatch.chdir(tmp_path)
-    monkeypatch.setattr("geokit.settings.HOME", tmp_path / "home")
+    monkeypatch.setattr("geokit.files.settings.HOME", tmp_path / "home")
 
 
 @pytest.fixture(scope="session")

@@ -3,7 +3,7 @@ import pytest
 import geokit as gk
 from geokit.checks.check import BUILT_IN
 from geokit.checks.model import Exercise
-from geokit.draw.verdicts import verdict_html
+from geokit.checks.report import verdict_html
 from geokit.maze import search
 from tests.answers import RIGHT, WRONG, boards, carving, grids, searching  # noqa: F401
 from tests.lesson_code import checked_functions, defined

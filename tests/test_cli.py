@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from geokit.cli import binder_link, lab_arguments, main
+from geokit.cli.main import binder_link, lab_arguments, main
 from tests.browser.lab import free_port, private_settings, running, wait_until
 
 ROOT = Path(__file__).parent.parent

@@ -14,7 +14,7 @@ from geokit.draw.pictures import picture_of
 from geokit.draw.scene import Circles, Scene
 from geokit.draw.theme import DEPTH_RAMP, NIGHT, ramp
 from geokit.draw.view import View
-from geokit.maze.game import state_of
+from geokit.games.maze import state_of
 
 
 @given(st.integers(0, 19), st.integers(0, 29), st.booleans())

@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 from PIL import Image
 
 import geokit as gk
-from geokit.files import FORMATS, decode, encode
+from geokit.files.formats import FORMATS, decode, encode
 from tests import oracles
 
 DRAWN = "#####\n#S  #\n# #  \n#  G#\n#####"

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from PIL import Image
 
 import geokit as gk
-from geokit.maze.generate import GENERATORS, NEED_A_RECTANGLE
+from geokit.edge.generate import GENERATORS, NEED_A_RECTANGLE
 from tests.oracles import graph_of
 
 THIN = [name for name in GENERATORS if name not in ("tunneler", "caves")]

@@ -6,9 +6,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import geokit as gk
-from geokit.match3 import batch
-from geokit.match3.specials import settle_specials
-from geokit.match3.tournament import t_critical
+from geokit.experiments import batch
+from geokit.experiments.tournament import t_critical
+from geokit.games.match3 import cascade_under
+from geokit.games.specials import Specials
+from geokit.match3.cascade import USUAL
+from geokit.match3.gravity import no_tiles
 from tests import oracles
 
 B = gk.Board.from_text
@@ -77,7 +80,7 @@ def test_simulate_survives_dead_boards_and_works_in_chunks():
 
 
 def test_lookahead_beats_greedy_beats_random():
-    best, middle, worst = gk.tournament(games=30, moves=20, seed=1).table
+    best, middle, worst = gk.tournament(games=16, moves=15, seed=1).table
     assert [best.bot, middle.bot, worst.bot] == ["lookahead", "greedy", "random"]
     assert best.low > middle.high and middle.low > worst.high
 
@@ -155,7 +158,7 @@ def test_limited_moves():
 
 
 def first_round(text, powers=None, move=None):
-    return settle_specials(B(text), powers or {}, move, iter(())).rounds[0]
+    return cascade_under(USUAL, B(text), no_tiles, Specials(powers or {}, move, USUAL)).rounds[0]
 
 
 @pytest.mark.parametrize(

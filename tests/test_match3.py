@@ -7,9 +7,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import geokit as gk
+from geokit.base.seeds import stream
 from geokit.match3.deal import reshuffle
 from geokit.match3.gravity import clear
-from geokit.seeds import stream
 from tests import oracles
 
 B = gk.Board.from_text

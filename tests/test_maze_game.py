@@ -4,8 +4,8 @@ import networkx as nx
 import pytest
 
 import geokit as gk
-from geokit.maze.game import DIRECTIONS, state_of
-from geokit.maze.generate import GENERATORS
+from geokit.edge.generate import GENERATORS
+from geokit.games.maze import DIRECTIONS, state_of
 from tests.oracles import graph_of
 from tests.test_solvers import LEVEL
 

@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 import geokit as gk
-from geokit.cli import parser
+from geokit.cli.main import parser
 
 CALLS = json.loads((Path(__file__).parent / "samples/released-calls.json").read_text())
 ROWS = [[1, 1, 1], [0, 2, 3], [2, 3, 2]]

@@ -12,11 +12,11 @@ from PIL import Image
 from pypdf import PdfReader
 
 import geokit as gk
-from geokit.cli import main
+from geokit.cli.main import main
+from geokit.cli.worksheet import page, variant
 from geokit.draw.mpl import image_of
-from geokit.files import decode, encode
-from geokit.maze.game import state_of
-from geokit.worksheet import page, variant
+from geokit.files.formats import decode, encode
+from geokit.games.maze import state_of
 from tests import oracles
 from tests.test_maze_game import step_to
 

@@ -8,8 +8,8 @@ from pathlib import Path
 import pytest
 
 import geokit as gk
-from geokit.maze.generate import GENERATORS
-from geokit.worksheet import variant
+from geokit.cli.worksheet import variant
+from geokit.edge.generate import GENERATORS
 
 GOLDEN = Path(__file__).parent / "samples/seeds.json"
 

@@ -1,8 +1,8 @@
 import pytest
 
 import geokit as gk
-from geokit import doctor
-from geokit.cli import main
+from geokit.cli import doctor
+from geokit.cli.main import main
 
 
 @pytest.fixture

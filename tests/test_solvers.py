@@ -9,7 +9,7 @@ from hypothesis import assume, given
 from hypothesis import strategies as st
 
 import geokit as gk
-from geokit.maze.solve import SOLVERS
+from geokit.edge.solve import SOLVERS
 from tests import oracles
 
 LEVEL = "01001111/01001001/01001101/01100101/00111101/00000001/00000001/00001111"

@@ -7,8 +7,8 @@ import numpy as np
 import pytest
 
 import geokit as gk
-from geokit.maze.generate import GENERATORS
-from geokit.maze.solve import SOLVERS
+from geokit.edge.generate import GENERATORS
+from geokit.edge.solve import SOLVERS
 from geokit.trace import history, recorder
 from geokit.trace.memory import Instance
 from geokit.trace.predict import Quiz, next_question

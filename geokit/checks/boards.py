@@ -6,6 +6,8 @@ from itertools import groupby, product
 from statistics import fmean
 from typing import Any
 
+from geokit.base.inputs import Cell, counted
+from geokit.base.seeds import stream
 from geokit.checks.model import (
     Case,
     Challenge,
@@ -19,13 +21,12 @@ from geokit.checks.model import (
     every_failure,
     failures,
 )
-from geokit.inputs import Cell, counted
+from geokit.edge.boards import cascade
 from geokit.match3 import bots
-from geokit.match3.board import EMPTY, Board, Move, as_board, columns_of
-from geokit.match3.game import cascade
+from geokit.match3.board import Board, as_board
 from geokit.match3.gravity import clear, fall
-from geokit.match3.matching import find_matches, find_runs, legal_moves
-from geokit.seeds import stream
+from geokit.match3.matching import EMPTY, Move, find_matches, legal_moves, transpose
+from geokit.match3.rounds import find_runs
 
 DEAD = ["ABC/BCA/CAB", "AB/CD", "ABCD/CDAB/ABCD"]
 
@@ -93,8 +94,8 @@ MATCHING_MISTAKES = [
 ]
 
 
-def stacks(board: Any) -> list[bytes]:
-    return [column.replace(bytes([EMPTY]), b"") for column in columns_of(as_board(board))]
+def stacks(board: Any) -> list[list[int]]:
+    return [[kind for kind in column if kind != EMPTY] for column in transpose(as_board(board))]
 
 
 def stops_short(trial: Trial) -> bool:
@@ -103,7 +104,7 @@ def stops_short(trial: Trial) -> bool:
     heights = [
         [row for row, kind in enumerate(column) if kind]
         for each in (before, after)
-        for column in columns_of(each)
+        for column in transpose(each)
     ]
     cols = before.shape[1]
     sunk = all(
@@ -113,7 +114,7 @@ def stops_short(trial: Trial) -> bool:
 
 
 def moves_the_last_column(trial: Trial) -> bool:
-    before, after = columns_of(trial.case[0]), columns_of(as_board(trial.result))
+    before, after = transpose(trial.case[0]), transpose(as_board(trial.result))
     return len(before) > 1 and before[-1] != after[-1]
 
 

@@ -4,6 +4,8 @@ from collections.abc import Callable, Iterator
 from functools import partial
 from typing import Any
 
+from geokit.base.inputs import Cell, counted
+from geokit.base.seeds import stream
 from geokit.checks.grids import truth
 from geokit.checks.model import (
     Case,
@@ -17,13 +19,11 @@ from geokit.checks.model import (
     every_failure,
     failures,
 )
-from geokit.inputs import Cell, counted
+from geokit.edge.generate import generate
+from geokit.experiments.metrics import metrics
 from geokit.maze import generators
-from geokit.maze.generate import generate
 from geokit.maze.grid import Maze
-from geokit.maze.metrics import metrics
 from geokit.maze.search import distances, flood_fill
-from geokit.seeds import stream
 
 SHAPES = [(1, 1), (1, 4), (3, 1), (2, 2), (2, 3), (3, 2), (3, 3), (4, 4), (5, 3), (6, 7), (7, 5)] * 2
 REPEATED = (3, 4)

@@ -7,15 +7,15 @@ from functools import cache
 from time import perf_counter
 from typing import Any
 
+from geokit.base.errors import GeokitError
+from geokit.base.guard import name_of
+from geokit.base.inputs import brief, counted, instance_of, one_of
 from geokit.checks import boards, carving, grids, searching, touring
 from geokit.checks.model import Challenge, Exercise, Mistake, Trial, behaves_like, failures
+from geokit.checks.paths import HalfAndHalf
 from geokit.checks.shrink import size_of, smaller
 from geokit.checks.trials import attempt, has_changed, restored, stores_of
 from geokit.checks.verdict import NOTHING, Verdict
-from geokit.errors import GeokitError
-from geokit.guard import name_of
-from geokit.inputs import brief, counted, instance_of, one_of
-from geokit.maze.grid import Maze, has_split_costs
 
 BUILT_IN = {
     each.name: each for topic in (grids, boards, carving, searching, touring) for each in topic.EXERCISES
@@ -174,7 +174,7 @@ def _failed(
         expected, actual = given[0], trial.after[0].copy()
     plain = mistake and trial.fault.kind == "wrong"  # "not the right one" adds nothing to a named mistake
     message = " ".join(filter(None, [mistake and mistake.sentence, "" if plain else trial.fault.text]))
-    if isinstance(given[0], Maze) and has_split_costs(given[0]):
+    if isinstance(given[0], HalfAndHalf):
         message += (
             " In this maze, a step costs half of the cell that it leaves and half of the one it enters."
         )

@@ -5,6 +5,8 @@ from itertools import combinations, product
 from math import floor
 from typing import Any
 
+from geokit.base.inputs import Cell
+from geokit.base.seeds import stream
 from geokit.checks.model import (
     Case,
     Challenge,
@@ -18,9 +20,7 @@ from geokit.checks.model import (
     failures,
     of_kind,
 )
-from geokit.inputs import Cell
 from geokit.maze.grid import Maze
-from geokit.seeds import stream
 
 Point = tuple[float, float]
 TILES = (64, 32), (40, 30), (2, 2)

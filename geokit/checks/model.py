@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
-from geokit.inputs import Cell
+from geokit.base.inputs import Cell
 from geokit.trace.recording import short
 from geokit.trace.tape import Edit
 

@@ -4,13 +4,13 @@ from collections.abc import Iterator
 from itertools import pairwise
 from math import inf
 
+from geokit.base.inputs import Cell
+from geokit.base.seeds import stream
 from geokit.checks.model import Case, Fault, Trial, cell_list
-from geokit.inputs import Cell
-from geokit.maze.generate import generate
-from geokit.maze.grid import Maze, split_costs
+from geokit.edge.generate import generate
+from geokit.edge.solve import path_cost
+from geokit.maze.grid import Maze
 from geokit.maze.search import dijkstra
-from geokit.maze.solve import path_cost
-from geokit.seeds import stream
 
 CHOSEN = [
     "S../.#./..G",
@@ -26,6 +26,23 @@ DETOURS = ["S9G/...", "S2.G/....", "S99G/.##./....", "S.9/.#G/...", "S8../.#../.
 
 
 SLOPES = ["S4G/...", "S4..G/...##", "S./4./G.", "..##/4.../..#G"]
+
+
+class HalfAndHalf(Maze):
+    """A maze in which a step pays half for the cell that it leaves and half for the one that it enters.
+
+    The best routes stay the same. But when all of a cost is paid on entry, the first way found into a cell
+    is always the best, which hides two classic faults in Dijkstra's algorithm.
+    """
+
+    def cost(self, a: Cell, b: Cell) -> float:
+        return (super().cost(a, b) + super().cost(b, a)) / 2
+
+
+def retyped(maze: Maze, kind: type[Maze]) -> Maze:
+    twin = maze.copy()
+    twin.__class__ = kind
+    return twin
 
 
 def field(seed: int, tiles: tuple[int, ...]) -> Case:
@@ -62,12 +79,12 @@ def terrain_cases() -> Iterator[Case]:
     for maze in map(Maze.from_text, DETOURS):
         yield maze, maze.start, maze.goal
     for maze in map(Maze.from_text, SLOPES):
-        yield split_costs(maze), maze.start, maze.goal
+        yield retyped(maze, HalfAndHalf), maze.start, maze.goal
     for seed in range(90):
         maze, *ends = field(seed, [(0, 1, 1, 1, 1, 2), (1, 1, 1, 2, 3), (0, 1, 1, 1, 3, 8, 40)][seed // 30])
         yield maze, *ends
         if seed % 2 and seed >= 30:
-            yield split_costs(maze), *ends
+            yield retyped(maze, HalfAndHalf), *ends
 
 
 def path_of(trial: Trial) -> list[Cell]:

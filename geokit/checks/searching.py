@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator
 from itertools import pairwise
 from math import dist, inf
 
+from geokit.base.inputs import Cell
 from geokit.checks.model import (
     Case,
     Challenge,
@@ -18,11 +19,10 @@ from geokit.checks.model import (
     of_kind,
 )
 from geokit.checks.paths import cost_of, judge_path, path_of, plain_cases, terrain_cases, walk_fault
-from geokit.inputs import Cell
+from geokit.edge.solve import solve
 from geokit.maze import search
 from geokit.maze.grid import Maze
 from geokit.maze.heuristics import Heuristic, chebyshev, manhattan, zero
-from geokit.maze.solve import solve
 
 ESTIMATES: list[Heuristic] = [manhattan, dist, chebyshev, lambda a, b: dist(a, b) ** 2]
 

@@ -5,11 +5,13 @@ from typing import Any
 
 import numpy as np
 
+from geokit.base.inputs import Cell
 from geokit.checks.model import Case
-from geokit.inputs import Cell
+from geokit.checks.paths import retyped
 from geokit.match3.board import Board
 from geokit.maze.arrays import DOWN, RIGHT, sides_from
-from geokit.maze.grid import Maze, assemble, floor_of, has_split_costs, passages_of, split_costs
+from geokit.maze.grid import Maze, assemble
+from geokit.maze.walls import floor_of, passages_of
 
 
 def size_of(case: Case) -> float:
@@ -55,7 +57,7 @@ def _without_line(world: Board | Maze, axis: int, line: int) -> Board | Maze:
         floor, None if world.tiled else sides_from(passages[:, :-1] & RIGHT > 0, passages[:-1] & DOWN > 0)
     )
     maze.costs = np.delete(world.costs, line, axis)
-    return split_costs(maze) if has_split_costs(world) else maze
+    return retyped(maze, type(world))
 
 
 def _shifted(part: Any, axis: int, line: int) -> Any:

@@ -3,13 +3,12 @@
 from collections.abc import Iterator
 from itertools import pairwise
 
+from geokit.base.seeds import stream
 from geokit.checks.model import Case, Challenge, Exercise, Fault, Mistake, Trial, cell_list
 from geokit.checks.paths import field, path_of, walk_fault
-from geokit.inputs import Cell
+from geokit.edge.tour import MAX_EXACT, tour
 from geokit.maze.grid import Maze
-from geokit.maze.search import distances, flood_fill
-from geokit.maze.tour import MAX_EXACT, greedy_order, tour
-from geokit.seeds import stream
+from geokit.maze.search import distances, flood_fill, nearest_first
 
 CHOSEN = ["G.S..G", "G..SG...G", "G#G/.../#S#", "S.G", "G.../.#../S..G"]
 
@@ -70,10 +69,6 @@ def fools_nearest(maze: Maze) -> str:
     return best.note or (
         "" if greedy.cost > best.cost else f"Nearest-first finds a best tour here, of cost {best.cost:g}."
     )
-
-
-def nearest_first(maze: Maze, start: Cell, crystals: list[Cell]) -> list[Cell]:
-    return greedy_order(maze, start, crystals)[1:]
 
 
 EXERCISES: list[Exercise | Challenge] = [

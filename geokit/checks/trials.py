@@ -8,8 +8,8 @@ from contextlib import contextmanager, redirect_stdout, suppress
 from types import FrameType, FunctionType
 from typing import Any
 
+from geokit.base.guard import Guard, NeverEnded, is_library, to_the_end
 from geokit.checks.model import Case, Exercise, Fault, Trial
-from geokit.guard import Guard, NeverEnded, is_library, to_the_end
 from geokit.maze.grid import Maze
 from geokit.trace.stand_in import WatchedMaze
 from geokit.trace.tape import Tape

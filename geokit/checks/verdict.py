@@ -9,8 +9,8 @@ from functools import cached_property
 from types import FrameType
 from typing import Any
 
+from geokit.base.errors import GeokitError
 from geokit.checks.model import Case
-from geokit.errors import GeokitError
 from geokit.match3.board import Board
 from geokit.maze.grid import Maze
 from geokit.trace.recording import short

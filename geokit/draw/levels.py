@@ -5,24 +5,27 @@ from typing import Any
 
 import numpy as np
 
+from geokit.base.inputs import Cell
 from geokit.draw.mazes import Blocks, view_of
+from geokit.draw.projected import Project
 from geokit.draw.scene import Circles, Lines, Scene, Shapes, Still, banner
 from geokit.draw.sprites import ENEMY_PAINTS, compass, standing
 from geokit.draw.theme import INK, NIGHT, WHITE
-from geokit.inputs import Cell
-from geokit.maze.game import State
-from geokit.maze.level import Level
+from geokit.games.level import Level
+from geokit.games.maze import State
 
 BORDER = 14
 MARGIN = 160  # the ground is drawn this far past the edges, and again once the camera has used that up
 
 
 class LevelPicture:
-    def __init__(self, level: Level, width: int, height: int, isometric: bool) -> None:
+    def __init__(
+        self, level: Level, width: int, height: int, isometric: bool, project: Project | None = None
+    ) -> None:
         self.level, self.width, self.height = level, width, height
         box = (BORDER, BORDER, width - 2 * BORDER, height - 2 * BORDER)
         smallest = 16 if isometric else 20
-        self.view = view_of(level.maze, box, isometric, smallest, as_tiles=True)
+        self.view = view_of(level.maze, box, isometric, smallest, as_tiles=True, project=project)
         self.follows = self.view.unit == smallest
         self.blocks = Blocks(level.maze, self.view)
         self.camera = 0.0, 0.0
@@ -73,7 +76,7 @@ class LevelPicture:
         )
         facing = -1 if (np.array(state.heading) @ view.axes)[0] < 0 else 1
         shapes += standing(view, movers, bool(state.frozen), facing)
-        shapes += compass(view, left + 58, top + self.height - 48)
+        shapes += compass(view.axes, view.isometric, left + 58, top + self.height - 48)
         if title:
             shapes += banner(self.width, self.height, *title, self.camera)
         return Scene(self.width, self.height, NIGHT, shapes, self.camera)

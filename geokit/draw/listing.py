@@ -8,7 +8,7 @@ from itertools import accumulate, groupby
 from pygments.lexers.python import PythonLexer
 from pygments.token import Token
 
-from geokit.inputs import counted
+from geokit.base.inputs import counted
 from geokit.trace.recording import Recording, Variable, short
 from geokit.trace.source import Source
 

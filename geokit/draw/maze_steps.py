@@ -11,7 +11,7 @@ from geokit.draw.steps import SMALLEST_LABEL, Painted, StepPicture
 from geokit.draw.theme import BLUE, GREEN, INK, NIGHT, ORANGE, PINK, RED, SKY, VIOLET, WHITE, Theme
 from geokit.draw.tiles import ring
 from geokit.draw.view import Box, shaded
-from geokit.maze.grid import depths_of
+from geokit.maze.walls import depths_of
 from geokit.trace.overlays import Cells, Overlay
 from geokit.trace.recording import Recording
 

@@ -4,21 +4,35 @@ from typing import Any
 
 import numpy as np
 
+from geokit.base.inputs import Cell
+from geokit.draw.projected import Project, projected
 from geokit.draw.scene import Circles, Labels, Lines, Polygons, Rects, Shapes, closed
 from geokit.draw.theme import BLUE, DEPTH_RAMP, GREEN, MUD, SLAB, WATER, WHITE, Theme, ramp, rgb
 from geokit.draw.view import BLOCK_HEIGHT, Box, View, shaded, stretches
-from geokit.inputs import Cell
 from geokit.maze.arrays import DOWN, RIGHT
-from geokit.maze.grid import Maze, depths_of, floor_of, passages_of
+from geokit.maze.grid import Maze
+from geokit.maze.walls import depths_of, floor_of, passages_of
 
 WET = 5  # ground that costs this much is drawn as water, and cheaper terrain as mud
 
 
-def view_of(maze: Maze, box: Box, isometric: bool, least: float = 0, as_tiles: bool = False) -> View:
+def view_of(
+    maze: Maze,
+    box: Box,
+    isometric: bool,
+    least: float = 0,
+    as_tiles: bool = False,
+    project: Project | None = None,
+) -> View:
     """The view of a maze's cells. Blocks have no thin walls, so there each wall takes a tile."""
-    if maze.tiled or not (isometric or as_tiles):
-        return View.fitted(maze.shape, box, isometric, least)
-    return View.fitted((2 * maze.shape[0] + 1, 2 * maze.shape[1] + 1), box, isometric, least).of_cells()
+    is_doubled = not maze.tiled and (isometric or as_tiles)
+    shape = (2 * maze.shape[0] + 1, 2 * maze.shape[1] + 1) if is_doubled else maze.shape
+    view = (
+        projected(project, shape, box, least)
+        if project and isometric
+        else View.fitted(shape, box, isometric, least)
+    )
+    return view.of_cells() if is_doubled else view
 
 
 def ground(maze: Maze, view: View, theme: Theme, show_uncarved: bool = False) -> list[Shapes]:
@@ -97,35 +111,27 @@ class Blocks:
     ) -> None:
         tiles = maze if maze.tiled else maze.to_tiles()
         self.floor, self.costs = floor_of(tiles), tiles.costs
-        if not maze.tiled:
-            x, y = view.centres([-0.5, -0.5]).tolist()
-            view = View(tiles.shape, (x, y), view.unit, view.isometric)
-            if hide_uncarved:
-                self.floor[1::2, 1::2] &= passages_of(maze) != 0
-        self.view = view
+        if hide_uncarved and not maze.tiled:
+            self.floor[1::2, 1::2] &= passages_of(maze) != 0
+        self.view = view.of_tiles()
         depths = depths_of(tiles)
         self.depths = np.indices(tiles.shape).sum(axis=0)[::-1, ::-1] if depths is None else depths
         self.deepest = deepest or max(int(self.depths.max()), 1)
 
     def within(self, box: Box) -> list[Shapes]:
-        view, (left, top, width, height) = self.view, box
-        reach = np.array([view.place_at(x, y) for x in (left, left + width) for y in (top, top + height)])
-        low = np.maximum(reach.min(axis=0) - 2, 0).astype(int)
-        high = np.maximum(reach.max(axis=0) + 3, 0).astype(int)
-        cells = np.argwhere(self.floor[low[0] : high[0], low[1] : high[1]]) + low
-        cells = cells[view.in_box(cells, box, 2 * view.unit)]
+        view, cells = self.view, self.view.cells_near(self.floor, box)
         rows, cols = cells.T
         tops = ramp(DEPTH_RAMP, self.depths[rows, cols] / self.deepest)
         tops[self.costs[rows, cols] > 1] = rgb(MUD)
         tops[self.costs[rows, cols] >= WET] = rgb("#2f7fc0")
-        last = np.subtract(view.shape, 1)
-        slab = view.corners([(0, 0), (0, last[1]), last, (last[0], 0)])[range(4), range(4)][None]
+        is_usual = type(view) is View  # in a student's projection, any side may show, and no slab would fit
+        slab = view.corners(view.rim())[range(4), range(4)][None] if is_usual else np.empty((0, 4, 2))
         if not view.isometric:
             return [Polygons(slab, SLAB), view.faces(cells, tops, size=0.94 if view.unit > 6 else 1)]
 
         # All blocks are one height, so no side can hide a top: sides first, then tops, is a true depth order.
         drop = np.array([0, view.unit * BLOCK_HEIGHT])
-        corners, beyond = view.corners(cells), np.pad(self.floor, ((0, 1), (0, 1)))
+        corners, beyond = view.corners(cells), np.pad(self.floor & is_usual, ((0, 1), (0, 1)))
         shapes: list[Shapes] = [Polygons(slab + drop * 1.7, "#131a2b"), Polygons(slab + drop, SLAB)]
         for edge, bare, shade in (
             ([3, 2], ~beyond[rows + 1, cols], (0.42, 0.5, 0.66)),

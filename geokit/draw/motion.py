@@ -5,14 +5,16 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from geokit.base.inputs import Cell
 from geokit.draw.scene import Lines, Shapes, label
 from geokit.draw.theme import NIGHT, WHITE, YELLOW
 from geokit.draw.tiles import badges, outlined, tiles
 from geokit.draw.view import Box, View
-from geokit.inputs import Cell
-from geokit.match3.board import Board, Move
-from geokit.match3.rounds import Cascade, Round
-from geokit.match3.specials import NO_POWERS, Blast, Powers, SpecialRound
+from geokit.games.specials import NO_POWERS, Blast, Powers, SpecialRound
+from geokit.match3.board import Board
+from geokit.match3.cascade import Cascade
+from geokit.match3.matching import EMPTY, Move
+from geokit.match3.rounds import Round, movement
 
 LONGEST_FILM = 6.0  # seconds, however many rounds there are
 
@@ -37,8 +39,8 @@ def bounce(t: float) -> float:
     return (t / 0.78) ** 2 if t < 0.78 else 1 - 0.06 * float(np.sin(np.pi * (t - 0.78) / 0.22))
 
 
-class Camera(NamedTuple):
-    """Films the part of a board that lies within a box."""
+class Animator(NamedTuple):
+    """Makes the shots, for the part of a board that lies within a box."""
 
     view: View
     box: Box
@@ -95,11 +97,7 @@ class Camera(NamedTuple):
         shown = self.visible(cleared)
         gone = np.zeros(played.before.shape, bool)
         gone[tuple(cleared.T)] = True
-        # Survivors keep their order, so sorting gaps to the top of each column tells where each came from.
-        rows = np.arange(len(gone))[:, None]
-        source, gaps = np.argsort(~gone, axis=0, kind="stable"), gone.sum(axis=0)
-        drop = np.where(rows < gaps, gaps + 0.3, rows - source)
-        shift = np.stack([-drop, np.zeros_like(drop)], axis=-1)
+        shift, is_new = arrivals(played)
 
         def points(t: float) -> list[Shapes]:
             left, top, width, height = self.box
@@ -116,13 +114,15 @@ class Camera(NamedTuple):
             pose = self.pose(played.before, before, size=np.where(gone, size, 1))
             return outlined(self.view, shown, WHITE, 0.25 * (1 - t)) + pose + points(t / 2)
 
+        def land(t: float) -> list[Shapes]:
+            size = np.where(is_new, ease_out(t), 1)
+            return self.pose(played.after, after, shift * (1 - bounce(t)), size) + points(0.5 + t / 2)
+
         if isinstance(played, SpecialRound):
             for blast in played.blasts[:12]:
                 yield Shot(0.3, self._blast(played.before, played.powers_before, blast))
         yield Shot(0.3, shrink)
-        yield Shot(
-            0.35, lambda t: self.pose(played.after, after, shift * (1 - bounce(t))) + points(0.5 + t / 2)
-        )
+        yield Shot(0.35, land)
 
     def _blast(self, board: Board, powers: Powers, blast: Blast) -> Callable[[float], list[Shapes]]:
         hit = self.visible(blast.hit)
@@ -136,7 +136,25 @@ class Camera(NamedTuple):
         return draw
 
 
-class Projector:
+def arrivals(played: Round) -> tuple[Any, Any]:
+    """For each cell after a round: the (rows, cols) back to where its tile came from, and whether it came
+    from nowhere, and so should grow in place."""
+    shift, fallen = np.zeros((*played.after.shape, 2)), played.fallen.to_numpy()
+    falls = movement(played.gapped, played.fallen)
+    for source, landing in (falls or {}).items():
+        shift[landing] = source[0] - landing[0], source[1] - landing[1]
+    gaps, pull = fallen == EMPTY, shift.sum(axis=(0, 1))
+    # New tiles follow the others in from the edge that those left, if their way from it is clear.
+    axis = int(abs(pull[1]) > abs(pull[0]))
+    side = 1 if pull[axis] > 0 else -1
+    from_edge = np.logical_and.accumulate(np.flip(gaps, axis) if side > 0 else gaps, axis)
+    entering = np.flip(from_edge, axis) if side > 0 else from_edge
+    shift[..., axis] += entering * side * (entering.sum(axis=axis, keepdims=True) + 0.3)
+    unexplained = (fallen != played.gapped.to_numpy()) & (falls is None)  # a student's fall changed tiles
+    return shift, (gaps & ~entering) | unexplained
+
+
+class Reel:
     """Plays shots against the clock, and skips those whose time has passed."""
 
     def __init__(self) -> None:

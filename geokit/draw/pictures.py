@@ -4,14 +4,14 @@ from collections.abc import Iterable
 
 import numpy as np
 
+from geokit.base.inputs import Cell
 from geokit.draw import mazes, tiles
 from geokit.draw.board_steps import BoardSteps
 from geokit.draw.maze_steps import MazeSteps
 from geokit.draw.scene import Scene, Shapes
 from geokit.draw.steps import StepPicture
-from geokit.draw.theme import NIGHT, Theme, theme_for
+from geokit.draw.theme import LIGHT, NIGHT, Theme
 from geokit.draw.view import SQUASH, Box, View
-from geokit.inputs import Cell
 from geokit.match3.board import Board
 from geokit.maze.grid import Maze
 from geokit.trace.recording import Recording
@@ -45,9 +45,9 @@ def picture_of(
     world: Board | Maze,
     size: tuple[int, int] | None = None,
     isometric: bool = False,
-    theme: Theme | None = None,
+    theme: Theme = LIGHT,
 ) -> Scene:
-    size, theme = size or size_for(world, isometric), theme or theme_for()
+    size = size or size_for(world, isometric)
     if isinstance(world, Board):
         return Scene(*size, NIGHT, board_shapes(world, View.fitted(world.shape, inset(size))))
     view = mazes.view_of(world, inset(size), isometric)

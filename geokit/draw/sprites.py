@@ -1,7 +1,6 @@
 """The things that stand in the maze game. Each is a few polygons, in units of a tile, about its feet."""
 
 from collections.abc import Iterable
-from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -90,12 +89,11 @@ def standing(
     return shadows + shapes
 
 
-@lru_cache(maxsize=8)
-def compass(view: View, x: float, y: float) -> list[Shapes]:
+def compass(axes: Floats, isometric: bool, x: float, y: float) -> list[Shapes]:
     """Which way each arrow key goes."""
-    ways = np.array([(-1, 0), (0, 1), (1, 0), (0, -1)]) @ view.axes
-    ways /= np.linalg.norm(ways, axis=1, keepdims=True)
-    keys = (x, y) + ways * (36 if view.isometric else 27)
+    ways = np.array([(-1, 0), (0, 1), (1, 0), (0, -1)]) @ axes
+    ways /= np.maximum(np.linalg.norm(ways, axis=1, keepdims=True), 1e-9)
+    keys = (x, y) + ways * (36 if isometric else 27)
     arrow = _shape((0, -7), (6, 0), (2, 0), (2, 6), (-2, 6), (-2, 0), (-6, 0))
     arrows = np.array([arrow @ np.linalg.matrix_power([[0, 1], [-1, 0]], turn) for turn in range(4)])
     return [

@@ -5,11 +5,11 @@ from collections.abc import Collection, Iterable, Mapping, Sequence
 
 import numpy as np
 
+from geokit.base.inputs import Cell
 from geokit.draw import tiles
 from geokit.draw.scene import Labels, Scene, Shapes, Still
 from geokit.draw.theme import Theme, ramp
 from geokit.draw.view import Box, View, shaded
-from geokit.inputs import Cell
 from geokit.trace.overlays import Overlay
 from geokit.trace.recording import Recording, Variable
 

@@ -7,8 +7,6 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from geokit.settings import Settings, current
-
 ORANGE, SKY, GREEN, YELLOW = "#e69f00", "#56b4e9", "#009e73", "#f0e442"
 BLUE, RED, PINK = "#0072b2", "#d55e00", "#cc79a7"
 VIOLET, WHITE, INK = "#9d86f5", "#ffffff", "#1b2133"
@@ -33,10 +31,9 @@ LIGHT = Theme(WHITE, INK, "#2b3450", "#dde2ee", ("#fdf7c3", "#b9e3b0", "#7cc8d6"
 DARK = Theme(NIGHT, "#dfe6f7", "#66729a", "#2b3552", ("#6b6420", "#2b7050", "#1f6289", "#5846a8"))
 
 
-def theme_for(page_is_dark: bool = False, settings: Settings | None = None) -> Theme:
-    settings = settings or current()
-    theme = DARK if settings.theme == "dark" or (settings.theme == "auto" and page_is_dark) else LIGHT
-    return replace(theme, wall_scale=1.7) if settings.projector else theme
+def theme_for(name: str, is_projected: bool, page_is_dark: bool = False) -> Theme:
+    theme = DARK if name == "dark" or (name == "auto" and page_is_dark) else LIGHT
+    return replace(theme, wall_scale=1.7) if is_projected else theme
 
 
 def rgb(colour: str) -> NDArray[np.uint8]:

@@ -5,12 +5,12 @@ from typing import Any
 
 import numpy as np
 
+from geokit.base.inputs import Cell
 from geokit.draw.scene import Circles, Floats, Labels, Lines, Polygons, Shapes, closed, stamped
 from geokit.draw.theme import INK, NIGHT, PINK, SKY, VIOLET, WHITE, YELLOW, mixed
 from geokit.draw.view import View, shaded
-from geokit.inputs import Cell
+from geokit.games.specials import BOMB, COLOUR_BOMB, COLUMN, ROW, Powers
 from geokit.match3.board import Board
-from geokit.match3.specials import BOMB, COLOUR_BOMB, COLUMN, ROW, Powers
 
 SMALLEST_SHAPE = 9  # pixels; below this a tile is a plain square
 

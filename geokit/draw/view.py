@@ -7,8 +7,8 @@ from typing import Any
 
 import numpy as np
 
+from geokit.base.inputs import Cell
 from geokit.draw.scene import Floats, Paint, Polygons, Rects, Shapes, stamped
-from geokit.inputs import Cell
 
 SQUASH = 0.56  # an isometric tile's height over its width
 BLOCK_HEIGHT = 0.42  # in half-widths
@@ -41,15 +41,24 @@ class View:
 
     @property
     def axes(self) -> Floats:
+        """A step down, and a step across."""
+        return self.sides
+
+    @property
+    def sides(self) -> Floats:
+        """Two sides of a tile."""
         unit, rise = self.unit, self.unit * SQUASH
         return np.array([[-unit, rise], [unit, rise]] if self.isometric else [[0, unit], [unit, 0]], float)
 
     def centres(self, cells: Any) -> Floats:
-        return np.asarray(np.asarray(cells, float) @ (self.axes * self.stride) + self.origin)
+        return np.asarray(self.tiles_at(cells) @ self.axes + self.origin)
+
+    def tiles_at(self, cells: Any) -> Floats:
+        return np.asarray(np.multiply(cells, float(self.stride)) + (self.stride - 1))
 
     def corners(self, cells: Any, size: float = 1.0) -> Floats:
         """(n, 4, 2), clockwise from the top (left)."""
-        return stamped(CORNERS @ self.axes, self.centres(np.reshape(cells, (-1, 2))), size)
+        return stamped(CORNERS @ self.sides, self.centres(np.reshape(cells, (-1, 2))), size)
 
     def faces(self, cells: Any, paint: Paint, alpha: float = 1.0, size: float = 1.0) -> Shapes:
         corners = self.corners(cells, size)
@@ -57,7 +66,8 @@ class View:
 
     def place_at(self, x: float, y: float) -> Floats:
         """The inverse of `centres`: a row and a column, not rounded."""
-        return np.subtract((x, y), self.origin) @ np.linalg.inv(self.axes * self.stride)
+        tile = np.subtract((x, y), self.origin) @ np.linalg.pinv(self.axes)
+        return np.asarray((tile - (self.stride - 1)) / self.stride)
 
     def cell_at(self, x: float, y: float) -> Cell | None:
         row, col = np.floor(self.place_at(x, y) + 0.5).astype(int).tolist()
@@ -65,18 +75,34 @@ class View:
 
     def of_cells(self) -> View:
         """Given a view of `maze.to_tiles()`, the view of the maze's own cells."""
-        x, y = self.centres([1, 1]).tolist()
-        return replace(self, shape=(self.shape[0] // 2, self.shape[1] // 2), origin=(x, y), stride=2)
+        return replace(self, shape=(self.shape[0] // 2, self.shape[1] // 2), stride=2)
+
+    def of_tiles(self) -> View:
+        """The other way round from `of_cells`."""
+        rows, cols = (side * self.stride + self.stride - 1 for side in self.shape)
+        return replace(self, shape=(rows, cols), stride=1)
+
+    def cells_near(self, flags: Any, box: Box) -> Any:
+        """The cells that are True and may show in the box. On a vast grid, most are never looked at."""
+        left, top, width, height = box
+        reach = np.array([self.place_at(x, y) for x in (left, left + width) for y in (top, top + height)])
+        low, high = np.maximum([reach.min(axis=0) - 2, reach.max(axis=0) + 3], 0).astype(int)
+        cells = np.argwhere(flags[low[0] : high[0], low[1] : high[1]]) + low
+        return cells[self.in_box(cells, box, 2 * self.unit)]
 
     def in_box(self, places: Any, box: Box, slack: float) -> Any:
         """For each place, is its centre in the box, or less than `slack` outside it?"""
         offset = self.centres(places) - box[:2]
         return ((offset > -slack) & (offset < np.add(box[2:], slack))).all(axis=-1)
 
+    def rim(self) -> Any:
+        """Cells that lie as far out on the screen as any do."""
+        rows, cols = self.shape
+        return [(0, 0), (0, cols - 1), (rows - 1, cols - 1), (rows - 1, 0)]
+
     def camera_on(self, place: Any, width: float, height: float, border: float) -> tuple[float, float]:
         """A camera that centres a place, but shows no more than `border` past the grid's edge."""
-        rows, cols = self.shape
-        extent = self.corners([(0, 0), (0, cols - 1), (rows - 1, 0), (rows - 1, cols - 1)]).reshape(-1, 2)
+        extent = self.corners(self.rim()).reshape(-1, 2)
         low, high = extent.min(axis=0) - border, extent.max(axis=0) + border - (width, height)
         wanted = np.clip(self.centres(place) - (width / 2, height / 2), low, high)
         whole_pixels = np.round(wanted * 2) / 2  # the canvas has two to a unit

@@ -7,17 +7,19 @@ from typing import Any
 
 import numpy as np
 
-from geokit.errors import GeokitError
+from geokit.base.errors import GeokitError
+from geokit.base.inputs import instance_of, one_of, rectangle, whole_number
+from geokit.base.limits import MAX_MAZE_SIDE
+from geokit.base.seeds import MAX_SEED
 from geokit.files import games, plain
-from geokit.inputs import instance_of, one_of, rectangle, whole_number
+from geokit.games.match3 import Match3
+from geokit.games.maze import MazeGame
 from geokit.match3.board import Board
-from geokit.match3.game import Match3
 from geokit.maze.arrays import DOWN, RIGHT, sides_from
-from geokit.maze.game import MazeGame
-from geokit.maze.grid import Maze, assemble, depths_of, floor_of, marked_goals, passages_of, restore_depths
-from geokit.seeds import MAX_SEED
-from geokit.text.encoding import text_of
-from geokit.text.lines import MAX_SIDE
+from geokit.maze.grid import Maze, assemble, marked_goals
+from geokit.maze.walls import depths_of, floor_of, passages_of, restore_depths
+from geokit.readers.arrays import shaped
+from geokit.readers.encoding import text_of
 
 VERSION = 1
 # A character a cell: "#" is solid. With thin walls, the others say which of right and down are open.
@@ -100,7 +102,7 @@ def _maze_fields(maze: Maze) -> dict[str, Any]:
 def _maze_from(fields: dict[str, Any]) -> Maze:
     rows = instance_of(list, fields["rows"], '"rows": ["..#"]')
     tiled = instance_of(bool, fields.get("tiled"), '"tiled": true')
-    grid = rectangle([row.encode("ascii", "replace") for row in rows], MAX_SIDE, "maze")
+    grid = rectangle([row.encode("ascii", "replace") for row in rows], MAX_MAZE_SIDE, "maze")
     table = np.full(128, -1, np.int8)
     table[list(CELLS[: 2 if tiled else None].encode())] = range(2 if tiled else len(CELLS))
     codes = table[np.array([np.frombuffer(bytes(row), np.uint8) for row in grid])]
@@ -116,7 +118,7 @@ def _maze_from(fields: dict[str, Any]) -> Maze:
     maze.diagonal = instance_of(bool, fields.get("diagonal", False), '"diagonal": false')
     maze.seed = None if fields.get("seed") is None else whole_number("seed", fields["seed"], 0, MAX_SEED)
     if fields.get("depths") is not None:
-        restore_depths(maze, fields["depths"])
+        restore_depths(maze, shaped(fields["depths"], maze.shape, "depths"))
     return maze
 
 

@@ -11,15 +11,16 @@ from string import Template
 
 import numpy as np
 
+from geokit.base.errors import GeokitError
+from geokit.base.progress import progress
 from geokit.draw import listing
 from geokit.draw.mpl import figure_of, image_of, png_of
 from geokit.draw.pictures import inset, step_picture
 from geokit.draw.scene import Scene, label, rect
 from geokit.draw.svg import elements, svg_of
-from geokit.draw.theme import INK, WHITE, theme_for
-from geokit.errors import GeokitError
+from geokit.draw.theme import INK, WHITE
+from geokit.files.settings import theme_now
 from geokit.match3.board import Board
-from geokit.progress import progress
 from geokit.trace.recording import Recording
 
 SIZE, CAPTION = (420, 396), 48
@@ -49,7 +50,7 @@ def thinned(recording: Recording, steps: Sequence[int], most: int) -> tuple[list
 def film(recording: Recording, isometric: bool) -> tuple[bytes, str]:
     if recording.world is None:
         raise GeokitError("This run has no maze or board to film. Save it as .html.")
-    drawer = step_picture(recording, inset(SIZE), theme_for(), isometric)
+    drawer = step_picture(recording, inset(SIZE), theme_now(), isometric)
     steps, notice = thinned(recording, recording.stops, MOST_GIF_FRAMES)
     frames, (width, height) = [], SIZE
     for step in progress(steps, "Frames"):
@@ -65,7 +66,7 @@ def film(recording: Recording, isometric: bool) -> tuple[bytes, str]:
 
 def page(recording: Recording, isometric: bool) -> tuple[bytes, str]:
     """One file with every step drawn in advance. A part that several steps share is stored once."""
-    drawer = step_picture(recording, inset(SIZE), theme_for(), isometric) if recording.world else None
+    drawer = step_picture(recording, inset(SIZE), theme_now(), isometric) if recording.world else None
     parts: dict[str, int] = {}
 
     def stored(*texts: str) -> list[int]:

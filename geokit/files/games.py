@@ -4,24 +4,28 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 
-from geokit.errors import GeokitError
-from geokit.inputs import Cell, brief, cell_within, instance_of, one_of, whole_number
-from geokit.match3.board import Board, tiles_of
-from geokit.match3.game import Match3, Position, history_of
+from geokit.base.errors import GeokitError
+from geokit.base.inputs import Cell, brief, cell_within, instance_of, one_of, whole_number
+from geokit.base.seeds import MAX_SEED
+from geokit.games.match3 import Match3, Position, history_of, rules_of
+from geokit.games.maze import DIRECTIONS, FREEZE_MOVES, LIVES, MazeGame, Setup, resumed, setup_of, state_of
+from geokit.games.puzzle import Puzzle
+from geokit.games.specials import NO_POWERS, POWERS
+from geokit.match3.board import Board, kinds_on
+from geokit.match3.cascade import USUAL
 from geokit.match3.matching import find_matches, is_dead
-from geokit.match3.puzzle import Puzzle
-from geokit.match3.specials import NO_POWERS, POWERS
-from geokit.maze.game import DIRECTIONS, FREEZE_MOVES, LIVES, MazeGame, Setup, resumed, setup_of, state_of
 from geokit.maze.grid import Maze, standing_place, standing_places
-from geokit.seeds import MAX_SEED
 
 Fields = dict[str, Any]
+NO_CODE = "A file holds no code, so a game with your own {} cannot be saved. Save game.{}."
 
 
 def match3_fields(game: Match3) -> Fields:
+    if rules_of(game) != USUAL:
+        raise GeokitError(NO_CODE.format("find_matches or fall", "board"))
     history = [
         [board.to_text().replace("\n", "/"), score, move, notice, list(powers.items())]
-        for board, score, move, notice, powers in history_of(game)
+        for board, score, move, notice, powers, _ in history_of(game)
     ]
     rules = {
         "kinds": game.kinds,
@@ -46,9 +50,9 @@ def match3_from(fields: Fields) -> Match3:
         game: Match3 = Puzzle(first, **limits, seed=seed)
     else:
         game = Match3(first, kinds=fields["kinds"], seed=seed, specials=fields["specials"], **limits)
-    in_play = fields["type"] == "puzzle" or (all(tiles_of(last)) and not is_dead(last))
+    in_play = fields["type"] == "puzzle" or (all(map(all, last)) and not is_dead(last))
     fitting = all(
-        each.board.shape == first.shape and max(tiles_of(each.board)) <= game.kinds for each in positions
+        each.board.shape == first.shape and kinds_on(each.board) <= game.kinds for each in positions
     )
     in_order = [bool(each.move) for each in positions] == [False] + [True] * (len(positions) - 1)
     if (
@@ -73,9 +77,9 @@ def _position(text: str, score: int, move: Any, notice: str, powers: list[Any]) 
 def maze_game_fields(game: MazeGame, fields_of: Callable[[Maze], Fields]) -> Fields:
     setup, state = setup_of(game), state_of(game)
     if not isinstance(setup.enemies, bool) and any(map(callable, setup.enemies)):
-        raise GeokitError(
-            "A file holds no code, so a game with your own enemy cannot be saved. Save game.maze."
-        )
+        raise GeokitError(NO_CODE.format("enemy", "maze"))
+    if callable(setup.algorithm):
+        raise GeokitError(NO_CODE.format("generator", "maze"))
     return {
         "type": "maze game",
         **setup._asdict(),

@@ -4,12 +4,13 @@ from math import isqrt
 
 import numpy as np
 
-from geokit.errors import GeokitError
+from geokit.base.errors import GeokitError
 from geokit.maze.arrays import DOWN, LEFT, RIGHT, UP
-from geokit.maze.grid import Maze, from_sketch, passages_of
-from geokit.text.encoding import text_of
-from geokit.text.posts import centre_of
-from geokit.text.sketch import Sketch
+from geokit.maze.grid import Maze, from_sketch
+from geokit.maze.walls import passages_of
+from geokit.readers.encoding import text_of
+from geokit.readers.posts import centre_of
+from geokit.readers.sketch import Sketch
 
 SIDES = (16, 32)  # classic and half-size. Its bits N=1, E=2, S=4, W=8 are our UP, RIGHT, DOWN, LEFT.
 

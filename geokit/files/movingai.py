@@ -5,11 +5,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from geokit.errors import GeokitError
-from geokit.inputs import Cell
-from geokit.maze.grid import Maze, floor_of
-from geokit.text.encoding import text_of
-from geokit.text.lines import is_blank, numbered_lines
+from geokit.base.errors import GeokitError
+from geokit.base.inputs import Cell
+from geokit.maze.grid import Maze
+from geokit.maze.walls import floor_of
+from geokit.readers.encoding import text_of
+from geokit.readers.lines import is_blank, numbered_lines
 
 MAX_SCENARIOS = 200_000
 ENTRY = re.compile(

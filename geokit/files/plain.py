@@ -5,14 +5,15 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from geokit.errors import GeokitError
+from geokit.base.errors import GeokitError
 from geokit.match3.board import Board
 from geokit.maze.arrays import DOWN, RIGHT
-from geokit.maze.grid import Maze, floor_of, from_sketch, marked_goals, passages_of
-from geokit.text.drawn import PACMAN, read_drawing
-from geokit.text.encoding import text_of
-from geokit.text.lines import numbered_lines, without_title
-from geokit.text.maze import MAX_LINES
+from geokit.maze.grid import Maze, from_sketch, marked_goals
+from geokit.maze.walls import floor_of, passages_of
+from geokit.readers.drawn import PACMAN, read_drawing
+from geokit.readers.encoding import text_of
+from geokit.readers.lines import numbered_lines, without_title
+from geokit.readers.maze import MAX_LINES
 
 
 def read(data: bytes, wall: float | None, kind: str | None) -> Maze | Board:

@@ -5,11 +5,12 @@ from io import BytesIO
 import numpy as np
 from numpy.typing import NDArray
 
-from geokit.errors import GeokitError
+from geokit.base.errors import GeokitError
 from geokit.maze.arrays import Flags
-from geokit.maze.grid import Maze, floor_of, from_sketch
-from geokit.text.lines import check_size
-from geokit.text.sketch import Sketch
+from geokit.maze.grid import Maze, from_sketch
+from geokit.maze.walls import floor_of
+from geokit.readers.lines import check_size
+from geokit.readers.sketch import Sketch
 
 Places = NDArray[np.intp]
 
@@ -28,7 +29,7 @@ def write(maze: Maze) -> bytes:
 
 
 def read(data: bytes, wall: float | None, kind: str | None) -> Maze:
-    from geokit.images import on_white
+    from geokit.readers.images import on_white
 
     image = on_white(BytesIO(data))
     colours, grey = np.asarray(image), np.asarray(image.convert("L"))

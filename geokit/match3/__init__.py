@@ -1,1 +1,1 @@
-"""The match-3 game: boards, matching, gravity, cascades and the rules of play."""
+"""The textbook of match-3: the board, matching, gravity, cascades and bots."""

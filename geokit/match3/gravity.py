@@ -1,53 +1,50 @@
 """What happens after a match: cells clear, columns fall, new tiles drop in."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable
 from random import Random
 
-from geokit.inputs import Cell
-from geokit.match3.board import (
-    EMPTY,
-    Board,
-    as_board,
-    columns_of,
-    from_columns,
-    from_tiles,
-    tiles_of,
-    with_kinds,
-)
+from geokit.base.inputs import Cell
+from geokit.match3.board import Board
+from geokit.match3.matching import EMPTY, transpose
 
-GAP = bytes([EMPTY])
+Supply = Callable[[], int]  # each call gives the next new tile
 
 
 def clear(board: Board, cells: Iterable[Cell]) -> Board:
     """The board with these cells empty."""
-    return with_kinds(board, dict.fromkeys(cells, EMPTY))
+    rows = [list(row) for row in board]
+    for row, col in cells:
+        rows[row][col] = EMPTY
+    return Board(rows)
 
 
 def fall(board: Board) -> Board:
-    """The board once every tile has dropped as far as it can."""
-    columns = columns_of(as_board(board))
-    return from_columns([column.replace(GAP, b"").rjust(len(column), GAP) for column in columns])
+    """Each column keeps its tiles in order, with all its gaps on top."""
+    rows = [list(row) for row in board]
+    for col, column in enumerate(transpose(board)):
+        if EMPTY in column:
+            tiles = [kind for kind in column if kind != EMPTY]
+            gaps = [EMPTY] * (len(column) - len(tiles))
+            for row, kind in enumerate(gaps + tiles):
+                rows[row][col] = kind
+    return Board(rows)
 
 
-def refill(board: Board, supply: Iterator[int]) -> Board:
-    """The board with each empty cell, in reading order, filled from the supply while it lasts."""
-    return from_tiles(board.shape, [kind or next(supply, EMPTY) for kind in tiles_of(board)])
+def refill(board: Board, new_tile: Supply) -> Board:
+    """The board with a new tile in each empty cell, in reading order."""
+    rows = [list(row) for row in board]
+    for row in rows:
+        for col, kind in enumerate(row):
+            if kind == EMPTY:
+                row[col] = new_tile()
+    return Board(rows)
 
 
-def random_tiles(kinds: int, rng: Random) -> Iterator[int]:
-    """An endless supply of tiles."""
-    while True:
-        yield 1 + int(rng.random() * kinds)
+def random_tiles(kinds: int, rng: Random) -> Supply:
+    """A supply in which each kind is equally likely."""
+    return lambda: rng.choice(range(1, kinds + 1))
 
 
-def falls_of(board: Board) -> dict[Cell, Cell]:
-    """Where each tile that `fall` moves will land."""
-    landings = {}
-    for col, column in enumerate(columns_of(board)):
-        gaps = 0
-        for row in reversed(range(len(column))):
-            if column[row] == EMPTY:
-                gaps += 1
-            elif gaps:
-                landings[row, col] = row + gaps, col
-    return landings
+def no_tiles() -> int:
+    """A supply that leaves the gaps as they are."""
+    return EMPTY

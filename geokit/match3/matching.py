@@ -1,71 +1,101 @@
-"""Finding runs of three or more, and the swaps that would make one."""
+"""Finding runs of three or more, and the swaps that would make one. A board here is any rows of kinds."""
 
-import re
-from collections.abc import Iterator
-from itertools import product
+from collections.abc import Iterable, Sequence
 
-from geokit.inputs import Cell
-from geokit.match3.board import EMPTY, Board, Move, as_board, columns_of, rows_of, tiles_of
+from geokit.base.inputs import Cell
 
-Line = tuple[Cell, ...]
+EMPTY = 0
 
-RUN = re.compile(rb"([^\0])\1\1+")  # a tile that is not empty, then two or more of the same
+Rows = Iterable[Sequence[int]]
+Move = tuple[Cell, Cell]
 
 
-def spans(lines: list[bytes]) -> Iterator[tuple[int, range]]:
-    """Each run in some rows or columns: which line it is in, and where along it."""
-    for run in RUN.finditer(bytes([EMPTY]).join(lines)):  # a gap between lines, so that no run wraps round
-        line, start = divmod(run.start(), len(lines[0]) + 1)
-        yield line, range(start, start + len(run[0]))
+def runs(line: Sequence[int]) -> list[range]:
+    """Cut a line wherever the kind changes. A run is a group of three or more tiles."""
+    found = []
+    start = 0
+    for stop in range(1, len(line) + 1):
+        if stop == len(line) or line[stop] != line[start]:
+            if stop - start >= 3 and line[start] != EMPTY:
+                found.append(range(start, stop))
+            start = stop
+    return found
 
 
-def find_runs(board: Board) -> list[Line]:
-    """The cells of each run: those across first, then those down."""
-    across = [tuple(product([row], cols)) for row, cols in spans(rows_of(board))]
-    down = [tuple(product(rows, [col])) for col, rows in spans(columns_of(board))]
-    return across + down
+def transpose(rows: Rows) -> list[Sequence[int]]:
+    """The columns, as rows."""
+    return list(zip(*rows, strict=True))
 
 
-def find_matches(board: Board) -> set[Cell]:
+def find_matches(board: Rows) -> set[Cell]:
     """Every cell that lies in a run of three or more."""
-    return {cell for run in find_runs(as_board(board)) for cell in run}
+    matched: set[Cell] = set()
+    for row, line in enumerate(board):
+        for run in runs(line):
+            matched.update((row, col) for col in run)
+    for col, line in enumerate(transpose(board)):
+        for run in runs(line):
+            matched.update((row, col) for row in run)
+    return matched
 
 
-def legal_moves(board: Board) -> list[Move]:
-    """Every swap of two neighbours that makes a run, once each, in reading order."""
-    return list(each_legal_move(as_board(board)))
+def legal_moves(board: Rows) -> list[Move]:
+    """Every swap of two neighbours that makes a run."""
+    rows = [list(row) for row in board]
+    moves = []
+    for a, b in swaps(len(rows), len(rows[0])):
+        if makes_run(rows, a, b):
+            moves.append((a, b))
+    return moves
 
 
-def is_dead(board: Board) -> bool:
+def is_dead(board: Rows) -> bool:
     """Is there no legal move?"""
-    return next(each_legal_move(board), None) is None
+    rows = [list(row) for row in board]
+    return not any(makes_run(rows, a, b) for a, b in swaps(len(rows), len(rows[0])))
 
 
-def each_legal_move(board: Board) -> Iterator[Move]:
-    # One flat line with an empty margin all round, so that looking past an edge needs no test.
-    width = board.shape[1] + 2
-    margin = bytes(3 * width)
-    tiles = margin + bytes(2).join(rows_of(board)) + margin
-
-    def lands_in_run(kind: int, at: int, ahead: int, side: int) -> bool:
-        """Would a tile that slides in along `ahead` line up with two more, ahead of it or to its sides?"""
-        if tiles[at + side] == kind:
-            if tiles[at - side] == kind or tiles[at + 2 * side] == kind:
-                return True
-        elif tiles[at - side] == kind == tiles[at - 2 * side]:
-            return True
-        return tiles[at + ahead] == kind == tiles[at + 2 * ahead]
-
-    for here in range(len(margin), len(tiles) - len(margin)):
-        if mine := tiles[here]:
-            for ahead, side in (1, width), (width, 1):
-                theirs = tiles[here + ahead]
-                if theirs not in (mine, EMPTY) and (
-                    lands_in_run(mine, here + ahead, ahead, side) or lands_in_run(theirs, here, -ahead, side)
-                ):
-                    yield divmod(here - len(margin), width), divmod(here + ahead - len(margin), width)
+def swaps(height: int, width: int) -> list[Move]:
+    """Each pair of neighbours once, in reading order."""
+    pairs = []
+    for row in range(height):
+        for col in range(width):
+            if col + 1 < width:
+                pairs.append(((row, col), (row, col + 1)))
+            if row + 1 < height:
+                pairs.append(((row, col), (row + 1, col)))
+    return pairs
 
 
-def kinds_on(board: Board) -> int:
-    """How many kinds a board is played with: its highest, but never so few that cascades run away."""
-    return max(3, *tiles_of(board))
+def makes_run(rows: list[list[int]], a: Cell, b: Cell) -> bool:
+    """Try a swap, and undo it. A new run must pass through a or b."""
+    first, second = rows[a[0]][a[1]], rows[b[0]][b[1]]
+    if first == second or EMPTY in (first, second):
+        return False
+    swap(rows, a, b)
+    works = is_in_run(rows, a) or is_in_run(rows, b)
+    swap(rows, a, b)
+    return works
+
+
+def swap(rows: list[list[int]], a: Cell, b: Cell) -> None:
+    """Exchange two tiles in place."""
+    (row, col), (to_row, to_col) = a, b
+    rows[row][col], rows[to_row][to_col] = rows[to_row][to_col], rows[row][col]
+
+
+def is_in_run(rows: list[list[int]], cell: Cell) -> bool:
+    """Spread out from a cell for as long as the kind stays the same."""
+    row, col = cell
+    kind = rows[row][col]
+    left = right = col
+    while left > 0 and rows[row][left - 1] == kind:
+        left -= 1
+    while right + 1 < len(rows[0]) and rows[row][right + 1] == kind:
+        right += 1
+    top = bottom = row
+    while top > 0 and rows[top - 1][col] == kind:
+        top -= 1
+    while bottom + 1 < len(rows) and rows[bottom + 1][col] == kind:
+        bottom += 1
+    return right - left >= 2 or bottom - top >= 2

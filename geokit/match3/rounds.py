@@ -1,13 +1,16 @@
-"""The record of a cascade. It keeps a few boards a round, and works out the rest when asked."""
+"""The record of one round. It keeps the board after each step, so it is true whichever rules made it."""
 
+from collections import defaultdict
 from dataclasses import dataclass
 
-import numpy as np
+from geokit.base.inputs import Cell
+from geokit.match3.board import Board
+from geokit.match3.gravity import clear
+from geokit.match3.matching import EMPTY, runs, transpose
 
-from geokit.inputs import Cell, counted
-from geokit.match3.board import EMPTY, Board
-from geokit.match3.gravity import clear, fall, falls_of
-from geokit.match3.matching import Line, find_matches, find_runs
+POINTS_PER_CELL = 10
+
+Line = tuple[Cell, ...]
 
 
 @dataclass(frozen=True, slots=True)
@@ -15,41 +18,74 @@ class Round:
     """One clear, fall and refill."""
 
     before: Board
+    matches: frozenset[Cell]
+    gapped: Board
+    fallen: Board
     after: Board
-    points: int
 
     @property
-    def runs(self) -> list[Line]:
-        return find_runs(self.before)
+    def points(self) -> int:
+        return POINTS_PER_CELL * len(self.matches)
 
     @property
     def cleared(self) -> set[Cell]:
-        return find_matches(self.before)
+        return {cell for cell in self.matches if self.gapped[cell] == EMPTY}
+
+    @property
+    def runs(self) -> list[Line]:
+        return runs_among(self.before, self.matches)
 
     @property
     def falls(self) -> dict[Cell, Cell]:
         """Where each tile that moved came from, and where it landed."""
-        return falls_of(clear(self.before, self.cleared))
+        return movement(self.gapped, self.fallen) or {}
 
     @property
     def new_tiles(self) -> dict[Cell, int]:
         """The kind that dropped into each cell, in reading order."""
-        fallen, after = fall(clear(self.before, self.cleared)).to_numpy(), self.after.to_numpy()
-        filled = (fallen == EMPTY) & (after != EMPTY)
-        return {(row, col): int(after[row, col]) for row, col in np.argwhere(filled).tolist()}
+        old = tiles_of(self.fallen)
+        return {cell: kind for cell, kind in tiles_of(self.after).items() if cell not in old}
 
 
-@dataclass(frozen=True, slots=True, repr=False)
-class Cascade:
-    """Every round from a board with matches to a still one."""
+def runs_among(board: Board, matches: frozenset[Cell]) -> list[Line]:
+    """The matches in straight lines. Any that lie in none, as a square's do, come last as one group."""
+    lines = find_runs(only(board, matches))
+    others = matches.difference(*lines)
+    return [*lines, tuple(sorted(others))] if others else lines
 
-    rounds: tuple[Round, ...]
-    board: Board
-    seed: int | None = None
 
-    @property
-    def score(self) -> int:
-        return sum(played.points for played in self.rounds)
+def only(board: Board, cells: frozenset[Cell]) -> Board:
+    """The board with all other cells empty."""
+    return clear(board, set(board.cells) - cells)
 
-    def __repr__(self) -> str:
-        return f"<Cascade of {counted(len(self.rounds), 'round')} for {self.score:,} points>"
+
+def find_runs(board: Board) -> list[Line]:
+    """The cells of each run: those across first, then those down."""
+    found = []
+    for row, line in enumerate(board):
+        found += [tuple((row, col) for col in run) for run in runs(line)]
+    for col, column in enumerate(transpose(board)):
+        found += [tuple((row, col) for row in run) for run in runs(column)]
+    return found
+
+
+def tiles_of(board: Board) -> dict[Cell, int]:
+    """The kind in each cell that is not empty, in reading order."""
+    return {(row, col): kind for row, line in enumerate(board) for col, kind in enumerate(line) if kind}
+
+
+def movement(before: Board, after: Board) -> dict[Cell, Cell] | None:
+    """Where the tiles went between two boards, or None if they are not the same tiles.
+
+    Tiles of one kind look alike, so they are taken to keep their order: within their column if that
+    fits, or else within their row, or else over the whole board.
+    """
+    for lane in (lambda row, col: col), (lambda row, col: row), (lambda row, col: 0):
+        old: dict[tuple[int, int], list[Cell]] = defaultdict(list)
+        new: dict[tuple[int, int], list[Cell]] = defaultdict(list)
+        for places, board in (old, before), (new, after):
+            for cell, kind in tiles_of(board).items():
+                places[lane(*cell), kind].append(cell)
+        if all(len(old[group]) == len(new[group]) for group in [*old, *new]):
+            return {a: b for group in old for a, b in zip(old[group], new[group], strict=True) if a != b}
+    return None

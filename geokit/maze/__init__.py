@@ -1,1 +1,1 @@
-"""Mazes: the type, the algorithms that carve and search it, and the rules of the game."""
+"""The textbook of mazes: the maze, its generators and its searches."""

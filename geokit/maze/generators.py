@@ -1,22 +1,12 @@
-"""Ways to carve a maze. Each takes a `Maze(rows, cols)` and changes it in place.
-
-The player reads out each `#:` comment as its line runs.
-"""
+"""Ways to carve a maze. Each takes a `Maze(rows, cols)` and changes it in place."""
 
 from collections import Counter
-from itertools import pairwise, product
+from itertools import pairwise
 from random import Random
 
-import numpy as np
-from numpy.typing import NDArray
-
-from geokit.inputs import Cell, one_of
-from geokit.maze.carving import inner_walls, numbered, open_up, spread_from
+from geokit.base.inputs import Cell
 from geokit.maze.grid import Maze
-from geokit.maze.search import flood_fill
-
-SetNumbers = dict[Cell, int] | NDArray[np.int32]
-RULES = ("mixed", "newest", "oldest", "random")
+from geokit.maze.search import flood_fill, spread_from
 
 
 def backtracker(maze: Maze, rng: Random) -> None:
@@ -42,8 +32,7 @@ def tunneler(maze: Maze, rng: Random) -> None:
     maze.dig(stack[0])
     while stack:
         tile = stack[-1]
-        solid = [near for near in maze.adjacent(tile) if not maze.is_open(near)]
-        options = [near for near in solid if sum(map(maze.is_open, maze.adjacent(near))) == 1]
+        options = [near for near in maze.adjacent(tile) if can_tunnel(maze, near)]
         if options:
             chosen = rng.choice(options)
             maze.dig(chosen, depth=len(stack))
@@ -52,17 +41,22 @@ def tunneler(maze: Maze, rng: Random) -> None:
             stack.pop()
 
 
+def can_tunnel(maze: Maze, tile: Cell) -> bool:
+    """Is this tile solid, with just one open tile beside it?"""
+    return not maze.is_open(tile) and sum(maze.is_open(near) for near in maze.adjacent(tile)) == 1
+
+
 def prim(maze: Maze, rng: Random) -> None:
     """Grow from one cell, each time joining on a random cell of the frontier."""
-    inside = {rng.choice(maze.cells)}
-    frontier = maze.adjacent(*inside)
-    seen = inside | set(frontier)
+    cell = rng.choice(maze.cells)
+    inside = {cell}
+    frontier = maze.adjacent(cell)
+    seen = {cell, *frontier}
     while frontier:
-        pick = rng.choice(range(len(frontier)))
-        frontier[pick], frontier[-1] = frontier[-1], frontier[pick]  # the end is cheap to pop
-        cell = frontier.pop()
+        cell = take_random(frontier, rng)
         around = maze.adjacent(cell)
-        maze.carve(rng.choice([near for near in around if near in inside]), cell)
+        joined = [near for near in around if near in inside]
+        maze.carve(rng.choice(joined), cell)
         inside.add(cell)
         for near in around:
             if near not in seen:
@@ -70,27 +64,38 @@ def prim(maze: Maze, rng: Random) -> None:
                 frontier.append(near)
 
 
+def take_random(cells: list[Cell], rng: Random) -> Cell:
+    """Remove any one cell. It is swapped to the end first, which is the cheap place to pop."""
+    pick = rng.choice(range(len(cells)))
+    cells[pick], cells[-1] = cells[-1], cells[pick]
+    return cells.pop()
+
+
 def kruskal(maze: Maze, rng: Random) -> None:
     """Take the walls in random order, and remove each that parts two different sets."""
-    set_of = numbered(maze)
-    members = [[cell] for cell in maze.cells]
-    for a, b in inner_walls(maze, shuffle_by=rng):
-        if set_of[a] != set_of[b]:
+    parent = {cell: cell for cell in maze.cells}
+    walls = inner_walls(maze)
+    rng.shuffle(walls)
+    for a, b in walls:
+        root_a, root_b = root(parent, a), root(parent, b)
+        if root_a != root_b:
+            parent[root_a] = root_b
             maze.carve(a, b)
-            merge_sets(set_of, members, a, b)
-        else:
-            continue  #: keep: {a} and {b} are in one set already, so the wall stays.
 
 
-def merge_sets(set_of: SetNumbers, members: list[list[Cell]], a: Cell, b: Cell) -> None:
-    """Renumber the smaller of two cells' sets, so that no cell is renumbered more than log n times."""
-    keep, lose = set_of[a], set_of[b]
-    if len(members[keep]) < len(members[lose]):
-        keep, lose = lose, keep
-    for cell in members[lose]:
-        set_of[cell] = keep
-    members[keep] += members[lose]
-    members[lose].clear()
+def root(parent: dict[Cell, Cell], cell: Cell) -> Cell:
+    """Follow parents to the cell that is its own parent, shortening the way for next time."""
+    above = parent[cell]
+    while above != cell:
+        parent[cell] = parent[above]
+        cell = parent[above]
+        above = parent[cell]
+    return cell
+
+
+def inner_walls(maze: Maze) -> list[tuple[Cell, Cell]]:
+    """Each pair of adjacent cells once, whether or not its wall still stands."""
+    return [(a, b) for a in maze.cells for b in maze.adjacent(a) if a < b]
 
 
 def wilson(maze: Maze, rng: Random) -> None:
@@ -102,12 +107,13 @@ def wilson(maze: Maze, rng: Random) -> None:
             cell = rng.choice(maze.adjacent(cell))
             if cell in on_walk:
                 while walk[-1] != cell:
-                    on_walk.remove(walk.pop())  #: erase: The walk met itself at {cell}: erase the loop.
+                    on_walk.remove(walk.pop())
             else:
                 on_walk.add(cell)
-                walk.append(cell)  #: walk: Walk on to {cell}.
+                walk.append(cell)
         while len(walk) > 1:
-            maze.carve(walk.pop(), walk[-1])
+            cell = walk.pop()
+            maze.carve(cell, walk[-1])
             inside.add(walk[-1])
 
 
@@ -117,12 +123,10 @@ def aldous_broder(maze: Maze, rng: Random) -> None:
     visited = {cell}
     while len(visited) < len(maze.cells):
         near = rng.choice(maze.adjacent(cell))
-        if near in visited:
-            cell = near  #: walk: Wander to {cell}, which is in the maze already.
-        else:
+        if near not in visited:
             maze.carve(cell, near)
             visited.add(near)
-            cell = near
+        cell = near
 
 
 def hunt_and_kill(maze: Maze, rng: Random) -> None:
@@ -131,20 +135,25 @@ def hunt_and_kill(maze: Maze, rng: Random) -> None:
     while len(visited) < len(maze.cells):  # one sweep is enough, unless a mask leaves overhangs
         for cell in maze.cells:
             beside = [near for near in maze.adjacent(cell) if near in visited]
-            if cell in visited or not beside:
-                continue
-            maze.carve(rng.choice(beside), cell)  #: hunt: The hunt finds {cell}, next to the maze: join it.
-            visited.add(cell)
-            while options := [near for near in maze.adjacent(cell) if near not in visited]:
-                chosen = rng.choice(options)
-                maze.carve(cell, chosen)
-                visited.add(chosen)
-                cell = chosen
+            if beside and cell not in visited:
+                maze.carve(rng.choice(beside), cell)
+                walk_until_stuck(maze, rng, cell, visited)
+
+
+def walk_until_stuck(maze: Maze, rng: Random, cell: Cell, visited: set[Cell]) -> None:
+    """Carve at random into unvisited cells, and never back up."""
+    while True:
+        visited.add(cell)
+        options = [near for near in maze.adjacent(cell) if near not in visited]
+        if not options:
+            return
+        chosen = rng.choice(options)
+        maze.carve(cell, chosen)
+        cell = chosen
 
 
 def growing_tree(maze: Maze, rng: Random, rule: str = "mixed") -> None:
     """Grow from a list of active cells. Taking the newest is the backtracker; a random one is like Prim."""
-    one_of("rule", rule, RULES)
     active = [rng.choice(maze.cells)]
     visited = set(active)
     while active:
@@ -153,38 +162,63 @@ def growing_tree(maze: Maze, rng: Random, rule: str = "mixed") -> None:
         else:
             pick = 0 if rule == "oldest" else -1
         cell = active[pick]
-        if options := [near for near in maze.adjacent(cell) if near not in visited]:
+        options = [near for near in maze.adjacent(cell) if near not in visited]
+        if options:
             chosen = rng.choice(options)
             maze.carve(cell, chosen)
             visited.add(chosen)
             active.append(chosen)
         else:
-            active.pop(pick)  #: retire: {cell} has no unvisited neighbour, so it leaves the list.
+            active.pop(pick)
 
 
 def eller(maze: Maze, rng: Random) -> None:
     """Work a row at a time: join some sets sideways, then send each set down at least once."""
     rows, cols = maze.shape
-    set_of: dict[Cell, int] = {}
+    below: dict[Cell, int] = {}
     for row in range(rows):
-        unused = iter(sorted(set(range(cols)) - set(set_of.values())))
-        cells = [(row, col) for col in range(cols)]
-        set_of = {cell: set_of[cell] if cell in set_of else next(unused) for cell in cells}
-        members: list[list[Cell]] = [[] for _ in cells]  #: row: Row {row}: each cell is in a numbered set.
-        for cell in cells:
-            members[set_of[cell]].append(cell)
-        for a, b in pairwise(cells):
-            if set_of[a] != set_of[b] and (row == rows - 1 or rng.random() < 0.5):
-                maze.carve(a, b)
+        is_last = row == rows - 1
+        set_of = numbered([(row, col) for col in range(cols)], below)
+        members: list[list[Cell]] = [[] for _ in range(cols)]
+        for cell, number in set_of.items():
+            members[number].append(cell)
+        for a, b in pairwise(set_of):
+            if set_of[a] != set_of[b] and (is_last or rng.random() < 0.5):
                 merge_sets(set_of, members, a, b)
-        below = {}
-        for group in filter(None, members if row < rows - 1 else []):
+                maze.carve(a, b)
+        if not is_last:
+            below = send_down(maze, rng, members)
+
+
+def numbered(cells: list[Cell], known: dict[Cell, int]) -> dict[Cell, int]:
+    """Each cell's set: the one that it is known to be in, or else a new one of its own."""
+    unused = sorted(set(range(len(cells))) - set(known.values()), reverse=True)
+    return {cell: known[cell] if cell in known else unused.pop() for cell in cells}
+
+
+def merge_sets(set_of: dict[Cell, int], members: list[list[Cell]], a: Cell, b: Cell) -> None:
+    """Give the smaller of two cells' sets the number of the larger."""
+    keep, lose = set_of[a], set_of[b]
+    if len(members[keep]) < len(members[lose]):
+        keep, lose = lose, keep
+    for cell in members[lose]:
+        set_of[cell] = keep
+    members[keep].extend(members[lose])
+    members[lose].clear()
+
+
+def send_down(maze: Maze, rng: Random, members: list[list[Cell]]) -> dict[Cell, int]:
+    """Carve down from one cell of each set, and from some others. Returns the new cells' sets."""
+    below = {}
+    for number, group in enumerate(members):
+        if group:
             certain = rng.choice(group)
             for cell in group:
                 if cell == certain or rng.random() < 0.4:
-                    maze.carve(cell, (row + 1, cell[1]))
-                    below[row + 1, cell[1]] = set_of[cell]
-        set_of = below
+                    under = (cell[0] + 1, cell[1])
+                    below[under] = number
+                    maze.carve(cell, under)
+    return below
 
 
 def sidewinder(maze: Maze, rng: Random) -> None:
@@ -205,7 +239,8 @@ def sidewinder(maze: Maze, rng: Random) -> None:
 def binary_tree(maze: Maze, rng: Random) -> None:
     """From every cell, carve either up or left."""
     for cell in maze.cells:
-        if options := [near for near in maze.adjacent(cell) if near < cell]:
+        options = [near for near in maze.adjacent(cell) if near < cell]
+        if options:
             maze.carve(cell, rng.choice(options))
 
 
@@ -217,7 +252,6 @@ def division(maze: Maze, rng: Random) -> None:
         rows, cols = chambers.pop()
         if len(rows) == 1 or len(cols) == 1:
             continue
-        chamber = set(product(rows, cols))  #: chamber: Split a chamber of {chamber:cell}.  # noqa: F841
         if len(rows) + rng.random() > len(cols) + 0.5:
             cut = rng.choice(range(1, len(rows)))
             wall = [((rows[cut - 1], col), (rows[cut], col)) for col in cols]
@@ -226,28 +260,47 @@ def division(maze: Maze, rng: Random) -> None:
             cut = rng.choice(range(1, len(cols)))
             wall = [((row, cols[cut - 1]), (row, cols[cut])) for row in rows]
             chambers += [(rows, cols[cut:]), (rows, cols[:cut])]
-        wall.remove(rng.choice(wall))  # the door
+        door = rng.choice(wall)
         for a, b in wall:
-            maze.build(a, b)
+            if (a, b) != door:
+                maze.build(a, b)
+
+
+def open_up(maze: Maze) -> None:
+    """Remove every inner wall."""
+    for a, b in inner_walls(maze):
+        maze.carve(a, b)
 
 
 def caves(maze: Maze, rng: Random) -> None:
     """Scatter floor, let each tile follow the majority round it, then tunnel to join the caves."""
-    cells, block = maze.cells, list(product((-1, 0, 1), repeat=2))
+    cells = maze.cells
     maze.fill()
-    floor = [cell for cell in cells if rng.random() < 0.55]  #: scatter: Scatter {floor:tile} of floor.
+    floor = {cell for cell in cells if rng.random() < 0.55}
     for _ in range(3):
-        votes = Counter((row + down, col + across) for row, col in floor for down, across in block)
-        floor = [cell for cell in cells if votes[cell] >= 5]  #: smooth: Keep floor where 5 of 9 are floor.
-    for cell in floor:
+        floor = smoothed(floor, cells)
+    for cell in sorted(floor):
         maze.dig(cell)
-    came_from = spread_from(min(floor, default=cells[0]), maze.adjacent)
+    join_caves(maze, min(floor, default=cells[0]))
+
+
+def smoothed(floor: set[Cell], cells: tuple[Cell, ...]) -> set[Cell]:
+    """The cells that have five or more floor tiles in their block of nine."""
+    around = (-1, 0, 1)
+    votes = Counter((row + down, col + across) for row, col in floor for down in around for across in around)
+    return {cell for cell in cells if votes[cell] >= 5}
+
+
+def join_caves(maze: Maze, first: Cell) -> None:
+    """Take the caves nearest first, and tunnel from each towards the first until open ground is met."""
+    came_from = spread_from(first, maze.adjacent)
     joined: set[Cell] = set()
-    for cell in came_from:  # nearest first, so a tunnel always leads back to a cave already joined
-        if cell not in joined and (maze.is_open(cell) or not joined):
-            joined |= flood_fill(maze, cell, avoid=joined) | {cell}
+    for cell in came_from:
+        if cell not in joined and (maze.is_open(cell) or cell == first):
+            joined.update(flood_fill(maze, cell, avoid=joined))
             maze.dig(cell)
-            while (back := came_from[cell]) and not maze.is_open(back):
+            back = came_from[cell]
+            while back and not maze.is_open(back):
                 maze.dig(back)
                 joined.add(back)
-                cell = back
+                back = came_from[back]

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from math import dist
 
-from geokit.inputs import Cell, one_of
+from geokit.base.inputs import Cell, one_of
 from geokit.maze.grid import SQRT_2, Maze
 
 Heuristic = Callable[[Cell, Cell], float]

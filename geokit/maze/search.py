@@ -4,11 +4,11 @@ Each returns the path with both ends, or [] if there is none.
 """
 
 from collections import deque
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from heapq import heappop, heappush
 from math import inf
 
-from geokit.inputs import Cell
+from geokit.base.inputs import Cell
 from geokit.maze.grid import Maze
 from geokit.maze.heuristics import Heuristic, choose_heuristic
 
@@ -18,8 +18,10 @@ Trail = dict[Cell, Cell | None]
 def path_to(cell: Cell, came_from: Trail) -> list[Cell]:
     """Follow the trail back to the start, then turn it round."""
     path = [cell]
-    while previous := came_from[path[-1]]:
+    previous = came_from[cell]
+    while previous:
         path.append(previous)
+        previous = came_from[previous]
     return path[::-1]
 
 
@@ -123,7 +125,10 @@ def bidirectional(maze: Maze, start: Cell, goal: Cell) -> list[Cell]:
             meeting = expand_layer(maze, forward, from_start, from_goal)
         else:
             meeting = expand_layer(maze, backward, from_goal, from_start)
-    return path_to(meeting, from_start) + path_to(meeting, from_goal)[-2::-1] if meeting else []
+    if not meeting:
+        return []
+    onward = path_to(meeting, from_goal)[::-1]
+    return path_to(meeting, from_start) + onward[1:]
 
 
 def expand_layer(maze: Maze, frontier: deque[Cell], came_from: Trail, other_side: Trail) -> Cell | None:
@@ -135,7 +140,7 @@ def expand_layer(maze: Maze, frontier: deque[Cell], came_from: Trail, other_side
                 came_from[near] = cell
                 frontier.append(near)
                 if near in other_side:
-                    return near  #: meet: The two searches meet at {near}.
+                    return near
     return None
 
 
@@ -150,6 +155,19 @@ def flood_fill(maze: Maze, start: Cell, avoid: Collection[Cell] = ()) -> set[Cel
                 reached.add(near)
                 frontier.append(near)
     return reached
+
+
+def spread_from(root: Cell, around: Callable[[Cell], list[Cell]]) -> Trail:
+    """Each cell's way back to the root, in breadth-first order."""
+    came_from: Trail = {root: None}
+    frontier = deque([root])
+    while frontier:
+        cell = frontier.popleft()
+        for near in around(cell):
+            if near not in came_from:
+                came_from[near] = cell
+                frontier.append(near)
+    return came_from
 
 
 def distances(maze: Maze, start: Cell, until: Collection[Cell] = ()) -> dict[Cell, float]:
@@ -170,5 +188,16 @@ def distances(maze: Maze, start: Cell, until: Collection[Cell] = ()) -> dict[Cel
 
 def nearest(maze: Maze, start: Cell, targets: Collection[Cell]) -> Cell | None:
     """The target that is cheapest to reach, if any can be."""
-    last = next(reversed(distances(maze, start, until=targets)))
+    last = list(distances(maze, start, until=targets))[-1]
     return last if last in targets else None
+
+
+def nearest_first(maze: Maze, start: Cell, targets: Collection[Cell]) -> list[Cell]:
+    """The targets that can be reached, in the order made by always going to the nearest."""
+    order, left = [], set(targets)
+    stop = nearest(maze, start, left)
+    while stop:
+        order.append(stop)
+        left.remove(stop)
+        stop = nearest(maze, stop, left) if left else None
+    return order

@@ -1,11 +1,8 @@
-"""Solvers that a person could use, inside the maze or with a pencil.
+"""Solvers that a person could use, inside the maze or with a pencil."""
 
-The player reads out each `#:` comment as its line runs.
-"""
-
-from geokit.inputs import Cell
+from geokit.base.inputs import Cell
 from geokit.maze.grid import Maze
-from geokit.maze.search import Trail, bfs, path_to
+from geokit.maze.search import Trail, path_to, spread_from
 
 HEADINGS = ((-1, 0), (0, 1), (1, 0), (0, -1))  # clockwise from up
 TURNS = (1, 0, -1, 2)  # right, straight on, left, back
@@ -17,14 +14,15 @@ def wall_follower(maze: Maze, start: Cell, goal: Cell) -> list[Cell]:
     cell, heading, been = start, 0, set()
     while cell != goal:
         if (cell, heading) in been:
-            return []  #: stuck: Back at {cell}, facing the same way: this wall never leads to the goal.
+            return []
         been.add((cell, heading))
         exits = maze.neighbors(cell)
         for turn in TURNS:
             down, across = HEADINGS[(heading + turn) % 4]
-            if (ahead := (cell[0] + down, cell[1] + across)) in exits:
+            ahead = (cell[0] + down, cell[1] + across)
+            if ahead in exits:
                 came_from.setdefault(ahead, cell)
-                cell, heading = ahead, (heading + turn) % 4  #: walk: Follow the wall to {cell}.
+                cell, heading = ahead, (heading + turn) % 4
                 break
     return path_to(goal, came_from)
 
@@ -32,21 +30,19 @@ def wall_follower(maze: Maze, start: Cell, goal: Cell) -> list[Cell]:
 def tremaux(maze: Maze, start: Cell, goal: Cell) -> list[Cell]:
     """Chalk each passage as you walk it, and never walk one a third time."""
     path = [start]  # its passages are those with one mark
-    visited, chalked = {start}, set()
+    visited = {start}
+    chalked: set[tuple[Cell, Cell]] = set()
     while path and path[-1] != goal:
         cell = path[-1]
-        unmarked = [
-            near for near in maze.neighbors(cell) if (min(cell, near), max(cell, near)) not in chalked
-        ]
-        if not unmarked:
-            path.pop()  #: back: Every passage from {cell} is chalked: go back the way you came.
-            continue
-        ahead = unmarked[0]
-        chalked.add((min(cell, ahead), max(cell, ahead)))
-        if ahead in visited:
-            continue  #: turn: There is chalk at {ahead} already: turn round, marking this passage twice.
-        visited.add(ahead)
-        path.append(ahead)  #: walk: Chalk the passage and walk to {ahead}.
+        unmarked = [near for near in maze.neighbors(cell) if (cell, near) not in chalked]
+        if unmarked:
+            ahead = unmarked[0]
+            chalked.update([(cell, ahead), (ahead, cell)])
+            if ahead not in visited:  # otherwise turn round, which marks the passage twice
+                visited.add(ahead)
+                path.append(ahead)
+        else:
+            path.pop()
     return path
 
 
@@ -58,16 +54,10 @@ def dead_end_filling(maze: Maze, start: Cell, goal: Cell) -> list[Cell]:
     while dead_ends:
         cell = dead_ends.pop()
         if cell not in (start, goal):
-            filled.add(cell)  #: fill: {cell} is a dead end: fill it in.
+            filled.add(cell)
             for near in exits[cell]:
                 exits[near].remove(cell)
                 if len(exits[near]) == 1:
                     dead_ends.append(near)
-    return bfs(Remainder(exits), start, goal)
-
-
-class Remainder(Maze):
-    """What is left to search once the dead ends are gone."""
-
-    def __init__(self, exits: dict[Cell, list[Cell]]) -> None:
-        self.neighbors = exits.__getitem__  # type: ignore[method-assign, assignment]
+    came_from = spread_from(start, lambda cell: exits[cell])
+    return path_to(goal, came_from) if goal in came_from else []

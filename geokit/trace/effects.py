@@ -12,7 +12,7 @@ from random import Random
 from types import BuiltinFunctionType, CodeType, FunctionType, MethodType, ModuleType
 from typing import Any
 
-from geokit.guard import PACKAGE, is_library
+from geokit.base.guard import PACKAGE, is_library
 from geokit.maze.grid import Maze
 from geokit.trace.history import DictHistory, FieldHistory, History, ListHistory, SetHistory
 from geokit.trace.memory import IMMUTABLE, Memory

@@ -9,9 +9,10 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from geokit.inputs import Cell, counted
-from geokit.match3.board import EMPTY, Board
-from geokit.match3.gravity import falls_of
+from geokit.base.inputs import Cell, counted
+from geokit.match3.board import Board
+from geokit.match3.matching import EMPTY
+from geokit.match3.rounds import movement
 from geokit.maze.grid import Maze
 from geokit.trace import overlays
 from geokit.trace.history import DictHistory, History, ListHistory, Turnover
@@ -234,7 +235,7 @@ def describe_change(step: int, before: Board, after: Board) -> Event:
     if (old[differs] == EMPTY).all():
         return Event(step, "refill", f"Refill from the top with {counted(len(cells), 'new tile')}.", cells)
     if all(np.array_equal(a[a != EMPTY], b[b != EMPTY]) for a, b in zip(old.T, new.T, strict=True)):
-        fallen = len(falls_of(before)) if not falls_of(after) else len(cells) // 2
+        fallen = len(movement(before, after) or ())
         return Event(step, "fall", f"Let {counted(fallen, 'tile')} fall into the gaps.", cells)
     if len(cells) == 2 and before.swapped(*cells) == after:
         return Event(step, "swap", f"Swap {cells[0]} and {cells[1]}.", cells)

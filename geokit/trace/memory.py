@@ -15,8 +15,8 @@ from typing import Any
 
 import numpy as np
 
-from geokit.guard import is_library
-from geokit.match3.board import Board, tiles_of
+from geokit.base.guard import is_library
+from geokit.match3.board import Board
 from geokit.maze.grid import Maze
 from geokit.trace.history import CONTAINERS, DictHistory, FieldHistory, History, ListHistory, SetHistory
 
@@ -91,7 +91,7 @@ class Memory:
             if id(value) in self.histories:
                 found = True
             elif isinstance(value, Board):
-                self.bytes += len(tiles_of(value))
+                self.bytes += value.shape[0] * value.shape[1]
                 self.world = self.world or value
             elif isinstance(value, IMMUTABLE):
                 self.bytes += sys.getsizeof(value)

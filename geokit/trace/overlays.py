@@ -11,10 +11,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from geokit.errors import GeokitError
-from geokit.inputs import Cell
+from geokit.base.errors import GeokitError
+from geokit.base.inputs import Cell
+from geokit.games.specials import POWERS
 from geokit.match3.board import Board
-from geokit.match3.specials import POWERS
 from geokit.trace.memory import Heap, Instance
 
 Shape = tuple[int, int]

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from geokit.inputs import Cell
+from geokit.base.inputs import Cell
 from geokit.match3.board import Board
 from geokit.trace.events import Event, listed
 from geokit.trace.overlays import as_cell

@@ -4,11 +4,11 @@ from collections.abc import Callable
 from math import inf
 from typing import Any
 
-from geokit.errors import GeokitError
-from geokit.inputs import Cell
+from geokit.base.errors import GeokitError
+from geokit.base.inputs import Cell
+from geokit.base.seeds import choose_seed
+from geokit.edge.solve import path_cost
 from geokit.maze.grid import Maze
-from geokit.maze.solve import path_cost
-from geokit.seeds import choose_seed
 from geokit.trace.recorder import MAX_STEPS
 from geokit.trace.recording import Recording
 from geokit.trace.run import Run, recording_of

@@ -9,9 +9,9 @@ from time import perf_counter
 from types import CodeType, FrameType, ModuleType
 from typing import Any
 
-from geokit.errors import GeokitError
-from geokit.guard import Guard, is_library, jumps_to_itself, to_the_end
-from geokit.inputs import cell_within
+from geokit.base.errors import GeokitError
+from geokit.base.guard import Guard, is_library, jumps_to_itself, to_the_end
+from geokit.base.inputs import cell_within
 from geokit.match3.board import Board
 from geokit.trace.effects import everything, everything_local, may_mutate
 from geokit.trace.history import GONE

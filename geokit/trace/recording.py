@@ -13,10 +13,10 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from geokit.guard import NeverEnded
-from geokit.inputs import Cell, counted
+from geokit.base.guard import NeverEnded
+from geokit.base.inputs import Cell, counted
 from geokit.match3.board import Board
-from geokit.match3.rounds import Cascade
+from geokit.match3.cascade import Cascade
 from geokit.maze.grid import Maze
 from geokit.trace import overlays
 from geokit.trace.events import Event, Story

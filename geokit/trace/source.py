@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 from types import CodeType
 
-from geokit.guard import PACKAGE
+from geokit.base.guard import PACKAGE
 from geokit.trace.effects import Effects
 
 NOTE = re.compile(r"\s*#: (\w+): (.*?)(\s+# noqa.*)?$")

@@ -1,13 +1,14 @@
 """The maze that a watched function is given: a copy that writes down what is done to it."""
 
-from geokit.inputs import Cell
-from geokit.maze.grid import Maze, share_state
+from geokit.base.inputs import Cell
+from geokit.maze.grid import Maze
 from geokit.trace.tape import Edit, Tape
 
 
 class WatchedMaze(Maze):
     def __init__(self, maze: Maze, tape: Tape) -> None:
-        share_state(maze.copy(), self)
+        vars(self).update(vars(maze.copy()))
+        self.cost = maze.copy().cost if type(maze) is not Maze else self.cost  # type: ignore[method-assign]
         self._tape, tape.maze = tape, self
 
     def neighbors(self, cell: Cell) -> list[Cell]:
@@ -31,8 +32,11 @@ class WatchedMaze(Maze):
         super().fill(cell)
         self._note("fill", *([] if cell is None else [_plain(cell)]))
 
-    def __deepcopy__(self, memo: object) -> Maze:
-        return self.copy()  # and not the whole recording with it
+    def copy(self) -> Maze:
+        twin = super().copy()
+        twin.__class__ = Maze
+        vars(twin).pop("_tape")
+        return twin
 
     def _note(self, method: str, *arguments: object) -> None:
         self._tape.edits.append(Edit(self._tape.memory.step, method, arguments))

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
-from geokit.inputs import Cell
+from geokit.base.inputs import Cell
 from geokit.trace.history import GONE
 from geokit.trace.memory import Memory
 from geokit.trace.source import Source

@@ -11,22 +11,20 @@ from typing import Any
 
 import numpy as np
 
-from geokit.errors import GeokitError
-from geokit.guard import PACKAGE, NeverEnded, name_of
-from geokit.inputs import Cell, brief, one_of, whole_number
+from geokit.base.errors import GeokitError
+from geokit.base.guard import PACKAGE, NeverEnded, name_of
+from geokit.base.inputs import Cell, brief, one_of, whole_number
+from geokit.base.seeds import choose_seed, stream
+from geokit.edge.boards import cascade, cascade_arguments, fall, find_matches, legal_moves
+from geokit.edge.generate import GENERATORS, check_ready
+from geokit.edge.solve import SOLVERS, nearest_goal
+from geokit.games.specials import SpecialRound, Specials
 from geokit.match3.board import Board, as_board
 from geokit.match3.bots import BOTS
-from geokit.match3.game import cascade, cascade_arguments
-from geokit.match3.gravity import fall
-from geokit.match3.matching import find_matches, legal_moves
-from geokit.match3.rounds import Cascade
-from geokit.match3.settle import settle
-from geokit.match3.specials import SpecialRound, settle_specials
+from geokit.match3.cascade import Cascade, settle
 from geokit.maze import search
-from geokit.maze.generate import GENERATORS, check_ready
-from geokit.maze.grid import Maze, as_maze, passages_of, standing_place
-from geokit.maze.solve import SOLVERS, nearest_goal
-from geokit.seeds import choose_seed, stream
+from geokit.maze.grid import Maze, as_maze, standing_place
+from geokit.maze.walls import passages_of
 from geokit.trace.overlays import STYLES
 from geokit.trace.recorder import MAX_STEPS, Recorder
 from geokit.trace.recording import Recording
@@ -131,17 +129,24 @@ def _resolve(
 ) -> tuple[Callable[..., Any], tuple[Any, ...], dict[str, Any]]:
     """The plain function behind a name or a finished cascade, and what to call it with."""
     if isinstance(function, Cascade):
-        supply = iter([kind for played in function.rounds for kind in played.new_tiles.values()])
+        supply = partial(
+            next, iter([kind for played in function.rounds for kind in played.new_tiles.values()]), 0
+        )
         first = function.rounds[0] if function.rounds else None
         if isinstance(first, SpecialRound):
-            return settle_specials, (first.before, first.powers_before, first.move, supply), {}
-        return settle, (first.before if first else function.board, supply), {}
+            return (
+                settle,
+                (first.before, supply, Specials(first.powers_before, first.move, function._rules).rules),
+                {},
+            )
+        return settle, (first.before if first else function.board, supply, function._rules), {}
     if isinstance(function, str):
         on_board = isinstance(args[0] if args else kwargs.get("board"), Board)
         names = ON_MAZES | ON_BOARDS if on_board else ON_BOARDS | ON_MAZES  # "greedy" is in both
         function = names[one_of("algorithm", function, names)]
     if function in ON_BOARDS.values() and args:
         args = (as_board(args[0]), *args[1:])
+    function = inspect.unwrap(function) if function in ON_BOARDS.values() else function
     if not callable(function):
         raise GeokitError(
             f"watch needs a function, not {brief(function)}. Write gk.watch(my_bfs, maze), with no brackets "

@@ -2,9 +2,9 @@
 
 import ipywidgets as ui
 
-from geokit.match3.game import Match3
-from geokit.maze.game import MazeGame
-from geokit.maze.generate import GENERATORS
+from geokit.edge.generate import GENERATORS
+from geokit.games.match3 import Match3
+from geokit.games.maze import MazeGame
 from geokit.maze.grid import Maze
 from geokit.trace.recording import Recording
 from geokit.trace.run import recording_of

@@ -2,14 +2,14 @@
 
 import numpy as np
 
+from geokit.base.inputs import Cell, counted
 from geokit.draw import tiles
 from geokit.draw.listing import stat
 from geokit.draw.pictures import board_shapes
 from geokit.draw.scene import Scene
 from geokit.draw.theme import NIGHT, SKY
-from geokit.inputs import Cell, counted
-from geokit.match3.board import Board, with_kinds
-from geokit.match3.game import Match3
+from geokit.games.match3 import Match3
+from geokit.match3.board import Board
 from geokit.match3.matching import find_matches, legal_moves
 from geokit.trace.run import recording_of
 from geokit.trace.watch import watch
@@ -39,7 +39,9 @@ class BoardEditor(Editor[Board]):
         self.open_panel(Player(recording_of(watch("cascade", self.world, refill=self.refills.value))))
 
     def painted(self, world: Board, cell: Cell, offset: np.ndarray) -> Board:
-        return with_kinds(world, {cell: BRUSHES[self.brush]})
+        kinds = world.to_numpy()
+        kinds[cell] = BRUSHES[self.brush]
+        return Board(kinds.tolist())
 
     def render(self, now: float) -> tuple[Scene, bool]:
         board, view = self.world, self.view

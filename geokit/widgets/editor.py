@@ -10,10 +10,10 @@ from warnings import catch_warnings
 import ipywidgets as ui
 import numpy as np
 
-from geokit import files
+from geokit.base.inputs import Cell
 from geokit.draw.pictures import inset
 from geokit.draw.view import View
-from geokit.inputs import Cell
+from geokit.files import formats
 from geokit.match3.board import Board
 from geokit.maze.grid import Maze
 from geokit.widgets.panel import ARROWS, Panel, light, moved
@@ -67,8 +67,8 @@ class Editor(Panel, Generic[World]):
         name = next(
             name for number in count(1) if not Path(name := f"{self.kind}-{number}{self.extension}").exists()
         )
-        data, loss = files.encode(self.world, name)
-        files.write_atomically(Path(name), data)
+        data, loss = formats.encode(self.world, name)
+        formats.write_atomically(Path(name), data)
         self.notice = f"Saved as {name}. {loss}"
 
     def on_upload(self, name: str, data: bytes) -> None:
@@ -112,4 +112,4 @@ class Editor(Panel, Generic[World]):
 def _read(name: str, data: bytes, kind: str) -> tuple[Any, str]:
     """What a file holds, and any warnings, which would otherwise show nowhere."""
     with catch_warnings(record=True, action="always") as caught:
-        return files.decode(name, data, kind=kind), " ".join(str(each.message) for each in caught or ())
+        return formats.decode(name, data, kind=kind), " ".join(str(each.message) for each in caught or ())

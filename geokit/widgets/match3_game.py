@@ -4,28 +4,30 @@ from collections.abc import Iterator
 from functools import partial
 from itertools import chain
 from math import inf
+from typing import Any
 
 import ipywidgets as ui
 import numpy as np
 
-from geokit import files
+from geokit.base.errors import IllegalMove
+from geokit.base.guard import name_of
+from geokit.base.inputs import Cell, counted, instance_of
+from geokit.base.limits import MAX_BOARD_SIDE, MAX_KINDS, MIN_KINDS
 from geokit.draw import tiles
 from geokit.draw.listing import stat
-from geokit.draw.motion import Camera, Projector, Shot, step_towards
+from geokit.draw.motion import Animator, Reel, Shot, step_towards
 from geokit.draw.scene import Scene, Shapes, Still, banner, rect
 from geokit.draw.theme import NIGHT, SKY, WHITE, YELLOW
 from geokit.draw.view import View
-from geokit.errors import IllegalMove
-from geokit.guard import name_of
-from geokit.inputs import Cell, counted, instance_of
-from geokit.match3.board import MAX_KINDS, MIN_KINDS, Board, Move
+from geokit.experiments.tournament import as_bot, ask
+from geokit.files import formats
+from geokit.games.match3 import MIN_SIDE, Match3, history_of, moves_under, outcome, own_functions_of, rules_of
+from geokit.games.puzzle import Puzzle
+from geokit.match3.board import Board
 from geokit.match3.bots import BOTS, Bot
-from geokit.match3.game import MIN_SIDE, Match3
-from geokit.match3.matching import legal_moves
-from geokit.match3.outcomes import sure_outcome
-from geokit.match3.puzzle import Puzzle
-from geokit.match3.tournament import as_bot, ask
-from geokit.text.board import MAX_SIDE
+from geokit.match3.cascade import USUAL
+from geokit.match3.gravity import no_tiles
+from geokit.match3.matching import Move
 from geokit.trace.run import recording_of
 from geokit.trace.watch import watch
 from geokit.widgets.panel import ARROWS, Panel, light, moved, set_quietly, show, styled, toolbar, unfold
@@ -43,7 +45,7 @@ class Match3Panel(Panel):
     def __init__(self, game: Match3, bot: str | Bot | None = None, speed: float | None = None) -> None:
         label = "Match-3 board. Arrows move the cursor, Space selects, H hints, U undoes."
         super().__init__(WIDTH, HEIGHT, label, [*ARROWS, " ", "Enter", "h", "u"])
-        self.projector, self.speed = Projector(), speed or self.settings.speed
+        self.reel, self.speed = Reel(), speed or self.settings.speed
         self.bot, self.bot_is_on, self.bot_due = as_bot(bot or "greedy"), bot is not None, 0.0
         self.shows_values = False
         self.undo_button = self.button("Undo", self.undo)
@@ -76,7 +78,10 @@ class Match3Panel(Panel):
                 ui.BoundedIntText(least, min=least, max=most, description=name), lambda _: self.new_game()
             )
 
-        self.rows, self.cols = number("Rows", MIN_SIDE, MAX_SIDE), number("Columns", MIN_SIDE, MAX_SIDE)
+        self.rows, self.cols = (
+            number("Rows", MIN_SIDE, MAX_BOARD_SIDE),
+            number("Columns", MIN_SIDE, MAX_BOARD_SIDE),
+        )
         self.kinds = number("Kinds", MIN_KINDS, MAX_KINDS)
         self.specials_button = self.button(
             "Special tiles", self.toggle_specials, tip="Start a game with or without them"
@@ -118,16 +123,16 @@ class Match3Panel(Panel):
         self.pressed: Cell | None = None
         self.hinted: Move | None = None
         self.notice, self.seen = notice, self.game.board
-        self.projector.stop()
+        self.reel.stop()
 
     def focus_on(self, place: tuple[float, float]) -> None:
         """Fit the board; or, if it is too large, scroll to centre a place."""
         box = BORDER, BORDER, WIDTH - 2 * BORDER, HEIGHT - 2 * BORDER
         view = View.fitted(self.game.board.shape, box, least=SMALLEST_CELL)
         self.corner = view.camera_on(place, WIDTH, HEIGHT, BORDER)
-        self.camera = Camera(view, (*self.corner, WIDTH, HEIGHT))
+        self.animator = Animator(view, (*self.corner, WIDTH, HEIGHT))
         every = np.indices(view.shape).reshape(2, -1).T
-        seen = every[self.camera.sees(every)]
+        seen = every[self.animator.sees(every)]
         self.tray = Still(tiles.sockets(view, seen), self.corner, is_backdrop=True)
         self.scrolls = self.corner != (0, 0) or len(seen) < len(every)
         show(self.pan_bar, self.scrolls)
@@ -148,23 +153,30 @@ class Match3Panel(Panel):
         try:
             cascade = game.swap(*move)
         except IllegalMove as refusal:
+            is_usual = rules_of(game) == USUAL
             if by_bot:
-                raise
+                raise IllegalMove(
+                    f"{refusal}{' The bot knows only the usual rules.' * (not is_usual)}"
+                ) from None
             self._forget(
-                "That swap makes no run of three." if board[move[0]] and board[move[1]] else str(refusal)
+                "That swap makes no run of three."
+                if is_usual and board[move[0]] and board[move[1]]
+                else str(refusal)
             )
-            self._play(self.camera.refusal(board, powers, move))
+            self._play(self.animator.refusal(board, powers, move))
             return
         self._forget(
             game.notice or f"{counted(cascade.score, 'point')} in {counted(len(cascade.rounds), 'round')}."
         )
-        shuffle = self.camera.arrival(game.board, game.specials or {}, cascade.score) if game.notice else ()
-        self._play(chain(self.camera.film(board, powers, move, cascade), shuffle), game.score - cascade.score)
+        shuffle = self.animator.arrival(game.board, game.specials or {}, cascade.score) if game.notice else ()
+        self._play(
+            chain(self.animator.film(board, powers, move, cascade), shuffle), game.score - cascade.score
+        )
 
     def _play(self, shots: Iterator[Shot], score: int | None = None) -> None:
         self.score_before = self.game.score if score is None else score
         # Start a little way in, so that the very first frame already answers the input.
-        self.projector.play(iter(()) if self.is_calm else shots, self.now() - 0.02, self.speed)
+        self.reel.play(iter(()) if self.is_calm else shots, self.now() - 0.02, self.speed)
         self.bot_due = self.now() + 2 * BOT_PAUSE / self.speed
 
     def hint(self) -> None:
@@ -188,14 +200,20 @@ class Match3Panel(Panel):
                 game.undo()
         else:
             specials = game.specials is not None if specials is None else specials
-            size = self.rows.value, self.cols.value, self.kinds.value
-            game = Match3(*size, specials=specials, max_moves=game.max_moves, target=game.target)
+            options: dict[str, Any] = {
+                "specials": specials,
+                "max_moves": game.max_moves,
+                "target": game.target,
+            }
+            game = Match3(
+                self.rows.value, self.cols.value, self.kinds.value, **options | own_functions_of(game)
+            )
         self.start(game)
-        self._play(self.camera.arrival(game.board, {}))
+        self._play(self.animator.arrival(game.board, {}))
 
     def step_through(self) -> None:
         if cascade := self.game.last_cascade:
-            self.projector.stop()
+            self.reel.stop()
             self.open_panel(Player(recording_of(watch(cascade))))
 
     def watch_bot(self) -> None:
@@ -219,22 +237,22 @@ class Match3Panel(Panel):
         light(self.bot_button, False)
 
     def pan(self, step: Cell) -> None:
-        self.projector.stop()
+        self.reel.stop()
         self.focus_on(tuple(self._place_at(WIDTH / 2, HEIGHT / 2) + np.multiply(step, 8)))
 
     def _keep_in_sight(self, cell: Cell) -> None:
-        x, y = self.camera.view.centres(cell) - self.corner
+        x, y = self.animator.view.centres(cell) - self.corner
         if self.scrolls and not (40 < x < WIDTH - 40 and 40 < y < HEIGHT - 40):
             self.focus_on(cell)
 
     def _place_at(self, x: float, y: float) -> np.ndarray:
-        return self.camera.view.place_at(x + self.corner[0], y + self.corner[1])
+        return self.animator.view.place_at(x + self.corner[0], y + self.corner[1])
 
     # Input. The game has already moved on when a film starts, so input just cuts the film short.
 
     def on_press(self, x: float, y: float) -> None:
-        self.projector.stop()
-        cell, self.cursor = self.camera.view.cell_at(x + self.corner[0], y + self.corner[1]), None
+        self.reel.stop()
+        cell, self.cursor = self.animator.view.cell_at(x + self.corner[0], y + self.corner[1]), None
         if cell is None:
             self.selected = self.pressed = None
             return
@@ -254,14 +272,14 @@ class Match3Panel(Panel):
         return swapped
 
     def on_upload(self, name: str, data: bytes) -> None:
-        thing = files.decode(name, data)
+        thing = formats.decode(name, data)
         game = Match3(thing) if isinstance(thing, Board) else thing
         self.start(instance_of(Match3, game, "a downloaded game.json"))
 
     def on_key(self, key: str) -> None:
         if key in "hu":
             return self.hint() if key == "h" else self.undo()
-        self.projector.stop()
+        self.reel.stop()
         self.cursor = moved(self.cursor or self.selected, key, self.game.board.shape)
         self._keep_in_sight(self.cursor)
         if key not in ARROWS or (self.selected and self.cursor != self.selected):
@@ -274,7 +292,7 @@ class Match3Panel(Panel):
         game = self.game
         if game.board is not self.seen:  # moved by code in another cell
             self._forget(game.notice)
-        frame = self.projector.frame(now)
+        frame = self.reel.frame(now)
         if game.status != "playing":
             self.pause()
         if frame:
@@ -283,7 +301,7 @@ class Match3Panel(Panel):
             move = ask(self.bot, game.board)
             self._keep_in_sight(move[0])
             self.swap(move, by_bot=True)
-            frame = self.projector.frame(self.now())
+            frame = self.reel.frame(self.now())
         shapes = frame[1] if frame else self._at_rest()
         score = self.score_before + frame[0].scored if frame else game.score
         goal = f" / {game.target:,}" if game.target else ""
@@ -320,10 +338,10 @@ class Match3Panel(Panel):
         return "You win!", f"{counted(game.score, 'point')} in {counted(game.moves, 'move')}."
 
     def _at_rest(self) -> list[Shapes]:
-        game, view = self.game, self.camera.view
+        game, view = self.game, self.animator.view
         shapes = tiles.outlined(view, self.hinted or (), YELLOW)
         shapes += tiles.outlined(view, [self.selected] if self.selected else [])
-        shapes += self.camera.pose(game.board, game.specials or {})
+        shapes += self.animator.pose(game.board, game.specials or {})
         if self.shows_values:
             shapes += self._values()
         if self.cursor:
@@ -336,11 +354,14 @@ class Match3Panel(Panel):
 
     def _values(self) -> list[Shapes]:
         board = self.game.board
-        moves = legal_moves(board)
+        rules = rules_of(self.game)
+        moves = list(moves_under(rules, board))
         if self.scrolls:  # a cascade for each of thousands of moves would take minutes
             ends = np.array(moves)
-            return tiles.move_marks(self.camera.view, ends[self.camera.sees(ends[:, 0])])
-        return tiles.move_marks(self.camera.view, moves, [sure_outcome(board, move).score for move in moves])
+            return tiles.move_marks(self.animator.view, ends[self.animator.sees(ends[:, 0])])
+        last, has_specials = history_of(self.game)[-1], self.game.specials is not None
+        values = [outcome(last, move, no_tiles, rules, has_specials).score for move in moves]
+        return tiles.move_marks(self.animator.view, moves, values)
 
     def _scroll_bars(self) -> list[Shapes]:
         (left, top), shape = self.corner, self.game.board.shape

@@ -2,16 +2,16 @@
 
 import numpy as np
 
+from geokit.base.inputs import Cell, counted
 from geokit.draw import mazes, tiles
 from geokit.draw.listing import stat
 from geokit.draw.scene import Lines, Scene
 from geokit.draw.sprites import standing
 from geokit.draw.theme import GREEN, RED
-from geokit.inputs import Cell, counted
-from geokit.maze.editing import BRUSHES, paint, route_of
-from geokit.maze.game import MazeGame
+from geokit.edge.solve import SOLVERS
+from geokit.games.editing import BRUSHES, paint, route_of
+from geokit.games.maze import MazeGame
 from geokit.maze.grid import Maze
-from geokit.maze.solve import SOLVERS
 from geokit.trace.run import recording_of
 from geokit.trace.watch import watch
 from geokit.widgets.editor import HEIGHT, WIDTH, Editor

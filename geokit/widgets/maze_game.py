@@ -6,13 +6,16 @@ from typing import Any
 
 import numpy as np
 
-from geokit import files
+from geokit.base.errors import GeokitError
+from geokit.base.inputs import Cell, counted, instance_of
+from geokit.base.seeds import stream
 from geokit.draw.levels import MARGIN, LevelPicture
 from geokit.draw.listing import stat
+from geokit.draw.projected import Project
 from geokit.draw.scene import Scene
-from geokit.inputs import Cell, counted, instance_of
-from geokit.maze.enemies import Brain, ask
-from geokit.maze.game import DIRECTIONS, LIVES, MazeGame, state_of
+from geokit.files import formats
+from geokit.games.enemies import Brain, ask
+from geokit.games.maze import DIRECTIONS, LIVES, MazeGame, state_of
 from geokit.maze.grid import Maze
 from geokit.trace.recorder import MAX_STEPS
 from geokit.trace.run import recording_of
@@ -51,11 +54,17 @@ class Glide:
 
 
 class MazePanel(Panel):
-    def __init__(self, game: MazeGame, autopilot: Brain | None = None, speed: float | None = None) -> None:
+    def __init__(
+        self,
+        game: MazeGame,
+        autopilot: Brain | None = None,
+        speed: float | None = None,
+        project: Project | None = None,
+    ) -> None:
         label = "Maze. Arrows or WASD move, Space waits, H hints, V changes the view."
         super().__init__(WIDTH, HEIGHT, label, [*KEYS, "h", "v"], MARGIN)
         self.autopilot, self.speed = autopilot, speed or self.settings.speed
-        self.isometric, self.shows_plans = True, False
+        self.isometric, self.shows_plans, self.project = True, False, project
         self.flying, self.flight_due = autopilot is not None, 0.0
         self.arrows = {
             name: self.button("", partial(self.move, name), "gk-icon", tip=f"Move {name}") for name in BUTTONS
@@ -82,7 +91,11 @@ class MazePanel(Panel):
 
     def start(self, game: MazeGame) -> None:
         self.game, self.seen = game, state_of(game)
-        self.picture = LevelPicture(self.seen.level, WIDTH, HEIGHT, self.isometric)
+        try:
+            self.picture = LevelPicture(self.seen.level, WIDTH, HEIGHT, self.isometric, self.project)
+        except GeokitError as error:  # the student's projection: say so, and draw from above instead
+            self.isometric, self.message, self.tone = False, f"{error} This is the top view.", "bad"
+            self.picture = LevelPicture(self.seen.level, WIDTH, HEIGHT, self.isometric)
         self.glide, self.banner_until = Glide(self._places()), -inf
         self.way: list[Cell] = []
         self.pressed: tuple[float, float] | None = None
@@ -134,11 +147,16 @@ class MazePanel(Panel):
         maze, algorithm = self.game.maze, self.seen.level.algorithm
         cells = min(maze.shape[0] * maze.shape[1], MOST_CELLS_WATCHED)
         if algorithm:
-            run = watch(algorithm, Maze(*maze.shape), seed=maze.seed, max_steps=max(MAX_STEPS, 12 * cells))
+            run = watch(
+                algorithm,
+                Maze(*maze.shape),
+                stream(maze.seed or 0, "carve"),
+                max_steps=max(MAX_STEPS, 12 * cells),
+            )
             self.open_panel(Player(recording_of(run), self.isometric))
 
     def on_upload(self, name: str, data: bytes) -> None:
-        thing = files.decode(name, data)
+        thing = formats.decode(name, data)
         game = MazeGame(thing) if isinstance(thing, Maze) else thing
         self.start(instance_of(MazeGame, game, "a downloaded game.json"))
 

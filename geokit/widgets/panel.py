@@ -14,12 +14,11 @@ from typing import Any
 
 import ipywidgets as ui
 
-from geokit import files
+from geokit.base.errors import GeokitError
+from geokit.base.inputs import Cell
 from geokit.draw.scene import Scene
-from geokit.draw.theme import theme_for
-from geokit.errors import GeokitError
-from geokit.inputs import Cell
-from geokit.settings import USUAL_CELL, current
+from geokit.files import formats
+from geokit.files.settings import USUAL_CELL, current, theme_now
 from geokit.widgets.pace import FRAME, Pace
 from geokit.widgets.stage import MOST_UPLOADED, Bridge, Stage
 
@@ -39,7 +38,7 @@ class Panel:
         self.loop = running_loop()
         self.waiting: deque[Callable[[], object]] = deque()
         self.settings = current()
-        self.theme, self.is_calm = theme_for(settings=self.settings), self.settings.reduced_motion
+        self.theme, self.is_calm = theme_now(settings=self.settings), self.settings.reduced_motion
         self.closed, self.message, self.tone = False, "", "bad"
         self.timer: asyncio.TimerHandle | None = None
         self.last_frame = self.painting_until = -inf
@@ -131,7 +130,7 @@ class Panel:
 
     def download(self, thing: Callable[[], Any], name: str) -> None:
         with redirect_stdout(Relay(self.say)):  # a progress bar has no cell to write to
-            data, notice = files.encode(
+            data, notice = formats.encode(
                 thing(), name, "isometric" if getattr(self, "isometric", False) else None
             )
         self.bridge.send({"kind": "download", "name": name}, [data])
@@ -240,7 +239,7 @@ class Panel:
             self._schedule(self.last_frame + FRAME)
 
     def _adapt(self, page_is_dark: bool, wants_less_motion: bool) -> None:
-        self.theme = theme_for(page_is_dark, self.settings)
+        self.theme = theme_now(page_is_dark, self.settings)
         self.is_calm = wants_less_motion or self.settings.reduced_motion
         self._repaint()
 

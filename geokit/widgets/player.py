@@ -2,12 +2,12 @@
 
 import ipywidgets as ui
 
+from geokit.base.inputs import Cell
 from geokit.draw import listing, mazes, tiles
 from geokit.draw.pictures import inset, step_picture
 from geokit.draw.scene import Scene, Shapes, label
 from geokit.draw.steps import StepPicture
 from geokit.draw.theme import GREEN, NIGHT, RED, SKY
-from geokit.inputs import Cell
 from geokit.match3.board import Board
 from geokit.maze.grid import Maze
 from geokit.trace.predict import Question, Quiz, next_question

@@ -6,7 +6,7 @@ from typing import Any
 import ipywidgets as ui
 from IPython.core.getipython import get_ipython
 
-from geokit.inputs import instance_of
+from geokit.base.inputs import instance_of
 from geokit.match3.board import Board
 from geokit.maze.grid import Maze, as_maze
 from geokit.widgets.editor import Editor

@@ -5,7 +5,7 @@ import geokit as gk
 from geokit.draw.tiles import KINDS
 from tests.browser.lab import wait_until
 
-VIEW = "top().camera.view"
+VIEW = "top().animator.view"
 
 
 def shows(nb, panel, board, view=VIEW):

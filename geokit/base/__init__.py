@@ -1,0 +1,1 @@
+"""What every other folder needs: errors, argument checks, seeds, limits, and stopping endless loops."""

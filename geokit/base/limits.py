@@ -1,0 +1,7 @@
+"""The sizes that geokit takes."""
+
+MAX_BOARD_SIDE = 200
+MIN_KINDS, MAX_KINDS = 3, 8
+MAX_MAZE_SIDE = 2048
+MAX_GENERATED_SIDE = 1000
+MAX_COST = 1_000_000

@@ -1,0 +1,1 @@
+"""Measuring the algorithms: tournaments, batch simulation and metrics."""

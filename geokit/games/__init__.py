@@ -1,0 +1,1 @@
+"""The two games: score, undo, lives and levels."""

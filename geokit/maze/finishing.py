@@ -1,0 +1,55 @@
+"""What can be added to a maze once it is carved: loops and terrain."""
+
+from random import Random
+
+import numpy as np
+
+from geokit.base.inputs import Cell
+from geokit.maze.generators import inner_walls
+from geokit.maze.grid import Maze
+from geokit.maze.walls import floor_of, inside_of
+
+MUD, WATER = 3, 8
+
+
+def add_loops(maze: Maze, share: float, rng: Random) -> None:
+    """Remove a share of the inner walls. On tiles, a wall is a solid tile that parts two corridors."""
+    if not maze.tiled:
+        walls = [(a, b) for a, b in inner_walls(maze) if b not in maze.neighbors(a)]
+        rng.shuffle(walls)
+        for a, b in walls[: round(share * len(walls))]:
+            maze.carve(a, b)
+        return
+    solid = [(row, col) for row, col in np.argwhere(inside_of(maze) & ~floor_of(maze)).tolist()]
+    tiles = [tile for tile in solid if sides_parted(maze, tile)]
+    rng.shuffle(tiles)
+    for tile in tiles[: round(share * len(tiles))]:
+        sides = sides_parted(maze, tile)  # again, since an earlier opening may have changed them
+        if sides:
+            maze.dig(tile, depth=1 + min(map(maze.depth, sides)))
+
+
+def sides_parted(maze: Maze, tile: Cell) -> list[Cell]:
+    """The open tiles beside this one, if opening it would join them without making an open 2×2 square."""
+    sides = [near for near in maze.adjacent(tile) if maze.is_open(near)]
+    corners = [(a[0], b[1]) for a in sides for b in sides if a[0] != tile[0] and b[1] != tile[1]]
+    return sides if len(sides) > 1 and not any(map(maze.is_open, corners)) else []
+
+
+def add_terrain(maze: Maze, share: float, rng: Random) -> None:
+    """Cover a share of the cells with patches of mud and water."""
+    costs = np.ones(maze.shape)
+    centres = list(maze.cells)
+    rng.shuffle(centres)
+    left = round(share * len(centres))
+    for centre in centres:
+        cost, patch = rng.choice((MUD, MUD, WATER)), [centre]
+        for _ in range(12 if costs[centre] == 1 else 0):
+            cell = rng.choice(patch)
+            if left and costs[cell] == 1 and maze.is_open(cell):
+                costs[cell] = cost
+                left -= 1
+                patch = [*patch, *maze.adjacent(cell)][1:] or patch
+        if not left:
+            break
+    maze.costs = costs
