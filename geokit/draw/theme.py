@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from importlib.resources import files
 from typing import Any
 
 import numpy as np
@@ -34,6 +35,12 @@ DARK = Theme(NIGHT, "#dfe6f7", "#66729a", "#2b3552", ("#6b6420", "#2b7050", "#1f
 def theme_for(name: str, is_projected: bool, page_is_dark: bool = False) -> Theme:
     theme = DARK if name == "dark" or (name == "auto" and page_is_dark) else LIGHT
     return replace(theme, wall_scale=1.7) if is_projected else theme
+
+
+def stylesheet() -> str:
+    return "".join(
+        files("geokit.draw").joinpath(name).read_text("utf-8") for name in ("style.css", "player.css")
+    )
 
 
 def rgb(colour: str) -> NDArray[np.uint8]:

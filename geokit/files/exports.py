@@ -18,7 +18,7 @@ from geokit.draw.mpl import figure_of, image_of, png_of
 from geokit.draw.pictures import inset, step_picture
 from geokit.draw.scene import Scene, label, rect
 from geokit.draw.svg import elements, svg_of
-from geokit.draw.theme import INK, WHITE
+from geokit.draw.theme import INK, WHITE, stylesheet
 from geokit.files.settings import theme_now
 from geokit.match3.board import Board
 from geokit.trace.recording import Recording
@@ -99,7 +99,7 @@ def page(recording: Recording, isometric: bool) -> tuple[bytes, str]:
     data = json.dumps({"parts": list(parts), "frames": frames, "opens": recording.opens_at, "notice": notice})
     html = Template(files("geokit.files").joinpath("page.html").read_text("utf-8")).substitute(
         title=escape(recording.name),
-        style=files("geokit.draw").joinpath("style.css").read_text("utf-8"),
+        style=stylesheet(),
         data=data.replace("</", "<\\/").replace("<!", "\\u003c!"),  # so that nothing in it can end the script
         milliseconds=_milliseconds(recording),
     )

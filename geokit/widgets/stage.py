@@ -13,6 +13,7 @@ from ipywidgets import Layout
 from traitlets import Bool, Int, List, Unicode
 
 from geokit.draw.scene import Circles, Labels, Lines, Polygons, Rects, Scene, Shapes, Still
+from geokit.draw.theme import stylesheet
 
 SHARPNESS = 2  # canvas pixels to a page pixel
 MOST_UPLOADED = 8 * 2**20  # Jupyter drops the connection at a message of 10 MiB
@@ -23,7 +24,7 @@ class Bridge(AnyWidget):
     """Carries the styles, and the script that sends keys and pointers."""
 
     _esm = files("geokit.widgets").joinpath("bridge.js").read_text("utf-8")
-    _css = files("geokit.draw").joinpath("style.css").read_text("utf-8")
+    _css = stylesheet()
     label = Unicode().tag(sync=True)
     shortcuts = List(Unicode()).tag(sync=True)
     takes_focus = Bool(False).tag(sync=True)
