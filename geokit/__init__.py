@@ -28,9 +28,9 @@ if TYPE_CHECKING:
     from geokit.experiments.tournament import tournament
     from geokit.files.formats import load, save
     from geokit.games.puzzle import Puzzle
-    from geokit.trace.race import race
-    from geokit.trace.run import Run
-    from geokit.trace.watch import watch
+    from geokit.watching.race import race
+    from geokit.watching.run import Run
+    from geokit.watching.watch import watch
 
 # These are imported when first asked for, which keeps `import geokit` quick.
 _LATER = {
@@ -42,9 +42,9 @@ _LATER = {
     "Puzzle": "geokit.games.puzzle",
     "simulate": "geokit.experiments.simulate",
     "tournament": "geokit.experiments.tournament",
-    "race": "geokit.trace.race",
-    "Run": "geokit.trace.run",
-    "watch": "geokit.trace.watch",
+    "race": "geokit.watching.race",
+    "Run": "geokit.watching.run",
+    "watch": "geokit.watching.watch",
 }
 
 __version__ = "0.1.0"

@@ -21,8 +21,8 @@ from geokit.maze.grid import Maze
 if TYPE_CHECKING:
     from geokit.checks.verdict import Verdict
     from geokit.experiments.tournament import Tournament
-    from geokit.trace.race import Race
-    from geokit.trace.run import Run
+    from geokit.watching.race import Race
+    from geokit.watching.run import Run
 
 
 def play(
@@ -101,23 +101,21 @@ def _sharp(png: bytes) -> Any:
 
 
 def _show_run(run: Run) -> Any:
-    from geokit.trace.run import recording_of
     from geokit.widgets.player import Player
     from geokit.widgets.window import Window
 
-    return Window(Player(recording_of(run)), repr(run))._repr_mimebundle_()
+    return Window(Player(run), repr(run))._repr_mimebundle_()
 
 
 def _show_verdict(verdict: Verdict) -> Any:
     from geokit.checks.report import verdict_html
-    from geokit.trace.run import recording_of
     from geokit.widgets.player import Player
     from geokit.widgets.window import Window
 
     html, case = verdict_html(verdict), verdict.counterexample
     if not case or not isinstance(case[0], Maze | Board) or (run := verdict.run) is None:
         return {"text/html": html}
-    shown = Window(Player(recording_of(run)), repr(verdict), preface=html)._repr_mimebundle_()
+    shown = Window(Player(run), repr(verdict), preface=html)._repr_mimebundle_()
     return {kind: data for kind, data in shown.items() if kind != "image/png"} | {"text/html": html}
 
 
@@ -131,8 +129,8 @@ def _show_race(race: Race) -> Any:
 SHOWN: dict[str, Callable[[Any], Any]] = {  # by name, so that none of them has to be imported yet
     "geokit.match3.board.Board": _show_world,
     "geokit.maze.grid.Maze": _show_world,
-    "geokit.trace.run.Run": _show_run,
-    "geokit.trace.race.Race": _show_race,
+    "geokit.watching.run.Run": _show_run,
+    "geokit.watching.race.Race": _show_race,
     "geokit.checks.verdict.Verdict": _show_verdict,
     "geokit.experiments.tournament.Tournament": _show_tournament,
 }

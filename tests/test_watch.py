@@ -12,7 +12,7 @@ from geokit.edge.solve import SOLVERS
 from geokit.trace import history, recorder
 from geokit.trace.memory import Instance
 from geokit.trace.predict import Quiz, next_question
-from geokit.trace.run import recording_of
+from geokit.watching.run import recording_of
 from tests import styles
 
 MAZE = gk.generate(5, 6, seed=3, loops=0.3)

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from geokit.base.inputs import Cell
-from geokit.trace.recording import short
+from geokit.base.words import short
 from geokit.trace.tape import Edit
 
 Case = tuple[Any, ...]

@@ -10,12 +10,12 @@ from types import FrameType
 from typing import Any
 
 from geokit.base.errors import GeokitError
+from geokit.base.words import short
 from geokit.checks.model import Case
 from geokit.match3.board import Board
 from geokit.maze.grid import Maze
-from geokit.trace.recording import short
-from geokit.trace.run import Run
-from geokit.trace.watch import watch
+from geokit.watching.run import Run
+from geokit.watching.watch import watch
 
 NOTHING = object()
 

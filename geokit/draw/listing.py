@@ -9,7 +9,8 @@ from pygments.lexers.python import PythonLexer
 from pygments.token import Token
 
 from geokit.base.inputs import counted
-from geokit.trace.recording import Recording, Variable, short
+from geokit.base.words import short
+from geokit.trace.recording import Recording, Variable
 from geokit.trace.source import Source
 
 # The rows and columns of source that leave room for the variables.

@@ -8,6 +8,7 @@ from html import escape
 from importlib.resources import files
 from io import BytesIO
 from string import Template
+from typing import Any
 
 import numpy as np
 
@@ -21,7 +22,9 @@ from geokit.draw.svg import elements, svg_of
 from geokit.draw.theme import INK, WHITE, stylesheet
 from geokit.files.settings import theme_now
 from geokit.match3.board import Board
+from geokit.maze.grid import Maze
 from geokit.trace.recording import Recording
+from geokit.watching.run import recording_of
 
 SIZE, CAPTION = (420, 396), 48
 MOST_GIF_FRAMES, MOST_PAGE_FRAMES, MOST_PAGE_BYTES = 150, 1500, 8_000_000
@@ -108,3 +111,8 @@ def page(recording: Recording, isometric: bool) -> tuple[bytes, str]:
 
 def _milliseconds(recording: Recording) -> int:
     return 700 if isinstance(recording.world, Board) else 130
+
+
+def replay(run: Any, extension: str, isometric: bool) -> tuple[bytes, str]:
+    recording = recording_of(run)
+    return (film if extension == ".gif" else page)(recording, isometric and isinstance(recording.world, Maze))

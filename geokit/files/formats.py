@@ -16,7 +16,8 @@ from geokit.games.maze import MazeGame
 from geokit.match3.board import Board
 from geokit.maze.grid import Maze
 from geokit.readers.lines import MAX_TEXT
-from geokit.trace.run import Run, recording_of
+from geokit.watching.race import Race
+from geokit.watching.run import Run
 
 PathLike = str | os.PathLike[str]
 
@@ -40,7 +41,7 @@ FORMATS = {
 }
 
 EXPORTS = dict.fromkeys((".svg", ".png", ".pdf"), (Maze, Board, Scene)) | dict.fromkeys(
-    (".gif", ".html"), (Run,)
+    (".gif", ".html"), (Run, Race)
 )
 
 
@@ -145,10 +146,8 @@ def _export(thing: Any, extension: str, isometric: bool) -> tuple[bytes, str]:
     from geokit.draw.pictures import picture_of, size_for  # these bring in matplotlib
     from geokit.files import exports
 
-    if isinstance(thing, Run):
-        recording = recording_of(thing)
-        export = exports.film if extension == ".gif" else exports.page
-        return export(recording, isometric and isinstance(recording.world, Maze))
+    if isinstance(thing, Run | Race):
+        return exports.replay(thing, extension, isometric)
     if isometric and isinstance(thing, Board):
         raise GeokitError("A board is flat, so it has only a top view. Leave view= out.")
     if not isinstance(thing, Scene):

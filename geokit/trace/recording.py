@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import re
-import reprlib
 from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Mapping, Sequence, Sized
 from functools import cached_property
@@ -15,6 +14,7 @@ import numpy as np
 
 from geokit.base.guard import NeverEnded
 from geokit.base.inputs import Cell, counted
+from geokit.base.words import short
 from geokit.match3.board import Board
 from geokit.match3.cascade import Cascade
 from geokit.maze.grid import Maze
@@ -23,9 +23,6 @@ from geokit.trace.events import Event, Story
 from geokit.trace.memory import Instance, Opaque
 from geokit.trace.overlays import Overlay
 from geokit.trace.tape import Tape
-
-SHORT = reprlib.Repr()
-SHORT.maxlevel, SHORT.maxstring, SHORT.maxother, SHORT.maxdict = 3, 60, 60, 3
 
 
 class Variable(NamedTuple):
@@ -252,13 +249,6 @@ class Recording:
         if "goal" in self.ends and is_empty:
             return "Done: it found no path."
         return f"Done: it returned {short(self.result)}."
-
-
-def short(value: object) -> str:
-    try:
-        return SHORT.repr(value)[:90]
-    except ValueError:  # an int with too many digits to print
-        return "a huge number"
 
 
 def _holds(steps: list[int], step: int) -> bool:

@@ -6,9 +6,8 @@ from geokit.edge.generate import GENERATORS
 from geokit.games.match3 import Match3
 from geokit.games.maze import MazeGame
 from geokit.maze.grid import Maze
-from geokit.trace.recording import Recording
-from geokit.trace.run import recording_of
-from geokit.trace.watch import watch
+from geokit.watching.run import Run
+from geokit.watching.watch import watch
 from geokit.widgets.match3_game import Match3Panel
 from geokit.widgets.maze_game import MazePanel
 from geokit.widgets.panel import show, toolbar
@@ -20,7 +19,7 @@ class Gallery(Player):
     def __init__(self) -> None:
         super().__init__(_carving("backtracker"))
         show(self.side, False)
-        self.position = self.recording.last
+        self.position = self.stops[-1]
         self.box.layout.width = f"{self.stage.page_width + 2}px"
         self.generator = self.menu("Generator", list(GENERATORS), self.carve)
         self.box.children = [toolbar([self.generator, self.button("Carve", self.carve)]), *self.box.children]
@@ -31,8 +30,8 @@ class Gallery(Player):
         self.toggle_play()
 
 
-def _carving(name: str) -> Recording:
-    return recording_of(watch(name, Maze(*((21, 23) if name in ("tunneler", "caves") else (9, 10)))))
+def _carving(name: str) -> Run:
+    return watch(name, Maze(*((21, 23) if name in ("tunneler", "caves") else (9, 10))))
 
 
 def app() -> ui.Widget:

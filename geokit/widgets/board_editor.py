@@ -11,8 +11,7 @@ from geokit.draw.theme import NIGHT, SKY
 from geokit.games.match3 import Match3
 from geokit.match3.board import Board
 from geokit.match3.matching import find_matches, legal_moves
-from geokit.trace.run import recording_of
-from geokit.trace.watch import watch
+from geokit.watching.watch import watch
 from geokit.widgets.editor import HEIGHT, WIDTH, Editor
 from geokit.widgets.match3_game import Match3Panel
 from geokit.widgets.player import Player
@@ -36,7 +35,7 @@ class BoardEditor(Editor[Board]):
         self.lay_out(self.stage.canvas, list(self.brushes.values()), actions)
 
     def step_through(self) -> None:
-        self.open_panel(Player(recording_of(watch("cascade", self.world, refill=self.refills.value))))
+        self.open_panel(Player(watch("cascade", self.world, refill=self.refills.value)))
 
     def painted(self, world: Board, cell: Cell, offset: np.ndarray) -> Board:
         kinds = world.to_numpy()

@@ -28,8 +28,7 @@ from geokit.match3.bots import BOTS, Bot
 from geokit.match3.cascade import USUAL
 from geokit.match3.gravity import no_tiles
 from geokit.match3.matching import Move
-from geokit.trace.run import recording_of
-from geokit.trace.watch import watch
+from geokit.watching.watch import watch
 from geokit.widgets.panel import ARROWS, Panel, light, moved, set_quietly, show, styled, toolbar, unfold
 from geokit.widgets.player import Player
 from geokit.widgets.transport import SPEEDS, speed_menu
@@ -214,10 +213,10 @@ class Match3Panel(Panel):
     def step_through(self) -> None:
         if cascade := self.game.last_cascade:
             self.reel.stop()
-            self.open_panel(Player(recording_of(watch(cascade))))
+            self.open_panel(Player(watch(cascade)))
 
     def watch_bot(self) -> None:
-        self.open_panel(Player(recording_of(watch(self.bot, self.game.board))))
+        self.open_panel(Player(watch(self.bot, self.game.board)))
 
     def toggle_more(self) -> None:
         light(self.more_button, opening := unfold(self.more))

@@ -12,8 +12,7 @@ from geokit.edge.solve import SOLVERS
 from geokit.games.editing import BRUSHES, paint, route_of
 from geokit.games.maze import MazeGame
 from geokit.maze.grid import Maze
-from geokit.trace.run import recording_of
-from geokit.trace.watch import watch
+from geokit.watching.watch import watch
 from geokit.widgets.editor import HEIGHT, WIDTH, Editor
 from geokit.widgets.maze_game import MazePanel
 from geokit.widgets.player import Player
@@ -30,7 +29,7 @@ class MazeEditor(Editor[Maze]):
         self.lay_out(self.stage.canvas, [*self.brushes.values(), self.undo_button], actions)
 
     def watch(self) -> None:
-        self.open_panel(Player(recording_of(watch(self.solver.value, self.world, goal=self.world.goal))))
+        self.open_panel(Player(watch(self.solver.value, self.world, goal=self.world.goal)))
 
     def painted(self, world: Maze, cell: Cell, offset: np.ndarray) -> Maze:
         across, along = sorted(abs(offset), reverse=True)

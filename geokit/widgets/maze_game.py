@@ -17,15 +17,12 @@ from geokit.files import formats
 from geokit.games.enemies import Brain, ask
 from geokit.games.maze import DIRECTIONS, LIVES, MazeGame, state_of
 from geokit.maze.grid import Maze
-from geokit.trace.recorder import MAX_STEPS
-from geokit.trace.run import recording_of
-from geokit.trace.watch import watch
+from geokit.watching.watch import watch
 from geokit.widgets.panel import Panel, light, show
 from geokit.widgets.player import Player
 
 WIDTH, HEIGHT = 700, 410
 GLIDE, AUTOPILOT_PAUSE, BANNER = 0.13, 0.18, 1.1  # seconds
-MOST_CELLS_WATCHED = 100_000
 KEYS = {"ArrowUp": "up", "ArrowRight": "right", "ArrowDown": "down", "ArrowLeft": "left"}
 KEYS |= {"w": "up", "d": "right", "s": "down", "a": "left", " ": "wait"}
 BUTTONS = {"left": "↖←", "up": "↗↑", "down": "↙↓", "right": "↘→"}  # isometric, and from above
@@ -145,15 +142,13 @@ class MazePanel(Panel):
 
     def show_carving(self) -> None:
         maze, algorithm = self.game.maze, self.seen.level.algorithm
-        cells = min(maze.shape[0] * maze.shape[1], MOST_CELLS_WATCHED)
         if algorithm:
             run = watch(
                 algorithm,
                 Maze(*maze.shape),
                 stream(maze.seed or 0, "carve"),
-                max_steps=max(MAX_STEPS, 12 * cells),
             )
-            self.open_panel(Player(recording_of(run), self.isometric))
+            self.open_panel(Player(run, self.isometric))
 
     def on_upload(self, name: str, data: bytes) -> None:
         thing = formats.decode(name, data)

@@ -11,8 +11,7 @@ from geokit.draw.theme import GREEN, NIGHT, RED, SKY
 from geokit.match3.board import Board
 from geokit.maze.grid import Maze
 from geokit.trace.predict import Question, Quiz, next_question
-from geokit.trace.recording import Recording
-from geokit.trace.run import Run
+from geokit.watching.run import Run, recording_of
 from geokit.widgets.panel import ARROWS, light, moved, show, styled
 from geokit.widgets.transport import Transport
 
@@ -21,7 +20,8 @@ ENDS = {"s": "start", "g": "goal"}
 
 
 class Player(Transport):
-    def __init__(self, recording: Recording, isometric: bool = False) -> None:
+    def __init__(self, run: Run, isometric: bool = False) -> None:
+        recording = recording_of(run)
         world = recording.world
         width = 380 if isinstance(world, Board) and world.shape[1] <= world.shape[0] else 420
         by_event = bool(recording.story.events)
@@ -51,11 +51,11 @@ class Player(Transport):
         body = styled(ui.HBox([self.stage.canvas, self.side]), "gk-body")
         self.lay_out(body, [*self.transport, grain, self.predict_button, self.check_button])
         self.offer_files(lambda: Run(self.recording), "run.html", "run.gif")
-        self.load(recording)
+        self.load(run)
         self.position = recording.opens_at
 
-    def load(self, recording: Recording) -> None:
-        self.recording = recording
+    def load(self, run: Run) -> None:
+        self.recording = recording_of(run)
         self.picture: StepPicture | None = None
         self.set_grain(self.by_event)
 
@@ -165,7 +165,7 @@ class Player(Transport):
     def _run_again(self) -> None:
         recording = self.recording
         if self.held and recording.again and recording.ends[self.held[0]] != self.held[1]:
-            self.load(recording.again(dict([self.held])))
+            self.load(Run(recording.again(dict([self.held]))))
             self.seek(self.recording.opens_at or self.recording.last)
 
     # Drawing

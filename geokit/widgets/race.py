@@ -8,9 +8,9 @@ from geokit.draw.listing import table_html
 from geokit.draw.pictures import step_picture
 from geokit.draw.scene import Scene, Shapes, label, rect
 from geokit.draw.steps import StepPicture
-from geokit.trace.race import Race, standing
 from geokit.trace.recording import Recording
-from geokit.trace.run import recording_of
+from geokit.watching.race import Race, standing
+from geokit.watching.run import recording_of
 from geokit.widgets.transport import Transport
 
 WIDTH, TITLE, GAP = 820, 28, 10

@@ -11,8 +11,8 @@ from geokit.edge.solve import path_cost
 from geokit.maze.grid import Maze
 from geokit.trace.recorder import MAX_STEPS
 from geokit.trace.recording import Recording
-from geokit.trace.run import Run, recording_of
-from geokit.trace.watch import watch
+from geokit.watching.run import Run, recording_of
+from geokit.watching.watch import watch
 
 
 class Race:

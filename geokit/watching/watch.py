@@ -28,8 +28,8 @@ from geokit.maze.walls import passages_of
 from geokit.trace.overlays import STYLES
 from geokit.trace.recorder import MAX_STEPS, Recorder
 from geokit.trace.recording import Recording
-from geokit.trace.run import Run
 from geokit.trace.stand_in import WatchedMaze
+from geokit.watching.run import Run
 
 ON_MAZES: dict[str, Callable[..., Any]] = {
     **GENERATORS,
