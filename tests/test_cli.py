@@ -7,7 +7,9 @@ from pathlib import Path
 
 import pytest
 
-from geokit.cli.main import binder_link, lab_arguments, main
+from geokit.cli.binder import binder_link
+from geokit.cli.main import main
+from geokit.cli.servers import lab_arguments
 from tests.browser.lab import free_port, private_settings, running, wait_until
 
 ROOT = Path(__file__).parent.parent
@@ -55,6 +57,7 @@ def test_the_users_flags_replace_ours():
     assert [flag for flag in lab_arguments(Path(), ["--ip", "::1"]) if "--ip" in flag] == ["--ip"]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("source", ["wheel", "git"])
 def test_lab_starts_away_from_the_checkout(tmp_path, source):
     if not (ROOT / ".git").exists():

@@ -8,6 +8,7 @@ from typing import NamedTuple
 import numpy as np
 from matplotlib.backends.backend_pdf import PdfPages
 
+from geokit.base.errors import GeokitError
 from geokit.base.inputs import Cell, whole_number
 from geokit.base.progress import progress
 from geokit.base.seeds import choose_seed, stream
@@ -113,8 +114,10 @@ def page(seed: int, number: int, with_answers: bool) -> Scene:
     return Scene(WIDTH, HEIGHT, WHITE, shapes)
 
 
-def write_worksheets(file: Path, students: int, seed: int | None) -> tuple[Path, int]:
-    """Write the sheets, and the key beside them. Returns the key's path, and the seed."""
+def write_worksheets(file: Path, students: int, seed: int | None) -> None:
+    """Write the sheets, and the key beside them."""
+    if file.suffix.lower() != ".pdf":
+        raise GeokitError(f"A worksheet is a PDF. Name it like {file.stem or 'worksheet'}.pdf.")
     students, seed = whole_number("--students", students, 1, MOST_STUDENTS), choose_seed(seed)
     key = file.with_name(f"{file.stem}-key.pdf")
     for path in file, key:
@@ -123,7 +126,7 @@ def write_worksheets(file: Path, students: int, seed: int | None) -> tuple[Path,
             for number in progress(range(1, students + 1), path.name):
                 pdf.savefig(figure_of(page(seed, number, with_answers=path is key)))
         write_atomically(path, buffer.getvalue())
-    return key, seed
+    print(f"Wrote {file} and {key}. For the same sheets again, add --seed {seed}.")
 
 
 def _lines(x: float, y: float, *texts: str) -> list[Shapes]:
