@@ -33,8 +33,8 @@ def test_wrong_answers_get_their_name_or_none(name, mistake):
 def test_every_mistake_has_two_samples():
     for name, exercise in FUNCTIONS.items():
         for mistake in exercise.mistakes:
-            if name != "dijkstra" or not mistake.name.startswith("heuristic"):
-                assert len(WRONG.get((name, mistake.name), ())) >= 2, (name, mistake.name)
+            if name != "dijkstra" or not mistake.startswith("heuristic"):
+                assert len(WRONG.get((name, mistake), ())) >= 2, (name, mistake)
 
 
 def test_no_untouched_exercise_passes():

@@ -3,8 +3,11 @@
 from collections.abc import Callable, Iterator
 from functools import partial
 from itertools import groupby, product
+from operator import le
 from statistics import fmean
 from typing import Any
+
+import numpy as np
 
 from geokit.base.inputs import Cell, counted
 from geokit.base.seeds import stream
@@ -13,7 +16,7 @@ from geokit.checks.model import (
     Challenge,
     Exercise,
     Fault,
-    Mistake,
+    Test,
     Trial,
     as_pair,
     behaves_like,
@@ -28,6 +31,7 @@ from geokit.match3.gravity import clear, fall
 from geokit.match3.matching import EMPTY, Move, find_matches, legal_moves, transpose
 from geokit.match3.rounds import find_runs
 
+MATCHED = ["AAA/ABC/ACB", "AAAAAB", "A/A/A/A/A/B", "BCA/AAB", ".../..A/.BA", "AAABBB", "AB/AB/AB/CA"]
 DEAD = ["ABC/BCA/CAB", "AB/CD", "ABCD/CDAB/ABCD"]
 
 
@@ -51,9 +55,7 @@ def runs(line: list[int]) -> set[int]:
     return {col for _, col in find_matches(Board([line]))}
 
 
-def misses_only(
-    excused: Callable[[tuple[Cell, ...], Board, set[Cell]], bool],
-) -> Callable[[Exercise, list[Trial]], bool]:
+def misses_only(excused: Callable[[tuple[Cell, ...], Board, set[Cell]], bool]) -> Test:
     """It marks nothing wrongly, and each cell that it misses lies only in runs of some one sort."""
 
     def test(trial: Trial) -> bool:
@@ -75,23 +77,13 @@ def matches_empties(trial: Trial) -> bool:
     return find_matches(board) <= found and all(board[cell] == EMPTY for cell in extra)
 
 
-MATCHING_MISTAKES = [
-    Mistake(
-        "empties_match",
-        "It counts empty cells as a run. Empty cells never match.",
-        every_failure(matches_empties),
+MATCHING_MISTAKES = {
+    "empties_match": every_failure(matches_empties),
+    "three_of_five": misses_only(lambda run, board, found: len(run) > 3),
+    "last_run_missed": misses_only(
+        lambda run, board, found: run[-1][is_across(run)] == board.shape[is_across(run)] - 1
     ),
-    Mistake(
-        "three_of_five",
-        "It does not mark all of a run that is longer than three.",
-        misses_only(lambda run, board, found: len(run) > 3),
-    ),
-    Mistake(
-        "last_run_missed",
-        "It misses a run that reaches the end of its line: nothing comes after it to close it.",
-        misses_only(lambda run, board, found: run[-1][is_across(run)] == board.shape[is_across(run)] - 1),
-    ),
-]
+}
 
 
 def stacks(board: Any) -> list[list[int]]:
@@ -100,17 +92,9 @@ def stacks(board: Any) -> list[list[int]]:
 
 def stops_short(trial: Trial) -> bool:
     """The tiles are in order and none has risen, but some still hang."""
-    before, after = trial.case[0], as_board(trial.result)
-    heights = [
-        [row for row, kind in enumerate(column) if kind]
-        for each in (before, after)
-        for column in transpose(each)
-    ]
-    cols = before.shape[1]
-    sunk = all(
-        new >= old for col in range(cols) for old, new in zip(heights[col], heights[cols + col], strict=True)
-    )
-    return stacks(after) == stacks(before) and sunk
+    before, after = trial.case[0], trial.answer
+    old, new = ([row for _, row in np.argwhere(board.to_numpy().T)] for board in (before, after))
+    return stacks(after) == stacks(before) and all(map(le, old, new))
 
 
 def moves_the_last_column(trial: Trial) -> bool:
@@ -123,7 +107,7 @@ def settle(board: Board) -> Board:
 
 
 def resting_boards() -> Iterator[Case]:
-    chosen = (
+    chosen = [
         "AAA/ABC/ACB",
         "AAAAB",
         "B../AAA/CBB",
@@ -131,24 +115,18 @@ def resting_boards() -> Iterator[Case]:
         ".../.../AB.",
         "C../B../AAA/DBB/DCC",
         "ABC/CAB",
-    )
-    nested = (
-        "/".join(("ABC" * 4)[:rounds][::-1] + "".join(2 * kind for kind in ("ABC" * 4)[:rounds]))
-        for rounds in (4, 12)
-    )
+    ]
+    nested = ("/".join(kinds[::-1] + "".join(2 * kind for kind in kinds)) for kinds in ("ABCA", "ABC" * 4))
     return ((fall(board),) for (board,) in scattered(90, (0, 1, 1, 1, 2, 2, 2, 3), *chosen, *nested))
 
 
 def has_overlap(board: Board) -> bool:
     """Does some round have a long run, or runs that cross? Only then does it matter when cells clear."""
     rounds = cascade(board, refill=False).rounds
-    return any(
-        len(played.cleared) != 3 * len(played.runs) or any(len(run) > 3 for run in played.runs)
-        for played in rounds
-    )
+    return any(len(each.cleared) != 3 * len(each.runs) or max(map(len, each.runs)) > 3 for each in rounds)
 
 
-def clears_while_scanning(exercise: Exercise, trials: list[Trial]) -> bool:
+def clears_while_scanning(trials: list[Trial]) -> bool:
     wrong = failures(trials)
     still = all(settle(as_board(trial.result)) == as_board(trial.result) for trial in wrong)
     return still and all(has_overlap(trial.case[0]) for trial in wrong)
@@ -180,72 +158,53 @@ SWAP_ORDERS: list[Callable[[Move], Any]] = [
     lambda move: move[1][0] - move[0][0],
     lambda move: move[0][0] - move[1][0],
 ]
-DEAD_BOARD = Mistake(
-    "dead_board",
-    "It fails on a dead board, which has no legal move.",
-    every_failure(lambda trial: not legal_moves(trial.case[0])),
-)
 
 
-def judge_move(trial: Trial) -> Fault | None:
-    legal = legal_moves(trial.case[0])
+def judge_move(move: Any, board: Board) -> str | None:
+    legal = legal_moves(board)
     if not legal:
-        return None if trial.result is None else Fault("dead", "With no legal move, it should return None.")
-    return None if move_list([trial.result])[0] in legal else Fault("illegal", "That is not a legal move.")
+        return None if move is None else Fault("dead", "With no legal move, it should return None.")
+    return None if move_list([move])[0] in legal else Fault("illegal", "That is not a legal move.")
 
 
 def average_score(board: Board, move: Move) -> float:
     return fmean(cascade(board.swapped(*move), seed, kinds=4).score for seed in range(6))
 
 
-def beats_greedy(trials: list[Trial]) -> Trial | None:
+def beats_greedy(trials: list[Trial]) -> None:
     played = {trial.case[0]: trial for trial in trials if trial.result is not None}
     pairs = [
         (average_score(board, trial.result), average_score(board, bots.greedy(board)), trial)
         for board, trial in played.items()
     ]
     yours, greedy = fmean(pair[0] for pair in pairs), fmean(pair[1] for pair in pairs)
-    if yours > 1.05 * greedy:
-        return None
-    worst = min(pairs, key=lambda pair: pair[0] - pair[1])[2]
-    worst.fault = Fault(
-        "weak", f"Its moves average {yours:.0f} points, and greedy's {greedy:.0f}. Beat greedy by 5%."
-    )
-    return worst
+    if yours <= 1.05 * greedy:
+        worst = min(pairs, key=lambda pair: pair[0] - pair[1])[2]
+        worst.fault = f"Its moves average {yours:.0f} points, and greedy's {greedy:.0f}. Beat greedy by 5%."
 
 
 def five_rounds(board: Board) -> str:
     rounds = len(cascade(board, refill=False).rounds)
-    return (
-        ""
-        if rounds >= 5
-        else f"With no refills, this board settles in {counted(rounds, 'round')}. It needs five."
+    return f"With no refills, this board settles in {counted(rounds, 'round')}. It needs five." * (rounds < 5)
+
+
+def lines() -> Iterator[Case]:
+    yield from (
+        (list(line),) for size in range(1, 6) for line in product((1, 2, 0), repeat=size) if line[0] != 2
     )
+    yield from ((list(map(int, text)),) for text in ("1112222", "33333331", "222122244"))
 
 
-EXERCISES: list[Exercise | Challenge] = [
+EXERCISES = [
     Exercise(
-        "runs",
         "runs(line) -> a set of positions",
-        lambda: (
-            [
-                (list(line),)
-                for size in range(1, 6)
-                for line in product((1, 2, 0), repeat=size)
-                if line[:1] != (2,)
-            ]
-            + [
-                ([kind for kind, count in groups for _ in range(count)],)
-                for groups in ([(1, 3), (2, 4)], [(3, 7), (1, 1)], [(2, 3), (1, 1), (2, 3), (4, 2)])
-            ]
-        ),
+        lines,
         runs,
         ["Walk along the line, and remember where the present group began.", "When does the last group end?"],
         MATCHING_MISTAKES,
         lambda result: {place.__index__() for place in result},
     ),
     Exercise(
-        "transpose",
         "transpose(rows) -> a list of lists",
         lambda: [
             ([[r * cols + c for c in range(cols)] for r in range(rows)],)
@@ -256,82 +215,43 @@ EXERCISES: list[Exercise | Challenge] = [
         tidy=lambda result: [list(column) for column in result],
     ),
     Exercise(
-        "find_matches",
         "find_matches(board) -> a set of cells",
-        partial(
-            scattered,
-            90,
-            (0, 1, 1, 1, 2, 2, 8),
-            "AAA/ABC/ACB",
-            "AAAAAB",
-            "A/A/A/A/A/B",
-            "BCA/AAB",
-            ".../..A/.BA",
-            "AAABBB",
-            "AB/AB/AB/CA",
-        ),
+        partial(scattered, 90, (0, 1, 1, 1, 2, 2, 8), *MATCHED),
         find_matches,
         [
             "Solve one line first. Then every row is that same problem.",
             "A column is a row of the transposed board.",
         ],
-        [
-            Mistake(
-                "rows_only",
-                "It looks along rows, and never down columns.",
-                misses_only(lambda run, *_: not is_across(run)),
-            ),
-            *MATCHING_MISTAKES,
-        ],
+        {"rows_only": misses_only(lambda run, *_: not is_across(run)), **MATCHING_MISTAKES},
         cell_set,
     ),
     Exercise(
-        "fall",
         "fall(board) -> a Board or a list of rows",
         partial(scattered, 60, (0, 0, 1, 2, 3, 4), "A/B/./.", "A./.B/../C.", "../..", "AB"),
         fall,
         ["Each column falls alone.", "Set the gaps aside. What is the same about a column before and after?"],
-        [
-            Mistake(
-                "order_reversed",
-                "It turns columns upside down: tiles must keep their order as they fall.",
-                every_failure(
-                    lambda trial: stacks(trial.result) == [stack[::-1] for stack in stacks(trial.case[0])]
-                ),
+        {
+            "order_reversed": every_failure(
+                lambda trial: stacks(trial.result) == [stack[::-1] for stack in stacks(trial.case[0])]
             ),
-            Mistake(
-                "one_cell_fall",
-                "Tiles fall only part of the way. One pass moves a tile one cell, and a gap can be deeper.",
-                lambda exercise, trials: (
-                    all(map(stops_short, failures(trials)))
-                    and any(map(moves_the_last_column, failures(trials)))
-                ),
+            "one_cell_fall": lambda trials: (
+                all(map(stops_short, failures(trials))) and any(map(moves_the_last_column, failures(trials)))
             ),
-        ],
+        },
         as_board,
     ),
     Exercise(
-        "settle",
         "settle(board) -> a Board or a list of rows",
         resting_boards,
         settle,
         ["One round is: find, clear, fall.", "How do you know that there will be no further round?"],
-        [
-            Mistake(
-                "one_round_only",
-                "It stops after one round, but falling tiles can make new matches.",
-                behaves_like(lambda board: fall(clear(board, find_matches(board)))),
-            ),
-            Mistake(
-                "clearing_while_scanning",
-                "It clears cells while it is still looking, which breaks up runs that cross or are long.",
-                clears_while_scanning,
-            ),
-        ],
+        {
+            "one_round_only": behaves_like(lambda board: fall(clear(board, find_matches(board)))),
+            "clearing_while_scanning": clears_while_scanning,
+        },
         as_board,
     ),
     Exercise(
-        "share_past",
         "share_past(depths, limit) -> a number from 0 to 1",
         lambda: product([[1], [1, 2, 3, 4], [10, 11, 10, 1, 12], [3, 3, 3]], [0, 1, 3, 10]),
         lambda depths, limit: sum(depth > limit for depth in depths) / len(depths),
@@ -339,7 +259,6 @@ EXERCISES: list[Exercise | Challenge] = [
         tidy=lambda result: round(float(result), 9),
     ),
     Exercise(
-        "legal_moves",
         "legal_moves(board) -> a list of pairs of cells",
         playable_boards,
         legal_moves,
@@ -347,33 +266,24 @@ EXERCISES: list[Exercise | Challenge] = [
             "Try each swap, and see whether it makes a match.",
             "Which two of a cell's four neighbours are enough?",
         ],
-        [
-            Mistake(
-                "duplicates",
-                "It lists a swap twice, once from each end.",
-                every_failure(
-                    lambda trial: (
-                        [move for move, _ in groupby(move_list(trial.result))] == legal_moves(trial.case[0])
-                    )
-                ),
+        {
+            "duplicates": every_failure(
+                lambda trial: (
+                    [move for move, _ in groupby(move_list(trial.result))] == legal_moves(trial.case[0])
+                )
             ),
-            DEAD_BOARD,
-            Mistake(
-                "swap_not_undone",
-                "A trial swap is left in place, so later swaps are tried on a different board.",
-                behaves_like(
-                    *(
-                        partial(never_undone, *way)
-                        for way in product(SWAP_ORDERS, [(True, False), (True,), (False,)])
-                    )
-                ),
+            "dead_board": every_failure(lambda trial: not legal_moves(trial.case[0])),
+            "swap_not_undone": behaves_like(
+                *(
+                    partial(never_undone, *way)
+                    for way in product(SWAP_ORDERS, [(True, False), (True,), (False,)])
+                )
             ),
-        ],
+        },
         move_list,
         admits=lambda board: not find_matches(board),
     ),
     Exercise(
-        "bot",
         "bot(board) -> a pair of cells, or None",
         lambda: [
             *((Board.random(6, 6, 4, seed),) for seed in range(30)),
@@ -381,11 +291,11 @@ EXERCISES: list[Exercise | Challenge] = [
         ],
         lambda board: bots.lookahead(board) if legal_moves(board) else None,
         ["Greedy counts only the first round.", "Some later rounds need no refill, so they can be foreseen."],
-        [DEAD_BOARD],
+        {"dead_board": every_failure(lambda trial: not legal_moves(trial.case[0]))},
         judge=judge_move,
         overall=beats_greedy,
-        shrinks=False,
-        lines=1_500_000,
+        admits=lambda *case: False,
+        steps=1_500_000,
     ),
     Challenge(
         "five_rounds",

@@ -1,6 +1,6 @@
 """Exercises on making mazes."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from functools import partial
 from typing import Any
 
@@ -9,15 +9,15 @@ from geokit.base.seeds import stream
 from geokit.checks.grids import truth
 from geokit.checks.model import (
     Case,
-    Challenge,
     Exercise,
     Fault,
-    Mistake,
+    Test,
     Trial,
     behaves_like,
     cell_list,
     every_failure,
     failures,
+    of_kind,
 )
 from geokit.edge.generate import generate
 from geokit.experiments.metrics import metrics
@@ -37,11 +37,10 @@ def blank_mazes() -> Iterator[Case]:
 
 
 def passages(maze: Maze) -> list[tuple[Cell, Cell]]:
-    return [(a, b) for a in maze.cells for b in Maze.neighbors(maze, a) if a < b]
+    return [(a, b) for a in maze.cells for b in maze.neighbors(a) if a < b]
 
 
-def judge_perfect(trial: Trial) -> Fault | None:
-    maze = trial.after[0].copy()
+def judge_perfect(maze: Maze, *given: Any) -> str | None:
     parts = {min(flood_fill(maze, cell)) for cell in maze.cells}
     if loops := len(passages(maze)) - len(maze.cells) + len(parts):
         return Fault("cycles", f"The maze has {counted(loops, 'loop')}.")
@@ -50,11 +49,10 @@ def judge_perfect(trial: Trial) -> Fault | None:
     return None
 
 
-def judge_depth_first(trial: Trial) -> Fault | None:
+def judge_depth_first(maze: Maze, *given: Any) -> str | None:
     """In a depth-first maze, each wall parts a cell from one that lies on its own way back to the start."""
-    if fault := judge_perfect(trial):
+    if fault := judge_perfect(maze):
         return fault
-    maze = trial.after[0].copy()
     steps = {cell: distances(maze, cell) for cell in maze.cells}
     pairs = [(a, b) for a in maze.cells for b in maze.adjacent(a)]
     if any(all(abs(steps[root][a] - steps[root][b]) == steps[a][b] for a, b in pairs) for root in maze.cells):
@@ -64,49 +62,32 @@ def judge_depth_first(trial: Trial) -> Fault | None:
     )
 
 
-def varies(trials: list[Trial]) -> Trial | None:
+def varies(trials: list[Trial]) -> None:
     alike = [trial for trial in trials if trial.case[0].shape == REPEATED]
-    if len({tuple(passages(trial.after[0])) for trial in alike}) > len(alike[0].case[0].cells):
-        return None
-    alike[0].fault = Fault(
-        "same", "From one starting cell it always carves the same maze. Let rng make each choice."
-    )
-    return alike[0]
+    if len({tuple(passages(trial.result)) for trial in alike}) <= len(alike[0].case[0].cells):
+        alike[0].fault = Fault("same", "From one starting cell it always carves the same maze.")
 
 
-def is_one_corridor(trial: Trial) -> bool:
-    maze = trial.after[0]
-    return (
-        trial.fault is not None
-        and trial.fault.kind == "pieces"
-        and all(len(Maze.neighbors(maze, cell)) <= 2 for cell in maze.cells)
-    )
+def never_backs_up(trials: list[Trial]) -> bool:
+    """Each maze that it leaves unfinished is one corridor."""
+    exits = [len(t.result.neighbors(cell)) for t in failures(trials) for cell in t.result.cells]
+    return of_kind("pieces")(trials) and 0 < max(exits) <= 2
 
 
 def carves_from_stale_list(trial: Trial) -> bool:
     """Each needless passage goes from a cell to one that was opened after it: it was free when listed."""
     opened: dict[Cell, int] = {}
     needless = []
-    for _, _, (a, b) in trial.edits:
+    for a, b in trial.carved:
         opened.setdefault(a, len(opened))
         needless += [opened[a] < opened[b]] if b in opened else []
         opened.setdefault(b, len(opened))
-    return trial.fault is not None and trial.fault.kind == "cycles" and all(needless)
+    return trial.kind == "cycles" and all(needless)
 
 
-def shows(kind: str) -> Callable[[Exercise, list[Trial]], bool]:
+def shows(kind: str) -> Test:
     """The same slip may, by luck, leave a perfect maze that was only carved in the wrong order."""
-    return lambda exercise, trials: (
-        {trial.fault.kind for trial in trials if trial.fault} - {"order"} == {kind}
-    )
-
-
-CYCLES = Mistake(
-    "cycles", "It carves between cells that are joined already, which makes loops.", shows("cycles")
-)
-LEFT_OUT = Mistake(
-    "cells_left_out", "It finishes with some cells still cut off from the rest.", shows("pieces")
-)
+    return lambda trials: {trial.kind for trial in trials if trial.fault} - {"order"} == {kind}
 
 
 def root_of(parent: dict[Any, Any], item: Any, most: int = 99) -> Any:
@@ -141,89 +122,53 @@ def walks() -> Iterator[Case]:
         yield (walk,)
 
 
-def keeps_loops(exercise: Exercise, trials: list[Trial]) -> bool:
+def keeps_loops(trials: list[Trial]) -> bool:
     """It keeps all that the loop-free path keeps, and cells from the loops too."""
     return any(set(cell_list(t.result)) > set(erase_loops(*t.case)) for t in failures(trials)) and all(
         set(cell_list(trial.result)) >= set(erase_loops(*trial.case)) for trial in failures(trials)
     )
 
 
-def in_place(
-    name: str, solution: Callable[..., None], hints: list[str], mistakes: list[Mistake], judge: Any
-) -> Exercise:
-    signature = f"{name}(maze, rng), which carves in place"
-    return Exercise(name, signature, blank_mazes, solution, hints, mistakes, judge=judge, overall=varies)
+carver = partial(Exercise, cases=blank_mazes, overall=varies, in_place=True)
+NOT_PERFECT = {"cycles": shows("cycles"), "cells_left_out": shows("pieces")}
 
-
-EXERCISES: list[Exercise | Challenge] = [
-    in_place(
-        "backtracker",
-        generators.backtracker,
-        [
-            "At a dead end, where was the last place that had a choice?",
-            "What was free on the way in may not be now.",
-        ],
-        [
-            Mistake(
-                "no_backing_up",
-                "It stops at the first dead end, and never backs up.",
-                lambda exercise, trials: (
-                    all(map(is_one_corridor, failures(trials))) and any(t.edits for t in trials)
-                ),
-            ),
-            Mistake(
-                "stale_neighbor_list",
-                "It uses a list of unvisited neighbours that was made earlier. Some have been visited since.",
-                every_failure(carves_from_stale_list),
-            ),
-            CYCLES,
-            LEFT_OUT,
-        ],
-        judge_depth_first,
+EXERCISES = [
+    carver(
+        "backtracker(maze, rng)",
+        solution=generators.backtracker,
+        hints=["At a dead end, where was the last choice?", "What was free on the way in may not be now."],
+        mistakes={
+            "no_backing_up": never_backs_up,
+            "stale_neighbor_list": every_failure(carves_from_stale_list),
+        }
+        | NOT_PERFECT,
+        judge=judge_depth_first,
     ),
-    in_place(
-        "kruskal",
-        generators.kruskal,
-        [
-            "List every wall once, then shuffle the list.",
-            "To join two sets, which cell's parent has to change?",
-        ],
-        [CYCLES, LEFT_OUT],
-        judge_perfect,
+    carver(
+        "kruskal(maze, rng)",
+        solution=generators.kruskal,
+        hints=["List every wall once, then shuffle.", "To join two sets, which cell's parent has to change?"],
+        mistakes=NOT_PERFECT,
+        judge=judge_perfect,
     ),
     Exercise(
-        "same_set",
         "same_set(parent, a, b) -> True or False",
         forests,
         same_set,
         ["A root is its own parent.", "A cell's parent may have a parent."],
-        [
-            Mistake(
-                "parents_not_roots",
-                "It compares parents, not roots. Cells of one set can have different parents.",
-                behaves_like(partial(same_set, most=1), partial(same_set, most=2)),
-            )
-        ],
+        {"parents_not_roots": behaves_like(partial(same_set, most=1), partial(same_set, most=2))},
         truth,
     ),
     Exercise(
-        "erase_loops",
         "erase_loops(walk) -> a list of cells",
         walks,
         erase_loops,
         ["Build the path a cell at a time.", "When the next cell is on the path already, what was the loop?"],
-        [
-            Mistake(
-                "loops_not_erased",
-                "The cells inside a loop stay on the path. All of the loop must go.",
-                keeps_loops,
-            )
-        ],
+        {"loops_not_erased": keeps_loops},
         cell_list,
-        shrinks=False,
+        admits=lambda *case: False,
     ),
     Exercise(
-        "dead_end_share",
         "dead_end_share(maze) -> a number from 0 to 1",
         lambda: [
             (generate(1 + seed % 5, 1 + seed % 7, "prim", seed, loops=seed % 3 / 8),) for seed in range(21)

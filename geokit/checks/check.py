@@ -8,10 +8,10 @@ from time import perf_counter
 from typing import Any
 
 from geokit.base.errors import GeokitError
-from geokit.base.guard import name_of
 from geokit.base.inputs import brief, counted, instance_of, one_of
 from geokit.checks import boards, carving, grids, searching, touring
-from geokit.checks.model import Challenge, Exercise, Mistake, Trial, behaves_like, failures
+from geokit.checks.mistakes import SENTENCES
+from geokit.checks.model import Challenge, Exercise, Test, Trial, behaves_like, failures
 from geokit.checks.paths import HalfAndHalf
 from geokit.checks.shrink import size_of, smaller
 from geokit.checks.trials import attempt, has_changed, restored, stores_of
@@ -23,11 +23,6 @@ BUILT_IN = {
 EXERCISES: dict[str, Exercise | Challenge] = dict(BUILT_IN)
 # Once an answer is known to be wrong, more evidence and a smaller example are worth only so much waiting.
 EVIDENCE_SECONDS, SHRINKING_SECONDS = 0.9, 0.4
-STATE_KEPT = Mistake(
-    "state_kept",
-    "It remembers earlier calls: something that it fills is made once, outside the function or as a default.",
-    lambda exercise, trials: False,
-)
 
 
 def check(name: str, answer: Any) -> Verdict:
@@ -57,12 +52,11 @@ def check(name: str, answer: Any) -> Verdict:
         if all(_is_blank(trial) for trial in trials):
             return waiting
         if not failures(trials):
-            failure = exercise.overall and exercise.overall(trials)
-            if failure is None:
-                return Verdict(
-                    name, True, f"Passed, on {counted(len(trials), 'input')}.{exercise.remark(trials)}"
-                )
-            return _failed(exercise, answer, failure, None)
+            exercise.overall(trials)
+        if not failures(trials):
+            return Verdict(
+                name, True, f"Passed, on {counted(len(trials), 'input')}.{exercise.remark(trials)}"
+            )
         smallest = min(failures(trials), key=lambda trial: size_of(trial.case))
         suspects = [
             s for s, old in zip(stores, before, strict=True) if isinstance(s, set) or has_changed(s, old)
@@ -70,8 +64,8 @@ def check(name: str, answer: Any) -> Verdict:
         if suspects and all(
             _passes_afresh(exercise, answer, trial, suspects) for trial in failures(trials)[:4]
         ):
-            return _failed(exercise, answer, smallest, STATE_KEPT)
-        mistake = next((each for each in exercise.mistakes if _explains(each, exercise, trials)), None)
+            return _failed(exercise, answer, smallest, "state_kept")
+        mistake = next((name for name, test in exercise.mistakes.items() if _explains(test, trials)), None)
         return _failed(exercise, answer, _shrunk(exercise, answer, smallest), mistake)
 
 
@@ -102,13 +96,10 @@ def exercise(
 
     for case in inputs:
         tidy(on_copies(solution)(*case))  # a fault in the exercise should reach the teacher, not a student
-    named = [
-        Mistake(name_of(wrong), text, behaves_like(on_copies(wrong)))
-        for text, wrong in (mistakes or {}).items()
-    ]
+    named = {text: behaves_like(on_copies(wrong)) for text, wrong in (mistakes or {}).items()}
     signature = f"{name}{inspect.signature(solution)}"
     EXERCISES[name] = Exercise(
-        name, signature, lambda: inputs, on_copies(solution), list(hints), named, tidy, shrinks=False
+        signature, lambda: inputs, on_copies(solution), list(hints), named, tidy, admits=lambda *case: False
     )
 
 
@@ -124,7 +115,7 @@ def _try_all(exercise: Exercise, function: Callable[..., Any]) -> list[Trial]:
     for case in [*cases, *cases[:3]]:  # some twice, in case it remembers
         trials.append(trial := attempt(exercise, function, case, share))
         wrong = wrong or bool(trial.fault)
-        share = 0.1 if trial.fault and trial.fault.kind == "endless" else share
+        share = 0.1 if trial.kind == "endless" else share
         if wrong and perf_counter() > deadline:
             break
     return trials
@@ -133,7 +124,11 @@ def _try_all(exercise: Exercise, function: Callable[..., Any]) -> list[Trial]:
 def _is_blank(trial: Trial) -> bool:
     if trial.error:
         return isinstance(trial.error, NotImplementedError)
-    return (trial.result is None or trial.result is ...) and not trial.edits and not trial.looks
+    return (
+        (trial.result is None or trial.result is ... or trial.exercise.in_place)
+        and not trial.carved
+        and not trial.looks
+    )
 
 
 def _passes_afresh(exercise: Exercise, function: Callable[..., Any], trial: Trial, stores: list[Any]) -> bool:
@@ -142,43 +137,42 @@ def _passes_afresh(exercise: Exercise, function: Callable[..., Any], trial: Tria
     return attempt(exercise, function, trial.case, 0.2).fault is None
 
 
-def _explains(mistake: Mistake, exercise: Exercise, trials: list[Trial]) -> bool:
+def _explains(test: Test, trials: list[Trial]) -> bool:
     try:
-        return mistake.explains(exercise, trials)
+        return test(trials)
     except (TypeError, ValueError, LookupError, AttributeError):
         return False  # the answers are not even of the form that this mistake gives
 
 
 def _shrunk(exercise: Exercise, function: Callable[..., Any], trial: Trial) -> Trial:
     deadline = perf_counter() + SHRINKING_SECONDS
-    shrinking = exercise.shrinks
+    shrinking = True
     while shrinking:
         shrinking = False
         for case in (case for case in smaller(trial.case) if exercise.admits(*case)):
             if perf_counter() > deadline:
                 return trial
             lesser = attempt(exercise, function, case, 0.1)
-            if lesser.fault and trial.fault and lesser.fault.kind == trial.fault.kind:
+            if lesser.kind == trial.kind:
                 trial, shrinking = lesser, True
                 break
     return trial
 
 
-def _failed(
-    exercise: Exercise, function: Callable[..., Any], trial: Trial, mistake: Mistake | None
-) -> Verdict:
+def _failed(exercise: Exercise, function: Callable[..., Any], trial: Trial, mistake: str | None) -> Verdict:
     assert trial.fault
     given = copy.deepcopy(trial.case)
     expected, actual = exercise.solution(*given), NOTHING if trial.error else trial.result
-    if exercise.signature.endswith("in place"):
-        expected, actual = given[0], trial.after[0].copy()
-    plain = mistake and trial.fault.kind == "wrong"  # "not the right one" adds nothing to a named mistake
-    message = " ".join(filter(None, [mistake and mistake.sentence, "" if plain else trial.fault.text]))
+    expected = given[0] if exercise.in_place else expected
+    message = (
+        f"{SENTENCES.get(mistake, mistake)} {trial.fault * (trial.kind != 'wrong')}".strip()
+        if mistake
+        else str(trial.fault)
+    )
     if isinstance(given[0], HalfAndHalf):
         message += (
             " In this maze, a step costs half of the cell that it leaves and half of the one it enters."
         )
-    name = mistake.name if mistake else None
     return Verdict(
-        exercise.name, False, message, name, trial.case, expected, actual, True, exercise.hints, function
+        exercise.name, False, message, mistake, trial.case, expected, actual, True, exercise.hints, function
     )

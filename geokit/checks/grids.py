@@ -9,10 +9,9 @@ from geokit.base.inputs import Cell
 from geokit.base.seeds import stream
 from geokit.checks.model import (
     Case,
-    Challenge,
     Exercise,
     Fault,
-    Mistake,
+    Test,
     Trial,
     as_pair,
     behaves_like,
@@ -58,10 +57,10 @@ def truth(value: Any) -> bool:
     return bool(value)
 
 
-def wrong_just_when(test: Callable[[int, int], bool]) -> Callable[[Exercise, list[Trial]], bool]:
+def wrong_just_when(test: Callable[[int, int], bool]) -> Test:
     """It accepts pairs of cells that are so far apart, down and across, and perhaps a cell with itself."""
 
-    def explains(exercise: Exercise, trials: list[Trial]) -> bool:
+    def explains(trials: list[Trial]) -> bool:
         gaps = {(abs(a[0] - b[0]), abs(a[1] - b[1])) for a, b in (trial.case for trial in failures(trials))}
         return any(test(*gap) for gap in gaps) and all(test(*gap) or gap == (0, 0) for gap in gaps)
 
@@ -97,9 +96,8 @@ def order_cases() -> Iterator[Case]:
         yield (cells[: 2 + seed],)
 
 
-def judge_order(trial: Trial) -> Fault | None:
-    order = cell_list(trial.result)
-    if sorted(order) != sorted(trial.case[0]):
+def judge_order(order: list[Cell], cells: list[Cell]) -> str | None:
+    if sorted(order) != sorted(cells):
         return Fault("cells", "It must return each of the given cells once.")
     for first, later in combinations(order, 2):
         if 0 <= first[0] - later[0] <= 1 and 0 <= first[1] - later[1] <= 1:
@@ -111,18 +109,15 @@ def shade(colour: tuple[int, ...], light: float) -> tuple[int, ...]:
     return tuple(min(255, round(part * light)) for part in colour)
 
 
-def judge_shade(trial: Trial) -> Fault | None:
-    pairs = zip(trial.result, shade(*trial.case), strict=True)
-    if all(part == int(part) and abs(part - right) <= 1 and 0 <= part <= 255 for part, right in pairs):
+def judge_shade(answer: Any, colour: tuple[int, ...], light: float) -> str | None:
+    pairs = zip(map(float, answer), shade(colour, light), strict=True)
+    if all(part.is_integer() and abs(part - right) <= 1 and 0 <= part <= 255 for part, right in pairs):
         return None
-    return Fault("wrong", "Each part must be a whole number from 0 to 255: the old part times the light.")
+    return "Each part must be a whole number from 0 to 255: the old part times the light."
 
 
-AXES = "The two axes are swapped: a step along a row must go down and to the right."
-
-EXERCISES: list[Exercise | Challenge] = [
+EXERCISES = [
     Exercise(
-        "neighbors",
         "neighbors(cell, shape) -> a list of cells",
         grid_cases,
         neighbors,
@@ -130,38 +125,25 @@ EXERCISES: list[Exercise | Challenge] = [
             "A cell has four candidates. Write them down for (2, 3) first.",
             "Each has four ways to be off the grid.",
         ],
-        [
-            Mistake(
-                "row_col_swapped",
-                "Row and column are swapped: a cell is (row, col), and a shape is (rows, cols).",
-                behaves_like(
-                    lambda cell, shape: within(around(cell), shape[1], shape[0]),
-                    lambda cell, shape: within(around(cell[::-1]), *shape),
-                    lambda cell, shape: [near[::-1] for near in neighbors(cell, shape)],
-                ),
+        {
+            "row_col_swapped": behaves_like(
+                lambda cell, shape: within(around(cell), shape[1], shape[0]),
+                lambda cell, shape: within(around(cell[::-1]), *shape),
+                lambda cell, shape: [near[::-1] for near in neighbors(cell, shape)],
             ),
-            Mistake(
-                "wraps_around",
-                "It steps off the top or the left. In Python an index of −1 is no error: it wraps to the far side.",
-                behaves_like(
-                    lambda cell, shape: within(around(cell), shape[0], shape[1], least=-1),
-                    lambda cell, shape: around(cell),
-                    lambda cell, shape: [(row % shape[0], col % shape[1]) for row, col in around(cell)],
-                ),
+            "wraps_around": behaves_like(
+                lambda cell, shape: within(around(cell), shape[0], shape[1], least=-1),
+                lambda cell, shape: around(cell),
+                lambda cell, shape: [(row % shape[0], col % shape[1]) for row, col in around(cell)],
             ),
-            Mistake(
-                "diagonal",
-                "It counts cells that touch only at a corner.",
-                behaves_like(
-                    lambda cell, shape: within(block(cell), *shape),
-                    lambda cell, shape: set(within(block(cell), *shape)) - {cell},
-                ),
+            "diagonal": behaves_like(
+                lambda cell, shape: within(block(cell), *shape),
+                lambda cell, shape: set(within(block(cell), *shape)) - {cell},
             ),
-        ],
+        },
         lambda result: sorted(cell_list(result)),
     ),
     Exercise(
-        "is_adjacent",
         "is_adjacent(a, b) -> True or False",
         lambda: product(Maze(3, 4).cells, repeat=2),
         is_adjacent,
@@ -169,22 +151,13 @@ EXERCISES: list[Exercise | Challenge] = [
             "How far apart are the rows? And the columns?",
             "List every pair of distances that should be allowed.",
         ],
-        [
-            Mistake(
-                "diagonal",
-                "It allows a diagonal swap.",
-                wrong_just_when(lambda down, across: down == across == 1),
-            ),
-            Mistake(
-                "self_swap",
-                "It lets a cell swap with itself.",
-                wrong_just_when(lambda down, across: down == across == 0),
-            ),
-        ],
+        {
+            "diagonal": wrong_just_when(lambda down, across: down == across == 1),
+            "self_swap": wrong_just_when(lambda down, across: down == across == 0),
+        },
         truth,
     ),
     Exercise(
-        "project",
         "project(cell, width, height) -> (x, y)",
         lambda: [(cell, *tile) for cell in Maze(3, 4).cells for tile in TILES],
         project,
@@ -192,19 +165,14 @@ EXERCISES: list[Exercise | Challenge] = [
             "Where does (0, 1) go? Where does (1, 0) go?",
             "Any cell is so many of the one step plus so many of the other.",
         ],
-        [
-            Mistake(
-                "axes_swapped",
-                AXES,
-                behaves_like(
-                    lambda cell, *tile: project(cell[::-1], *tile), lambda *case: project(*case)[::-1]
-                ),
+        {
+            "axes_swapped": behaves_like(
+                lambda cell, *tile: project(cell[::-1], *tile), lambda *case: project(*case)[::-1]
             )
-        ],
+        },
         rounded,
     ),
     Exercise(
-        "unproject",
         "unproject(point, width, height) -> (row, col)",
         point_cases,
         unproject,
@@ -212,26 +180,19 @@ EXERCISES: list[Exercise | Challenge] = [
             "From x you can get col − row. What can you get from y?",
             "A click is rarely in the very middle of a tile.",
         ],
-        [Mistake("axes_swapped", AXES, behaves_like(lambda *case: unproject(*case)[::-1]))],
+        {"axes_swapped": behaves_like(lambda *case: unproject(*case)[::-1])},
         as_pair,
     ),
     Exercise(
-        "painters_order",
         "painters_order(cells) -> a list of cells",
         order_cases,
         lambda cells: sorted(cells, key=sum),
         ["What is painted last ends up on top.", "Which part of project's answer tells how near a block is?"],
-        [
-            Mistake(
-                "wrong_depth_order",
-                "The depth order is wrong: far blocks must be painted before near ones.",
-                of_kind("order"),
-            )
-        ],
-        judge=judge_order,
+        {"wrong_depth_order": of_kind("order")},
+        cell_list,
+        judge_order,
     ),
     Exercise(
-        "shade",
         "shade(colour, light) -> (red, green, blue)",
         lambda: product([(100, 150, 200), (255, 0, 33), (7, 250, 128)], [0, 0.45, 0.7, 1, 1.4]),
         shade,

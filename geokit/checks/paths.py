@@ -1,8 +1,10 @@
 """Inputs for searches, and what makes a path right. Perfect mazes hide most faults, so these have loops."""
 
+from collections import Counter
 from collections.abc import Iterator
 from itertools import pairwise
 from math import inf
+from typing import Any
 
 from geokit.base.inputs import Cell
 from geokit.base.seeds import stream
@@ -87,8 +89,8 @@ def terrain_cases() -> Iterator[Case]:
             yield retyped(maze, HalfAndHalf), *ends
 
 
-def path_of(trial: Trial) -> list[Cell]:
-    return [] if trial.result is None else cell_list(trial.result)
+def as_path(result: Any) -> list[Cell]:
+    return [] if result is None else cell_list(result)
 
 
 def walk_fault(maze: Maze, path: list[Cell]) -> Fault | None:
@@ -98,17 +100,13 @@ def walk_fault(maze: Maze, path: list[Cell]) -> Fault | None:
     return None
 
 
-def judge_path(trial: Trial) -> Fault | None:
-    maze, start, goal = trial.case
-    path, best = path_of(trial), dijkstra(maze, start, goal)
+def judge_path(path: list[Cell], maze: Maze, start: Cell, goal: Cell) -> str | None:
+    best = dijkstra(maze, start, goal)
     if not best:
         return Fault("invented", "There is no route here, so it should return None or [].") if path else None
     if not path:
         return Fault(
-            "none",
-            "It found no path, but there is one."
-            if start != goal
-            else "It found no path, but the start is the goal.",
+            "none", f"It found no path, but {'the start is the goal' if start == goal else 'there is one'}."
         )
     if fault := walk_fault(maze, path):
         return fault
@@ -118,13 +116,14 @@ def judge_path(trial: Trial) -> Fault | None:
     if cost > least + 1e-9:
         measure = "costs {:g}" if maze.costs.max() > 1 else "takes {:g} steps"
         return Fault("long", f"Its path {measure.format(cost)}, but the best {measure.format(least)}.")
-    if len(trial.looks) > 4 * len(maze.cells) and max(map(trial.looks.count, set(trial.looks))) > len(
-        maze.cells
-    ):
-        return Fault(
-            "repeats", f"It expanded cells {len(trial.looks):,} times in a maze of {len(maze.cells)} cells."
-        )
     return None
+
+
+def expands_too_often(trials: list[Trial]) -> None:
+    for trial in trials:
+        looks, cells = len(trial.looks), len(trial.case[0].cells)
+        if looks > 4 * cells and max(Counter(trial.looks).values()) > cells:
+            trial.fault = Fault("repeats", f"It expanded cells {looks:,} times in a maze of {cells} cells.")
 
 
 def cost_of(maze: Maze, path: list[Cell]) -> float:

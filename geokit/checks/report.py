@@ -1,23 +1,20 @@
 """A verdict as HTML: the sentence, expected beside actual, and hints that open one at a time."""
 
-from base64 import b64encode
 from contextlib import suppress
 from html import escape
 from typing import Any
 
 import numpy as np
 
-from geokit.base.errors import GeokitError
 from geokit.checks.verdict import NOTHING, Verdict, hints_of, in_words
 from geokit.draw import mazes, tiles
-from geokit.draw.mpl import png_of
 from geokit.draw.pictures import board_shapes, inset, size_for
 from geokit.draw.scene import Lines, Scene
+from geokit.draw.svg import svg_of
 from geokit.draw.theme import GREEN, LIGHT, NIGHT, ORANGE, RED
 from geokit.draw.view import View
 from geokit.match3.board import Board, as_board
 from geokit.maze.grid import Maze
-from geokit.trace import overlays
 
 
 def verdict_html(verdict: Verdict) -> str:
@@ -46,10 +43,8 @@ def verdict_html(verdict: Verdict) -> str:
 def _side(title: str, case: tuple[Any, ...], value: Any, paint: str) -> str:
     if value is NOTHING:
         return ""
-    scene, picture = _scene(case, value, paint), ""
-    if scene:
-        source = f"data:image/png;base64,{b64encode(png_of(scene, 2, small=True)).decode()}"
-        picture = f'<img alt="{title}, drawn" width="{scene.width}" style="display:block" src="{source}">'
+    scene = _scene(case, value, paint)
+    picture = f"<div>{svg_of(scene)}</div>" if scene else ""
     text = escape(in_words(value))
     return f'<div style="max-width:370px"><b>{title}</b>{picture}<div><code>{text}</code></div></div>'
 
@@ -57,31 +52,29 @@ def _side(title: str, case: tuple[Any, ...], value: Any, paint: str) -> str:
 def _scene(case: tuple[Any, ...], value: Any, paint: str) -> Scene | None:
     world, ends = case[0], [part for part in case[1:] if isinstance(part, tuple)]
     is_collection = isinstance(value, set | list)
-    with suppress(GeokitError, TypeError):
+    with suppress(ValueError, TypeError):
         if isinstance(world, list) and is_collection:  # one line of tiles, and positions in it
             world, value = Board([world]), {(0, place) for place in value}
         elif isinstance(world, tuple) and is_collection:  # a cell, a grid's shape, and cells
             ends, value = [case[0]], set(value)
             world = Maze.from_array(np.ones(case[1]))
-        elif isinstance(world, Board) and overlays.board(value, world.shape):
+        elif isinstance(world, Board) and np.shape(value) == world.shape:
             value = as_board(value)
     world = value if isinstance(value, Maze | Board) else world
     if not isinstance(world, Board | Maze):
         return None
     size = size_for(world, cell=40, most=(340, 220))
     view = View.fitted(world.shape, inset(size))
-    found = overlays.guess(value, world.shape, isinstance(world, Board))
-    cells = found.cells if found else np.empty((0, 2))
+    cells, moves = np.empty((0, 2)), False
+    with suppress(ValueError, TypeError):
+        found = np.array(list(value), int)
+        if found.shape[-1] == 2 and (found >= 0).all() and (found < world.shape).all():
+            cells, moves = found.reshape(-1, 2), found.ndim == 3 or isinstance(value, tuple)
     if isinstance(world, Board):
-        moves = found and found.style in ("move", "moves")
-        return Scene(
-            *size,
-            NIGHT,
-            board_shapes(world, view, () if moves else cells)
-            + (tiles.move_marks(view, cells) if moves else []),
-        )
+        marks = tiles.move_marks(view, cells) if moves and len(cells) % 2 == 0 else []
+        return Scene(*size, NIGHT, board_shapes(world, view, () if moves else cells) + marks)
     shapes = mazes.ground(world, view, LIGHT, show_uncarved=not ends)
-    if found and found.style == "queue" and len(cells) > 1:
+    if len(cells) > 1 and (abs(np.diff(cells, axis=0)).sum(axis=1) == 1).all():
         shapes.append(Lines(view.centres(cells)[None], paint, width=view.unit * 0.22))
     shapes += [view.faces(cells, paint, 0.45, size=0.6), *mazes.walls(world, view, LIGHT)]
     goals = ends[1:] or next((part for part in case[1:] if isinstance(part, list)), [])

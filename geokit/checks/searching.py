@@ -1,7 +1,7 @@
 """Exercises on searching. A search's mistake shows in the order in which it asks for neighbours."""
 
 from collections.abc import Callable, Iterator
-from itertools import pairwise
+from itertools import pairwise, product
 from math import dist, inf
 
 from geokit.base.inputs import Cell
@@ -10,7 +10,7 @@ from geokit.checks.model import (
     Challenge,
     Exercise,
     Fault,
-    Mistake,
+    Test,
     Trial,
     as_pair,
     cell_set,
@@ -18,7 +18,15 @@ from geokit.checks.model import (
     failures,
     of_kind,
 )
-from geokit.checks.paths import cost_of, judge_path, path_of, plain_cases, terrain_cases, walk_fault
+from geokit.checks.paths import (
+    as_path,
+    cost_of,
+    expands_too_often,
+    judge_path,
+    plain_cases,
+    terrain_cases,
+    walk_fault,
+)
 from geokit.edge.solve import solve
 from geokit.maze import search
 from geokit.maze.grid import Maze
@@ -27,27 +35,22 @@ from geokit.maze.heuristics import Heuristic, chebyshev, manhattan, zero
 ESTIMATES: list[Heuristic] = [manhattan, dist, chebyshev, lambda a, b: dist(a, b) ** 2]
 
 
-def mended_by(
-    *mends: Callable[[list[Cell], Cell, Cell], list[Cell]],
-) -> Callable[[Exercise, list[Trial]], bool]:
+def mended_by(*mends: Callable[[list[Cell], Cell, Cell], list[Cell]]) -> Test:
     """Would one of these changes to each wrong path make it right?"""
 
-    def explains(exercise: Exercise, trials: list[Trial]) -> bool:
+    def explains(trials: list[Trial]) -> bool:
         wrong = [trial for trial in failures(trials) if trial.case[1] != trial.case[2]]
         return bool(wrong) and any(
-            all(
-                not t.error and not judge_path(Trial(t.case, result=mend(path_of(t), *t.case[1:])))
-                for t in wrong
-            )
+            all(not t.error and not judge_path(mend(t.answer, *t.case[1:]), *t.case) for t in wrong)
             for mend in mends
         )
 
     return explains
 
 
-def goes_deep_first(exercise: Exercise, trials: list[Trial]) -> bool:
+def goes_deep_first(trials: list[Trial]) -> bool:
     """After a cell with unseen neighbours, it always turns to a neighbour, and so ends up on long paths."""
-    if not of_kind("long")(exercise, trials):
+    if not of_kind("long")(trials):
         return False
     dives = []
     for trial in trials:
@@ -64,30 +67,20 @@ def marks_late(trial: Trial) -> bool:
     """It goes outward in order, as it should, but through the same cells again and again."""
     steps = search.distances(*trial.case[:2])
     order = [steps[cell] for cell in trial.looks]
-    return (
-        trial.fault is not None
-        and trial.fault.kind in ("repeats", "endless")
-        and len(order) > len(steps)
-        and order == sorted(order)
-    )
+    return trial.kind in ("repeats", "endless") and len(order) > len(steps) and order == sorted(order)
 
 
-def ignores_cost(exercise: Exercise, trials: list[Trial]) -> bool:
-    fewest = (len(path_of(trial)) == len(search.bfs(*trial.case)) for trial in trials)
-    return of_kind("long")(exercise, trials) and all(fewest)
+def ignores_cost(trials: list[Trial]) -> bool:
+    fewest = (len(trial.answer) == len(search.bfs(*trial.case)) for trial in trials)
+    return of_kind("long")(trials) and all(fewest)
 
 
 def stops_on_sight(trial: Trial) -> bool:
     """It stopped at the first cell expanded beside the goal, and the path is the best way to that cell."""
     maze, start, goal = trial.case
-    path, beside = path_of(trial), [cell for cell in trial.looks if goal in maze.neighbors(cell)]
+    path, beside = trial.answer, [cell for cell in trial.looks if goal in maze.neighbors(cell)]
     best_so_far = cost_of(maze, path[:-1]) <= cost_of(maze, search.dijkstra(maze, start, path[-2])) + 1e-9
-    return (
-        trial.fault is not None
-        and trial.fault.kind == "long"
-        and beside == trial.looks[-1:] == [path[-2]]
-        and best_so_far
-    )
+    return trial.kind == "long" and beside == trial.looks[-1:] == [path[-2]] and best_so_far
 
 
 def weights_that_fit(trials: list[Trial], estimate: Heuristic, relaxes: bool) -> tuple[float, float]:
@@ -117,91 +110,52 @@ def weights_that_fit(trials: list[Trial], estimate: Heuristic, relaxes: bool) ->
 
 def steers(
     fits: Callable[[float, float], bool], relaxing: tuple[bool, ...], estimates: list[Heuristic]
-) -> Callable[[Exercise, list[Trial]], bool]:
-    def explains(exercise: Exercise, trials: list[Trial]) -> bool:
-        ranges = (
-            weights_that_fit(trials, estimate, relaxes) for estimate in estimates for relaxes in relaxing
-        )
-        told = sum(len(trial.looks) for trial in trials) > 100
-        return (
-            told
-            and of_kind("long")(exercise, trials)
-            and any(low <= high and fits(low, high) for low, high in ranges)
-        )
+) -> Test:
+    def explains(trials: list[Trial]) -> bool:
+        ranges = (weights_that_fit(trials, *way) for way in product(estimates, relaxing))
+        told = sum(len(trial.looks) for trial in trials) > 100 and of_kind("long")(trials)
+        return told and any(low <= high and fits(low, high) for low, high in ranges)
 
     return explains
 
 
-def never_relaxes(exercise: Exercise, trials: list[Trial]) -> bool:
+def never_relaxes(trials: list[Trial]) -> bool:
     """Its order is sound, but each cell on a path is reached from whichever neighbour was expanded first."""
     for trial in failures(trials):
-        for previous, cell in pairwise(path_of(trial)):
-            if (
-                next(look for look in [*trial.looks, None] if look in (None, *trial.case[0].neighbors(cell)))
-                != previous
-            ):
+        for previous, cell in pairwise(trial.answer):
+            around = trial.case[0].neighbors(cell)
+            if next((look for look in trial.looks if look in around), None) != previous:
                 return False
-    return steers(lambda low, high: low <= 1, (False,), [zero, *ESTIMATES[:3]])(exercise, trials)
+    return steers(lambda low, high: low <= 1, (False,), [zero, *ESTIMATES[:3]])(trials)
 
 
-PATH_MISTAKES = [
-    Mistake(
-        "path_reversed",
-        "The path is backwards: following the trail gives the goal first.",
-        mended_by(lambda path, start, goal: path[::-1]),
+PATH_MISTAKES = {
+    "path_reversed": mended_by(lambda path, start, goal: path[::-1]),
+    "path_missing_end": mended_by(
+        lambda path, start, goal: [start, *path],
+        lambda path, start, goal: [*path, goal],
+        lambda path, start, goal: [start, *path, goal],
     ),
-    Mistake(
-        "path_missing_end",
-        "The path lacks one of its ends. It should hold both the start and the goal.",
-        mended_by(
-            lambda path, start, goal: [start, *path],
-            lambda path, start, goal: [*path, goal],
-            lambda path, start, goal: [start, *path, goal],
-        ),
+    "no_route": every_failure(lambda trial: not search.bfs(*trial.case)),
+}
+COST_MISTAKES = {
+    **PATH_MISTAKES,
+    "cost_ignored": ignores_cost,
+    "goal_tested_on_push": every_failure(stops_on_sight),
+    "no_relaxation": never_relaxes,
+    "heuristic_alone": steers(lambda low, high: high == inf and low > 20, (True, False), ESTIMATES[:3]),
+    "heuristic_too_large": lambda trials: (
+        steers(lambda low, high: low > 1, (True,), ESTIMATES[:3])(trials)
+        or steers(lambda low, high: low > 0.1, (True,), ESTIMATES[3:])(trials)
     ),
-    Mistake(
-        "no_route",
-        "It goes wrong when the goal cannot be reached.",
-        every_failure(lambda trial: not search.bfs(*trial.case)),
-    ),
-]
-COST_MISTAKES = [
-    *PATH_MISTAKES,
-    Mistake("cost_ignored", "It counts steps, and ignores what each step costs.", ignores_cost),
-    Mistake(
-        "goal_tested_on_push",
-        "It stops as soon as it sees the goal. A cheaper way there may still be waiting in the frontier.",
-        every_failure(stops_on_sight),
-    ),
-    Mistake(
-        "no_relaxation",
-        "It keeps the first way that it finds to a cell, even when a cheaper one turns up.",
-        never_relaxes,
-    ),
-    Mistake(
-        "heuristic_alone",
-        "It orders the frontier by the estimate alone, and forgets the cost so far. That is greedy search.",
-        steers(lambda low, high: high == inf and low > 20, (True, False), ESTIMATES[:3]),
-    ),
-    Mistake(
-        "heuristic_too_large",
-        "Its estimate can be more than the true cost, so it passes over the best path.",
-        lambda exercise, trials: (
-            steers(lambda low, high: low > 1, (True,), ESTIMATES[:3])(exercise, trials)
-            or steers(lambda low, high: low > 0.1, (True,), ESTIMATES[3:])(exercise, trials)
-        ),
-    ),
-]
+}
 
 
 def is_unguided(trials: list[Trial]) -> str:
     looked = sum(len(set(trial.looks)) for trial in trials)
-    blind = sum(
-        solve(maze, start, goal, "dijkstra").expanded for maze, start, goal in (t.case for t in trials)
-    )
-    return " But it expands about as many cells as Dijkstra, so its estimate is not helping." * (
-        looked > 0.93 * blind
-    )
+    blind = sum(solve(*trial.case, algorithm="dijkstra").expanded for trial in trials)
+    unguided = looked > 0.93 * blind
+    return " But it expands about as many cells as Dijkstra, so its estimate is not helping." * unguided
 
 
 def crystal_cases() -> Iterator[Case]:
@@ -209,16 +163,13 @@ def crystal_cases() -> Iterator[Case]:
         yield maze, start, sorted({goal, *maze.cells[number % 3 :: 4]}) if number != 1 else []
 
 
-def judge_step(trial: Trial) -> Fault | None:
-    maze, me, player = trial.case
-    steps, cell = search.distances(maze, player), as_pair(trial.result)
+def judge_step(cell: Cell, maze: Maze, me: Cell, player: Cell) -> str | None:
+    steps = search.distances(maze, player)
     if not steps.get(me):
         return None if cell == me else Fault("stay", "With nowhere to go, it should stay where it is.")
     if fault := walk_fault(maze, [me, cell]):
         return fault
-    return (
-        None if steps[cell] < steps[me] else Fault("away", f"{cell} is not on a shortest way to the player.")
-    )
+    return None if steps[cell] < steps[me] else f"{cell} is not on a shortest way to the player."
 
 
 def fools_greedy(maze: Maze) -> str:
@@ -230,9 +181,8 @@ def fools_greedy(maze: Maze) -> str:
     return "" if greedy > best else f"Greedy search finds a best path here, of {best:g} steps."
 
 
-EXERCISES: list[Exercise | Challenge] = [
+EXERCISES = [
     Exercise(
-        "reachable",
         "reachable(maze, start, crystals) -> a set of cells",
         crystal_cases,
         lambda maze, start, crystals: search.flood_fill(maze, start) & set(crystals),
@@ -243,7 +193,6 @@ EXERCISES: list[Exercise | Challenge] = [
         tidy=cell_set,
     ),
     Exercise(
-        "bfs",
         "bfs(maze, start, goal) -> a list of cells, or None",
         plain_cases,
         search.bfs,
@@ -252,23 +201,12 @@ EXERCISES: list[Exercise | Challenge] = [
             "A cell should join the frontier once. When do you note that it has?",
             "If each cell knows the one that it was reached from, you can walk back from the goal.",
         ],
-        [
-            *PATH_MISTAKES,
-            Mistake(
-                "stack_as_queue",
-                "It takes the newest cell from the frontier, so it searches depth first.",
-                goes_deep_first,
-            ),
-            Mistake(
-                "late_marking",
-                "It marks a cell as seen when it leaves the frontier, not when it joins, so cells join many times.",
-                every_failure(marks_late),
-            ),
-        ],
+        {**PATH_MISTAKES, "stack_as_queue": goes_deep_first, "late_marking": every_failure(marks_late)},
+        tidy=as_path,
         judge=judge_path,
+        overall=expands_too_often,
     ),
     Exercise(
-        "brain",
         "brain(maze, me, player) -> the next cell",
         plain_cases,
         lambda maze, me, player: (search.bfs(maze, me, player)[1:] or [me])[0],
@@ -276,10 +214,10 @@ EXERCISES: list[Exercise | Challenge] = [
             "You have a function that finds the whole way.",
             "How long is the path when there is nowhere to go?",
         ],
+        tidy=as_pair,
         judge=judge_step,
     ),
     Exercise(
-        "dijkstra",
         "dijkstra(maze, start, goal) -> a list of cells, or None",
         terrain_cases,
         search.dijkstra,
@@ -289,10 +227,11 @@ EXERCISES: list[Exercise | Challenge] = [
             "When is a cell's cost certain: as it joins the frontier, or as it leaves?",
         ],
         COST_MISTAKES,
+        tidy=as_path,
         judge=judge_path,
+        overall=expands_too_often,
     ),
     Exercise(
-        "astar",
         "astar(maze, start, goal) -> a list of cells, or None",
         terrain_cases,
         search.astar,
@@ -303,7 +242,9 @@ EXERCISES: list[Exercise | Challenge] = [
         ],
         COST_MISTAKES,
         remark=is_unguided,
+        tidy=as_path,
         judge=judge_path,
+        overall=expands_too_often,
     ),
     Challenge(
         "fool_greedy",

@@ -3,9 +3,10 @@
 from collections.abc import Iterator
 from itertools import pairwise
 
+from geokit.base.inputs import Cell
 from geokit.base.seeds import stream
-from geokit.checks.model import Case, Challenge, Exercise, Fault, Mistake, Trial, cell_list
-from geokit.checks.paths import field, path_of, walk_fault
+from geokit.checks.model import Case, Challenge, Exercise, Fault, Trial, cell_list
+from geokit.checks.paths import as_path, field, walk_fault
 from geokit.edge.tour import MAX_EXACT, tour
 from geokit.maze.grid import Maze
 from geokit.maze.search import distances, flood_fill, nearest_first
@@ -24,9 +25,7 @@ def tour_cases() -> Iterator[Case]:
         yield maze, start, cells[: 1 + seed % 4]
 
 
-def judge_greedy(trial: Trial) -> Fault | None:
-    maze, start, crystals = trial.case
-    order = cell_list(trial.result)
+def judge_greedy(order: list[Cell], maze: Maze, start: Cell, crystals: list[Cell]) -> str | None:
     if sorted(order) != sorted(crystals):
         return Fault("cells", "It must return each crystal once, and nothing else.")
     for position, (here, chosen) in enumerate(pairwise([start, *order])):
@@ -37,27 +36,23 @@ def judge_greedy(trial: Trial) -> Fault | None:
     return None
 
 
-def judge_collecting(trial: Trial) -> Fault | None:
-    maze, start, crystals = trial.case
-    path = path_of(trial)
+def judge_collecting(path: list[Cell], maze: Maze, start: Cell, crystals: list[Cell]) -> str | None:
     if not path:
         return Fault("none", "It found no way, but there is one.")
     if fault := walk_fault(maze, path):
         return fault
     if path[0] != start or not set(crystals) <= set(path):
         return Fault("ends", "Its path must begin at the start and pass over every crystal.")
-    best = tour(maze, start, crystals).cost
+    steps, best = len(path) - 1, tour(maze, start, crystals).cost
     return (
-        None
-        if len(path) - 1 == best
-        else Fault("long", f"Its path takes {len(path) - 1} steps, and the best takes {best}.")
+        None if steps == best else Fault("long", f"Its path takes {steps} steps, and the best takes {best}.")
     )
 
 
-def never_returns(exercise: Exercise, trials: list[Trial]) -> bool:
+def never_returns(trials: list[Trial]) -> bool:
     """It gives up or goes the long way, and none of its paths ever comes back to a cell."""
-    kinds = {trial.fault.kind for trial in trials if trial.fault}
-    paths = [path_of(trial) for trial in trials]
+    kinds = {trial.kind for trial in trials if trial.fault}
+    paths = [trial.answer for trial in trials]
     simple = all(len(set(path)) == len(path) for path in paths)
     return "none" in kinds and kinds <= {"none", "long"} and simple and any(len(path) > 2 for path in paths)
 
@@ -71,9 +66,8 @@ def fools_nearest(maze: Maze) -> str:
     )
 
 
-EXERCISES: list[Exercise | Challenge] = [
+EXERCISES = [
     Exercise(
-        "greedy_tour",
         "greedy_tour(maze, start, crystals) -> the crystals, in the order visited",
         tour_cases,
         nearest_first,
@@ -81,24 +75,19 @@ EXERCISES: list[Exercise | Challenge] = [
             "Nearest means fewest steps, not nearest as the crow flies.",
             "Nearest to where? That changes as you go.",
         ],
+        tidy=cell_list,
         judge=judge_greedy,
-        shrinks=False,
+        admits=lambda *case: False,
     ),
     Exercise(
-        "collect_all",
         "collect_all(maze, start, crystals) -> a list of cells",
         tour_cases,
         lambda *case: tour(*case).path,
         ["It is BFS, but not over cells.", "When are you in the very same situation as before?"],
-        [
-            Mistake(
-                "visited_ignores_crystals",
-                "Its visited set holds only cells, so it cannot pass a cell again with more crystals in hand.",
-                never_returns,
-            )
-        ],
+        {"visited_ignores_crystals": never_returns},
+        tidy=as_path,
         judge=judge_collecting,
-        shrinks=False,
+        admits=lambda *case: False,
     ),
     Challenge(
         "fool_nearest",

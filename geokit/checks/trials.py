@@ -5,14 +5,15 @@ import io
 from collections import deque
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, redirect_stdout, suppress
+from functools import cache
 from types import FrameType, FunctionType
 from typing import Any
 
 from geokit.base.guard import Guard, NeverEnded, is_library, to_the_end
-from geokit.checks.model import Case, Exercise, Fault, Trial
+from geokit.base.inputs import Cell
+from geokit.base.words import short
+from geokit.checks.model import Case, Exercise, Fault, Trial, as_pair
 from geokit.maze.grid import Maze
-from geokit.trace.stand_in import WatchedMaze
-from geokit.trace.tape import Tape
 
 SECONDS_PER_CALL = 0.6
 
@@ -31,28 +32,65 @@ class Meter(Guard):
         return self.on_line if self.lines % 16 else super().on_line(frame, event, arg)
 
 
+class Counting(Maze):
+    """Mixed into a maze's own class, this notes what is asked of it. A copy is an ordinary maze."""
+
+    trial: Trial
+
+    def neighbors(self, cell: Cell) -> list[Cell]:
+        found = super().neighbors(cell)
+        if self.trial.looks[-1:] != [cell := as_pair(cell)]:  # asking twice running is one expansion
+            self.trial.looks.append(cell)
+        return found
+
+    def carve(self, a: Cell, b: Cell) -> None:
+        super().carve(a, b)
+        self.trial.carved.append((as_pair(a), as_pair(b)))
+
+    def copy(self) -> Maze:
+        twin = super().copy()
+        twin.__class__ = type(self).__bases__[1]
+        del vars(twin)["trial"]
+        return twin
+
+
+@cache
+def counting(kind: type) -> type:
+    return type("Maze", (Counting, kind), {})
+
+
 def attempt(exercise: Exercise, function: Callable[..., Any], case: Case, share: float = 1) -> Trial:
     """One judged call, with a share of the usual budget."""
-    tape = Tape()
-    given = tuple(WatchedMaze(part, tape) if isinstance(part, Maze) else copy.deepcopy(part) for part in case)
-    trial = Trial(case, given)
-    meter = Meter(int(exercise.lines * share), SECONDS_PER_CALL * share)
+    trial, given = Trial(exercise, case), copy.deepcopy(case)
+    if given and isinstance(given[0], Maze):
+        given[0].__class__, vars(given[0])["trial"] = counting(type(given[0])), trial
+    meter = Meter(int(exercise.steps * share), SECONDS_PER_CALL * share)
     try:
         with redirect_stdout(io.StringIO()):
             trial.result = meter.call(to_the_end, function, given, {})
     except (Exception, SystemExit) as error:
         trial.error = error
-    trial.looks, trial.edits = [cell for _, cell in tape.looks], list(tape.edits)
-    if isinstance(trial.error, NeverEnded):
-        trial.fault = Fault("endless", "It was still running long after it should have finished.")
-    elif trial.error:
-        trial.fault = Fault(
-            type(trial.error).__name__,
-            f"It raised {type(trial.error).__name__}: {str(trial.error).rstrip('.')}.",
-        )
-    else:
-        trial.fault = exercise.fault_in(trial)
+    trial.result = given[0].copy() if exercise.in_place else trial.result
+    trial.fault = fault_in(trial)
     return trial
+
+
+def fault_in(trial: Trial) -> str | None:
+    exercise, error = trial.exercise, type(trial.error).__name__
+    if isinstance(trial.error, NeverEnded):
+        return Fault("endless", "It was still running long after it should have finished.")
+    if trial.error:
+        return Fault(error, f"It raised {error}: {str(trial.error).rstrip('.')}.")
+    try:
+        if exercise.judge:
+            return exercise.judge(trial.answer, *trial.case)
+        return (
+            None
+            if trial.answer == exercise.tidy(exercise.solution(*trial.case))
+            else "That is not the right answer."
+        )
+    except (TypeError, ValueError, LookupError, AttributeError, ArithmeticError):
+        return Fault("form", f"It returned {short(trial.result)}, which does not fit {exercise.signature}.")
 
 
 def stores_of(function: Any) -> list[Any]:
