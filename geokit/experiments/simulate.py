@@ -50,7 +50,8 @@ class Dice:
         """From 16 bits each, so no kind is favoured by more than one part in 8,000; or 8, where that is exact."""
         size, exact = int(np.prod(shape)), 256 % kinds == 0
         raw = self.bits.random_raw(size // (8 if exact else 4) + 1).astype("<u8", copy=False)
-        kind = raw.view(np.uint8) & (kinds - 1) if exact else raw.view("<u2") * np.uint32(kinds) // 65536
+        # The 16 bits are widened by hand: before numpy 2, multiplying by a scalar left them to overflow.
+        kind = raw.view(np.uint8) & (kinds - 1) if exact else raw.view("<u2").astype(np.uint32) * kinds >> 16
         tiles: Boards = (kind[:size].astype(np.uint8, copy=False) + 1).reshape(shape)
         return tiles
 
