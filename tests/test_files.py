@@ -121,7 +121,6 @@ def test_one_board_written_many_ways(text):
         ("ABC\nAXC", "Line 2, column 2", "not a kind"),
         ("AXC\nABC", "Line 1, column 2", "not a kind"),
         ("ABC\nAB", "Line 2, column 3", "same length"),
-        ("1,1,1\n1,5,1\n0,1,1", "Line 1, column 1", "kind="),
     ],
 )
 def test_errors_name_line_column_and_cause(text, place, cause):

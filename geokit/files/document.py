@@ -1,7 +1,6 @@
 """JSON: geokit's own versioned document, which keeps everything, or a bare matrix."""
 
 import json
-import re
 from collections.abc import Callable
 from typing import Any
 
@@ -20,6 +19,7 @@ from geokit.maze.grid import Maze, assemble, marked_goals
 from geokit.maze.walls import depths_of, floor_of, passages_of, restore_depths
 from geokit.readers.arrays import shaped
 from geokit.readers.encoding import text_of
+from geokit.readers.lines import LOOKALIKES
 
 VERSION = 1
 # A character a cell: "#" is solid. With thin walls, the others say which of right and down are open.
@@ -41,21 +41,14 @@ def write(thing: Maze | Board | Match3 | MazeGame) -> bytes:
 
 
 def read(data: bytes, wall: float | None, kind: str | None) -> Any:
-    text = text_of(data).replace("\xa0", " ")
-    if re.match(r'\s*\[\s*"', text):  # a list of rows, each a string
-        return plain.read("\n".join(map(str, _parsed(text))).encode(errors="replace"), wall, kind)
+    text = text_of(data).translate(LOOKALIKES)
     if not text.lstrip().startswith("{") and '"geokit"' not in text[:1000]:
-        return Board(_parsed(text)) if kind == "board" else Maze.from_text(text, wall)
+        return plain.read(data, wall, kind)
     fields = instance_of(dict, _parsed(text), "one saved maze, board or game")
     if "geokit" not in fields:
-        grids = [
-            value
-            for value in fields.values()
-            if isinstance(value, list) and value and isinstance(value[0], list)
-        ]
-        if len(grids) != 1 or len(fields) != 1:
+        if [type(value) for value in fields.values()] != [list]:
             raise GeokitError("This is not a geokit document or a bare matrix, such as [[1, 0], [1, 1]].")
-        return Board(grids[0]) if kind == "board" else Maze.from_array(grids[0], wall)
+        return plain.read(json.dumps(*fields.values()).encode(), wall, kind)
     if whole_number("The document's version", fields["geokit"], 1) > VERSION:
         raise GeokitError(
             f"This is format {fields['geokit']}, and this geokit reads up to {VERSION}. Upgrade geokit."

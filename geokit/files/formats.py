@@ -1,12 +1,14 @@
 """`load` and `save`. The extension picks the format, and each format is a module."""
 
 import os
-import warnings
-from collections.abc import Callable
+import shutil
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any, NamedTuple
 
-from geokit.base.errors import GeokitError
+from geokit.base.errors import GeokitError, WrongType, warn
 from geokit.base.inputs import brief, one_of
 from geokit.draw.scene import Scene
 from geokit.files import document, micromouse, movingai, plain, png
@@ -33,16 +35,15 @@ FORMATS = {
     ".csv": Format(plain.read, plain.write_csv, (Maze, Board)),
     ".tsv": Format(plain.read, lambda thing: plain.write_csv(thing).replace(b",", b"\t"), (Maze, Board)),
     ".json": Format(document.read, document.write, (Maze, Board, Match3, MazeGame)),
-    ".lay": Format(plain.read_layout, plain.write_layout, (Maze,)),
+    ".lay": Format(plain.read, plain.write_layout, (Maze,)),
     ".maz": Format(micromouse.read, micromouse.write, (Maze,)),
     ".map": Format(plain.read, movingai.write_map, (Maze,)),
     ".scen": Format(movingai.read_scenarios, movingai.write_scenarios, (list,)),
     ".png": Format(png.read, png.write, (Maze,)),
 }
 
-EXPORTS = dict.fromkeys((".svg", ".png", ".pdf"), (Maze, Board, Scene)) | dict.fromkeys(
-    (".gif", ".html"), (Run, Race)
-)
+PICTURES = Maze, Board, Scene
+EXPORTS = {".svg": PICTURES, ".png": PICTURES, ".pdf": PICTURES, ".gif": (Run, Race), ".html": (Run, Race)}
 
 
 def load(path: PathLike, wall: float | None = None, kind: str | None = None) -> Any:
@@ -52,14 +53,9 @@ def load(path: PathLike, wall: float | None = None, kind: str | None = None) -> 
     digits that could be either.
     """
     file = _as_path(path)
-    try:
-        with file.open("rb") as stream:
-            data = None if file.stat().st_size > MAX_TEXT else stream.read(MAX_TEXT)
-    except (OSError, ValueError) as error:
-        raise GeokitError(
-            f"Cannot read {file}: {getattr(error, 'strerror', error)}. Check the name and folder."
-        ) from None
-    if data is None:
+    with _naming("read", file), file.open("rb") as stream:
+        data = stream.read(MAX_TEXT + 1)
+    if len(data) > MAX_TEXT:
         raise GeokitError(f"{file.name} is past the limit of {MAX_TEXT >> 20} MB. Use a smaller file.")
     return decode(file.name, data, wall, kind)
 
@@ -70,34 +66,38 @@ def save(thing: Any, path: PathLike, view: str | None = None) -> None:
     `view`, "top" or "isometric", is for pictures. A maze's .png is one that loads again, unless it has a view.
     """
     file = _as_path(path)
-    data, loss = encode(
-        thing, file.name, None if view is None else one_of("view", view, ("top", "isometric"))
-    )
+    data, loss = encode(thing, file.name, view)
     write_atomically(file, data)
     if loss:
-        warnings.warn(loss, stacklevel=2)
+        warn(loss)
 
 
 def write_atomically(file: Path, data: bytes) -> None:
     """Write beside the file and then rename, so that a failure leaves the old one whole."""
-    draft = file.resolve().with_name(f".{os.urandom(4).hex()}.tmp")
+    with _naming("write", file), TemporaryDirectory(".tmp", ".", file.resolve().parent) as folder:
+        with Path(folder, "draft").open("wb") as draft:
+            draft.write(data)
+            draft.flush()
+            os.fsync(draft.fileno())
+        if file.exists():
+            shutil.copymode(file, draft.name)
+        os.replace(draft.name, file.resolve())
+
+
+@contextmanager
+def _naming(verb: str, file: Path) -> Iterator[None]:
     try:
-        with draft.open("xb") as stream:
-            stream.write(data)
-            stream.flush()
-            os.fsync(stream.fileno())
-        draft.replace(file.resolve())
-    except OSError as error:
-        raise GeokitError(f"Cannot write {file}: {error.strerror}. Choose another name or folder.") from None
-    finally:
-        if os.path.lexists(draft):
-            draft.unlink()
+        yield
+    except (OSError, ValueError) as error:
+        cause = getattr(error, "strerror", error)
+        raise GeokitError(f"Cannot {verb} {file}: {cause}. Check the name and folder.") from None
 
 
 def decode(name: str, data: bytes, wall: float | None = None, kind: str | None = None) -> Any:
     kind = None if kind is None else one_of("kind", kind, ("maze", "board"))
     try:
-        thing = _format_of(name if Path(name).suffix else f"{name}.txt").read(data, wall, kind)
+        form = FORMATS[one_of("file extension", Path(name).suffix.lower() or ".txt", FORMATS)]
+        thing = form.read(data, wall, kind)
     except GeokitError as error:
         raise GeokitError(f"{name}: {error}") from None
     if kind and type(thing).__name__.lower() != kind:
@@ -108,21 +108,20 @@ def decode(name: str, data: bytes, wall: float | None = None, kind: str | None =
 def encode(thing: Any, name: str, view: str | None = None) -> tuple[bytes, str]:
     """The file's bytes, and a sentence about what they lose, found by reading them back."""
     extension = one_of("file extension", Path(name).suffix.lower(), FORMATS | EXPORTS)
-    form = FORMATS.get(extension)
-    is_data = form and isinstance(thing, form.holds) and not (view and extension == ".png")
-    if not is_data and isinstance(thing, EXPORTS.get(extension, ())):
+    view = None if view is None else one_of("view", view, ("top", "isometric"))
+    formats = [suffix for suffix, form in FORMATS.items() if isinstance(thing, form.holds)]
+    exports = [suffix for suffix, holds in EXPORTS.items() if isinstance(thing, holds)]
+    if extension in exports and (view or extension not in formats):
         return _export(thing, extension, view == "isometric")
-    if not form or not is_data:
-        holders = {suffix: other.holds for suffix, other in FORMATS.items()}
-        others = ", ".join(
-            dict.fromkeys(s for s, kinds in (*holders.items(), *EXPORTS.items()) if isinstance(thing, kinds))
-        )
+    if extension not in formats:
+        others = ", ".join(dict.fromkeys(formats + exports))
         advice = f"Use one of: {others}." if others else "Give a maze, a board, a game or a run."
         raise GeokitError(f"{name} cannot hold {brief(thing)}. {advice}")
+    form = FORMATS[extension]
     data = form.write(thing)
     if len(data) > MAX_TEXT:
         raise GeokitError(
-            f"{name} would be past the {MAX_TEXT >> 20} MB that can be loaded. Save something smaller."
+            f"{name} would be past the {MAX_TEXT >> 20} MB that load reads. Save a smaller one."
         )
     if not isinstance(thing, Maze) or form.write is document.write:
         return data, ""
@@ -134,7 +133,7 @@ def encode(thing: Any, name: str, view: str | None = None) -> tuple[bytes, str]:
     kept = {
         "thin walls (each becomes a tile)": back.tiled == thing.tiled,
         "grid": back.shape == same.shape and bool(((back.to_array() > 0) == (same.to_array() > 0)).all()),
-        "start and goals": (back.start, sorted(back.goals)) == (same.start, sorted(same.goals)),
+        "start and goals": (back.start, back.goal, {*back.goals}) == (same.start, same.goal, {*same.goals}),
         "terrain": back.shape != same.shape or bool((back.to_array() == same.to_array()).all()),
         "diagonal rule": back.diagonal == same.diagonal,
     }
@@ -155,11 +154,7 @@ def _export(thing: Any, extension: str, isometric: bool) -> tuple[bytes, str]:
     return exports.picture(thing, extension), ""
 
 
-def _format_of(name: str) -> Format:
-    return FORMATS[one_of("file extension", Path(name).suffix.lower(), FORMATS)]
-
-
 def _as_path(path: Any) -> Path:
     if not isinstance(path, str | os.PathLike):
-        raise GeokitError(f'A file name is text, such as "maze.txt", not {brief(path)}.')
+        raise WrongType(f'path must be a file name, such as "maze.txt", not {brief(path)}.')
     return Path(os.path.expanduser(path))

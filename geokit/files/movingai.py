@@ -10,12 +10,10 @@ from geokit.base.inputs import Cell
 from geokit.maze.grid import Maze
 from geokit.maze.walls import floor_of
 from geokit.readers.encoding import text_of
-from geokit.readers.lines import is_blank, numbered_lines
+from geokit.readers.lines import Line, is_blank, numbered_lines
 
 MAX_SCENARIOS = 200_000
-ENTRY = re.compile(
-    r"\s*([0-9]{1,9})\s+(\S.{0,300}?)" + r"\s+([0-9]{1,9})" * 6 + r"\s+([0-9]{1,9}(?:\.[0-9]*)?)\s*"
-)
+ENTRY = re.compile(r"([0-9]{1,9}) (\S.{0,300}?)" + " ([0-9]{1,9})" * 6 + r" ([0-9]{1,9}(?:\.[0-9]*)?)")
 
 
 class Scenario(NamedTuple):
@@ -29,26 +27,19 @@ class Scenario(NamedTuple):
 
 def read_scenarios(data: bytes, wall: float | None, kind: str | None) -> list[Scenario]:
     lines = [line for line in numbered_lines(text_of(data), MAX_SCENARIOS) if not is_blank(line)]
-    if not lines or lines[0].text.lower().split() not in (["version", "1"], ["version", "1.0"]):
-        raise GeokitError(
-            f"Line {lines[0].number if lines else 1}, column 1: a scenario file starts with 'version 1'."
-        )
-    scenarios = []
-    for line in lines[1:]:
-        entry = ENTRY.fullmatch(" ".join(line.text.split()))
-        if not entry:
-            raise line.error(
-                0, "expected bucket, map, width, height, start x and y, goal x and y, and length."
-            )
-        width, height, x, y, to_x, to_y = map(int, entry.groups()[2:8])
-        if max(x, to_x) >= width or max(y, to_y) >= height:
-            raise line.error(
-                0, f"the start or the goal is off this map of width {width} and height {height}."
-            )
-        scenarios.append(
-            Scenario((y, x), (to_y, to_x), float(entry[9]), entry[2], (height, width), int(entry[1]))
-        )
-    return scenarios
+    first = lines[0] if lines else Line(1, "")
+    if not re.fullmatch(r"(?i)\s*version\s+1(\.0)?\s*", first.text):
+        raise first.error(0, "a scenario file starts with 'version 1'.")
+    return [_scenario(line) for line in lines[1:]]
+
+
+def _scenario(line: Line) -> Scenario:
+    if not (entry := ENTRY.fullmatch(" ".join(line.text.split()))):
+        raise line.error(0, "expected bucket, map, width, height, start x and y, goal x and y, and length.")
+    width, height, x, y, to_x, to_y = map(int, entry.groups()[2:8])
+    if max(x, to_x) >= width or max(y, to_y) >= height:
+        raise line.error(0, f"the start or the goal is off this map of width {width} and height {height}.")
+    return Scenario((y, x), (to_y, to_x), float(entry[9]), entry[2], (height, width), int(entry[1]))
 
 
 def write_scenarios(scenarios: list[Scenario]) -> bytes:

@@ -1,6 +1,7 @@
 """Black-and-white pictures on a regular grid. Black is wall."""
 
 from io import BytesIO
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -9,10 +10,7 @@ from geokit.base.errors import GeokitError
 from geokit.maze.arrays import Flags
 from geokit.maze.grid import Maze, from_sketch
 from geokit.maze.walls import floor_of
-from geokit.readers.lines import check_size
 from geokit.readers.sketch import Sketch
-
-Places = NDArray[np.intp]
 
 
 def write(maze: Maze) -> bytes:
@@ -48,55 +46,39 @@ def read(data: bytes, wall: float | None, kind: str | None) -> Maze:
         )
     rows, cols = (np.flatnonzero(~light.all(axis=axis)) for axis in (1, 0))
     cropped = light[rows[0] : rows[-1] + 1, cols[0] : cols[-1] + 1]
-    if sketch := _thin_walls(cropped):
-        return from_sketch(sketch)
+    wall, cell = np.min([np.resize(_bands(pixels), 2) for pixels in (cropped, cropped.T)], axis=0)
+    tiles = _sampled(cropped, wall, cell) if cell > 2 * wall else None
+    if tiles is not None and tiles.size % 2 and tiles.size > 1 and tiles[1::2, 1::2].all():
+        gaps = tiles[1::2, 2:-1:2], tiles[2:-1:2, 1::2]
+        return from_sketch(Sketch(tiles[1::2, 1::2], 0, gaps))
     for pixels in light, cropped:
-        if (tiles := _tiles(pixels)) is not None:
-            check_size(*tiles.shape)
+        bands = np.r_[_bands(pixels), _bands(pixels.T)]
+        size = np.gcd.reduce(bands)
+        if size == 1 and bands.min() >= 4:  # scaled by a fraction, so tiles differ by a pixel
+            size = bands[bands <= bands.min() + 1].mean()
+        if (size > 1 or np.mean(bands == 1) >= 0.5) and (tiles := _sampled(pixels, size, size)) is not None:
             return from_sketch(Sketch(tiles))
-    raise GeokitError(
-        "The walls are not on a regular grid. Use a picture whose cells are all one size, and upright."
-    )
+    raise GeokitError("The walls are not on a regular grid. Use an upright picture with cells of one size.")
 
 
-def _cuts(light: Flags) -> tuple[Places, Places]:
-    """Where one band of equal rows ends and the next begins, edges included; then the same for columns."""
-    down, across = (
-        np.r_[0, 1 + np.flatnonzero((pixels[1:] != pixels[:-1]).any(axis=1)), len(pixels)]
-        for pixels in (light, light.T)
-    )
-    return down, across
+def _bands(light: Flags) -> NDArray[Any]:
+    """The heights of the bands of equal rows."""
+    return np.diff([0, *1 + np.flatnonzero((light[1:] != light[:-1]).any(axis=1)), len(light)])
 
 
-def _tiles(light: Flags) -> Flags | None:
-    cuts = _cuts(light)
-    bands = np.concatenate([np.diff(places) for places in cuts])
-    size = float(np.gcd.reduce(bands))
-    if size == 1 and bands.min() >= 4:  # scaled by a fraction, so tiles differ by a pixel
-        size = float(bands[bands <= bands.min() + 1].mean())
-    elif size == 1 and np.mean(bands == 1) < 0.5 and max(light.shape) > 12:
-        return None
+def _sampled(light: Flags, even: float, odd: float) -> Flags | None:
+    """A pixel from each place of a grid whose bands have these two widths in turn, if the picture fits it."""
     middles = []
-    for places in cuts:
-        count = max(round(places[-1] / size), 1)
-        pitch = places[-1] / count
-        if abs(places - np.round(places / pitch) * pitch).max() > 1:
+    for pixels in light, light.T:
+        edges = np.r_[
+            0,
+            np.cumsum(
+                np.resize([even, odd], max(round(2 * len(pixels) / (even + odd) + (odd > even) * 0.5), 1))
+            ),
+        ]
+        edges = edges * len(pixels) / edges[-1]
+        cuts = np.cumsum(_bands(pixels))
+        if abs(cuts - edges[np.searchsorted(edges[1:] + edges[:-1], 2 * cuts)]).max() > 1:
             return None
-        middles.append(((np.arange(count) + 0.5) * pitch).astype(int))
+        middles.append(((edges[1:] + edges[:-1]) / 2).astype(int))
     return light[np.ix_(*middles)]
-
-
-def _thin_walls(light: Flags) -> Sketch | None:
-    """Bands that go wall, cell, wall, where the cells are much the wider."""
-    cuts = _cuts(light)
-    wall = int(min(cuts[0][1], cuts[1][1]))
-    pitch = int(min(np.diff(places)[1:2].sum() for places in cuts)) + wall
-    if pitch <= 3 * wall or not all(np.isin(places % pitch, (0, wall)).all() for places in cuts):
-        return None
-    lines = [np.arange(0, size, pitch) + wall // 2 for size in light.shape]
-    cells = [line[:-1] + pitch // 2 for line in lines]
-    if any(size % pitch != wall or size < pitch for size in light.shape) or not light[np.ix_(*cells)].all():
-        return None
-    check_size(*map(len, cells))
-    gaps = light[np.ix_(cells[0], lines[1][1:-1])], light[np.ix_(lines[0][1:-1], cells[1])]
-    return Sketch(np.ones((len(cells[0]), len(cells[1]))), 0, gaps)

@@ -1,6 +1,5 @@
 """Checking the lists and arrays that people give for a board or a maze."""
 
-import warnings
 from contextlib import suppress
 from itertools import chain
 from os import PathLike
@@ -9,7 +8,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from geokit.base.errors import GeokitError
+from geokit.base.errors import GeokitError, warn
 from geokit.base.inputs import brief, number_between, rectangle, whole_number
 from geokit.base.limits import MAX_BOARD_SIDE, MAX_COST, MAX_KINDS, MAX_MAZE_SIDE
 
@@ -52,10 +51,9 @@ def read_tiles(rows: Any, wall: float | None) -> tuple[Flags, NDArray[Any]]:
     """Which tiles are open, and what each costs."""
     array = read_numbers(rows)
     if wall is None and has_border_of_ones(array):
-        warnings.warn(
+        warn(
             "This matrix has a solid border of ones, and geokit reads 1 as open. "
-            "If 1 is a wall, pass wall=1; if not, pass wall=0 to silence this.",
-            stacklevel=4,
+            "If 1 is a wall, pass wall=1; if not, pass wall=0 to silence this."
         )
     solid = int(bool(wall)) if wall is None or isinstance(wall, bool) else wall
     floor = array != number_between("wall", solid, -MAX_COST, MAX_COST)

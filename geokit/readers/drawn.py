@@ -1,113 +1,75 @@
 """Mazes drawn a character a tile: "#" walls, or Pacman's "%"."""
 
 import re
-from itertools import pairwise
-from typing import NamedTuple
 
 import numpy as np
 
+from geokit.base.errors import warn
 from geokit.base.inputs import counted
-from geokit.readers.lines import Line, check_size, dedented, delimiter_of, fields_of, is_blank
-from geokit.readers.sketch import GOALS, STARTS, Sketch
+from geokit.readers.lines import Line, check_size, dedented, is_blank, one_grid
+from geokit.readers.sketch import GOAL, START, SYMBOLS, Sketch, marked
+from geokit.readers.table import Table, delimiter_of
+
+PACMAN = {"%": 0, "P": START, ".": GOAL} | dict.fromkeys(" GO1234", 1)  # ghosts and capsules are floor
+ADVICE = {
+    "#": "Use '#' for a wall, '.' or ' ' for floor, S and G.",
+    "%": "Pacman uses %, ' ', '.', o, P and G.",
+}
 
 
-class Legend(NamedTuple):
-    wall: str
-    starts: str
-    goals: str
-    floor: str
-    costs: str
-    advice: str
-
-
-PLAIN = Legend(
-    "#", STARTS, GOALS, " .", "123456789", "Use '#' for a wall, '.' or a space for floor, S and G."
-)
-PACMAN = Legend("%", "P", ".", " GO1234", "", "A Pacman layout uses '%', spaces, '.', 'o', P and G.")
-
-
-def read_drawing(lines: list[Line], legend: Legend | None = None) -> Sketch:
-    legend = legend or (PACMAN if any("%" in line.text for line in lines) else PLAIN)
-    delimiter = delimiter_of(lines)
-    lines = _from_cells(lines, delimiter) if delimiter else _closed_up(dedented(lines))
+def read_drawing(lines: list[Line]) -> Sketch:
+    wall, legend = ("%", PACMAN) if any("%" in line.text for line in lines) else ("#", SYMBOLS)
+    is_spaced = all(re.fullmatch(r"\s*(\S( \S)+)?", line.text) for line in lines)  # as in "# . #"
+    in_cells = delimiter_of(lines) or (is_spaced and any("." in line.text for line in lines))
+    lines = _from_cells(lines, " " if legend is PACMAN else ".") if in_cells else dedented(lines)
     # Where dots are the floor, spaces are not, so nothing can have been trimmed away.
-    dotted = legend is PLAIN and any("." in line.text for line in lines)
-    lines = _without_spacing(lines, legend, dotted)
+    dotted = legend is SYMBOLS and any("." in line.text for line in lines)
+    lines = _without_spacing(lines, wall, dotted)
+    if legend is PACMAN:  # it takes the width from the first row, so more wall past that is not seen
+        spare = re.compile(f"(?<=^.{{{len(lines[0].text) - 1}}}%)%+$")
+        lines = [line._replace(text=spare.sub("", line.text)) for line in lines]
     width = max(len(line.text) for line in lines)
     check_size(len(lines), width)
 
-    known = legend.wall + legend.starts + legend.goals + legend.floor + legend.costs
-    stranger = re.compile(f"[^{re.escape(known + known.lower())}]")
-    mark = re.compile(f"[{re.escape(legend.starts + legend.goals)}]")
-    values = np.ones(128, np.uint8)
-    values[[ord(symbol) for symbol in legend.wall + legend.costs]] = range(1 + len(legend.costs))
-    sketch = Sketch(np.ones((len(lines), width), np.uint8))
-    for row, line in enumerate(lines):
-        if found := stranger.search(line.text):
-            raise line.error(found.start(), f"{found[0]!r} is not part of a maze. {legend.advice}")
-        text = line.text.upper()
-        sketch.tiles[row, : len(text)] = values[np.frombuffer(text.encode(), np.uint8)]
-        for found in mark.finditer(text):
-            sketch.mark((row, found.start()), found[0] in legend.starts, line, found.start())
+    for line in lines:
+        if found := re.search(f"(?ai)[^{''.join(legend)}]", line.text):
+            raise line.error(found.start(), f"{found[0]!r} is not part of a maze. {ADVICE[wall]}")
+    values = [list(map(legend.get, line.text.upper().ljust(width))) for line in lines]
+    sketch = marked(values, lambda row, col, cause: lines[row].error(col, cause))
     _check_short_rows(lines, sketch, dotted)
     return sketch
 
 
-def _from_cells(lines: list[Line], delimiter: str) -> list[Line]:
+def _from_cells(lines: list[Line], floor: str) -> list[Line]:
     """Rows from a spreadsheet, where an empty cell is floor."""
-    rows = []
-    for line in lines:
-        check_size(len(lines) // 2, line.text.count(delimiter) // 2)
-        fields = fields_of(line, delimiter)
-        for field in fields:
-            if len(field.text) > 1:
-                raise line.error(field.position, f"the cell {field.text[:20]!r} must hold one symbol.")
-        rows.append(Line(line.number, "".join(field.text or " " for field in fields).rstrip()))
-    margin = min(len(row.text) - len(row.text.lstrip()) for row in rows if row.text)
-    return [row.cut(margin) for row in rows]
+    table = Table(lines)
+    rows = table.read(lambda cell: None if len(cell) > 1 else cell or floor, "is more than one symbol.")
+    table.warn_of_margin(floor)
+    return [Line(line.number, "".join(row)) for line, row in zip(table.lines, rows, strict=True)]
 
 
-def _closed_up(lines: list[Line]) -> list[Line]:
-    """Read '# . #' as '#.#'."""
-    lines = [line._replace(text=line.text.rstrip()) for line in lines]
-    spaced = all(not line.text[1::2].strip() and " " not in line.text[::2] for line in lines)
-    if spaced and any("." in line.text for line in lines):
-        return [line._replace(text=line.text[::2]) for line in lines]
-    return lines
-
-
-def _without_spacing(lines: list[Line], legend: Legend, dotted: bool) -> list[Line]:
+def _without_spacing(lines: list[Line], wall: str, dotted: bool) -> list[Line]:
     """Drop blank lines, unless one could as well be a row of floor whose spaces were trimmed."""
     rows = [line for line in lines if not is_blank(line)]
-    walled = all(row.text[0] == legend.wall or row.text[-1] == legend.wall for row in rows)
-    double_spaced = len(rows) > 2 and rows == lines[::2]
-    for above, line in pairwise(lines):
-        if not is_blank(line) or is_blank(above) or double_spaced:
-            continue
-        below = next(row for row in rows if row.number > line.number)
-        if not (above.text + below.text).strip(legend.wall):
-            raise line.error(0, "this blank line seems to part two mazes. Keep one maze in a file.")
-        if not walled and not dotted:
+    walled = all(wall in (row.text[0], row.text[-1]) for row in rows)
+    if not walled and not dotted and not (len(rows) > 2 and rows == lines[::2]):
+        for line in filter(is_blank, lines):
             raise line.error(0, "this blank line may be a row of floor. Delete it, or use '.' for floor.")
-    return rows
+    return one_grid(lines)
 
 
 def _check_short_rows(lines: list[Line], sketch: Sketch, dotted: bool) -> None:
-    """A short row lost its trailing spaces, if that floor would join the rest. Otherwise it is a slip."""
-    lengths = np.array([len(line.text) for line in lines])
-    width = int(lengths.max())
+    """A short row may have lost its trailing spaces, if that floor would join the rest. Else it is a slip."""
+    lengths, width = np.array([len(line.text) for line in lines]), sketch.tiles.shape[1]
     written = (np.arange(width) < lengths[:, None]) & (sketch.tiles != 0)
-    joined = False
-    short = np.flatnonzero(lengths < width).tolist()
+    short = [row for row, line in enumerate(lines) if lengths[row] + line.spaces * (not dotted) < width]
     for row in short:
-        joined = joined or bool(written[max(row - 1, 0) : row + 2, lengths[row] :].any())
-        joined = joined or bool(written[row, lengths[row] - 1])
+        end, near = int(lengths[row]), slice(max(row - 1, 0), row + 2)
+        joins = written[near, end:].any() or written[row, end - 1] or (lengths[near] < width).sum() > 1
         if row == 0 and re.fullmatch(r"#? *[\d ]+", lines[0].text):
             raise lines[0].error(0, "this line looks like a size or a number, not a row. Delete it.")
-        if dotted or (row + 1 not in short and not joined):
-            raise lines[row].error(
-                int(lengths[row]),
-                f"this row has {counted(int(lengths[row]), 'tile')}, but the longest has {width}. "
-                "Make every row the same length, with '.' for floor.",
-            )
-        joined = joined and row + 1 in short
+        cause = f"this row has {counted(end, 'tile')}, but the longest has {width}."
+        if dotted or not joins:
+            raise lines[row].error(end, f"{cause} Make every row the same length, with '.' for floor.")
+        if row == short[0]:
+            warn(f"Line {lines[row].number}: {cause} Short rows were filled out with floor.")

@@ -1,26 +1,11 @@
 """From bytes to text, as editors and spreadsheets save it."""
 
-import codecs
+from charset_normalizer import from_bytes
 
-from geokit.base.errors import GeokitError
+# To a detector made for prose, a grid is noise that reads better as Chinese. So noise is allowed, and the
+# choice is among encodings that leave ASCII alone. A title in any other is garbled, and dropped as usual.
+ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252", "latin_1"]
 
 
 def text_of(data: bytes) -> str:
-    if data.startswith((codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE)):
-        guesses = ["utf-32"]
-    elif data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        guesses = ["utf-16"]
-    elif 0 in data[:2]:
-        guesses = ["utf-16-be" if data[0] == 0 else "utf-16-le"]
-    else:
-        guesses = ["utf-8-sig", "cp1252"]
-    for encoding in guesses if not data.startswith((b"PK\x03\x04", b"\x1f\x8b")) else ():
-        try:
-            text = data.decode(encoding)
-        except UnicodeDecodeError:
-            continue
-        if "\0" not in text:
-            return text
-    raise GeokitError(
-        "This is not a text file. Unpack it if it is compressed, or save it again as text or CSV."
-    )
+    return str(from_bytes(data, threshold=1000, cp_isolation=ENCODINGS).best())

@@ -23,9 +23,8 @@ def on_white(source: Any) -> Image.Image:
             raise Image.DecompressionBombError
         if image.mode.startswith("I"):  # 16 bits a pixel
             image = Image.fromarray((np.asarray(image) >> 8).astype(np.uint8))
-        return Image.alpha_composite(Image.new("RGBA", image.size, "white"), image.convert("RGBA")).convert(
-            "RGB"
-        )
+        paper = Image.new("RGBA", image.size, "white")
+        return Image.alpha_composite(paper, image.convert("RGBA")).convert("RGB")
     except (Image.DecompressionBombError, Image.DecompressionBombWarning):
         raise GeokitError(
             f"This picture is past the limit of {MAX_PIXELS:,} pixels. Scale it down."

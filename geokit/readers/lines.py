@@ -1,79 +1,86 @@
 """What every text reader needs: numbered lines without the clutter round them, and errors that point."""
 
 import re
+from itertools import groupby, takewhile
 from typing import NamedTuple
 
 from geokit.base.errors import GeokitError
 from geokit.base.limits import MAX_MAZE_SIDE
 
 MAX_TEXT = 64 * 2**20
-LOOKALIKES = str.maketrans(
-    {"\ufeff": None, "\u200b": None, "\x1a": None, "\xa0": " ", "\u202f": " ", "\u201c": '"', "\u201d": '"'}
-)
+MAX_LINES = 4 * MAX_MAZE_SIDE + 100  # thin walls take two lines a row, and may be double-spaced
+LOOKALIKES = str.maketrans("\xa0\u202f“”‘’█", "  \"\"''#", "\ufeff\u200b\x1a\0")
 
 
 class Line(NamedTuple):
     number: int
     text: str
     margin: int = 0  # columns cut from the left, so that errors can still count from the true edge
+    spaces: int = 0  # spaces cut from the right
 
     def error(self, position: int, cause: str) -> GeokitError:
         return GeokitError(f"Line {self.number}, column {self.margin + position + 1}: {cause}")
 
     def cut(self, columns: int) -> "Line":
-        return Line(self.number, self.text[columns:], self.margin + columns)
+        return self._replace(text=self.text[columns:], margin=self.margin + columns)
+
+    def part(self, found: re.Match[str]) -> "Line":
+        return Line(self.number, found[0], self.margin + found.start())
 
 
-class Field(NamedTuple):
-    """One cell of a delimited line."""
-
-    position: int
-    text: str
-
-
-def numbered_lines(text: str, most_lines: int, most_characters: int = MAX_TEXT) -> list[Line]:
-    """The lines from the first with anything on it to the last, less their trailing spaces."""
-    if len(text) > most_characters or max(text.count("\n"), text.count("\r") // 2) > most_lines:
-        raise GeokitError(
-            f"This text is too long: the limit is {most_characters:,} characters on {most_lines:,} lines."
-        )
-    rows = re.split(r"\r*\n|\r", text.translate(LOOKALIKES))
-    return trimmed([Line(number, row.rstrip(" ")) for number, row in enumerate(rows, 1) if row[:3] != "```"])
+def numbered_lines(text: str, most: int = MAX_LINES) -> list[Line]:
+    if len(text) > MAX_TEXT or max(text.count("\n"), text.count("\r") // 2) > most:
+        raise GeokitError(f"This text is too long: the limit is {MAX_TEXT:,} characters on {most:,} lines.")
+    if re.search("[\x01-\x08]", text[:1000]):
+        raise GeokitError("This is not a text file. Unpack it, or save it again as text or CSV.")
+    rows = enumerate(re.split(r"\r*\n|\r", text.translate(LOOKALIKES)), 1)
+    return [Line(n, cut := row.rstrip(" "), 0, len(row) - len(cut)) for n, row in rows if row[:3] != "```"]
 
 
 def is_blank(line: Line) -> bool:
-    return not line.text.strip(' \t,;"')
+    return not re.search(r'[^\s,;"]', line.text)
 
 
-def trimmed(lines: list[Line]) -> list[Line]:
-    filled = [position for position, line in enumerate(lines) if not is_blank(line)]
-    return lines[filled[0] : filled[-1] + 1] if filled else []
+def one_grid(lines: list[Line]) -> list[Line]:
+    """The lines that are not blank, unless the blank ones part two blocks of rows."""
+    blocks = [list(block) for blank, block in groupby(lines, is_blank) if not blank]
+    if len(tall := [block for block in blocks if len(block) > 1]) > 1:
+        gap = Line(tall[0][-1].number + 1, "")
+        raise gap.error(0, "this blank line seems to part two mazes or boards. Keep one, with no blank line.")
+    return [line for block in blocks for line in block]
 
 
-def without_title(lines: list[Line], symbols: str) -> list[Line]:
-    """Drop the prose above a grid. A row with a slip in it is kept, so that the slip is reported."""
-    for position, line in enumerate(lines):
-        word = line.text.strip()
-        is_as_wide = abs(len(word) - len(lines[-1].text.strip())) <= 1
-        # One odd word as wide as the grid is a row, though "Maze" or "maze1" may be a name.
-        is_name = re.fullmatch(r"[^\W\d_][a-z]+\d*", word) and re.search("[aeiouy]", word[1:])
-        is_row = is_as_wide and len(word.split()) == 1 and not is_name and not word.startswith("sep=")
-        if not is_blank(line) and (is_row or not _is_prose(line.text[:500], symbols)):
-            return lines[position:]
-    return lines
+def without_title(lines: list[Line]) -> list[Line]:
+    """Drop the prose above a grid, and empty lines round it. A row with a slip is kept, to be reported."""
+    filled = [at for at, line in enumerate(lines) if not is_blank(line)]
+    if not filled:
+        raise GeokitError(
+            "There is no maze or board in this text. Write rows, such as 'S.#/#.G' or 'ABA/BAB'."
+        )
+    last_rows = [lines[at].text.strip() for at in filled[1:][-3:]]
+    titles = list(takewhile(lambda at: _is_title(lines[at].text[:500].strip(), last_rows), filled[:-1]))
+    body = lines[titles[-1] + 1 :] if titles else lines
+    kept = [at for at, line in enumerate(body) if line.text.strip()]  # a sheet's ",," may yet be a row
+    return body[kept[0] : kept[-1] + 1]
 
 
-def _is_prose(text: str, symbols: str) -> bool:
-    if re.search(r"[\[({]\s*([\[({]|$|\d+[\s,]+\d)", text):
+def _is_title(text: str, rows: list[str]) -> bool:
+    if (
+        text.lower().startswith("sep=")
+        or len(re.findall(r"[\x80-\u2000\u3000-\uffff]", text)) > len(text) / 3
+    ):
+        return True  # a spreadsheet's note of its delimiter, or words in another script
+    if re.search(r"(^|[=(])\s*[\[({]\s*([\[({\"']|$|\d+[\s,]+\d)", text):
         return False  # the start of a pasted literal
-    if text.lower().startswith("sep="):
-        return True  # a spreadsheet's note of its delimiter
-    words = re.findall(r"[^\W\d_]{2,}", text.lower())
-    strange = [word for word in words if word.strip(symbols) and word not in ("true", "false")]
-    fields = re.findall(r"[^\s,;]+", text)
-    grid_like = sum(bool(re.fullmatch(rf"[\d.]+|[{symbols}]+", field.lower())) for field in fields)
-    drawn = len(re.findall(r"[#%+|\[]", text))
-    return bool(strange) and len("".join(strange)) > drawn and 2 * grid_like <= len(fields) + 1
+    fields = re.findall(r"[^\s,;\"]+", text.lower())
+    is_name = re.fullmatch(r"[^\W\d_][a-z]+\d*", text) and re.search("[aeiouy]", text[1:])
+    is_like_rows = sum(any(symbol in row for row in rows) for symbol in text) > len(text) / 2
+    if [text.lower()] == fields and (is_like_rows or (abs(len(text) - len(rows[-1])) <= 1 and not is_name)):
+        return False  # one odd word is a row with a slip, though "Maze" or "maze1" may be a name
+    words = re.findall(r"[^\W\d_]{2,}", re.sub("true|false", "", text.lower()))
+    strange = "".join(word for word in words if word.strip("abcdefghops"))
+    cells = sum(bool(re.fullmatch(r"[\d.]+|[a-hs]", field)) for field in fields)
+    return len(strange) > len(re.findall(r"[#%+|\[]", text)) and 2 * cells <= len(fields) + 1
 
 
 def dedented(lines: list[Line]) -> list[Line]:
@@ -82,7 +89,8 @@ def dedented(lines: list[Line]) -> list[Line]:
     def indent(line: Line) -> int:
         return len(line.text) - len(line.text.lstrip(" \t"))
 
-    first, rest = lines[0], [line for line in lines[1:] if line.text.strip()]
+    lines = [line._replace(text=line.text.rstrip()) for line in lines]
+    first, rest = lines[0], [line for line in lines[1:] if line.text]
     margin = min(map(indent, rest), default=indent(first))
     for line in rest:
         if (first if indent(first) else rest[0]).text[:1] + line.text[:1] in ("\t ", " \t"):
@@ -93,25 +101,8 @@ def dedented(lines: list[Line]) -> list[Line]:
     return [line.cut(min(margin, indent(first))) for line in lines]
 
 
-def delimiter_of(lines: list[Line]) -> str | None:
-    """What a spreadsheet put between the cells, if anything. Tabs at the margin are only indentation."""
-    sample = [line.text.strip() for line in lines[:200]]
-    return next((mark for mark in ";\t," if any(mark in text for text in sample)), None)
-
-
-def fields_of(line: Line, delimiter: str | None) -> list[Field]:
-    """Split at the delimiter, or with None at spaces."""
-    if delimiter is None:
-        return [Field(word.start(), word[0]) for word in re.finditer(r"\S+", line.text)]
-    fields, position = [], 0
-    for part in line.text.split(delimiter):
-        fields.append(Field(position + len(part) - len(part.lstrip()), part.strip(" \t\"'")))
-        position += len(part) + 1
-    return fields
-
-
 def check_size(rows: int, cols: int) -> None:
     if max(rows, cols) > MAX_MAZE_SIDE:
         raise GeokitError(
-            f"This maze is {rows:,}×{cols:,}, and the limit is {MAX_MAZE_SIDE:,}×{MAX_MAZE_SIDE:,}. Use a smaller one."
+            f"This grid is past the limit of {MAX_MAZE_SIDE:,} cells a side. Use a smaller one."
         )

@@ -1,38 +1,50 @@
-"""Telling the text formats of mazes apart."""
+"""Telling the text formats of mazes apart, and a maze from a board."""
 
 import re
+from collections import Counter
 
-from geokit.base.errors import GeokitError
-from geokit.base.limits import MAX_MAZE_SIDE
+from geokit.base.errors import warn
+from geokit.readers.board import kind_in
 from geokit.readers.drawn import read_drawing
-from geokit.readers.lines import Line, check_size, numbered_lines, without_title
+from geokit.readers.lines import numbered_lines
 from geokit.readers.matrix import read_matrix
-from geokit.readers.movingai import find_header, read_map
+from geokit.readers.movingai import map_lines, read_map
 from geokit.readers.posts import read_posts
 from geokit.readers.sketch import Sketch
-
-MAX_LINES = 4 * MAX_MAZE_SIDE + 100  # thin walls take two lines a row, and may be double-spaced
+from geokit.readers.table import Table, grid_lines
 
 
 def parse_maze(text: str, wall: float | None = None) -> Sketch:
-    lines = numbered_lines(text, MAX_LINES)
-    if (header := find_header(lines)) is not None:
-        return read_map(lines[header:])
-    lines = without_title(lines, symbols="sagebpo")
-    if not lines:
-        raise GeokitError(
-            "There is no maze in this text. Draw one with '#' and '.', or write rows of 0 and 1."
-        )
-    if len(lines) == 1 and "/" in lines[0].text:
-        check_size(lines[0].text.count("/") // 2, 1)
-        parts = re.finditer(r"[^/]+", lines[0].text)
-        lines = [Line(lines[0].number, part[0], part.start()) for part in parts] or lines
-    first = lines[0].text.strip()
-    if re.fullmatch(r"[+oO][-_ +oO]*[+oO]", first):
+    lines = numbered_lines(text)
+    if octile := map_lines(lines):
+        return read_map(octile)
+    lines = grid_lines(lines)
+    if re.fullmatch(r"[+oO][-_ +oO]*[+oO]", lines[0].text.strip()):
         return read_posts(lines)
     body = "\n".join(line.text for line in lines)
-    if "[" not in body and (re.search("[#%]", body) or not re.search(r"(?i)\d|true|false", body)):
+    is_dots_and_costs = "0" not in body and "." in body and not re.search(r"\d[,;\t ]+\d", body)
+    if is_dots_and_costs or re.search("[#%]", body) or not re.search(r"(?i)\d|true|false", body):
         return read_drawing(lines)
-    if "[" not in body and "0" not in body and "." in body and not re.search(r"\d[,;\t ]+\d", body):
-        return read_drawing(lines)  # dots and costs, with no wall at all
     return read_matrix(lines, wall)
+
+
+def kind_of(text: str) -> str:
+    """Letters are a board; walls, a start or only 0 and 1 are a maze. Other digits may be either."""
+    lines = numbered_lines(text)
+    if map_lines(lines):
+        return "maze"
+    lines = grid_lines(lines)
+    body = "".join(line.text for line in lines[:400]).lower()
+    if re.search(r"[#%|@]|(?<!e)\+|---|true|false", body) or ("s" in body and not re.search("[a-dfh]", body)):
+        return "maze"
+    if len(re.findall("[a-h]", body.replace("e+", ""))) > len(re.findall("[1-9]", body)):
+        return "board"
+    kinds = Counter(kind_in(cell) for row in Table(lines[:400], gaps=True).rows for cell in row)
+    others = kinds.total() - kinds[0] - kinds[1]
+    if not others or (kinds[None] and kinds[1] > others):
+        return "maze"
+    if kinds[None] or kinds[1] > others:
+        warn(
+            'This was read as a maze, with numbers above 1 as costs. To be sure, pass kind="maze" or "board".'
+        )
+    return "maze" if kinds[None] or kinds[1] > others else "board"
