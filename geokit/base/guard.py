@@ -1,5 +1,11 @@
-"""Running someone's function so that an endless loop in it is stopped. This is not a sandbox."""
+"""Running someone's function so that an endless loop in it is stopped. This is not a sandbox.
 
+Limits count steps, which are the same on a busy machine. A step is one line of the user's code, or one call
+within a library. CPU time is only the backstop, for single steps that take long.
+"""
+
+import builtins
+import os
 import sys
 import sysconfig
 from collections.abc import Callable, Iterable
@@ -7,20 +13,28 @@ from contextlib import suppress
 from dis import get_instructions
 from functools import lru_cache
 from inspect import isgenerator
+from math import inf
 from pathlib import Path
-from time import perf_counter
+from time import perf_counter, process_time
+from traceback import walk_stack
 from types import CodeType, FrameType
-from typing import Any, NoReturn
+from typing import Any, NoReturn, Self
 
 from geokit.base.errors import GeokitError
 from geokit.base.inputs import T
 
 PACKAGE = str(Path(__file__).parents[1] / "x")[:-1]
-LIBRARIES = (PACKAGE, "<frozen", *(sysconfig.get_path(name) for name in ("stdlib", "platstdlib")))
+LIBRARIES = (PACKAGE, "<frozen", os.path.dirname(os.__file__), sysconfig.get_path("platstdlib"))
+STEPS_PER_SECOND = 3_000_000  # about what a laptop does under the guard
+BACKSTOP = 5  # how many times slower than that a computer may be, before its CPU time runs out first
 
 
 class NeverEnded(GeokitError):
     """A function was stopped because it used up its steps or its time."""
+
+
+class AskedForInput(GeokitError):
+    """A function was stopped because it called `input`."""
 
 
 class Stop(BaseException):
@@ -42,46 +56,82 @@ class Stop(BaseException):
 
 
 class Guard:
-    """Calls a function under `sys.settrace`, which works alike from Python 3.11 on, with a deadline."""
+    """Calls a function under `sys.settrace`, which works alike from Python 3.11 on."""
 
-    def __init__(self, seconds: float) -> None:
-        self.seconds = seconds
-        self.running = self.stopped = False
+    def __init__(self, seconds: float, steps: float = inf) -> None:
+        self.seconds, self.most_steps, self.steps = seconds, steps, 0
+        self.running = self.stopped = self.asked_for_input = False
         self.last_line = "", 0  # the file and line at which the user's code last returned, or was stopped
+
+    @classmethod
+    def allowing(cls, seconds: float) -> Self:
+        """A guard for about so many seconds' worth of steps."""
+        return cls(seconds * BACKSTOP, round(seconds * STEPS_PER_SECOND))
 
     def call(self, function: Callable[..., T], *args: Any, **kwargs: Any) -> T:
         """The function's result. Raises NeverEnded if it was stopped, even if it caught that."""
-        self.deadline = perf_counter() + self.seconds
-        previous = sys.gettrace()
+        self.deadline, self.cpu_deadline = perf_counter() + self.seconds, process_time() + self.seconds
+        previous, usual_input = sys.gettrace(), builtins.input
         sys._getframe().f_trace_opcodes = True  # 3.12 sends opcode events only if some frame asked early
         with suppress(Stop):
             try:
-                self.running = True
+                self.running, builtins.input = True, self.refuse_input
                 sys.settrace(self.on_call)
                 result = function(*args, **kwargs)
             finally:
-                self.running = False
+                self.running, builtins.input = False, usual_input
                 sys.settrace(previous)
+        if self.asked_for_input:
+            raise AskedForInput("Nobody can answer input() here. Use the function's arguments instead.")
         if self.stopped:
             raise NeverEnded(self.explain_stop())
         return result
 
     def explain_stop(self) -> str:
+        spent = f"{self.most_steps:,} steps" if self.steps > self.most_steps else f"{self.seconds:g} s"
         where = f" at line {self.last_line[1]}" * bool(self.last_line[1])
-        return f"Stopped after {self.seconds:g} s{where}. Is there a loop that never ends?"
+        return f"Stopped after {spent}{where}. Is there a loop that never ends?"
 
     def on_call(self, frame: FrameType, event: str, arg: Any) -> Any:
         if is_library(frame.f_code.co_filename):
-            return None
+            return self.on_library_call(frame)
         frame.f_trace_opcodes = jumps_to_itself(frame.f_code)
         return self.on_line
 
+    def on_library_call(self, frame: FrameType) -> Any:
+        """An import is free, and is never stopped: it happens only once, and half a module is a broken one."""
+        if frame.f_code.co_name != "_find_and_load":
+            self.steps += 1
+            return None
+        began = process_time()
+
+        def on_import(frame: FrameType, event: str, arg: Any) -> Any:
+            if event == "return":
+                self.cpu_deadline += process_time() - began
+                sys.settrace(self.on_call)
+            return on_import
+
+        sys.settrace(lambda *event: None)
+        return on_import
+
     def on_line(self, frame: FrameType, event: str, arg: Any) -> Any:
-        if perf_counter() > self.deadline:
+        self.steps += 1
+        if self.steps > self.most_steps or (perf_counter() > self.deadline and self.is_out_of_time(frame)):
             self.stop(frame)
         if event == "return" and not self.stopped:
             self.last_line = frame.f_code.co_filename, frame.f_lineno
         return self.on_line
+
+    def is_out_of_time(self, frame: FrameType) -> bool:
+        """The wall clock is cheap to read, so `deadline` says when it is next worth reading the CPU's."""
+        left = self.cpu_deadline - process_time()
+        self.deadline = perf_counter() + left
+        codes = (each.f_code for each, _ in walk_stack(frame) if each.f_trace)
+        return left <= 0 or any("sleep" in code.co_names for code in codes)  # sleep takes neither
+
+    def refuse_input(self, prompt: object = "") -> NoReturn:
+        self.asked_for_input = True
+        self.stop(sys._getframe(1))
 
     def on_stopped(self, frame: FrameType, event: str, arg: Any) -> NoReturn:
         raise Stop(self)
@@ -116,8 +166,8 @@ def name_of(function: object) -> str:
 
 
 def guarded(seconds: float, function: Callable[..., T], *args: Any) -> T:
-    """Call a function: at full speed if it is geokit's own, else with a deadline."""
+    """Call a function: at full speed if it is geokit's own, else with so many seconds' worth of steps."""
     code = getattr(function, "__code__", None)
     if code and code.co_filename.startswith(PACKAGE):
         return function(*args)
-    return Guard(seconds).call(function, *args)
+    return Guard.allowing(seconds).call(function, *args)

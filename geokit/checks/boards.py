@@ -295,7 +295,7 @@ EXERCISES = [
         judge=judge_move,
         overall=beats_greedy,
         admits=lambda *case: False,
-        steps=1_500_000,
+        steps=6_000_000,
     ),
     Challenge(
         "five_rounds",

@@ -6,7 +6,7 @@ from collections import deque
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, redirect_stdout, suppress
 from functools import cache
-from types import FrameType, FunctionType
+from types import FunctionType
 from typing import Any
 
 from geokit.base.guard import Guard, NeverEnded, is_library, to_the_end
@@ -15,21 +15,7 @@ from geokit.base.words import short
 from geokit.checks.model import Case, Exercise, Fault, Trial, as_pair
 from geokit.maze.grid import Maze
 
-SECONDS_PER_CALL = 0.6
-
-
-class Meter(Guard):
-    """Counts lines, so that a verdict is the same on a slow machine. The clock is only a backstop."""
-
-    def __init__(self, lines: int, seconds: float) -> None:
-        super().__init__(seconds)
-        self.lines = lines
-
-    def on_line(self, frame: FrameType, event: str, arg: Any) -> Any:
-        self.lines -= 1
-        if self.lines < 0:
-            self.stop(frame)
-        return self.on_line if self.lines % 16 else super().on_line(frame, event, arg)
+SECONDS_PER_STEP = 1e-5  # of CPU time: the backstop
 
 
 class Counting(Maze):
@@ -64,7 +50,7 @@ def attempt(exercise: Exercise, function: Callable[..., Any], case: Case, share:
     trial, given = Trial(exercise, case), copy.deepcopy(case)
     if given and isinstance(given[0], Maze):
         given[0].__class__, vars(given[0])["trial"] = counting(type(given[0])), trial
-    meter = Meter(int(exercise.steps * share), SECONDS_PER_CALL * share)
+    meter = Guard(exercise.steps * SECONDS_PER_STEP, exercise.steps * share)
     try:
         with redirect_stdout(io.StringIO()):
             trial.result = meter.call(to_the_end, function, given, {})

@@ -24,7 +24,7 @@ class OwnFunction:
         self.function, self.wanted = function, wanted
 
     def call(self, args: Sequence[Any], read: Callable[[Any], T], cells: int) -> T:
-        guard, name = Guard(SECONDS + SECONDS_PER_CELL * cells), name_of(self.function)
+        guard, name = Guard.allowing(SECONDS + SECONDS_PER_CELL * cells), name_of(self.function)
         is_watched = isinstance(getattr(sys.gettrace(), "__self__", None), Guard)
         try:
             result = (to_the_end if is_watched else partial(guard.call, to_the_end))(self.function, args, {})
@@ -33,10 +33,7 @@ class OwnFunction:
                 f"{name} was stopped{quoted(*guard.last_line)}. Does a loop never end?"
             ) from None
         except (Exception, SystemExit) as error:
-            frames = [
-                each for each in traceback.extract_tb(error.__traceback__) if not is_library(each.filename)
-            ]
-            place = quoted(frames[-1].filename, frames[-1].lineno or 0) if frames else ""
+            place = quoted(*place_of(error, guard))
             raise GeokitError(f"{name} failed{place}. {type(error).__name__}: {error}") from error
         try:
             return read(result)
@@ -45,6 +42,12 @@ class OwnFunction:
             raise GeokitError(
                 f"{name} returned {brief(result)}{quoted(*guard.last_line)}. It should return {self.wanted}.{cause}"
             ) from None
+
+
+def place_of(error: BaseException, guard: Guard) -> tuple[str, int]:
+    """The file and line of the user's own code at which it raised this, or was stopped."""
+    frames = [each for each in traceback.extract_tb(error.__traceback__) if not is_library(each.filename)]
+    return (frames[-1].filename, frames[-1].lineno or 0) if frames else guard.last_line
 
 
 def quoted(filename: str, line: int) -> str:

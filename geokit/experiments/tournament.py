@@ -70,7 +70,10 @@ def tournament(
     seed: int | None = None,
     seconds: float = THINKING_SECONDS,
 ) -> Tournament:
-    """Each bot plays the games with seeds `seed`, `seed + 1`, and so on, and has `seconds` for each move."""
+    """Each bot plays the games with seeds `seed`, `seed + 1`, and so on.
+
+    For each move it has `seconds`' worth of steps, so that a busy machine changes no result.
+    """
     games, moves = whole_number("games", games, 1), whole_number("moves", moves, 1)
     seconds, players = number_between("seconds", seconds, 0.01, 3600), _by_name(bots)
     result = Tournament(choose_seed(seed), {name: [] for name in players})
