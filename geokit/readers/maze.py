@@ -39,7 +39,7 @@ def kind_of(text: str) -> str:
         return "maze"
     if len(re.findall("[a-h]", body.replace("e+", ""))) > len(re.findall("[1-9]", body)):
         return "board"
-    kinds = Counter(kind_in(cell) for row in Table(lines[:400], gaps=True).rows for cell in row)
+    kinds = Counter(kind_in(cell.upper()) for row in Table(lines[:400], gaps=True).rows for cell in row)
     others = kinds.total() - kinds[0] - kinds[1]
     if not others or (kinds[None] and kinds[1] > others):
         return "maze"
