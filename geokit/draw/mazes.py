@@ -27,11 +27,8 @@ def view_of(
     """The view of a maze's cells. Blocks have no thin walls, so there each wall takes a tile."""
     is_doubled = not maze.tiled and (isometric or as_tiles)
     shape = (2 * maze.shape[0] + 1, 2 * maze.shape[1] + 1) if is_doubled else maze.shape
-    view = (
-        projected(project, shape, box, least)
-        if project and isometric
-        else View.fitted(shape, box, isometric, least)
-    )
+    own = projected(project, shape, box, least) if project and isometric else None
+    view = own or View.fitted(shape, box, isometric, least)
     return view.of_cells() if is_doubled else view
 
 
@@ -44,10 +41,8 @@ def ground(maze: Maze, view: View, theme: Theme, show_uncarved: bool = False) ->
     if maze.tiled and view.unit >= 12:  # open ground would otherwise show no cells
         shapes.append(Lines(closed(view.corners(np.argwhere(floor))), theme.uncarved, width=0.75))
     if costs.max() > 1:
-        shapes += [
-            shaded(view, (costs > 1) & (costs < WET), MUD, 0.5),
-            shaded(view, costs >= WET, WATER, 0.5),
-        ]
+        shapes += [shaded(view, (costs > 1) & (costs < WET), MUD, 0.5)]
+        shapes += [shaded(view, costs >= WET, WATER, 0.5)]
     return shapes
 
 
@@ -138,11 +133,8 @@ class Blocks:
             ([2, 1], ~beyond[rows, cols + 1], (0.58, 0.66, 0.9)),
         ):
             rim = corners[bare][:, edge]
-            shapes.append(
-                Polygons(
-                    np.concatenate([rim, rim[:, ::-1] + drop], axis=1), (tops[bare] * shade).astype(np.uint8)
-                )
-            )
+            sides = np.concatenate([rim, rim[:, ::-1] + drop], axis=1)
+            shapes.append(Polygons(sides, (tops[bare] * shade).astype(np.uint8)))
         if view.unit > 6:
             shapes.append(view.faces(cells, (tops * (0.72, 0.78, 0.92)).astype(np.uint8), size=1.02))
         return [*shapes, view.faces(cells, tops, size=0.96 if view.unit > 6 else 1.05)]

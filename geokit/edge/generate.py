@@ -50,15 +50,13 @@ def generate(
     `loops` is the share of inner walls then removed. `terrain` is the share of cells made costly, or an
     array of costs. `mask` is an array or a picture of the cells to use. `rule` is for "growing_tree".
     """
-    shape = (
-        whole_number("rows", rows, 1, MAX_GENERATED_SIDE),
-        whole_number("cols", cols, 1, MAX_GENERATED_SIDE),
-    )
+    rows = whole_number("rows", rows, 1, MAX_GENERATED_SIDE)
+    cols = whole_number("cols", cols, 1, MAX_GENERATED_SIDE)
     carve = algorithm if callable(algorithm) else GENERATORS[one_of("generator", algorithm, GENERATORS)]
     loops, seed = number_between("loops", loops, 0, 1), choose_seed(seed)
     if rule is not None and carve is not generators.growing_tree:
         raise GeokitError('Only "growing_tree" has a rule. Leave rule= out, or use that algorithm.')
-    maze = Maze(*shape, mask=mask)
+    maze = Maze(rows, cols, mask=mask)
     maze.seed = seed
     if isinstance(terrain, Real):
         share = number_between("terrain", terrain, 0, 1)

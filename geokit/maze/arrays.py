@@ -22,12 +22,3 @@ def sides_from(across: Flags, down: Flags) -> Bytes:
 def sides_between(present: Flags) -> Bytes:
     """Each cell's sides that face another present cell."""
     return sides_from(present[:, :-1] & present[:, 1:], present[:-1] & present[1:])
-
-
-def thicken(floor: Flags, passages: Bytes) -> Flags:
-    """The open tiles of a thin-walled maze whose walls and posts each take a tile."""
-    tiles = np.zeros((2 * floor.shape[0] + 1, 2 * floor.shape[1] + 1), bool)
-    tiles[1::2, 1::2] = floor
-    tiles[1::2, 2::2] = passages & RIGHT
-    tiles[2::2, 1::2] = passages & DOWN
-    return tiles

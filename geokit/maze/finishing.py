@@ -10,6 +10,7 @@ from geokit.maze.grid import Maze
 from geokit.maze.walls import floor_of, inside_of
 
 MUD, WATER = 3, 8
+PATCH_TRIES = 12
 
 
 def add_loops(maze: Maze, share: float, rng: Random) -> None:
@@ -43,13 +44,15 @@ def add_terrain(maze: Maze, share: float, rng: Random) -> None:
     rng.shuffle(centres)
     left = round(share * len(centres))
     for centre in centres:
-        cost, patch = rng.choice((MUD, MUD, WATER)), [centre]
-        for _ in range(12 if costs[centre] == 1 else 0):
-            cell = rng.choice(patch)
-            if left and costs[cell] == 1 and maze.is_open(cell):
-                costs[cell] = cost
-                left -= 1
-                patch = [*patch, *maze.adjacent(cell)][1:] or patch
+        cost = rng.choice((MUD, MUD, WATER))
+        if costs[centre] == 1:
+            patch = [centre]  # the cells that this patch may spread to; the oldest drops out as it grows
+            for _ in range(PATCH_TRIES):
+                cell = rng.choice(patch)
+                if left and costs[cell] == 1 and maze.is_open(cell):
+                    costs[cell] = cost
+                    left -= 1
+                    patch = patch[1:] + maze.adjacent(cell) or patch
         if not left:
             break
     maze.costs = costs

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from geokit.base.errors import GeokitError
 from geokit.base.inputs import Cell, brief, cell_within, instance_of
-from geokit.maze.arrays import Bytes, Flags, sides_between, sides_from, thicken
+from geokit.maze.arrays import DOWN, RIGHT, Bytes, Flags, sides_between, sides_from
 from geokit.maze.walls import BITS, CORNERS, Walls, byte_rows, floor_of, passages_of
 from geokit.readers.arrays import read_costs, read_tiles
 from geokit.readers.maze import parse_maze
@@ -104,7 +104,7 @@ class Maze(Walls):
 
     def copy(self) -> Maze:
         twin = object.__new__(type(self))
-        # `solve` and `check` replace methods to count calls. A copy's calls are its own business.
+        # `solve` counts calls by replacing a method on one maze. A copy gets the plain method back.
         vars(twin).update({name: value for name, value in vars(self).items() if not callable(value)})
         twin._floor = [row.copy() for row in self._floor]
         twin._passages = [row.copy() for row in self._passages]
@@ -118,7 +118,10 @@ class Maze(Walls):
         """The same maze made of tiles. Thin walls become tiles, so cell (r, c) moves to (2r+1, 2c+1)."""
         if self._tiled:
             return self.copy()
-        tiles = assemble(thicken(floor_of(self), passages_of(self)))
+        floor = np.zeros((2 * self._shape[0] + 1, 2 * self._shape[1] + 1), bool)
+        floor[1::2, 1::2] = floor_of(self)
+        floor[1::2, 2::2], floor[2::2, 1::2] = passages_of(self) & RIGHT, passages_of(self) & DOWN
+        tiles = assemble(floor)
         if self._costs is not None:
             costs = np.ones(tiles.shape)
             costs[1::2, 1::2] = self.costs
@@ -130,7 +133,7 @@ class Maze(Walls):
 
     def to_array(self) -> NDArray[Any]:
         """The maze as tiles: 0 is solid and 1 is open. Costly ground holds its cost."""
-        tiles = self if self._tiled else self.to_tiles()
+        tiles = self.to_tiles()
         return np.where(floor_of(tiles), 1 if tiles._costs is None else tiles._costs, 0)
 
     def to_networkx(self) -> Any:

@@ -27,10 +27,8 @@ class Walls:
     """Thin walls between cells, or solid tiles. A new one has every thin wall standing."""
 
     def __init__(self, rows: int, cols: int, mask: Any = None) -> None:
-        self._shape = (
-            whole_number("rows", rows, 1, MAX_MAZE_SIDE),
-            whole_number("cols", cols, 1, MAX_MAZE_SIDE),
-        )
+        rows = whole_number("rows", rows, 1, MAX_MAZE_SIDE)
+        self._shape = rows, whole_number("cols", cols, 1, MAX_MAZE_SIDE)
         inside = np.ones(self._shape, bool) if mask is None else read_mask(mask, self._shape)
         self._inside = byte_rows(inside)
         self._sides = byte_rows(sides_between(inside))
