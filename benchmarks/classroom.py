@@ -42,7 +42,7 @@ class Student:
         )
         if self.number % 2:
             self.places = await self.value(
-                "{c: (panel.animator.view.centres(c) / 400).tolist() for c in game.board.cells}"
+                "{c: (panel.picture.view.centres(c) / 400).tolist() for c in game.board.cells}"
             )
         self.framed, self.waiting_for = asyncio.Event(), None
         self.listener = asyncio.create_task(self.listen())

@@ -1,3 +1,4 @@
+from dataclasses import replace
 from itertools import combinations
 
 import numpy as np
@@ -50,7 +51,7 @@ def test_the_camera_keeps_the_player_in_sight():
     for isometric in True, False:
         picture = LevelPicture(state_of(game).level, 700, 410, isometric)
         for cell in game.maze.cells[::500]:
-            scene = picture.scene(state_of(game), np.array([cell], float))
+            scene = picture.scene(replace(state_of(game), player=cell))
             x, y = picture.view.centres(cell) - scene.camera
             assert 30 < x < 670 and 30 < y < 380
 

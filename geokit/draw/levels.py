@@ -1,86 +1,78 @@
 """The maze game's picture, with a camera that follows the player on a large level."""
 
 from collections.abc import Collection, Sequence
-from typing import Any
+from functools import lru_cache
+from itertools import product
 
 import numpy as np
 
 from geokit.base.inputs import Cell
 from geokit.draw.mazes import Blocks, view_of
 from geokit.draw.projected import Project
-from geokit.draw.scene import Circles, Lines, Scene, Shapes, Still, banner
-from geokit.draw.sprites import ENEMY_PAINTS, compass, standing
+from geokit.draw.scene import Circles, Layer, Lines, Point, Scene, Shot, Still
+from geokit.draw.sprites import ENEMY_PAINTS, standing
 from geokit.draw.theme import INK, NIGHT, WHITE
 from geokit.games.level import Level
 from geokit.games.maze import State
 
 BORDER = 14
-MARGIN = 160  # the ground is drawn this far past the edges, and again once the camera has used that up
+PATCH = 200  # the ground of a large level is painted in squares of this side, as they come into sight
 
 
 class LevelPicture:
     def __init__(
         self, level: Level, width: int, height: int, isometric: bool, project: Project | None = None
     ) -> None:
-        self.level, self.width, self.height = level, width, height
+        self.level, self.size = level, (width, height)
         box = (BORDER, BORDER, width - 2 * BORDER, height - 2 * BORDER)
         smallest = 16 if isometric else 20
         self.view = view_of(level.maze, box, isometric, smallest, as_tiles=True, project=project)
         self.follows = self.view.unit == smallest
-        self.blocks = Blocks(level.maze, self.view)
-        self.camera = 0.0, 0.0
-        self.ground: Still | None = None
-        self.lying: object = None  # the coins and crystals that are painted on the ground
+        blocks = Blocks(level.maze, self.view)
+        self.ground = lru_cache(64)(lambda *box: Still(blocks.within(box), box, is_backdrop=True))
+
+    def camera(self, player: Cell) -> Point:
+        return self.view.camera_on(player, *self.size, 50) if self.follows else (0, 0)
 
     def scene(
-        self,
-        state: State,
-        places: Any = None,
-        hint: Sequence[Cell] = (),
-        plans: bool = False,
-        title: tuple[str, str] | None = None,
+        self, state: State, hint: Sequence[Cell] = (), plans: bool = False, whole: bool = True
     ) -> Scene:
-        """`places` has the player and then each enemy, part of the way between cells."""
-        view = self.view
-        if places is None:
-            places = np.array([state.player, *(enemy.cell for enemy in state.enemies)], float)
-        if self.follows:
-            self.camera = view.camera_on(places[0], self.width, self.height, 50)
-        left, top = self.camera
-        lying = state.coins, state.crystals
-        strayed = self.ground and abs(np.subtract(self.camera, self.ground.corner) - MARGIN).max() > MARGIN
-        if not self.ground or strayed or lying != self.lying:
-            box = left - MARGIN, top - MARGIN, self.width + 2 * MARGIN, self.height + 2 * MARGIN
-            items = standing(view, zip(("coin", "crystal"), map(self._in_sight, lying), strict=True))
-            self.ground = Still([*self.blocks.within(box), *items], box[:2], is_backdrop=True)
-            self.lying = lying
+        """Only the page can put patches of ground together. For any other painter it must be `whole`."""
+        camera = self.camera(state.player)
+        ground = [self.ground(*camera, *self.size)] if whole else self._patches(camera, camera)
+        return Scene(*self.size, NIGHT, [*ground, *self._things(state, state, hint, plans)], camera)
 
-        shapes: list[Shapes | Still] = [self.ground]
-        kinds = [enemy.name if enemy.name in ENEMY_PAINTS else "custom" for enemy in state.enemies]
-        for index, (kind, enemy) in enumerate(zip(kinds, state.enemies, strict=True) if plans else ()):
+    def step(self, before: State, after: State, seconds: float, hint: Sequence[Cell], plans: bool) -> Shot:
+        cameras = self.camera(before.player), self.camera(after.player)
+        return Shot(seconds, [*self._patches(*cameras), *self._things(before, after, hint, plans)], cameras)
+
+    def _patches(self, *cameras: Point) -> list[Still]:
+        if not self.follows:
+            return [self.ground(0, 0, *self.size)]
+        low, high = np.min(cameras, axis=0) // PATCH, (np.max(cameras, axis=0) + self.size) // PATCH
+        corners = product(*(range(int(first), int(last) + 1) for first, last in zip(low, high, strict=True)))
+        return [self.ground(x * PATCH, y * PATCH, PATCH + 1, PATCH + 1) for x, y in corners]  # 1: no seams
+
+    def _things(self, before: State, after: State, hint: Sequence[Cell], plans: bool) -> list[Layer]:
+        view, camera = self.view, self.camera(after.player)
+
+        def in_sight(cells: Collection[Cell]) -> list[Cell]:
+            array = np.reshape(sorted(cells), (-1, 2))
+            return list(array[view.in_box(array, (*camera, *self.size), 80)])
+
+        kinds = [enemy.name if enemy.name in ENEMY_PAINTS else "custom" for enemy in after.enemies]
+        layers: list[Layer] = []
+        for index, (kind, enemy) in enumerate(zip(kinds, after.enemies, strict=True) if plans else ()):
             route = view.centres(np.add(enemy.plan, (index % 3 - 1) * 0.17 / view.stride))
-            shapes += [
-                Lines(route[None], paint, width=view.unit * size)
-                for paint, size in ((INK, 0.2), (ENEMY_PAINTS[kind], 0.12))
-                if len(route) > 1
-            ]
-            shapes.append(Circles(route[-1:], ENEMY_PAINTS[kind], radius=view.unit * 0.18))
-        if hint:
-            dots = view.centres(self._in_sight(hint[1:]))
-            shapes += [
-                Circles(dots, INK, radius=view.unit * 0.21),
-                Circles(dots, WHITE, radius=view.unit * 0.15),
-            ]
-        movers = sorted(
-            zip(["player", *kinds], places, strict=True), key=lambda mover: view.centres(mover[1])[1]
-        )
-        facing = -1 if (np.array(state.heading) @ view.axes)[0] < 0 else 1
-        shapes += standing(view, movers, bool(state.frozen), facing)
-        shapes += compass(view.axes, view.isometric, left + 58, top + self.height - 48)
-        if title:
-            shapes += banner(self.width, self.height, *title, self.camera)
-        return Scene(self.width, self.height, NIGHT, shapes, self.camera)
-
-    def _in_sight(self, cells: Collection[Cell]) -> Any:
-        array, screen = np.reshape(sorted(cells), (-1, 2)), (*self.camera, self.width, self.height)
-        return array[self.view.in_box(array, screen, MARGIN + 60)]
+            strokes = ((INK, 0.2), (ENEMY_PAINTS[kind], 0.12)) if len(route) > 1 else ()
+            layers += [Lines(route[None], paint, width=view.unit * size) for paint, size in strokes]
+            layers.append(Circles(route[-1:], ENEMY_PAINTS[kind], radius=view.unit * 0.18))
+        dots = view.centres(np.reshape(in_sight(hint[1:]), (-1, 2)))
+        layers += [Circles(dots, INK, radius=view.unit * 0.21), Circles(dots, WHITE, radius=view.unit * 0.15)]
+        facing = -1 if (np.array(after.heading) @ view.axes)[0] < 0 else 1
+        figures = [standing(view, "coin", cell) for cell in in_sight(before.coins)]
+        figures += [standing(view, "crystal", cell) for cell in in_sight(before.crystals)]
+        figures.append(standing(view, "player", before.player, after.player, facing=facing))
+        for kind, was, now in zip(kinds, before.enemies, after.enemies, strict=True):
+            figures.append(standing(view, kind, was.cell, now.cell, is_asleep=bool(after.frozen)))
+        return [*layers, *sorted(figures, key=lambda each: max(each.start[1], (each.end or each.start)[1]))]

@@ -1,139 +1,124 @@
-"""A match-3 move as a film: a list of shots, each a function from its own time, 0 to 1, to shapes."""
+"""The match-3 game's picture, and each move as a film of sprites."""
 
-from collections.abc import Callable, Iterator
-from typing import Any, NamedTuple
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from functools import lru_cache, partial
+from typing import Any
 
 import numpy as np
 
 from geokit.base.inputs import Cell
-from geokit.draw.scene import Lines, Shapes, label
+from geokit.draw import tiles
+from geokit.draw.scene import Circles, Layer, Shot, Sprite, Still, label, rect
 from geokit.draw.theme import NIGHT, WHITE, YELLOW
-from geokit.draw.tiles import badges, outlined, tiles
-from geokit.draw.view import Box, View
+from geokit.draw.view import View
 from geokit.games.specials import NO_POWERS, Blast, Powers, SpecialRound
 from geokit.match3.board import Board
 from geokit.match3.cascade import Cascade
 from geokit.match3.matching import EMPTY, Move
 from geokit.match3.rounds import Round, movement
 
+SIDE, BORDER = 400, 8
+SMALLEST_CELL = 22  # a board that needs smaller cells scrolls
 LONGEST_FILM = 6.0  # seconds, however many rounds there are
+MOST_ROUNDS, MOST_BLASTS = 12, 6  # that are shown
+SPARK = Still([Circles(np.zeros((1, 2)), YELLOW, radius=5)], (-6, -6, 12, 12))
 
 
-class Shot(NamedTuple):
-    seconds: float
-    draw: Callable[[float], list[Shapes]]
-    round: int = 0
-    scored: int = 0  # so far in this move
+class BoardPicture:
+    """The whole board; or, if it is too large, the part round a place."""
 
-
-def ease_in_out(t: float) -> float:
-    return t * t * (3 - 2 * t)
-
-
-def ease_out(t: float) -> float:
-    return 1 - (1 - t) ** 2
-
-
-def bounce(t: float) -> float:
-    """Speed up like a falling stone, then hop once."""
-    return (t / 0.78) ** 2 if t < 0.78 else 1 - 0.06 * float(np.sin(np.pi * (t - 0.78) / 0.22))
-
-
-class Animator(NamedTuple):
-    """Makes the shots, for the part of a board that lies within a box."""
-
-    view: View
-    box: Box
-
-    def pose(self, board: Board, powers: Powers, shift: Any = 0.0, size: Any = 1.0) -> list[Shapes]:
-        """The board, with each cell's tile shifted by (rows, cols) and scaled."""
-        kinds = board.to_numpy()
-        places = np.indices(kinds.shape).transpose(1, 2, 0) + np.asarray(shift, float)
-        sizes = np.broadcast_to(size, kinds.shape)
-        shown = (kinds != 0) & self.sees(places)
-        marks = {
-            (places[cell][0], places[cell][1]): power for cell, power in powers.items() if sizes[cell] > 0.6
-        }
-        shapes = tiles(self.view, places[shown], kinds[shown], sizes[shown])
-        return shapes + badges(self.view, marks) if marks else shapes
+    def __init__(self, shape: tuple[int, int], middle: Any = (0, 0)) -> None:
+        view = View.fitted(shape, (BORDER, BORDER, SIDE - 2 * BORDER, SIDE - 2 * BORDER), least=SMALLEST_CELL)
+        x, y = np.subtract(view.origin, view.camera_on(middle, SIDE, SIDE, BORDER)).tolist()
+        self.view = replace(view, origin=(x, y))
+        self.scrolls = max(shape) * SMALLEST_CELL > SIDE - 2 * BORDER
+        self.every = np.indices(shape).transpose(1, 2, 0)
+        sockets = [tiles.socket(view.unit, sum(cell) % 2) for cell in self.visible(self.every).tolist()]
+        places = self.view.centres(self.visible(self.every)).tolist()
+        sprites = [Sprite(socket, (x, y, 1, 1)) for socket, (x, y) in zip(sockets, places, strict=True)]
+        self.tray = Still(sprites, is_backdrop=True)
 
     def sees(self, places: Any) -> Any:
-        return self.view.in_box(places, self.box, self.view.unit)
+        return self.view.in_box(places, (0, 0, SIDE, SIDE), self.view.unit)
 
     def visible(self, cells: Any) -> Any:
-        array = np.reshape(list(cells), (-1, 2))
+        array = np.reshape(cells, (-1, 2))
         return array[self.sees(array)]
 
-    def slide(self, board: Board, powers: Powers, move: Move, share: float) -> list[Shapes]:
+    def pose(
+        self, board: Board, powers: Powers, shifts: Any = (0, 0), sizes: Any = (1, 1), ease: str = "linear"
+    ) -> list[Layer]:
+        """The tiles. Each goes from the first of two shifts, in (rows, cols), and of two sizes to the second."""
+        kinds, places = board.to_numpy(), [self.every + shift for shift in shifts]
+        shown = (kinds != EMPTY) & (self.sees(places[0]) | self.sees(places[1]))
+        starts, ends = (
+            np.c_[self.view.centres(place[shown]), (size + 0 * kinds)[shown], np.ones(shown.sum())].tolist()
+            for place, size in zip(places, sizes, strict=True)
+        )
+        marks = [powers.get((row, col)) for row, col in self.every[shown].tolist()]
+        looks = map(partial(tiles.tile, self.view.unit), kinds[shown].tolist(), marks)
+        return [Sprite(*each, ease) for each in zip(looks, starts, ends, strict=True)]
+
+    def scroll_bars(self) -> list[Layer]:
+        ends = np.array([self.view.place_at(0, 0), self.view.place_at(SIDE, SIDE)]) + 0.5
+        (y1, x1), (y2, x2) = SIDE * np.clip(ends / self.view.shape, 0, 1)
+        return [rect(x1, SIDE - 4, x2, SIDE, WHITE, 0.8), rect(SIDE - 4, y1, SIDE, y2, WHITE, 0.8)]
+
+    def slide(self, board: Board, powers: Powers, move: Move, start: float, end: float) -> Shot:
+        """Two tiles go from one share of the way to each other's cells to another."""
         shift = np.zeros((*board.shape, 2))
-        shift[move[0]] = np.subtract(move[1], move[0]) * share
+        shift[move[0]] = np.subtract(move[1], move[0])
         shift[move[1]] = -shift[move[0]]
-        return self.pose(board, powers, shift)
+        pose = self.pose(board, powers, (shift * start, shift * end), ease="out")
+        return Shot(0.02 + 0.16 * abs(end - start), [self.tray, *pose])
 
-    def refusal(self, board: Board, powers: Powers, move: Move) -> Iterator[Shot]:
-        yield Shot(0.36, lambda t: self.slide(board, powers, move, 0.8 * float(np.sin(np.pi * t))))
-
-    def film(self, board: Board, powers: Powers, move: Move, cascade: Cascade) -> Iterator[Shot]:
-        """Shots are made as they are needed, since a vast board may take hundreds of rounds."""
-        yield Shot(0.16, lambda t: self.slide(board, powers, move, ease_in_out(t)))
-        pace = min(1.0, LONGEST_FILM / (0.65 * len(cascade.rounds)))
-        skip = 1 + len(cascade.rounds) // 40
-        scored = 0
-        for number, played in enumerate(cascade.rounds, 1):
-            scored += played.points
-            if (len(cascade.rounds) - number) % skip == 0:
-                for shot in self._round(played):
-                    yield Shot(shot.seconds * pace * skip, shot.draw, number, scored)
-
-    def arrival(self, board: Board, powers: Powers, scored: int = 0) -> Iterator[Shot]:
+    def arrival(self, board: Board, powers: Powers) -> Shot:
         """A new or reshuffled board grows into place."""
-        yield Shot(0.3, lambda t: self.pose(board, powers, size=ease_out(t)), scored=scored)
+        return Shot(0.3, [self.tray, *self.pose(board, powers, sizes=(0, 1), ease="out")])
 
-    def _round(self, played: Round) -> Iterator[Shot]:
+    def rounds(self, cascade: Cascade, score: int) -> Iterator[Shot]:
+        """`score` is the score before them. Of a very long cascade, only every so many rounds are shown."""
+        count = len(cascade.rounds)
+        skip, pace = 1 + (count - 1) // MOST_ROUNDS, min(1.0, LONGEST_FILM / (0.65 * min(count, MOST_ROUNDS)))
+        for number, played in enumerate(cascade.rounds, 1):
+            score += played.points
+            caption = f"Round {number}: {played.points:,} points."
+            for seconds, shapes in self._round(played) if (count - number) % skip == 0 else ():
+                yield Shot(seconds * pace, [self.tray, *shapes], score=score, caption=caption)
+
+    def _round(self, played: Round) -> Iterator[tuple[float, list[Layer]]]:
         before = after = NO_POWERS
         if isinstance(played, SpecialRound):
             before, after = {**played.powers_before, **played.made}, played.powers_after
-        cleared = np.array(sorted(played.cleared))
-        shown = self.visible(cleared)
-        gone = np.zeros(played.before.shape, bool)
-        gone[tuple(cleared.T)] = True
-        shift, is_new = arrivals(played)
+            for blast in played.blasts[:MOST_BLASTS]:
+                yield 0.3, [*self.pose(played.before, played.powers_before), *self._blast(blast)]
+        shown, (shift, is_new) = self.visible(sorted(played.cleared)), arrivals(played)
+        stays = np.ones(played.before.shape)
+        stays[tuple(shown.T)] = 0
+        middle = self.view.centres(shown.mean(axis=0)) if len(shown) else (SIDE / 2, SIDE / 2)
+        x, y = np.clip(middle, 50, (SIDE - 50, SIDE - 20)).tolist()
+        points = points_label(played.points)
+        popping = self.pose(played.before, before, sizes=(1, stays), ease="pop")
+        popping.append(Sprite(points, (x, y, 0.6, 1), (x, y - 18, 1, 1), "out"))
+        yield 0.3, [*self._glow(shown, WHITE, 1, 0), *popping]
+        landing = self.pose(played.after, after, (shift, 0), (1.0 - is_new, 1), "bounce")
+        yield 0.35, [*landing, Sprite(points, (x, y - 18, 1, 1), (x, y - 28, 1, 0), "in")]
 
-        def points(t: float) -> list[Shapes]:
-            left, top, width, height = self.box
-            middle = (
-                self.view.centres(shown.mean(axis=0)) if len(shown) else (left + width / 2, top + height / 2)
-            )
-            x, y = np.clip(middle, (left + 50, top + 50), (left + width - 50, top + height - 20))
-            return [
-                label(x, y - 26 * ease_out(t), f"+{played.points:,}", 28, WHITE, NIGHT, min(1, 3 * (1 - t)))
-            ]
+    def _glow(self, cells: Iterable[Cell], paint: str, start: float, end: float) -> list[Layer]:
+        glow = tiles.halo(self.view.unit, paint, 0.25)
+        return [Sprite(glow, (x, y, 1, start), (x, y, 1, end)) for x, y in self.view.centres(cells).tolist()]
 
-        def shrink(t: float) -> list[Shapes]:
-            size = 1 + 0.5 * t if t < 0.35 else 1.175 * (1 - ease_in_out((t - 0.35) / 0.65))
-            pose = self.pose(played.before, before, size=np.where(gone, size, 1))
-            return outlined(self.view, shown, WHITE, 0.25 * (1 - t)) + pose + points(t / 2)
+    def _blast(self, blast: Blast) -> list[Layer]:
+        hit, (x, y) = self.visible(sorted(blast.hit)), self.view.centres(blast.cell).tolist()
+        ends = self.view.centres(hit).tolist()
+        sparks = [Sprite(SPARK, (x, y, 1, 1), (to_x, to_y, 1, 1), "out") for to_x, to_y in ends]
+        return [*self._glow(hit, YELLOW, 0, 1), *sparks]
 
-        def land(t: float) -> list[Shapes]:
-            size = np.where(is_new, ease_out(t), 1)
-            return self.pose(played.after, after, shift * (1 - bounce(t)), size) + points(0.5 + t / 2)
 
-        if isinstance(played, SpecialRound):
-            for blast in played.blasts[:12]:
-                yield Shot(0.3, self._blast(played.before, played.powers_before, blast))
-        yield Shot(0.3, shrink)
-        yield Shot(0.35, land)
-
-    def _blast(self, board: Board, powers: Powers, blast: Blast) -> Callable[[float], list[Shapes]]:
-        hit = self.visible(blast.hit)
-
-        def draw(t: float) -> list[Shapes]:
-            start = np.broadcast_to(blast.cell, hit.shape)
-            rays = self.view.centres(np.stack([start, start + (hit - start) * ease_out(t)], axis=1))
-            beams = Lines(rays, YELLOW, 0.8, width=self.view.unit * 0.12)
-            return [*outlined(self.view, hit, YELLOW, 0.45 * t), *self.pose(board, powers), beams]
-
-        return draw
+@lru_cache(64)
+def points_label(points: int) -> Still:
+    return Still([label(0, 0, f"+{points:,}", 28, WHITE, NIGHT)], (-80, -22, 160, 44))
 
 
 def arrivals(played: Round) -> tuple[Any, Any]:
@@ -152,34 +137,3 @@ def arrivals(played: Round) -> tuple[Any, Any]:
     shift[..., axis] += entering * side * (entering.sum(axis=axis, keepdims=True) + 0.3)
     unexplained = (fallen != played.gapped.to_numpy()) & (falls is None)  # a student's fall changed tiles
     return shift, (gaps & ~entering) | unexplained
-
-
-class Reel:
-    """Plays shots against the clock, and skips those whose time has passed."""
-
-    def __init__(self) -> None:
-        self.stop()
-
-    def play(self, shots: Iterator[Shot], now: float, speed: float = 1.0) -> None:
-        self.shots, self.shot, self.began, self.speed = shots, next(shots, None), now, speed
-
-    def stop(self) -> None:
-        self.play(iter(()), 0)
-
-    def frame(self, now: float) -> tuple[Shot, list[Shapes]] | None:
-        while self.shot and now >= self.began + self.shot.seconds / self.speed:
-            self.began += self.shot.seconds / self.speed
-            self.shot = next(self.shots, None)
-        if self.shot is None:
-            return None
-        return self.shot, self.shot.draw(max(now - self.began, 0) * self.speed / self.shot.seconds)
-
-
-def step_towards(cell: Cell, place: Any) -> Cell | None:
-    """The neighbour that a drag from a cell has gone far enough towards."""
-    down, across = np.subtract(place, cell).tolist()
-    if max(abs(down), abs(across)) < 0.55:
-        return None
-    if abs(down) > abs(across):
-        return cell[0] + (1 if down > 0 else -1), cell[1]
-    return cell[0], cell[1] + (1 if across > 0 else -1)

@@ -1,14 +1,16 @@
 """Plain shapes, in batches. Every painter draws these and nothing else."""
 
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
-from typing import Any
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 Floats = NDArray[Any]
 Paint = str | NDArray[np.uint8]  # "#rrggbb" for all, or a row of red, green and blue for each shape
+Point = tuple[float, float]
+Pose = tuple[float, float, float, float]  # x, y, size and opacity
 NUMBER = (int, float, np.number)
 
 
@@ -19,7 +21,7 @@ class Shapes:
     alpha: float = 1.0
 
     def __post_init__(self) -> None:
-        # One NaN or negative radius would throw in the browser and freeze the canvas, unseen by Python.
+        # One NaN or negative radius would throw in the browser, unseen by Python.
         for name, value in vars(self).items():
             is_bad_number = isinstance(value, NUMBER) and not 0 <= value < np.inf
             if is_bad_number or (name == "points" and not np.isfinite(value).all()):
@@ -59,11 +61,46 @@ class Labels(Shapes):
 
 @dataclass(frozen=True, eq=False)
 class Still:
-    """Shapes that stay the same from frame to frame, so that a canvas may keep a picture of them."""
+    """Shapes that stay the same from frame to frame, so that the page may keep a picture of them."""
 
-    shapes: Sequence[Shapes]
-    corner: tuple[float, float] = (0, 0)  # the top left of the area that they cover
+    shapes: Sequence["Layer"]
+    box: tuple[float, float, float, float] | None = None  # left, top, width, height; by default, the scene's
     is_backdrop: bool = False  # nothing is ever drawn under them, so their picture may hold the background
+
+
+class Sprite(NamedTuple):
+    """A still put at a place. In a shot, it goes from there to `end`."""
+
+    still: Still
+    start: Pose
+    end: Pose | None = None
+    ease: str = "linear"  # one of EASES in widgets/screen.js
+
+
+Layer = Shapes | Still | Sprite
+
+
+class Shot(NamedTuple):
+    """A part of a film, which the page plays by its own clock."""
+
+    seconds: float
+    shapes: Sequence[Layer]
+    cameras: tuple[Point, Point] = (0, 0), (0, 0)  # at its start and its end
+    score: int | None = None  # what to show meanwhile, so that the text does not run ahead of the picture
+    caption: str = ""
+    is_firm: bool = False  # it is not hurried by a film that follows
+
+
+class Grid(NamedTuple):
+    """Square cells that answer the pointer in the page, before the kernel has heard of it."""
+
+    corner: Point
+    unit: float
+    shape: tuple[int, int]
+    hover: Still
+    mark: Still
+    chosen: tuple[int, int] | None = None
+    swaps: bool = False  # a drag slides two cells' sprites; otherwise it marks each cell on its way
 
 
 @dataclass(frozen=True, eq=False)
@@ -71,14 +108,26 @@ class Scene:
     width: int
     height: int
     background: str
-    shapes: Sequence[Shapes | Still]
-    camera: tuple[float, float] = (0, 0)  # the point that is drawn at the top left
+    shapes: Sequence[Layer]
+    camera: Point = (0, 0)  # the point that is drawn at the top left
+    film: Sequence[Shot] = ()  # what leads up to it, cutting short any film that is playing
+    follows: bool = False  # that film is hurried to its end instead
+    grid: Grid | None = None
 
     def flattened(self) -> Iterator[Shapes]:
-        for item in self.shapes:
-            yield from (
-                batch for batch in (item.shapes if isinstance(item, Still) else [item]) if len(batch.points)
-            )
+        return flatten(self.shapes)
+
+
+def flatten(layers: Iterable[Layer]) -> Iterator[Shapes]:
+    """Only a sprite's place counts here: outside a film it has its full size and opacity."""
+    for layer in layers:
+        if isinstance(layer, Sprite):
+            for shapes in flatten(layer.still.shapes):
+                yield replace(shapes, points=shapes.points + layer.start[:2])
+        elif isinstance(layer, Still):
+            yield from flatten(layer.shapes)
+        elif len(layer.points):
+            yield layer
 
 
 def label(
@@ -101,9 +150,7 @@ def stamped(outline: Floats, centres: Floats, size: Any) -> Floats:
     return np.asarray(centres[:, None] + outline * np.reshape(size, (-1, 1, 1)))
 
 
-def banner(
-    width: float, height: float, title: str, detail: str, camera: tuple[float, float] = (0, 0)
-) -> list[Shapes]:
+def banner(width: float, height: float, title: str, detail: str, camera: Point = (0, 0)) -> list[Shapes]:
     """A message across the whole picture, for a win or a loss."""
     left, top = camera
     x, y = left + width / 2, top + height / 2
@@ -111,5 +158,5 @@ def banner(
         rect(left, top, left + width, top + height, "#0b1020", 0.55),
         rect(left, y - 56, left + width, y + 52, "#0b1020", 0.8),
         label(x, y - 16, title, 36, "#ffffff"),
-        label(x, y + 26, detail, 16, "#c9d4ee"),
+        label(x, y + 26, detail, min(16, 1.6 * width / max(len(detail), 1)), "#c9d4ee"),
     ]

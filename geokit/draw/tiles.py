@@ -1,17 +1,19 @@
 """Match-3 tiles: each kind has a shape of its own, so that colour is never the only clue."""
 
 from collections.abc import Iterable
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
 
 from geokit.base.inputs import Cell
-from geokit.draw.scene import Circles, Floats, Labels, Lines, Polygons, Shapes, closed, stamped
+from geokit.draw.scene import Circles, Floats, Grid, Labels, Lines, Polygons, Shapes, Still, closed, stamped
 from geokit.draw.theme import INK, NIGHT, PINK, SKY, VIOLET, WHITE, YELLOW, mixed
 from geokit.draw.view import View, shaded
 from geokit.games.specials import BOMB, COLOUR_BOMB, COLUMN, ROW, Powers
 from geokit.match3.board import Board
 
+TRAY = "#283252", "#222b45"
 SMALLEST_SHAPE = 9  # pixels; below this a tile is a plain square
 
 
@@ -63,7 +65,7 @@ def sockets(view: View, cells: Any) -> list[Shapes]:
     odd = np.sum(cells, axis=1) % 2 == 1
     return [
         Polygons(stamped(SOCKET, view.centres(cells[chosen]), view.unit), paint)
-        for chosen, paint in ((odd, "#222b45"), (~odd, "#283252"))
+        for chosen, paint in zip((~odd, odd), TRAY, strict=True)
     ]
 
 
@@ -88,7 +90,7 @@ def resting_tiles(view: View, board: Board) -> list[Shapes]:
     return tiles(view, np.argwhere(kinds).astype(float), kinds[kinds != 0])
 
 
-def badges(view: View, powers: Powers | dict[tuple[float, float], str]) -> list[Shapes]:
+def badges(view: View, powers: Powers) -> list[Shapes]:
     """What marks a special tile: arrows along its line, a spiked ball, or a wheel of colours."""
     shapes: list[Shapes] = []
     unit = view.unit
@@ -113,6 +115,33 @@ def outlined(view: View, cells: Any, paint: str = WHITE, fill: float = 0.2) -> l
     centres = view.centres(np.reshape(list(cells), (-1, 2)))
     points = stamped(SOCKET, centres, view.unit)
     return [Polygons(points, paint, fill), Lines(closed(points), paint, width=max(1, view.unit * 0.05))]
+
+
+@lru_cache(256)
+def tile(unit: float, kind: int, power: str | None) -> Still:
+    """This and the next two are sprites: each fills one cell, round (0, 0)."""
+    view = View((1, 1), (0, 0), unit)
+    shapes = tiles(view, np.zeros((1, 2)), np.array([kind])) + badges(view, {(0, 0): power} if power else {})
+    return Still(shapes, (-unit / 2, -unit / 2, unit, unit))
+
+
+@lru_cache(32)
+def socket(unit: float, is_odd: int) -> Still:
+    return Still([Polygons(SOCKET[None] * unit, TRAY[is_odd])], (-unit / 2, -unit / 2, unit, unit))
+
+
+@lru_cache(32)
+def halo(unit: float, paint: str, fill: float = 0) -> Still:
+    return Still(
+        outlined(View((1, 1), (0, 0), unit), [(0, 0)], paint, fill), (-unit, -unit, 2 * unit, 2 * unit)
+    )
+
+
+def grid_of(view: View, paint: str, chosen: Cell | None = None, swaps: bool = False) -> Grid:
+    x, y = view.centres((-0.5, -0.5)).tolist()
+    return Grid(
+        (x, y), view.unit, view.shape, halo(view.unit, "#7f8db5"), halo(view.unit, paint), chosen, swaps
+    )
 
 
 def cursor(view: View, cell: Cell, paint: str = WHITE) -> list[Shapes]:

@@ -14,7 +14,7 @@ from geokit.match3 import matching
 from geokit.match3.board import Board, as_board, kinds_on
 from geokit.match3.cascade import MAX_ROUNDS, USUAL, Cascade, Rules
 from geokit.match3.deal import reshuffle
-from geokit.match3.gravity import Supply, random_tiles, refill
+from geokit.match3.gravity import Supply, no_tiles, random_tiles, refill
 from geokit.match3.matching import EMPTY, Move, is_dead, swaps
 
 MIN_SIDE, USUAL_SIDE = 3, 8
@@ -42,9 +42,7 @@ class Match3:
     """
 
     _min_side = MIN_SIDE
-    _usual_shape = staticmethod(
-        lambda: (USUAL_SIDE, USUAL_SIDE)
-    )  # `import geokit` points this at the settings
+    _usual_shape = staticmethod(lambda: (USUAL_SIDE,) * 2)  # `import geokit` points this at the settings
 
     def __init__(
         self,
@@ -229,12 +227,13 @@ def has_move(rules: Rules, board: Board) -> bool:
     return not is_dead(board) if rules.find_matches is USUAL.find_matches else any(moves_under(rules, board))
 
 
+def sure_value(game: Match3, move: Move) -> int:
+    """A move's points if nothing dropped in, with all that special tiles add."""
+    return outcome(game._history[-1], move, no_tiles, game._rules, game._specials).score
+
+
 def rules_of(game: Match3) -> Rules:
     return game._rules
-
-
-def own_functions_of(game: Match3) -> dict[str, Any]:
-    return game._own
 
 
 def history_of(game: Match3) -> list[Position]:

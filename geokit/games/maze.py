@@ -255,6 +255,10 @@ def caught(state: State, enemy: Enemy) -> State:
     )
 
 
+def direction_to(here: Cell, there: Cell) -> str:
+    return next(name for name, step in DIRECTIONS.items() if step == (there[0] - here[0], there[1] - here[1]))
+
+
 def state_of(game: MazeGame) -> State:
     return game._state
 

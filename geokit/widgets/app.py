@@ -8,9 +8,10 @@ from geokit.games.maze import MazeGame
 from geokit.maze.grid import Maze
 from geokit.watching.run import Run
 from geokit.watching.watch import watch
+from geokit.widgets.controls import show, toolbar
 from geokit.widgets.match3_game import Match3Panel
 from geokit.widgets.maze_game import MazePanel
-from geokit.widgets.panel import show, toolbar
+from geokit.widgets.panel import Panel
 from geokit.widgets.player import Player
 from geokit.widgets.window import Window
 
@@ -35,7 +36,7 @@ def _carving(name: str) -> Run:
 
 
 def app() -> ui.Widget:
-    panels = {
+    panels: dict[str, Panel] = {
         "The Geometrician": Match3Panel(Match3()),
         "The maze": MazePanel(MazeGame()),
         "Maze gallery": Gallery(),
@@ -43,6 +44,5 @@ def app() -> ui.Widget:
     windows = [Window(panel, title, preface=f"<h2>{title}</h2>") for title, panel in panels.items()]
     for window in windows:
         window.layout.margin = "0 10px 20px"
-    return ui.HBox(
-        windows, layout={"flex_flow": "row wrap", "justify_content": "center", "align_items": "flex-start"}
-    )
+    layout = {"flex_flow": "row wrap", "justify_content": "center", "align_items": "flex-start"}
+    return ui.HBox(windows, layout=layout)

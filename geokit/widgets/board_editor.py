@@ -54,4 +54,4 @@ class BoardEditor(Editor[Board]):
         else:
             found = f"No match, and {counted(len(legal_moves(board)), 'legal move')}."
         self.say(self.notice or found)
-        return Scene(WIDTH, HEIGHT, NIGHT, shapes), False
+        return Scene(WIDTH, HEIGHT, NIGHT, shapes, grid=tiles.grid_of(view, SKY)), False

@@ -1,145 +1,157 @@
-// Input for one panel. ipycanvas would swallow Tab and the wheel, send every mouse move, and treat touch
-// apart from the mouse, so its listeners are bypassed and these few messages are sent in their place.
+// The page's end of the bridge. bridge.py puts screen.js, pointer.js and keys.js in front of this. None holds a rule.
 
-const UNHEARD = ["wheel", "mousemove", "mousedown", "mouseup", "mouseout", "touchstart", "touchmove", "touchend"];
-
-function connect(model, panel, signal) {
-  const canvas = () => panel.querySelector("canvas");
-  const focus = () => canvas()?.focus({ preventScroll: true });
-  const send = (kind, ...args) => model.send({ kind, args });
-  const listen = (type, handler) =>
-    window.addEventListener(type, (event) => panel.contains(event.target) && handler(event), { capture: true, signal });
-
-  // Without this, Notebook 7 takes the arrows, and "d d" deletes the game's cell.
-  panel.dataset.lmSuppressShortcuts = "true";
-  panel.classList.add("gk-ready");
-
-  for (const type of UNHEARD) listen(type, (event) => event.target === canvas() && event.stopPropagation());
-
-  function point(kind, event) {
-    const box = canvas().getBoundingClientRect();
-    send(kind, (event.clientX - box.left) / box.width, (event.clientY - box.top) / box.height);
+const MEMORY = 2 ** 15;
+const UNPACKS = (() => {
+  try {
+    return Boolean(new DecompressionStream("deflate-raw"));
+  } catch {
+    return false; // Safari before 16.4
   }
-  let dragging = false;
-  let lastDrag = 0;
-  listen("pointerdown", (event) => {
-    if (event.target !== canvas() || event.button || !event.isPrimary) return;
-    dragging = true;
-    event.target.setPointerCapture(event.pointerId);
-    focus();
-    point("press", event);
-  });
-  listen("pointermove", (event) => {
-    if (!dragging || !event.isPrimary || event.timeStamp - lastDrag < 25) return;
-    lastDrag = event.timeStamp;
-    point("drag", event);
-  });
-  listen("pointerup", (event) => {
-    if (dragging && event.isPrimary) point("release", event);
-    dragging = false;
-  });
-  listen("pointercancel", () => (dragging = false));
+})();
+let painting = Promise.resolve(); // the views of one widget take turns at its easel
 
-  // A legend is redrawn as the run plays, so it answers to the press: the release may find it gone.
-  const pick = (event) => {
-    const name = event.target.closest("[data-pick]")?.dataset.pick;
-    if (name !== undefined) send("pick", name);
-    return name !== undefined;
+const bytesOf = (view) => new Uint8Array(view.buffer, view.byteOffset, view.byteLength);
+
+// A browser's inflater takes no dictionary, so the earlier frames go in front, as a block stored unpacked.
+async function unpack(data, memory) {
+  const stored = [Uint8Array.of(0), Uint16Array.of(memory.length, ~memory.length), memory];
+  const stream = new Blob([...stored, data]).stream().pipeThrough(new DecompressionStream("deflate-raw"));
+  return new Uint8Array(await new Response(stream).arrayBuffer());
+}
+
+function connect(model, canvas, panel, signal) {
+  const widgets = new Map();
+  const find = async (id) => widgets.get(id) ?? widgets.set(id, await model.widget_manager.get_model(id)).get(id);
+  let [taken, mark, heard, memory, easel] = [0, 0, 0];
+
+  const send = (kind, args = [], more = {}, buffers = []) => model.send({ kind, args, taken, ...more }, undefined, buffers);
+  const input = (kind, ...args) => send(kind, args, { mark: (mark = Math.max(mark + 1, Date.now())) });
+
+  // While a film plays, its captions stand in for the widgets' own values, which wait here.
+  const waiting = new Map();
+  let captioned;
+  const screen = new Screen(canvas, (shot) => {
+    if (shot === captioned) return;
+    panel.classList.toggle("gk-playing", Boolean((captioned = shot)));
+    const caption = shot?.caption ?? {};
+    for (const [id, state] of waiting) if (!caption[id]) widgets.get(id).set_state(state), waiting.delete(id);
+    for (const [id, state] of Object.entries(caption)) {
+      if (!waiting.has(id)) waiting.set(id, { value: widgets.get(id).get("value") });
+      widgets.get(id).set_state(state);
+    }
+  });
+
+  async function take({ number, is_fresh, is_packed, asks }, data) {
+    if (signal.aborted || (is_packed && !UNPACKS)) return;
+    if (!is_fresh && number !== taken + 1) return;
+    if (is_fresh) (memory = new Uint8Array()), screen.pictures.clear();
+    const bytes = is_packed ? await unpack(data, memory) : data;
+    const start = is_packed ? memory.length : 0;
+    let at = bytes.indexOf(10, start) + 1;
+    const frame = JSON.parse(new TextDecoder().decode(bytes.subarray(start, at)));
+    memory = bytes.slice(-MEMORY);
+
+    easel ??= await Promise.all(frame.easel.map(find));
+    const captions = frame.film?.flatMap((shot) => Object.keys(shot.caption)) ?? [];
+    await Promise.all([...Object.keys(frame.changes), ...new Set(captions)].map(find));
+    if (frame.size) screen.resize(frame.size);
+    for (const picture of frame.pictures) {
+      await screen.paint(easel, picture, picture.sizes.map((size) => new DataView(bytes.slice(at, (at += size)).buffer)));
+    }
+    for (const [id, state] of Object.entries(frame.changes)) {
+      if (waiting.has(id) || captions.includes(id)) waiting.set(id, state);
+      else widgets.get(id).set_state(state);
+    }
+    heard = frame.heard ?? heard;
+    if (heard >= mark && !screen.isHeld) screen.hand = { hover: screen.hand.hover };
+    screen.show(frame);
+    for (const dropped of frame.dropped) screen.pictures.delete(dropped);
+    taken = number;
+    if (asks) requestAnimationFrame(() => send("taken")); // a tab that nobody can see asks for no more
+  }
+  function inTurn(job) {
+    painting = painting.then(job).catch((error) => {
+      console.error(error);
+      panel.querySelector(".gk-sentence .widget-html-content").textContent = `The picture failed: ${error.message}`;
+    });
+  }
+
+  function describePage(is_new = false) {
+    const is_dark = document.body.dataset.jpThemeLight === "false" || document.body.classList.contains("vscode-dark");
+    const is_calm = matchMedia("(prefers-reduced-motion)").matches;
+    send("page", [{ is_dark, is_calm, is_new, unpacks: UNPACKS }]);
+  }
+  function observe(target, options, handler) {
+    const observer = new MutationObserver(handler);
+    observer.observe(target, options);
+    signal.addEventListener("abort", () => observer.disconnect());
+  }
+  observe(document.body, { attributeFilter: ["data-jp-theme-light"] }, () => describePage());
+
+  function onMessage(message, buffers) {
+    if (message.kind === "frame") inTurn(() => take(message, bytesOf(buffers[0])));
+    else if (message.heard === mark) download(message.name, buffers); // every tab hears it, but only one asked
+  }
+  model.on("msg:custom", onMessage);
+  signal.addEventListener("abort", () => model.off("msg:custom", onMessage));
+
+  function download(name, buffers) {
+    const href = URL.createObjectURL(new Blob(buffers, { type: "application/octet-stream" })); // iOS needs a type
+    const link = panel.appendChild(Object.assign(document.createElement("a"), { href, download: name, hidden: true }));
+    link.click();
+    link.remove();
+    setTimeout(() => URL.revokeObjectURL(href), 60000);
+  }
+
+  // A file dialog opens only during a click, so this cannot wait for the kernel. iOS needs it to be in the page.
+  const chooser = panel.appendChild(Object.assign(document.createElement("input"), { type: "file", hidden: true }));
+  chooser.onchange = async () => {
+    const [file] = chooser.files;
+    const fits = file.size <= model.get("most_bytes");
+    send("upload", [file.name, fits], {}, fits ? [await file.arrayBuffer()] : []);
+    chooser.value = "";
   };
-  listen("pointerdown", (event) => pick(event) && (event.preventDefault(), focus()));
-  listen("click", (event) => {
-    const byKeyboard = event.detail === 0;
-    if (byKeyboard ? pick(event) : event.target.closest("button")) focus();
-  });
-  listen("change", (event) => event.target.matches("select") && !usingKeys && focus());
-  let usingKeys = false;
-  listen("pointerdown", () => (usingKeys = false));
+  const onClick = ({ target }) => {
+    if (target.closest(".gk-upload")) chooser.click();
+    if (target.closest(".gk-download")) input("download");
+  };
+  panel.addEventListener("click", onClick, { capture: true, signal });
 
-  listen("keydown", (event) => {
-    usingKeys = true;
-    const key = event.key.length === 1 ? event.key.toLowerCase() : event.key;
-    const command = event.ctrlKey || event.metaKey;
-    const cell = panel.closest(".jp-Cell");
-    if (cell && (key === "Escape" || (key === "Enter" && (event.shiftKey || command)) || (command && key === "s"))) {
-      event.preventDefault();
-      event.stopPropagation();
-      cell.focus({ preventScroll: true });
-      cell.dispatchEvent(new KeyboardEvent("keydown", event));
-      if (key === "s") focus();
-      return;
-    }
-    const typing = event.target.matches("input, select, .noUi-handle");
-    const pressing = event.target.matches("button") && (key === " " || key === "Enter");
-    if (!typing && !pressing && !command && !event.altKey && model.get("shortcuts").includes(key)) {
-      event.preventDefault();
-      event.stopPropagation();
-      send("key", key);
-    } else if (event.target === canvas()) {
-      event.stopPropagation();
-    }
-  });
+  // The slider has no filled part of its own.
+  function fill() {
+    const handle = panel.querySelector(".noUi-handle");
+    const share = handle?.getAttribute("aria-valuenow") / handle?.getAttribute("aria-valuemax") || 0;
+    handle?.closest(".noUi-target").style.setProperty("--filled", `${100 * share}%`);
+  }
+  observe(panel, { subtree: true, attributeFilter: ["aria-valuenow"] }, fill);
 
   function label() {
-    canvas()?.setAttribute("role", "application");
-    canvas()?.setAttribute("aria-label", model.get("label"));
     panel.querySelector(".gk-sentence")?.setAttribute("aria-live", "polite");
     panel.querySelector(".gk-side")?.setAttribute("tabindex", "0");
     panel.querySelector(".noUi-handle")?.setAttribute("aria-label", "Step");
     for (const control of panel.querySelectorAll(".gk-icon")) control.setAttribute("aria-label", control.title);
   }
-  const tastes = () => [document.body.dataset.jpThemeLight === "false", matchMedia("(prefers-reduced-motion)").matches];
-  const watcher = new MutationObserver(() => send("theme", ...tastes()));
-  watcher.observe(document.body, { attributeFilter: ["data-jp-theme-light"] });
-  signal.addEventListener("abort", () => watcher.disconnect());
 
-  // The slider has no filled part of its own.
-  function fill() {
-    const handle = panel.querySelector(".noUi-handle");
-    const share = handle?.ariaValueNow / handle?.ariaValueMax || 0;
-    handle?.closest(".noUi-target").style.setProperty("--filled", `${100 * share}%`);
-  }
-  const filler = new MutationObserver(fill);
-  filler.observe(panel, { subtree: true, attributeFilter: ["aria-valuenow"] });
-  signal.addEventListener("abort", () => filler.disconnect());
-
-  function onMessage({ kind, name }, buffers) {
-    if (kind === "ping") requestAnimationFrame(() => send("pong"));
-    if (kind === "focus") requestAnimationFrame(focus);
-    if (kind === "download") {
-      const href = URL.createObjectURL(new Blob(buffers));
-      Object.assign(document.createElement("a"), { href, download: name }).click();
-      setTimeout(() => URL.revokeObjectURL(href), 60000);
-    }
-  }
-  model.on("msg:custom", onMessage);
-  signal.addEventListener("abort", () => model.off("msg:custom", onMessage));
-
-  // A file dialog opens only during a click, so this cannot wait for the kernel.
-  listen("click", (event) => {
-    if (!event.target.closest(".gk-upload")) return;
-    const input = Object.assign(document.createElement("input"), { type: "file" });
-    input.onchange = async () => {
-      const [file] = input.files;
-      const fits = file.size <= model.get("most_bytes");
-      model.send({ kind: "upload", args: [file.name, fits] }, undefined, fits ? [await file.arrayBuffer()] : []);
-    };
-    input.click();
+  watchPointer(screen, input, signal);
+  inTurn(() => take({ number: 1, is_fresh: true, is_packed: true }, bytesOf(model.get("opening"))));
+  inTurn(() => {
+    watchKeys(model, panel, screen, input, signal);
+    label();
+    fill();
+    panel.classList.add("gk-ready");
+    describePage(true);
   });
-
-  label();
-  fill();
-  if (model.get("takes_focus")) focus();
-  // Run All scrolls to the last cell before its output exists, which would leave a game half off the screen.
-  if (panel.closest(".jp-Cell.jp-mod-active")) setTimeout(() => panel.scrollIntoView({ block: "nearest" }), 150);
-  send("ready", ...tastes());
 }
 
 export default {
   render({ model, el }) {
     const life = new AbortController();
+    const canvas = el.appendChild(Object.assign(document.createElement("canvas"), { tabIndex: 0 }));
+    canvas.setAttribute("role", "application");
+    canvas.setAttribute("aria-label", model.get("label"));
     (function wait() {
       const panel = el.closest(".gk-panel");
-      if (panel?.querySelector("canvas")) connect(model, panel, life.signal);
+      if (panel?.isConnected && panel.querySelector(".gk-sentence")) connect(model, canvas, panel, life.signal);
       else if (!life.signal.aborted) setTimeout(wait, 20);
     })();
     return () => life.abort();

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from functools import partial
 from itertools import count
 from pathlib import Path
-from typing import Any, Generic, TypeVar
+from typing import Generic, TypeVar
 from warnings import catch_warnings
 
 import ipywidgets as ui
@@ -16,7 +16,8 @@ from geokit.draw.view import View
 from geokit.files import formats
 from geokit.match3.board import Board
 from geokit.maze.grid import Maze
-from geokit.widgets.panel import ARROWS, Panel, light, moved
+from geokit.widgets.controls import ARROWS, light, moved
+from geokit.widgets.panel import Panel
 
 World = TypeVar("World", Maze, Board)
 WIDTH, HEIGHT = 700, 372
@@ -38,8 +39,8 @@ class Editor(Panel, Generic[World]):
         self.file_controls: list[ui.Widget] = [
             self.menu("File format", extensions, lambda extension: setattr(self, "extension", extension)),
             self.button("Save", self.save, tip="Write a new file beside the notebook"),
-            self.button("Download", lambda: self.download(lambda: self.world, self.kind + self.extension)),
-            self.button("Upload", lambda: None, "gk-upload"),
+            self.download_button("Download", lambda: self.world, lambda: self.kind + self.extension),
+            self.button("Upload", bool, "gk-upload"),
         ]
 
     @property
@@ -64,15 +65,16 @@ class Editor(Panel, Generic[World]):
         self.history, self.notice, self.stroke = self.history[:-1] or self.history, "", None
 
     def save(self) -> None:
-        name = next(
-            name for number in count(1) if not Path(name := f"{self.kind}-{number}{self.extension}").exists()
-        )
+        names = (f"{self.kind}-{number}{self.extension}" for number in count(1))
+        name = next(name for name in names if not Path(name).exists())
         data, loss = formats.encode(self.world, name)
         formats.write_atomically(Path(name), data)
         self.notice = f"Saved as {name}. {loss}"
 
     def on_upload(self, name: str, data: bytes) -> None:
-        world, warned = _read(name, data, self.kind)
+        with catch_warnings(record=True, action="always") as caught:  # they would otherwise show nowhere
+            world = formats.decode(name, data, kind=self.kind)
+        warned = " ".join(str(each.message) for each in caught or ())
         self.change(world)
         self.cursor, self.notice = None, f"Opened {name}. {warned}"
 
@@ -107,9 +109,3 @@ class Editor(Panel, Generic[World]):
         self.undo_button.disabled = len(self.history) == 1
         for name, button in self.brushes.items():
             light(button, name == self.brush)
-
-
-def _read(name: str, data: bytes, kind: str) -> tuple[Any, str]:
-    """What a file holds, and any warnings, which would otherwise show nowhere."""
-    with catch_warnings(record=True, action="always") as caught:
-        return formats.decode(name, data, kind=kind), " ".join(str(each.message) for each in caught or ())

@@ -5,7 +5,7 @@ import numpy as np
 from geokit.base.inputs import Cell, counted
 from geokit.draw import mazes, tiles
 from geokit.draw.listing import stat
-from geokit.draw.scene import Lines, Scene
+from geokit.draw.scene import Layer, Lines, Scene
 from geokit.draw.sprites import standing
 from geokit.draw.theme import GREEN, RED
 from geokit.edge.solve import SOLVERS
@@ -46,10 +46,11 @@ class MazeEditor(Editor[Maze]):
         if self.routed[0] is not maze:
             self.routed = maze, route_of(maze)
         route = self.routed[1]
-        shapes = mazes.ground(maze, view, theme)
+        shapes: list[Layer] = [*mazes.ground(maze, view, theme)]
         if len(route.path) > 1:
             shapes.append(Lines(view.centres(route.path)[None], GREEN, width=max(view.unit * 0.2, 1.5)))
-        shapes += mazes.walls(maze, view, theme) + standing(view, [("crystal", maze.goals[1:])])
+        shapes += mazes.walls(maze, view, theme)
+        shapes += [standing(view, "crystal", cell) for cell in maze.goals[1:]]
         shapes += mazes.ends(view, maze.start, [maze.goal], theme)
         shapes += tiles.cursor(view, self.cursor, RED) if self.cursor else []
         self.stats.value = stat("Maze", "{}×{}".format(*maze.shape)) + stat(
@@ -61,4 +62,4 @@ class MazeEditor(Editor[Maze]):
             or route.note
             or f"The route takes {counted(len(route.path) - 1, 'step')}. Paint to change it."
         )
-        return Scene(WIDTH, HEIGHT, theme.paper, shapes), False
+        return Scene(WIDTH, HEIGHT, theme.paper, shapes, grid=tiles.grid_of(view, RED)), False

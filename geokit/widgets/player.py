@@ -12,7 +12,7 @@ from geokit.match3.board import Board
 from geokit.maze.grid import Maze
 from geokit.trace.predict import Question, Quiz, next_question
 from geokit.watching.run import Run, recording_of
-from geokit.widgets.panel import ARROWS, light, moved, show, styled
+from geokit.widgets.controls import ARROWS, light, moved, show, styled
 from geokit.widgets.transport import Transport
 
 HEIGHT, SIDE = 396, 500

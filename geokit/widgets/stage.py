@@ -1,139 +1,115 @@
-"""The one place that knows ipycanvas and its traps."""
+"""Scenes as frames for the page: pictures that ipycanvas paints once, and where the page is to put them."""
 
-from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
-from importlib.resources import files
+from collections.abc import Iterable, Iterator
+from contextlib import ExitStack, contextmanager
+from itertools import groupby
 from typing import Any
+from weakref import WeakKeyDictionary
 
-import numpy as np
-from anywidget import AnyWidget
-from ipycanvas import Canvas
-from ipycanvas.canvas import COMMANDS, _CanvasManager
-from ipywidgets import Layout
-from traitlets import Bool, Int, List, Unicode
+import ipywidgets as ui
 
-from geokit.draw.scene import Circles, Labels, Lines, Polygons, Rects, Scene, Shapes, Still
-from geokit.draw.theme import stylesheet
+from geokit.draw.scene import Point, Pose, Scene, Shapes, Shot, Sprite, Still, flatten
+from geokit.widgets.bridge import Bridge
+from geokit.widgets.controls import family
+from geokit.widgets.easel import Easel
 
-SHARPNESS = 2  # canvas pixels to a page pixel
-MOST_UPLOADED = 8 * 2**20  # Jupyter drops the connection at a message of 10 MiB
-FONT = "system-ui, 'Segoe UI', Helvetica, Arial, sans-serif"
-
-
-class Bridge(AnyWidget):
-    """Carries the styles, and the script that sends keys and pointers."""
-
-    _esm = files("geokit.widgets").joinpath("bridge.js").read_text("utf-8")
-    _css = stylesheet()
-    label = Unicode().tag(sync=True)
-    shortcuts = List(Unicode()).tag(sync=True)
-    takes_focus = Bool(False).tag(sync=True)
-    most_bytes = Int(MOST_UPLOADED).tag(sync=True)
+SPARE_AREA = 600_000  # of pictures that the page keeps in case they are needed again
+Changes = dict[str, dict[str, Any]]  # new values, by widget and by name
 
 
 class Stage:
-    """A canvas that paints whole scenes, one message a frame.
+    def __init__(self, bridge: Bridge, width: int, height: int, zoom: float) -> None:
+        self.canvas, self.width, self.height, self.zoom = bridge, width, height, zoom
+        self.easel, self.pictures_made = Easel(), 0
+        self.changed: dict[ui.Widget, set[str]] = {}  # all that frames have ever changed
+        self.start_afresh()
 
-    A scene's `Still` is painted once on a hidden canvas, `margin` larger all round, and then copied.
-    """
+    @property
+    def page_width(self) -> int:
+        return round(self.width * self.zoom)
 
-    def __init__(
-        self, width: int, height: int, on_blank: Callable[[], None], margin: int = 0, zoom: float = 1
-    ) -> None:
-        self.width, self.height = width, height
-        self.scale, self.page_width = SHARPNESS * zoom, round(width * zoom)
-        # A queue of its own: on the shared one, an error in any canvas would freeze them all.
-        self.queue = _CanvasManager()
-        layout = Layout(width=f"{self.page_width}px", max_width="100%", height="auto")
-        self.canvas = self._canvas(width, height, layout=layout)
-        self.hidden = self._canvas(width + 2 * margin, height + 2 * margin)
-        self.kept: Still | None = None
-        for canvas in self.canvas, self.hidden:
-            canvas.on_client_ready(on_blank)  # after a reload, or in Voila
-
-    def _canvas(self, width: int, height: int, **options: Any) -> Canvas:
-        size = {"width": round(width * self.scale), "height": round(height * self.scale)}
-        return Canvas(**size, _canvas_manager=self.queue, **options)
-
-    def show(self, scene: Scene) -> int:
-        """Paint a scene. Returns how many shapes that took."""
-        still = next((item for item in scene.shapes if isinstance(item, Still)), None)
-        is_backdrop, count = still and still.is_backdrop, 0
-        with self._frame():
-            if still and still is not self.kept:
-                self._begin(self.hidden, still.corner, scene.background if is_backdrop else None)
-                count += _paint(self.hidden, still.shapes)
-            self._begin(self.canvas, scene.camera, None if is_backdrop else scene.background)
-            for item in scene.shapes:
-                if isinstance(item, Still):
-                    _style(self.canvas, global_alpha=1)
-                    size = self.hidden.width / self.scale, self.hidden.height / self.scale
-                    self.canvas.draw_image(self.hidden, *map(float, item.corner), *size)
-                else:
-                    count += _paint(self.canvas, [item])
-        self.kept = still or self.kept
-        return count
-
-    def _begin(self, canvas: Canvas, corner: tuple[float, float], background: str | None) -> None:
-        canvas.reset_transform()
-        canvas.clear_rect(0, 0, canvas.width, canvas.height)  # also lets the browser drop unpainted frames
-        if background:
-            _style(canvas, fill_style=background, global_alpha=1)
-            canvas.fill_rect(0, 0, canvas.width, canvas.height)
-        canvas.set_transform(self.scale, 0, 0, self.scale, *(-float(side) * self.scale for side in corner))
-        _style(canvas, line_cap="round", line_join="round", text_align="center", text_baseline="middle")
+    def start_afresh(self) -> None:
+        """The next frame will hold all that a new page needs."""
+        self.held: dict[int, tuple[int, float]] = {}  # a picture's number and area by its hash, oldest first
+        self.hashes: WeakKeyDictionary[Still, int] = WeakKeyDictionary()
+        self.changes: Changes = {each.model_id: each.get_state(names) for each, names in self.changed.items()}
+        self.last: dict[str, Any] = {}
 
     @contextmanager
-    def _frame(self) -> Iterator[None]:
-        """All of a frame is sent, or none of it."""
-        queue = self.queue
-        queue._current_canvas = None  # name the target again: the page may have been reloaded
-        queue._caching = True
-        try:
+    def gathering(self, root: ui.Widget) -> Iterator[None]:
+        """Changes to these widgets go in the next frame, and not in a message each."""
+        widgets = [w for w in family(root) if self.canvas.count and not isinstance(w, ui.Box | Bridge)]
+        with ExitStack() as stack:
+            for widget in widgets:
+                stack.enter_context(widget.hold_sync())
             yield
-            queue.flush()
-        finally:
-            queue._caching, queue._commands_cache, queue._buffers_cache = False, [], []
+            for widget in widgets:
+                if names := widget._states_to_send:
+                    self.changes.setdefault(widget.model_id, {}).update(widget.get_state(names))
+                    self.changed.setdefault(widget, set()).update(names)
+                    names.clear()
+
+    def show(self, scene: Scene, captions: Iterable[Changes] = (), **notes: Any) -> int:
+        """Send what is new, with any `captions` for the film's shots. Returns the bytes that it costs."""
+        self.scene, self.used = scene, set[int]()
+        self.new: list[dict[str, Any]] = []
+        self.arrays: list[bytes] = []
+        size = [scene.width, scene.height, self.zoom, scene.background]
+        rest = self._shot(Shot(0, scene.shapes, (scene.camera, scene.camera)), {})
+        if grid := scene.grid:
+            marks = {"hover": self._number(grid.hover, (0, 0)), "mark": self._number(grid.mark, (0, 0))}
+            rest["grid"] = grid._asdict() | marks
+        state = {"rest": rest, "size": size, **notes}
+        frame = {name: value for name, value in state.items() if value != self.last.get(name)}
+        if scene.film:
+            frame |= {"follows": scene.follows, "film": [*map(self._shot, scene.film, captions)]}
+        if not frame and not self.changes:
+            return 0
+        frame |= {"changes": self.changes, "pictures": self.new, "dropped": self._drop_spares()}
+        if not self.last:
+            frame["easel"] = [self.easel.queue.model_id, self.easel.canvas.model_id]
+        self.last, self.changes = state, {}
+        return self.canvas.send_frame(frame, self.arrays)
+
+    def _shot(self, shot: Shot, caption: Changes) -> dict[str, Any]:
+        """Each layer is [picture], [picture, pose] or [picture, pose, last pose, ease]."""
+        camera = shot.cameras[1]
+        placed: list[list[Any]] = []
+        for is_loose, group in groupby(shot.shapes, lambda layer: isinstance(layer, Shapes)):
+            for layer in [Still(list(flatten(group)))] if is_loose else group:
+                if isinstance(layer, Sprite):
+                    motion = [_brief(layer.end), layer.ease] if layer.end and layer.end != layer.start else []
+                    placed.append([self._number(layer.still, camera), _brief(layer.start), *motion])
+                elif isinstance(layer, Still) and layer.shapes:
+                    placed.append([self._number(layer, camera)])
+        timing = {"seconds": shot.seconds, "is_firm": shot.is_firm}
+        return timing | {"cameras": shot.cameras, "caption": caption, "layers": placed}
+
+    def _number(self, still: Still, camera: Point) -> int:
+        """The page's number for a picture of the still. If it has none, one is added to the frame."""
+        key = self.hashes.get(still, 0)
+        if key not in self.held:
+            box = [float(side) for side in still.box or (*camera, self.scene.width, self.scene.height)]
+            commands, arrays = self.easel.commands(flatten(still.shapes))
+            backdrop = still.is_backdrop and self.scene.background
+            picture = {"box": box, "background": backdrop, "commands": commands}
+            key = self.hashes[still] = hash((repr(picture), *arrays))
+            if key not in self.held:
+                self.pictures_made += 1
+                self.held[key] = self.pictures_made, box[2] * box[3]
+                self.new.append(picture | {"number": self.pictures_made, "sizes": [*map(len, arrays)]})
+                self.arrays += arrays
+        self.held[key] = self.held.pop(key)
+        self.used.add(key)
+        return self.held[key][0]
+
+    def _drop_spares(self) -> list[int]:
+        spares, dropped = [key for key in self.held if key not in self.used], []
+        while sum(self.held[key][1] for key in spares) > SPARE_AREA:
+            dropped.append(self.held.pop(spares.pop(0))[0])
+        return dropped
 
 
-def _style(canvas: Canvas, **values: str | float) -> None:
-    """Straight onto the queue: going through the canvas's traits took a third of a frame's time."""
-    for name, value in values.items():
-        canvas._canvas_manager.send_command(canvas, [COMMANDS["set"], [Canvas.ATTRS[name], value]])
-
-
-def _paint(canvas: Canvas, batches: Iterable[Shapes]) -> int:
-    count = 0
-    for shapes in batches:
-        if not len(shapes.points):
-            continue
-        count += len(shapes.points)
-        points, paint = np.ascontiguousarray(shapes.points, np.float32), shapes.paint
-        _style(canvas, global_alpha=float(shapes.alpha))
-        if isinstance(paint, str):
-            _style(canvas, **{"stroke_style" if isinstance(shapes, Lines) else "fill_style": paint})
-        match shapes:
-            case Rects():
-                box = (*points[:, 0].T, *(points[:, 1] - points[:, 0]).T)
-                if isinstance(paint, str):
-                    canvas.fill_rects(*box)
-                else:
-                    canvas.fill_styled_rects(*box, paint)
-            case Polygons() if isinstance(paint, str):
-                canvas.fill_polygons(points)
-            case Polygons():
-                canvas.fill_styled_polygons(points, paint)
-            case Circles():
-                canvas.fill_circles(*points.T, float(shapes.radius))
-            case Lines():
-                _style(canvas, line_width=float(shapes.width))
-                canvas.stroke_line_segments(points)
-            case Labels():
-                _style(canvas, font=f"bold {shapes.size:.1f}px {FONT}")
-                if shapes.halo:
-                    _style(canvas, stroke_style=shapes.halo, line_width=float(shapes.size) / 4)
-                for (x, y), text in zip(points.tolist(), shapes.texts, strict=True):
-                    if shapes.halo:
-                        canvas.stroke_text(text, x, y + float(shapes.size) / 16)
-                    canvas.fill_text(text, x, y + float(shapes.size) / 16)
-    return count
+def _brief(pose: Pose) -> list[float]:
+    x, y, size, opacity = pose
+    return [round(x, 1), round(y, 1)] + ([] if size == opacity == 1 else [round(size, 2), round(opacity, 2)])

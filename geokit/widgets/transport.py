@@ -7,7 +7,8 @@ from typing import Any
 
 import ipywidgets as ui
 
-from geokit.widgets.panel import Panel, set_quietly, styled
+from geokit.widgets.controls import set_quietly, styled
+from geokit.widgets.panel import Panel
 
 SPEEDS = (0.25, 0.5, 1, 2, 4, 16, 64)
 KEYS = ("ArrowLeft", "ArrowRight", "ArrowUp", "ArrowDown", "Home", "End", " ", "Enter", "PageUp", "PageDown")

@@ -9,8 +9,9 @@ from IPython.core.getipython import get_ipython
 from geokit.base.inputs import instance_of
 from geokit.match3.board import Board
 from geokit.maze.grid import Maze, as_maze
+from geokit.widgets.controls import family, show
 from geokit.widgets.editor import Editor
-from geokit.widgets.panel import Panel, family, show
+from geokit.widgets.panel import Panel
 
 
 class Window(ui.VBox):  # type: ignore[misc]
@@ -20,10 +21,8 @@ class Window(ui.VBox):  # type: ignore[misc]
         self._panels: list[Panel] = []
         self._description = description
         self._preface = [ui.HTML(preface)] if preface else []
-        super().__init__(
-            _dom_classes=["gk", f"gk-{panel.settings.theme}", *["gk-projector"] * panel.settings.projector],
-            layout={"align_items": "flex-start"},
-        )
+        classes = ["gk", f"gk-{panel.settings.theme}", *["gk-projector"] * panel.settings.projector]
+        super().__init__(_dom_classes=classes, layout={"align_items": "flex-start"})
         self._push(panel)
         CELLS.adopt(self)
 
@@ -31,11 +30,8 @@ class Window(ui.VBox):  # type: ignore[misc]
         if self._panels:
             self._panels[-1].pause()
             show(self._panels[-1].box, False)
-            panel.theme, panel.bridge.takes_focus = self._panels[-1].theme, True
-            panel.head.children = [
-                *panel.head.children,
-                panel.button("Back", self._pop, tip="Back to where you were"),
-            ]
+            panel.theme, panel.bridge.focus_calls = self._panels[-1].theme, 1
+            panel.head.children += (panel.button("Back", self._pop, tip="Back to where you were"),)
         panel.open_panel = self._push
         self._panels.append(panel)
         panel.draw()
@@ -46,7 +42,8 @@ class Window(ui.VBox):  # type: ignore[misc]
         self.children = [*self._preface, *(each.box for each in self._panels)]
         leaving.close()
         show(self._panels[-1].box, True)
-        self._panels[-1].bridge.send({"kind": "focus"})
+        self._panels[-1].bridge.focus_calls += 1
+        self._panels[-1].refresh()
 
     def close(self) -> None:
         while self._panels:
@@ -63,7 +60,7 @@ class Window(ui.VBox):  # type: ignore[misc]
         from geokit.draw.mpl import png_of
 
         bundle = super()._repr_mimebundle_(**kwargs)
-        if self._panels and (scene := self._panels[0].scene):
+        if self._panels and (scene := self._panels[0].portrait()):
             bundle["image/png"] = png_of(scene, small=True)
         return bundle
 

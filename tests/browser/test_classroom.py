@@ -116,7 +116,10 @@ def test_settings_reach_the_widgets(nb):
         panel.keys("PageDown", "PageDown", "PageUp")
         expect(panel.sentence).to_contain_text("Expanding (0, 0)")
         nb.show("gk.play(gk.Match3(seed=1))")
-        assert nb.value("top().projector.shot", "top().swap(top().game.hint())") is None
+        assert nb.value("top().game.moves, top().render(0)[0].film", "top().swap(top().game.hint())") == (
+            1,
+            [],
+        )
     finally:
         nb.value("0", "gk.configure(theme=None, projector=None, cell_size=None, reduced_motion=None)")
 

@@ -5,7 +5,7 @@ import geokit as gk
 from geokit.draw.tiles import KINDS
 from tests.browser.lab import wait_until
 
-VIEW = "top().animator.view"
+VIEW = "top().picture.view"
 
 
 def shows(nb, panel, board, view=VIEW):
@@ -39,7 +39,7 @@ def test_selecting_and_an_illegal_swap_change_nothing(nb):
     assert ((0, 0), (0, 1)) not in gk.legal_moves(gk.Match3(seed=1).board)
     panel.click(a)
     wait_until(lambda: panel.picture() != before)
-    panel.click(a)
+    panel.click(a), nb.page.mouse.move(0, 0)
     wait_until(lambda: panel.picture() == before)
     panel.click(a), panel.click(b)
     expect(panel.sentence).to_contain_text("no run")

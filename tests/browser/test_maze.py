@@ -58,11 +58,11 @@ def test_wasd_buttons_taps_and_swipes(nb):
 
 def test_the_camera_follows_on_a_large_level(nb):
     panel = nb.show("game = gk.MazeGame(seed=1, level=45, enemies=False); gk.play(game)")
-    twin, before = gk.MazeGame(seed=1, level=45, enemies=False), nb.value("top().picture.camera")
+    twin, before = gk.MazeGame(seed=1, level=45, enemies=False), nb.value("top().scene.camera")
     panel.keys(*[walk(twin) for _ in range(60)])
     nb.expect("game.player", twin.player)
     stands_at(nb, panel, twin.player)
-    assert nb.value("top().picture.camera") != before
+    assert nb.value("top().scene.camera") != before
 
 
 def test_how_it_was_carved(nb):

@@ -68,8 +68,10 @@ def test_shift_enter_runs_the_cell(open_notebook):
 
 def test_running_a_cell_again_leaks_nothing(nb):
     code = "display(gk.watch('prim', gk.Maze(4, 4))); gk.play(gk.Match3(seed=1), 'random')"
-    timers = "sum(not timer.cancelled() and 'Panel' in repr(timer) for timer in top().loop._scheduled)"
-    census = f"len(ipywidgets.widgets.widget._instances), len(asyncio.all_tasks(top().loop)), {timers} <= 1"
+    timers = "sum(not timer.cancelled() and 'Panel' in repr(timer) for timer in top().timers.loop._scheduled)"
+    census = (
+        f"len(ipywidgets.widgets.widget._instances), len(asyncio.all_tasks(top().timers.loop)), {timers} <= 1"
+    )
     nb.show(code)
     before = nb.value(census)
     for _ in range(20):

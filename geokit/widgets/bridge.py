@@ -1,0 +1,63 @@
+"""The line to the page. Jupyter queues whatever a kernel sends, so this sends only as the page takes it."""
+
+import json
+import zlib
+from importlib.resources import files
+from typing import Any
+
+from anywidget import AnyWidget
+from traitlets import Bytes, Int, List, Unicode
+
+from geokit.draw.theme import stylesheet
+
+MOST_UPLOADED = 8 * 2**20  # Jupyter drops the connection at a message of 10 MiB
+MOST_FRAMES, MOST_BYTES = 4, 16_000  # on their way at once
+ENVELOPE = 800  # the bytes that Jupyter adds to a message. Each one from the page brings two back
+MEMORY = 2**15  # the bytes of earlier frames that deflate can refer to
+SCRIPTS = "screen.js", "pointer.js", "keys.js", "bridge.js"
+
+
+class Bridge(AnyWidget):
+    """The picture on the page, with the styles and the script."""
+
+    _esm = "\n".join(files("geokit.widgets").joinpath(name).read_text("utf-8") for name in SCRIPTS)
+    _css = stylesheet()
+    label = Unicode().tag(sync=True)
+    shortcuts = List(Unicode()).tag(sync=True)
+    opening = Bytes().tag(sync=True)  # the first frame, so that it shows even while the kernel is busy
+    focus_calls = Int().tag(sync=True)
+    most_bytes = Int(MOST_UPLOADED).tag(sync=True)
+
+    def __init__(self, label: str, shortcuts: list[str]) -> None:
+        super().__init__(label=label, shortcuts=shortcuts, _dom_classes=["gk-stage"])
+        self.count, self.memory, self.packs, self.is_watched = 0, b"", True, False
+        self.on_their_way: dict[int, int] = {}  # each frame's number and size
+
+    @property
+    def has_room(self) -> bool:
+        sizes = self.on_their_way.values()
+        return not self.count or (self.is_watched and len(sizes) < MOST_FRAMES and sum(sizes) < MOST_BYTES)
+
+    def note_taken(self, number: int) -> None:
+        """Every message from the page says which frame it has reached."""
+        self.on_their_way = {later: size for later, size in self.on_their_way.items() if later > number}
+
+    def start_afresh(self, packs: bool) -> None:
+        """For a page that has none of the earlier frames."""
+        self.memory, self.on_their_way, self.packs = b"", {}, self.packs and packs
+
+    def send_frame(self, frame: dict[str, Any], arrays: list[bytes]) -> int:
+        """Returns the bytes that it costs the network."""
+        self.count += 1
+        plain = json.dumps(frame, separators=(",", ":")).encode() + b"\n" + b"".join(arrays)
+        packer = zlib.compressobj(wbits=-15, zdict=self.memory)
+        data = packer.compress(plain) + packer.flush() if self.packs else plain
+        head = {"number": self.count, "is_fresh": not self.memory, "is_packed": self.packs}
+        self.memory = (self.memory + plain)[-MEMORY:]
+        if self.count == 1:
+            self.opening = data
+            return 0
+        self.on_their_way[self.count] = len(data)
+        asks = len(self.on_their_way) >= MOST_FRAMES / 2 or sum(self.on_their_way.values()) >= MOST_BYTES / 2
+        self.send({"kind": "frame", "asks": asks, **head}, [data])
+        return len(data) + ENVELOPE * (1 + 2 * asks)

@@ -1,0 +1,69 @@
+"""What the match-3 game's More button unfolds: the size, the bots and special tiles."""
+
+from functools import partial
+from typing import TYPE_CHECKING
+
+import ipywidgets as ui
+
+from geokit.base.guard import name_of
+from geokit.base.limits import MAX_BOARD_SIDE, MAX_KINDS, MIN_KINDS
+from geokit.games.match3 import MIN_SIDE
+from geokit.games.puzzle import Puzzle
+from geokit.match3.bots import BOTS, Bot
+from geokit.watching.watch import watch
+from geokit.widgets.controls import light, set_quietly, show, styled, toolbar, unfold
+from geokit.widgets.player import Player
+from geokit.widgets.transport import SPEEDS, speed_menu
+
+if TYPE_CHECKING:
+    from geokit.widgets.match3_game import Match3Panel
+
+WIDTH = 270
+SIZES = [("Rows", "rows", MIN_SIDE, MAX_BOARD_SIDE), ("Columns", "cols", MIN_SIDE, MAX_BOARD_SIDE)]
+SIZES += [("Kinds", "kinds", MIN_KINDS, MAX_KINDS)]
+
+
+class Options:
+    def __init__(self, panel: "Match3Panel", bot: Bot) -> None:
+        self.panel, self.bot, self.shows_values = panel, bot, False
+        self.sizes = toolbar([self._size(*size) for size in SIZES])
+        self.shown: tuple[int, ...] = ()
+        button = panel.button
+        self.bot_button = button("Bot plays", panel.toggle_bot, tip="Let the bot play, or stop it")
+        self.values = button("Move values", self.toggle_values, tip="Each move's points before any refill")
+        self.specials = button("Special tiles", self.toggle_specials, tip="Start a game with or without them")
+        bots = [(name_of(each).replace("_", " "), each) for each in dict.fromkeys([*BOTS.values(), bot])]
+        menus = panel.menu("Bot", bots, partial(setattr, self, "bot"), bot), speed_menu(panel, SPEEDS[:-2])
+        think = button("Watch it think", self.watch_bot, tip="Step through the bot's choice on this board")
+        rows = self.sizes, toolbar([self.bot_button, *menus, think]), toolbar([self.values, self.specials])
+        self.box = styled(ui.VBox(rows, layout={"display": "none"}), "gk-more")
+        self.toggle = panel.button("More", self.unfold, tip="Size, kinds, bots and special tiles")
+
+    def _size(self, title: str, name: str, least: int, most: int) -> ui.Widget:
+        field = ui.BoundedIntText(least, min=least, max=most, description=title)
+        return self.panel.control(field, lambda size: self.panel.new_game(**{name: size}))
+
+    def unfold(self) -> None:
+        light(self.toggle, opening := unfold(self.box))
+        self.panel.box.layout.width = f"{self.panel.stage.page_width + 2 + WIDTH * opening}px"
+
+    def toggle_values(self) -> None:
+        self.shows_values = not self.shows_values
+
+    def toggle_specials(self) -> None:
+        self.panel.new_game(specials=self.panel.game.specials is None)
+
+    def watch_bot(self) -> None:
+        self.panel.open_panel(Player(watch(self.bot, self.panel.game.board)))
+
+    def update(self) -> None:
+        game = self.panel.game
+        if self.shown != (*game.board.shape, game.kinds):  # otherwise leave what may be being typed
+            self.shown = *game.board.shape, game.kinds
+            for field, size in zip(self.sizes.children, self.shown, strict=True):
+                set_quietly(field, value=size)
+        for part in self.sizes, self.specials:
+            show(part, not isinstance(game, Puzzle))
+        light(self.bot_button, self.panel.bot_is_on)
+        light(self.values, self.shows_values)
+        light(self.specials, game.specials is not None)

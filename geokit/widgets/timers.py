@@ -1,0 +1,42 @@
+"""When things run: all on the kernel's main loop, in order, with no thread or task."""
+
+import asyncio
+from collections import deque
+from collections.abc import Callable
+from time import perf_counter
+
+
+class Timers:
+    """JupyterLab may call handlers on another thread, so this remembers the loop that made it.
+
+    A script or a test has no loop, and there everything happens at once.
+    """
+
+    def __init__(self) -> None:
+        self.loop = asyncio._get_running_loop()
+        self.waiting: deque[Callable[[], object]] = deque()
+        self.handles: dict[Callable[[], object], asyncio.TimerHandle] = {}
+
+    def post(self, action: Callable[[], object]) -> None:
+        self.waiting.append(action)
+        if self.loop is asyncio._get_running_loop():
+            self._catch_up()
+        elif self.loop and not self.loop.is_closed():
+            self.loop.call_soon_threadsafe(self._catch_up)
+
+    def _catch_up(self) -> None:
+        while self.waiting:
+            self.waiting.popleft()()
+
+    def at(self, due: float, action: Callable[[], object]) -> None:
+        """Run the action then, and not at any time that it was given before."""
+        if timer := self.handles.pop(action, None):
+            timer.cancel()
+        if self.loop and due > perf_counter():
+            self.handles[action] = self.loop.call_later(due - perf_counter(), action)
+        else:
+            action()
+
+    def stop(self) -> None:
+        while self.handles:
+            self.handles.popitem()[1].cancel()
