@@ -1,6 +1,10 @@
 """The plain generators and searches beside other libraries, and how they scale."""
 
+import os
+import random
 from functools import partial
+from math import isclose
+from pathlib import Path
 from statistics import geometric_mean
 
 import geokit as gk
@@ -15,6 +19,38 @@ PACKAGES = [
     "tcod==21.2.2",
 ]
 PEERS = {"backtracker": "mazewright", "kruskal": "mazewright", "prim": "labyrinth-py", "wilson": "mazelib"}
+
+
+def rooms(side, room, rng):
+    """Square rooms with one door in each wall."""
+    tiles = [[int(row % room > 0 and col % room > 0) for col in range(side)] for row in range(side)]
+    for wall in range(room, side, room):
+        for corner in range(0, side, room):
+            tiles[wall][corner + rng.randrange(1, room)] = tiles[corner + rng.randrange(1, room)][wall] = 1
+    return gk.Maze.from_array(tiles, wall=0)
+
+
+def open_maps():
+    """Each with some pairs of ends. Moving AI's maps join in if GEOKIT_CORPUS has them."""
+    rng = random.Random(1)
+    for name, maze in ("rooms", rooms(256, 32, rng)), ("caves", gk.generate(256, 256, "caves", 1)):
+        maze.diagonal = True
+        yield name, maze, [rng.sample(maze.cells, 2) for _ in range(10)]
+    for name in "Berlin_0_256", "32room_000":
+        file = Path(os.environ.get("GEOKIT_CORPUS", "."), "movingai", f"{name}.map")
+        if file.exists():
+            yield name, gk.load(file), [(s.start, s.goal) for s in rng.sample(gk.load(f"{file}.scen"), 10)]
+
+
+def jump_points():
+    def costs(maze, pairs, solver):
+        return [gk.solve(maze, start, goal, solver).cost for start, goal in pairs]
+
+    for name, maze, pairs in open_maps():
+        jobs = [partial(costs, maze, pairs, solver) for solver in ("astar", "jump_point")]
+        assert all(map(isclose, *(job() for job in jobs)))
+        astar, jumping = best_of_each(jobs, 2)
+        print(f"  jump_point on {name}: {jumping * 1000 / len(pairs):.0f} ms, {astar / jumping:.1f}× astar")
 
 
 def main():
@@ -36,6 +72,7 @@ def main():
         )
     print(f"  geometric mean: {geometric_mean(theirs[name] / ours[name] for name in ours):.1f}×")
     print(f"  astar takes {ours['astar'] / theirs['tcod']:.1f}× as long as tcod")
+    jump_points()
 
     sides = 100, 316
     for name in GENERATORS:

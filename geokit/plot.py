@@ -148,7 +148,7 @@ def _bars(lengths: Any, margins: Any, names: Any, label: str, ax: Axes | None) -
 
 
 def _view(maze: Maze) -> View:
-    return View.fitted(as_maze(maze).shape, inset(size_for(maze)))
+    return mazes.view_of(as_maze(maze), inset(size_for(maze)), False)
 
 
 def _draw(maze: Maze, under: list[Shapes], start: Cell, goals: list[Cell], ax: Axes | None) -> Axes:

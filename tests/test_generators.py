@@ -121,6 +121,13 @@ def test_a_mask_is_honoured_or_refused(name):
     assert maze.tiled or len(maze.cells) == mask.sum()
 
 
+def test_aldous_broder_counts_its_progress_and_carves_the_same(monkeypatch):
+    ticks, plain = [], gk.generate(6, 7, "aldous_broder", 1)
+    monkeypatch.setattr("geokit.edge.generate.LONG_WANDER", 0)
+    monkeypatch.setattr("geokit.edge.generate.progress", lambda items, label: map(ticks.append, items))
+    assert gk.generate(6, 7, "aldous_broder", 1) == plain and len(ticks) == 41
+
+
 def test_a_mask_from_a_picture(tmp_path):
     image = Image.new("RGBA", (60, 40))
     image.paste("black", (0, 0, 30, 40))

@@ -100,6 +100,11 @@ RECIPES = {
         for name in GENERATORS
         for shape in ((1, 1), (1, 5), (5, 1))
     ],
+    "grids": lambda seed: [
+        sorted(gk.generate(7, 9, name, seed, 0.1, 0.2, grid=grid).to_networkx().edges(data="weight"))
+        for grid in ("hex", "rings")
+        for name in [*MASKED[:-2], "binary_tree"]
+    ],
     "routes": routes,
     "walks": lambda seed: [
         walked(gk.MazeGame(seed=seed, algorithm=name, level=3)) for name in ("tunneler", "prim")

@@ -4,16 +4,27 @@ from typing import Any
 
 import numpy as np
 
+from geokit.base.errors import GeokitError
 from geokit.base.inputs import Cell
+from geokit.draw.lattices import LatticeView, extent, lattice_view
 from geokit.draw.projected import Project, projected
 from geokit.draw.scene import Circles, Labels, Lines, Polygons, Rects, Shapes, closed
 from geokit.draw.theme import BLUE, DEPTH_RAMP, GREEN, MUD, SLAB, WATER, WHITE, Theme, ramp, rgb
-from geokit.draw.view import BLOCK_HEIGHT, Box, View, shaded, stretches
+from geokit.draw.view import BLOCK_HEIGHT, SQUASH, Box, View, shaded, stretches
 from geokit.maze.arrays import DOWN, RIGHT
 from geokit.maze.grid import Maze
-from geokit.maze.walls import depths_of, floor_of, passages_of
+from geokit.maze.walls import depths_of, floor_of, lattice_of, passages_of
 
 WET = 5  # ground that costs this much is drawn as water, and cheaper terrain as mud
+MOST_BLOCKS = 500_000  # as in a 500×500 maze: they are a pixel or two wide, and take 700 MB to paint
+
+
+def extent_of(maze: Maze, isometric: bool) -> tuple[float, float]:
+    """A picture's width and height, in cells."""
+    lattice, (rows, cols) = lattice_of(maze), maze.shape
+    if lattice:
+        return extent(lattice)
+    return (0.6 * (rows + cols), 0.6 * ((rows + cols) * SQUASH + 1.6)) if isometric else (cols, rows)
 
 
 def view_of(
@@ -25,6 +36,8 @@ def view_of(
     project: Project | None = None,
 ) -> View:
     """The view of a maze's cells. Blocks have no thin walls, so there each wall takes a tile."""
+    if lattice := lattice_of(maze):
+        return lattice_view(lattice, maze.shape, box)
     is_doubled = not maze.tiled and (isometric or as_tiles)
     shape = (2 * maze.shape[0] + 1, 2 * maze.shape[1] + 1) if is_doubled else maze.shape
     own = projected(project, shape, box, least) if project and isometric else None
@@ -37,8 +50,10 @@ def ground(maze: Maze, view: View, theme: Theme, show_uncarved: bool = False) ->
     costs, floor = maze.costs, floor_of(maze)
     shapes: list[Shapes] = []
     if show_uncarved and not maze.tiled:
-        shapes.append(shaded(view, floor & (passages_of(maze) == 0), theme.uncarved))
-    if maze.tiled and view.unit >= 12:  # open ground would otherwise show no cells
+        uncarved = floor & (passages_of(maze) == 0)
+        uncarved[0, 0] &= not maze.neighbors((0, 0))  # the centre of rings has more sides than bits
+        shapes.append(shaded(view, uncarved, theme.uncarved))
+    if (maze.tiled or maze.grid != "square") and view.unit >= 12:  # or cells could not be told apart
         shapes.append(Lines(closed(view.corners(np.argwhere(floor))), theme.uncarved, width=0.75))
     if costs.max() > 1:
         shapes += [shaded(view, (costs > 1) & (costs < WET), MUD, 0.5)]
@@ -49,25 +64,47 @@ def ground(maze: Maze, view: View, theme: Theme, show_uncarved: bool = False) ->
 def walls(maze: Maze, view: View, theme: Theme) -> list[Shapes]:
     """What lies over any shading, from above. Costly cells show their cost in a corner."""
     floor, passages = floor_of(maze), passages_of(maze)
+    width = min(max(view.unit * 0.11, 0.5), max(4.5, view.unit * 0.06)) * theme.wall_scale
     shapes: list[Shapes] = []
-    if maze.tiled:
+    if isinstance(view, LatticeView):
+        shapes += [Lines(lines, theme.ink, width=width) for lines in view.borders(_standing(maze))]
+    elif maze.tiled:
         frame = view.corners([(0, 0), np.subtract(maze.shape, 1)])
         (left, top), (right, bottom) = frame[0, 0], frame[1, 2]
         outline = np.array([[(left, top), (right, top), (right, bottom), (left, bottom), (left, top)]])
         shapes += [shaded(view, ~floor, theme.rock), Lines(outline, theme.rock, width=1.5)]
     else:
-        width = min(max(view.unit * 0.11, 0.5), 4.5) * theme.wall_scale
         segments = []
         for inside, gaps, order in (floor, passages & DOWN, 1), (floor.T, passages.T & RIGHT, -1):
             beside = np.pad(inside, ((1, 1), (0, 0)))
             standing = (beside[:-1] | beside[1:]) & (np.pad(gaps, ((1, 0), (0, 0))) == 0)
             segments.append(_segments(standing)[..., ::order] - 0.5)
         shapes.append(strokes(view.centres(np.concatenate(segments)), theme.ink, width))
-    if view.unit >= 22:
-        costly = np.argwhere((maze.costs > 1) & floor)
-        texts = [f"{cost:g}" for cost in maze.costs[tuple(costly.T)]]
-        shapes.append(Labels(view.centres(costly - 0.27), theme.ink, 0.75, texts, view.unit * 0.3))
-    return shapes
+    return shapes + (_cost_labels(maze, view, theme) if view.unit >= 22 else [])
+
+
+def _standing(maze: Maze) -> Any:
+    """On a lattice, each standing wall once, as a cell and the place beyond it."""
+    lattice, cells, pairs = lattice_of(maze), set(maze.cells), []
+    assert lattice
+    for cell in maze.cells:
+        exits = maze.neighbors(cell)
+        walled = [near for near in lattice.around(cell) if near not in exits]
+        pairs += [(*cell, *near) for near in walled if near > cell or near not in cells]
+    return np.reshape(pairs, (-1, 2, 2))
+
+
+def _cost_labels(maze: Maze, view: View, theme: Theme) -> list[Shapes]:
+    """Between a marker in the middle and the walls there is little room, so a long number is set smaller."""
+    costs = maze.costs
+    costly = np.argwhere((costs > 1) & floor_of(maze))
+    texts = np.array([f"{cost:g}" for cost in costs[tuple(costly.T)]], str)
+    places, lengths = view.corners(costly, 0.67)[:, 0], np.char.str_len(texts)
+    sizes = {length: view.unit * min(0.28, 0.4 / length) for length in sorted(set(lengths.tolist()))}
+    return [
+        Labels(places[lengths == length], theme.ink, 0.9, texts[lengths == length].tolist(), size)
+        for length, size in sizes.items()
+    ]
 
 
 def strokes(segments: Any, paint: str, width: float) -> Shapes:
@@ -83,7 +120,11 @@ def strokes(segments: Any, paint: str, width: float) -> Shapes:
 
 def joins(view: View, links: Any, paint: str, width: float) -> Shapes:
     """Lines between pairs of cells. Steps that follow on in a straight line are drawn as one."""
-    if len(links) < 600 or (abs(links[:, 0] - links[:, 1]).sum(axis=1) != 1).any():
+    if (
+        len(links) < 600
+        or isinstance(view, LatticeView)
+        or (abs(links[:, 0] - links[:, 1]).sum(axis=1) != 1).any()
+    ):
         return strokes(view.centres(links), paint, width)
     first, is_across, merged = np.minimum(links[:, 0], links[:, 1]), links[:, 0, 0] == links[:, 1, 0], []
     for chosen, order in (is_across, 1), (~is_across, -1):
@@ -115,6 +156,11 @@ class Blocks:
 
     def within(self, box: Box) -> list[Shapes]:
         view, cells = self.view, self.view.cells_near(self.floor, box)
+        if len(cells) > MOST_BLOCKS:
+            raise GeokitError(
+                f"This maze is {len(cells):,} blocks, and an isometric picture can show {MOST_BLOCKS:,}. "
+                "Use the top view."
+            )
         rows, cols = cells.T
         tops = ramp(DEPTH_RAMP, self.depths[rows, cols] / self.deepest)
         tops[self.costs[rows, cols] > 1] = rgb(MUD)
@@ -144,7 +190,7 @@ def ends(view: View, start: Cell | None, goals: list[Cell], theme: Theme) -> lis
     """The start and the goals, lettered."""
     shapes: list[Shapes] = []
     for cells, letter, paint in ([start] if start else [], "S", BLUE), (goals, "G", GREEN):
-        radius = max(view.unit * 0.34, 7 if len(cells) <= 4 else 1)
+        radius = max(view.unit * 0.31, 7 if len(cells) <= 4 else 1)
         centres = view.centres(np.reshape(cells, (-1, 2)))
         shapes += [Circles(centres, theme.paper, radius=radius + 1), Circles(centres, paint, radius=radius)]
         if radius >= 6:

@@ -11,9 +11,10 @@ from geokit.draw.maze_steps import MazeSteps
 from geokit.draw.scene import Scene, Shapes
 from geokit.draw.steps import StepPicture
 from geokit.draw.theme import LIGHT, NIGHT, Theme
-from geokit.draw.view import SQUASH, Box, View
+from geokit.draw.view import Box, View
 from geokit.match3.board import Board
 from geokit.maze.grid import Maze
+from geokit.maze.walls import floor_of
 from geokit.trace.recording import Recording
 
 BORDER = 10
@@ -23,8 +24,7 @@ def size_for(
     world: Board | Maze, isometric: bool = False, cell: float = 36, most: tuple[int, int] = (640, 420)
 ) -> tuple[int, int]:
     """A picture's width and height: `cell` pixels a cell, or less to stay within `most`."""
-    rows, cols = world.shape
-    wide, tall = (0.6 * (rows + cols), 0.6 * ((rows + cols) * SQUASH + 1.6)) if isometric else (cols, rows)
+    wide, tall = mazes.extent_of(world, isometric) if isinstance(world, Maze) else world.shape[::-1]
     cell = min(cell, (most[0] - 2 * BORDER) / wide, (most[1] - 2 * BORDER) / tall)
     return round(wide * cell) + 2 * BORDER, round(tall * cell) + 2 * BORDER
 
@@ -51,8 +51,8 @@ def picture_of(
     if isinstance(world, Board):
         return Scene(*size, NIGHT, board_shapes(world, View.fitted(world.shape, inset(size))))
     view = mazes.view_of(world, inset(size), isometric)
-    ends = mazes.ends(view, world.start, world.goals, theme) if world.to_array().any() else []
-    if isometric:
+    ends = mazes.ends(view, world.start, world.goals, theme) if floor_of(world).any() else []
+    if view.isometric:
         return Scene(*size, NIGHT, [*mazes.Blocks(world, view).within(inset(size)), *ends])
     return Scene(
         *size, theme.paper, [*mazes.ground(world, view, theme), *mazes.walls(world, view, theme), *ends]

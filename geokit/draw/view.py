@@ -27,15 +27,13 @@ class View:
     stride: int = 1  # 2 where thin walls are drawn as tiles, with a cell on every second one
 
     @classmethod
-    def fitted(
-        cls, shape: tuple[int, int], box: Box, isometric: bool = False, least: float = 0, most: float = 72
-    ) -> View:
-        """Centred in the box and as large as fits, within the bounds on `unit`."""
+    def fitted(cls, shape: tuple[int, int], box: Box, isometric: bool = False, least: float = 0) -> View:
+        """Centred in the box and as large as fits, with a `unit` of at least `least`."""
         left, top, width, height = box
         rows, cols = shape
         # An isometric picture also needs room for its blocks' sides, and for what stands on them.
         wide, tall = (rows + cols, (rows + cols) * SQUASH + 1.6) if isometric else (cols, rows)
-        unit = max(least, min(width / wide, height / tall, most * (0.6 if isometric else 1)))
+        unit = max(least, scale_to_fit(wide, tall, box))
         middle = cls(shape, (0, 0), unit, isometric).centres([(rows - 1) / 2, (cols - 1) / 2])
         return cls(shape, (left + width / 2 - middle[0], top + height / 2 - middle[1]), unit, isometric)
 
@@ -50,6 +48,11 @@ class View:
         unit, rise = self.unit, self.unit * SQUASH
         return np.array([[-unit, rise], [unit, rise]] if self.isometric else [[0, unit], [unit, 0]], float)
 
+    @property
+    def has_squares(self) -> bool:
+        """Are cells upright squares, so that a row of them can be drawn as one rectangle?"""
+        return not self.isometric
+
     def centres(self, cells: Any) -> Floats:
         return np.asarray(self.tiles_at(cells) @ self.axes + self.origin)
 
@@ -62,7 +65,7 @@ class View:
 
     def faces(self, cells: Any, paint: Paint, alpha: float = 1.0, size: float = 1.0) -> Shapes:
         corners = self.corners(cells, size)
-        return Polygons(corners, paint, alpha) if self.isometric else Rects(corners[:, ::2], paint, alpha)
+        return Rects(corners[:, ::2], paint, alpha) if self.has_squares else Polygons(corners, paint, alpha)
 
     def place_at(self, x: float, y: float) -> Floats:
         """The inverse of `centres`: a row and a column, not rounded."""
@@ -110,6 +113,12 @@ class View:
         return x, y
 
 
+def scale_to_fit(wide: float, tall: float, box: Box) -> float:
+    """The pixels a cell at which so many cells fill the box. A very few are not blown up to fill it."""
+    width, height = box[2:]
+    return min(width / wide, height / tall, max(72, min(width, height) / 5.7))
+
+
 def stretches(flags: Any) -> tuple[Any, Any, Any]:
     """Each unbroken stretch of True along a row, as arrays of row, start and stop. Fewer shapes draw faster."""
     edges = np.diff(np.pad(flags, ((0, 0), (1, 1))).astype(np.int8))
@@ -119,7 +128,7 @@ def stretches(flags: Any) -> tuple[Any, Any, Any]:
 
 def shaded(view: View, flags: Any, paint: str, alpha: float = 1.0) -> Shapes:
     """The cells that are True."""
-    if view.isometric:
+    if not view.has_squares:
         return view.faces(np.argwhere(flags), paint, alpha)
     rows, starts, stops = stretches(flags)
     corners = np.stack([np.c_[rows, starts], np.c_[rows + 1, stops]], axis=1) - 0.5

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from geokit.base.errors import GeokitError
-from geokit.base.inputs import instance_of, one_of, rectangle, whole_number
+from geokit.base.inputs import Cell, instance_of, one_of, rectangle, whole_number
 from geokit.base.limits import MAX_MAZE_SIDE
 from geokit.base.seeds import MAX_SEED
 from geokit.files import games, plain
@@ -16,7 +16,7 @@ from geokit.games.maze import MazeGame
 from geokit.match3.board import Board
 from geokit.maze.arrays import DOWN, RIGHT, sides_from
 from geokit.maze.grid import Maze, assemble, marked_goals
-from geokit.maze.walls import depths_of, floor_of, passages_of, restore_depths
+from geokit.maze.walls import depths_of, floor_of, lattice_of, passages_of, restore_depths
 from geokit.readers.arrays import shaped
 from geokit.readers.encoding import text_of
 from geokit.readers.lines import LOOKALIKES
@@ -77,12 +77,8 @@ def _parsed(text: str) -> Any:
 
 
 def _maze_fields(maze: Maze) -> dict[str, Any]:
-    passages, depths = passages_of(maze) * (not maze.tiled), depths_of(maze)
-    codes = floor_of(maze) * (1 + (passages & RIGHT > 0) + 2 * (passages & DOWN > 0))
-    return {
-        "type": "maze",
-        "tiled": maze.tiled,
-        "rows": [row.tobytes().decode() for row in np.frombuffer(CELLS.encode(), np.uint8)[codes]],
+    depths = depths_of(maze)
+    return (_square_fields if maze.grid == "square" else _lattice_fields)(maze) | {
         "start": maze.start,
         "goals": marked_goals(maze),
         "diagonal": maze.diagonal,
@@ -90,6 +86,52 @@ def _maze_fields(maze: Maze) -> dict[str, Any]:
         "costs": maze.costs.tolist() if maze.costs.max() > 1 else None,
         "depths": None if depths is None else depths.tolist(),
     }
+
+
+def _square_fields(maze: Maze) -> dict[str, Any]:
+    passages = passages_of(maze) * (not maze.tiled)
+    codes = floor_of(maze) * (1 + (passages & RIGHT > 0) + 2 * (passages & DOWN > 0))
+    rows = [row.tobytes().decode() for row in np.frombuffer(CELLS.encode(), np.uint8)[codes]]
+    return {"type": "maze", "tiled": maze.tiled, "rows": rows}
+
+
+def _lattice_fields(maze: Maze) -> dict[str, Any]:
+    """A digit a cell, with a bit for each earlier cell that it opens to. "#" is outside the mask."""
+    lattice = lattice_of(maze)
+    assert lattice
+    rows = [["#"] * width for width in lattice.widths]
+    for cell in maze.cells:
+        exits = maze.neighbors(cell)
+        rows[cell[0]][cell[1]] = str(sum(bit for bit, near in _earlier(maze, cell) if near in exits))
+    # A type of its own, so that a geokit that knows only squares refuses it.
+    return {
+        "type": f"{maze.grid} maze",
+        "size": [lattice.rows, lattice.cols],
+        "rows": list(map("".join, rows)),
+    }
+
+
+def _earlier(maze: Maze, cell: Cell) -> list[tuple[int, Cell]]:
+    """The adjacent cells that come before this one in reading order, each with its bit."""
+    return [(1 << place, near) for place, near in enumerate(sorted(maze.adjacent(cell))) if near < cell]
+
+
+def _lattice_from(fields: dict[str, Any]) -> Maze:
+    rows, grid = instance_of(list, fields["rows"], '"rows": ["011"]'), fields["type"].split()[0]
+    height, width = fields["size"]
+    maze = Maze(height, width, grid=grid)
+    if list(map(len, rows)) != floor_of(maze).sum(axis=1).tolist():
+        raise GeokitError('The lengths of "rows" do not fit "size". The file is damaged.')
+    if grid == "hex":
+        maze = Maze(height, width, [[code != "#" for code in row] for row in rows], grid=grid)
+    for cell in maze.cells:
+        code, earlier = rows[cell[0]][cell[1]], _earlier(maze, cell)
+        if code not in list("01234567"[: 1 << len(earlier)]):
+            raise GeokitError(f"The cell at {cell} cannot be {code!r}. The file is damaged.")
+        for bit, near in earlier:
+            if int(code) & bit:
+                maze.carve(cell, near)
+    return _marked(maze, fields)
 
 
 def _maze_from(fields: dict[str, Any]) -> Maze:
@@ -105,7 +147,10 @@ def _maze_from(fields: dict[str, Any]) -> Maze:
     if impossible.any():
         row, col = divmod(int(impossible.argmax()), impossible.shape[1])
         raise GeokitError(f"The cell at ({row}, {col}) cannot be {rows[row][col]!r}. The file is damaged.")
-    maze = assemble(floor, None if tiled else sides_from(right[:, :-1], down[:-1]))
+    return _marked(assemble(floor, None if tiled else sides_from(right[:, :-1], down[:-1])), fields)
+
+
+def _marked(maze: Maze, fields: dict[str, Any]) -> Maze:
     maze.start = fields.get("start") or maze.start
     maze.goals, maze.costs = fields.get("goals", []), fields.get("costs")
     maze.diagonal = instance_of(bool, fields.get("diagonal", False), '"diagonal": false')
@@ -117,6 +162,8 @@ def _maze_from(fields: dict[str, Any]) -> Maze:
 
 READERS: dict[str, Callable[[dict[str, Any]], Any]] = {
     "maze": _maze_from,
+    "hex maze": _lattice_from,
+    "rings maze": _lattice_from,
     "board": lambda fields: Board.from_text("/".join(fields["rows"])),
     "match3": games.match3_from,
     "puzzle": games.match3_from,

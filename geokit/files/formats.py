@@ -110,6 +110,8 @@ def encode(thing: Any, name: str, view: str | None = None) -> tuple[bytes, str]:
     extension = one_of("file extension", Path(name).suffix.lower(), FORMATS | EXPORTS)
     view = None if view is None else one_of("view", view, ("top", "isometric"))
     formats = [suffix for suffix, form in FORMATS.items() if isinstance(thing, form.holds)]
+    if isinstance(thing, Maze) and thing.grid != "square":
+        formats = [".json"]  # the others have only squares
     exports = [suffix for suffix, holds in EXPORTS.items() if isinstance(thing, holds)]
     if extension in exports and (view or extension not in formats):
         return _export(thing, extension, view == "isometric")

@@ -16,7 +16,7 @@ from geokit.edge.own_code import OwnFunction
 from geokit.games.enemies import KINDS, Brain, Enemy, make_plan
 from geokit.games.level import Carver, Level, lay_out
 from geokit.maze.finishing import add_loops
-from geokit.maze.grid import Maze, as_maze
+from geokit.maze.grid import Maze, as_square
 from geokit.maze.search import bfs, flood_fill, nearest
 from geokit.maze.walls import passages_of
 
@@ -62,7 +62,7 @@ class Setup(NamedTuple):
         if not isinstance(enemies, bool):
             enemies = [brain if callable(brain) else one_of("enemy", brain, KINDS) for brain in enemies]
         return Setup(
-            None if self.maze is None else as_maze(self.maze).copy(),
+            None if self.maze is None else as_square(self.maze, "The game").copy(),
             self.seed,
             self.algorithm if callable(self.algorithm) else one_of("generator", self.algorithm, GENERATORS),
             enemies,

@@ -4,6 +4,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 UP, RIGHT, DOWN, LEFT = 1, 2, 4, 8
+COMPASS = ((-1, 0), (-1, 1), (0, 1), (1, 1), (1, 0), (1, -1), (0, -1), (-1, -1))  # clockwise from up
 
 Bytes = NDArray[np.uint8]
 Flags = NDArray[np.bool_]

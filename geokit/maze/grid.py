@@ -11,9 +11,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from geokit.base.errors import GeokitError
-from geokit.base.inputs import Cell, brief, cell_within, instance_of
+from geokit.base.inputs import Cell, cell_within, instance_of, list_of
 from geokit.maze.arrays import DOWN, RIGHT, Bytes, Flags, sides_between, sides_from
-from geokit.maze.walls import BITS, CORNERS, Walls, byte_rows, floor_of, passages_of
+from geokit.maze.walls import BITS, CORNERS, WALLS, Walls, byte_rows, floor_of, need_squares, passages_of
 from geokit.readers.arrays import read_costs, read_tiles
 from geokit.readers.maze import parse_maze
 from geokit.readers.sketch import Sketch
@@ -24,8 +24,8 @@ SQRT_2 = sqrt(2)
 class Maze(Walls):
     """A grid of cells and the passages between them. `Maze(rows, cols)` has every wall standing."""
 
-    def __init__(self, rows: int, cols: int, mask: Any = None) -> None:
-        super().__init__(rows, cols, mask)
+    def __init__(self, rows: int, cols: int, mask: Any = None, *, grid: str = "square") -> None:
+        super().__init__(rows, cols, mask, grid=grid)
         self._costs: tuple[tuple[float, ...], ...] | None = None
         self._start: Cell | None = None
         self._goals: tuple[Cell, ...] = ()
@@ -39,7 +39,7 @@ class Maze(Walls):
     @classmethod
     def from_text(cls, text: str, wall: float | None = None) -> Maze:
         """Read a maze drawn with "#", with posts and lines, or as a matrix of 0 and 1."""
-        return from_sketch(parse_maze(instance_of(str, text, '"S.#/#.G"'), wall))
+        return from_sketch(parse_maze(instance_of(str, text, '"S.#/#.G"', "text"), wall))
 
     @property
     def start(self) -> Cell:
@@ -81,8 +81,10 @@ class Maze(Walls):
         """The price of one step: the cost of entering b, √2 times that on a diagonal, inf through a wall."""
         try:  # the commonest case first: a plain step on plain ground
             (row, col), (to_row, to_col) = a, b
-            is_open = row >= 0 and col >= 0 and self._passages[row][col] & BITS[to_row - row, to_col - col]
-            if is_open and self._costs is None:
+            is_open = (
+                row >= 0 and col >= 0 and self._passages[row][col] & WALLS[to_row - row][to_col - col][0]
+            )
+            if is_open and self._costs is None and not self._lattice:
                 return 1
         except (TypeError, ValueError, LookupError):
             pass
@@ -90,10 +92,13 @@ class Maze(Walls):
         self._byte(self._passages, b)
         step = to_row - row, to_col - col
         price = 1 if self._costs is None else self._costs[to_row][to_col]
+        if self._lattice:
+            self._wall_between(a, b)  # which refuses two cells that do not touch
+            return price if (to_row, to_col) in Walls.neighbors(self, a) else inf
         if step in BITS:
             return price if sides & BITS[step] else inf
         if step in CORNERS:
-            return price * SQRT_2 if self.diagonal and self._corner_is_clear(row, col, step) else inf
+            return price * SQRT_2 if self._diagonal and self._corner_is_clear(row, col, step) else inf
         raise GeokitError(f"{a} and {b} are not next to each other. A cost is for one step.")
 
     def fill(self, cell: Cell | None = None) -> None:
@@ -116,6 +121,7 @@ class Maze(Walls):
 
     def to_tiles(self) -> Maze:
         """The same maze made of tiles. Thin walls become tiles, so cell (r, c) moves to (2r+1, 2c+1)."""
+        need_squares(self, "A maze of tiles")
         if self._tiled:
             return self.copy()
         floor = np.zeros((2 * self._shape[0] + 1, 2 * self._shape[1] + 1), bool)
@@ -151,12 +157,14 @@ class Maze(Walls):
         return isinstance(other, Maze) and self._essence() == other._essence()
 
     def __repr__(self) -> str:
+        if self._lattice:
+            return f"<Maze {self._lattice}>"
         return f"<Maze {self._shape[0]}×{self._shape[1]} of {'tiles' if self._tiled else 'thin walls'}>"
 
     def _essence(self) -> tuple[object, ...]:
         marks = (self.start, self.goals) if any(map(any, self._floor)) else None
         costs = (self.costs * floor_of(self)).tobytes()
-        return self._tiled, self._floor, self._passages, self.diagonal, marks, costs
+        return self.grid, self._tiled, self._floor, self._passages, self.diagonal, marks, costs
 
     def _end_cell(self, end: int) -> Cell:
         tiles = b"".join(self._floor)
@@ -167,7 +175,14 @@ class Maze(Walls):
 
 
 def as_maze(value: Any) -> Maze:
-    return instance_of(Maze, value, "gk.generate(12, 16) or gk.Maze.from_array(rows)")
+    return instance_of(Maze, value, "gk.generate(12, 16) or gk.Maze.from_array(rows)", "maze")
+
+
+def as_square(value: Any, what: str) -> Maze:
+    """The value, if it is a maze of squares, which `what` needs."""
+    maze = as_maze(value)
+    need_squares(maze, what)
+    return maze
 
 
 def standing_place(maze: Maze, value: Any, name: str) -> Cell:
@@ -175,7 +190,8 @@ def standing_place(maze: Maze, value: Any, name: str) -> Cell:
     row, col = cell_within(maze.shape, value, name)
     if maze.is_open((row, col)):
         return row, col
-    message = f"The {name} {(row, col)} is in a wall. Choose one of maze.cells."
+    where = "in a wall" if maze.grid == "square" else "outside the maze"
+    message = f"The {name} {(row, col)} is {where}. Choose one of maze.cells."
     if col < maze.shape[0] and row < maze.shape[1] and maze.is_open((col, row)):
         message += f" A cell is (row, col): did you mean {(col, row)}?"
     raise GeokitError(message)
@@ -183,9 +199,8 @@ def standing_place(maze: Maze, value: Any, name: str) -> Cell:
 
 def standing_places(maze: Maze, values: Any, name: str) -> list[Cell]:
     """The values as distinct cells, in their order."""
-    if not isinstance(values, Iterable):
-        raise GeokitError(f"The {name}s must be a list of cells, such as [(0, 2)], not {brief(values)}.")
-    return list(dict.fromkeys(standing_place(maze, value, name) for value in values))
+    cells = list_of(f"{name}s", values, "[(0, 2)]")
+    return list(dict.fromkeys(standing_place(maze, cell, name) for cell in cells))
 
 
 def from_sketch(sketch: Sketch) -> Maze:

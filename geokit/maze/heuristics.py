@@ -5,6 +5,7 @@ from math import dist
 
 from geokit.base.inputs import Cell, one_of
 from geokit.maze.grid import SQRT_2, Maze
+from geokit.maze.walls import lattice_of
 
 Heuristic = Callable[[Cell, Cell], float]
 
@@ -41,5 +42,8 @@ HEURISTICS: dict[str, Heuristic] = {
 def choose_heuristic(maze: Maze, heuristic: str | Heuristic | None) -> Heuristic:
     """The one given or named; else the best that never overestimates on this maze."""
     if heuristic is None:
+        lattice = lattice_of(maze)
+        if lattice:
+            return lattice.steps_apart
         return octile if maze.diagonal else manhattan
     return heuristic if callable(heuristic) else HEURISTICS[one_of("heuristic", heuristic, HEURISTICS)]

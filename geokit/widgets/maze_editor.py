@@ -8,10 +8,10 @@ from geokit.draw.listing import stat
 from geokit.draw.scene import Layer, Lines, Scene
 from geokit.draw.sprites import standing
 from geokit.draw.theme import GREEN, RED
-from geokit.edge.solve import SOLVERS
+from geokit.edge.solve import solvers_for
 from geokit.games.editing import BRUSHES, paint, route_of
 from geokit.games.maze import MazeGame
-from geokit.maze.grid import Maze
+from geokit.maze.grid import Maze, as_square
 from geokit.watching.watch import watch
 from geokit.widgets.editor import HEIGHT, WIDTH, Editor
 from geokit.widgets.maze_game import MazePanel
@@ -20,9 +20,11 @@ from geokit.widgets.player import Player
 
 class MazeEditor(Editor[Maze]):
     def __init__(self, maze: Maze) -> None:
-        super().__init__(maze.copy(), BRUSHES, (".json", ".txt", ".csv", ".png", ".svg", ".pdf"))
+        super().__init__(
+            as_square(maze, "The editor").copy(), BRUSHES, (".json", ".txt", ".csv", ".png", ".svg", ".pdf")
+        )
         self.routed = self.world, route_of(self.world)
-        self.solver = self.menu("Solver", list(SOLVERS), lambda _: None, "astar")
+        self.solver = self.menu("Solver", solvers_for(maze), lambda _: None, "astar")
         play = self.button("Play", lambda: self.open_panel(MazePanel(MazeGame(self.world))), "gk-primary")
         self.solver.add_class("gk-right")
         actions = [*self.file_controls, self.solver, self.button("Watch", self.watch), play]
