@@ -112,7 +112,7 @@ def test_a_long_run_is_thinned_with_a_notice(monkeypatch, tmp_path):
     run = gk.watch("bfs", gk.generate(50, 50, seed=1, loops=0.2))
     with pytest.warns(UserWarning, match="only 5 of its"):
         gk.save(run, tmp_path / "run.gif")
-    monkeypatch.setattr("geokit.files.exports.MOST_PAGE_BYTES", 2_000_000)
+    monkeypatch.setattr("geokit.watching.page.MOST_BYTES", 2_000_000)
     with warnings.catch_warnings(action="ignore"):
         data, notice = encode(run, "run.html")
     assert notice and notice.encode() in data and len(data) < 2_500_000

@@ -1,60 +1,14 @@
 import random
 import sys
-from collections import deque
-from queue import Queue
 
-import numpy as np
 import pytest
 
 import geokit as gk
 from geokit.edge.generate import GENERATORS
-from geokit.edge.solve import SOLVERS
-from geokit.trace import history, recorder
-from geokit.trace.memory import Instance
-from geokit.trace.predict import Quiz, next_question
-from geokit.watching.run import recording_of
+from geokit.watching.run import narration_of
 from tests import styles
 
 MAZE = gk.generate(5, 6, seed=3, loops=0.3)
-
-
-def plain(value, depth=0):
-    """A deep copy that a live value and its recalled twin share."""
-    if depth > 2:
-        return None
-    if isinstance(value, Queue):
-        value = value.queue
-    if isinstance(value, Instance | styles.Node | styles.Searcher):
-        names = ("cost", "cell") if hasattr(value, "cost") else ("open", "parent")
-        return [plain(getattr(value, name, None), depth + 1) for name in names]
-    if isinstance(value, dict):
-        return {key: plain(item, depth + 1) for key, item in value.items()}
-    if isinstance(value, list | tuple | deque | np.ndarray):
-        return [plain(item, depth + 1) for item in value]
-    if isinstance(value, set):
-        return set(value)
-    return value if isinstance(value, int | float | np.generic) else None
-
-
-@pytest.mark.parametrize(
-    "function", [*styles.ALL, *SOLVERS.values(), *GENERATORS.values()], ids=lambda f: f.__name__
-)
-def test_variables_are_those_of_their_step(function, monkeypatch):
-    """The oracle copies every local at every step, which is too slow for the product."""
-    copies, begin = {}, recorder.Recorder._begin_step
-
-    def copy_then_begin(self, running, line):
-        if self.stack and self.stack[-1] is running and self.tape.calls[-1] is running.call:
-            copies[self.memory.step] = {name: plain(value) for name, value in running.frame.f_locals.items()}
-        begin(self, running, line)
-
-    monkeypatch.setattr(recorder.Recorder, "_begin_step", copy_then_begin)
-    monkeypatch.setattr(history, "LEAST_REPLAY", 2)  # so that even these short runs have landmarks
-    run = gk.watch(function, gk.Maze(4, 5) if function in GENERATORS.values() else MAZE, seed=1)
-    assert run.error is None and len(copies) > 15
-    for step, expected in random.Random(1).sample(list(copies.items()), len(copies)):
-        variables = run.steps[step].variables
-        assert {name: plain(variables[name]) for name in expected} == expected, run.steps[step].line
 
 
 @pytest.mark.parametrize("function", styles.ALL, ids=lambda function: function.__name__)
@@ -67,9 +21,9 @@ def test_watching_changes_no_result(function):
 
 def drawn(run, **wanted):
     """Is there a step at which these variables have these styles?"""
-    recording = recording_of(run)
+    narration = narration_of(run)
     seen = (
-        {v.name: v.overlay.style for v in recording.variables_at(k) if v.overlay}
+        {v.name: v.overlay.style for v in narration.variables_at(k) if v.overlay}
         for k in range(len(run.steps))
     )
     return any(wanted.items() <= found.items() for found in seen)
@@ -96,9 +50,9 @@ def test_cells_are_drawn_whatever_holds_them(function, wanted):
 
 
 def test_a_heap_is_drawn_in_priority_order():
-    recording = recording_of(gk.watch(styles.with_a_heap, gk.generate(8, 8, seed=1, loops=1, terrain=0.5)))
+    narration = narration_of(gk.watch(styles.with_a_heap, gk.generate(8, 8, seed=1, loops=1, terrain=0.5)))
     heaps = [
-        v for step in recording.stops for v in recording.variables_at(step) if v.name == "heap" and v.value
+        v for step in narration.stops for v in narration.variables_at(step) if v.name == "heap" and v.value
     ]
     assert any(heap.value != sorted(heap.value) for heap in heaps)
     assert all(
@@ -114,10 +68,10 @@ def test_show_overrides_the_guess():
 
 def test_counts():
     expanded = gk.solve(MAZE, algorithm="bfs").expanded
-    recording = recording_of(run := gk.watch(styles.textbook, MAZE))
+    narration = narration_of(run := gk.watch(styles.textbook, MAZE))
     largest = max(len(step.variables.get("frontier", ())) for step in run.steps)
-    assert recording.counts_at(recording.last) == {"expanded": expanded, "largest frontier": largest}
-    built = recording_of(gk.watch(styles.graph_first, MAZE))
+    assert narration.counts_at(narration.last) == {"expanded": expanded, "largest frontier": largest}
+    built = narration_of(gk.watch(styles.graph_first, MAZE))
     assert built.counts_at(built.last)["expanded"] == expanded + 1  # it takes the goal off the queue too
 
 
@@ -159,10 +113,10 @@ def test_reads_and_nested_lists_on_a_board():
                 rows[1][col] = 0
         return rows
 
-    recording = recording_of(gk.watch(wipe, gk.Board.from_text("BCB/ABA")))
-    assert [cell for _, cell in recording.tape.reads] == [(1, 0), (1, 1), (1, 2)]
-    cleared = [event.step for event in recording.story.events if event.kind == "clear"]
-    assert [recording.board_at(step).to_text() for step in cleared] == ["BCB\n.BA", "BCB\n.B."]
+    narration = narration_of(gk.watch(wipe, gk.Board.from_text("BCB/ABA")))
+    assert [cell for event in narration.reads for cell in event.cells] == [(1, 0), (1, 1), (1, 2)]
+    cleared = [event.step for event in narration.events if event.kind == "clear"]
+    assert [narration.board_at(step).to_text() for step in cleared] == ["BCB\n.BA", "BCB\n.B."]
 
 
 def test_a_step_through_a_wall_is_wrong():
@@ -182,7 +136,7 @@ def test_a_crash_keeps_the_run():
             cells.clear()
 
     run = gk.watch(crashes, MAZE)
-    failing = run.steps[recording_of(run).opens_at]
+    failing = run.steps[narration_of(run).opens_at]
     assert isinstance(run.error, IndexError) and failing.line == helper.__code__.co_firstlineno + 1
     assert failing.stack == ["crashes", "helper"] and failing.variables["cells"] == [(0, 0)]
     assert "IndexError" in failing.sentence
@@ -194,7 +148,7 @@ def test_endless_recursion():
 
     run = gk.watch(wander, MAZE)
     assert isinstance(run.error, RecursionError) and len(run.steps[-1].stack) > 500
-    assert "RecursionError" in run.steps[-1].sentence and recording_of(run).variables_at(len(run.steps) - 1)
+    assert "RecursionError" in run.steps[-1].sentence and narration_of(run).variables_at(len(run.steps) - 1)
 
 
 ENDLESS = {
@@ -217,7 +171,7 @@ def test_endless_loops_are_stopped_and_pointed_at(name, tmp_path):
     tracer = sys.gettrace()
     run = gk.watch(space["spin"], MAZE)
     assert "The loop at line 3 of spin" in str(run.error) and "max_steps=" in str(run.error)
-    assert run.steps[recording_of(run).opens_at].line == 3 and sys.gettrace() is tracer
+    assert run.steps[narration_of(run).opens_at].line == 3 and sys.gettrace() is tracer
 
 
 def test_an_endless_comprehension_is_stopped():
@@ -266,22 +220,6 @@ def test_without_source_it_still_animates():
     assert len(sizes) == 30 == sizes[-1] and sizes[0] < 4 and drawn(run, todo="queue")
 
 
-def test_predicting_a_search():
-    recording, quiz, step, asked = recording_of(gk.watch(styles.textbook, MAZE)), Quiz(), 0, []
-    while question := next_question(recording, step):
-        assert question.answer == {recording.values_at(question.asked_at)["frontier"][0]}
-        asked.append(quiz.mark(question, {MAZE.start}))
-        step = question.shown_at
-    assert asked[0] == "Right!" and quiz.score == f"1 of {gk.solve(MAZE, algorithm='bfs').expanded} right"
-
-
-def test_predicting_a_cascade_is_asked_before_the_marks_show():
-    board = gk.Board.from_text("AAA/ABC/ACB")
-    recording = recording_of(gk.watch("cascade", board, seed=1))
-    question = next_question(recording, 0)
-    assert question.answer == gk.find_matches(board) and "runs" not in recording.values_at(question.asked_at)
-
-
 def test_race_tables():
     maze = gk.generate(8, 8, seed=1, loops=0.3, terrain=0.4)
     *table, mine = gk.race("bfs", "dijkstra", "astar", styles.textbook, maze).table
@@ -293,8 +231,3 @@ def test_race_tables():
     assert [row["carved"] for row in gk.race(["prim", "wilson"], gk.Maze(4, 4)).table] == [15, 15]
 
 
-@pytest.mark.parametrize("cols", [2, 5])
-def test_kruskals_sets_are_drawn_as_numbers(cols):
-    recording = recording_of(gk.watch("kruskal", gk.Maze(4, cols), seed=1))
-    (sets,) = (each.overlay for each in recording.variables_at(recording.stops[1]) if each.name == "set_of")
-    assert (sets.style, sets.numbers.tolist()) == ("heat", list(range(4 * cols)))

@@ -1,13 +1,45 @@
-"""Values and counts as a person reads them."""
+"""Values as a person reads them."""
 
 import reprlib
+from collections.abc import Sequence
+from itertools import islice
+from typing import Any
 
-SHORT = reprlib.Repr()
-SHORT.maxlevel, SHORT.maxstring, SHORT.maxother, SHORT.maxdict = 3, 60, 60, 3
+import numpy as np
+
+from geokit.base.inputs import counted
+
+
+class Short(reprlib.Repr):
+    def repr1(self, x: Any, level: int) -> str:
+        if isinstance(x, np.generic | np.ndarray):
+            x = np.asarray(x)[(..., *[slice(7)] * x.ndim)].tolist()
+        return self.repr_list(x, level) if isinstance(x, list) else super().repr1(x, level)
+
+    def repr_dict(self, x: dict[Any, Any], level: int) -> str:
+        """In the dict's own order, where reprlib would sort it."""
+        shown = islice(x.items(), self.maxdict if level > 0 else 0)
+        items = [f"{self.repr1(key, level - 1)}: {self.repr1(value, level - 1)}" for key, value in shown]
+        return "{" + ", ".join(items + ["..."] * (len(x) > len(items))) + "}"
+
+    def repr_float(self, x: float, level: int) -> str:
+        return repr(x) if len(repr(x)) < 10 else f"{x:.5g}…"
+
+
+SHORT = Short()
+SHORT.maxlevel, SHORT.maxstring, SHORT.maxother, SHORT.maxdict = 3, 60, 60, 4
 
 
 def short(value: object) -> str:
     try:
-        return SHORT.repr(value)[:90]
+        text = SHORT.repr(value)
     except ValueError:  # an int with too many digits to print
         return "a huge number"
+    return text if len(text) <= 90 else text[:89] + "…"
+
+
+def listed(items: Sequence[object], noun: str = "cell", most: int = 3) -> str:
+    """'a, b and c', or a count if there are many."""
+    if not 0 < len(items) <= most:
+        return counted(len(items), noun)
+    return " and ".join(filter(None, (", ".join(map(str, items[:-1])), str(items[-1]))))

@@ -1,21 +1,23 @@
 """A step's source, variables and output as HTML. All of the user's text is escaped here."""
 
-from collections.abc import Sequence, Sized
+from collections.abc import Mapping, Sequence
 from functools import lru_cache
 from html import escape
-from itertools import accumulate, groupby
+from itertools import accumulate
 
 from pygments.lexers.python import PythonLexer
 from pygments.token import Token
 
-from geokit.base.inputs import counted
 from geokit.base.words import short
-from geokit.trace.recording import Recording, Variable
+from geokit.draw.steps import Key
+from geokit.narrate.narration import Narration, Variable
+from geokit.trace.facts import Call
+from geokit.trace.peek import is_plain
 from geokit.trace.source import Source
 
 # The rows and columns of source that leave room for the variables.
 USUAL_PAGE, PROJECTED_PAGE = (16, 53), (11, 46)
-CHIPS_SHOWN, PRINTED_LINES = 4, 3
+CALLS_SHOWN, PRINTED_LINES = 6, 3
 CLASSES = {
     Token.Keyword: "key",
     Token.Operator.Word: "key",
@@ -36,26 +38,32 @@ def highlighted(source: Source) -> list[str]:
     return lines[:-1]
 
 
-def source_html(recording: Recording, step: int, is_projected: bool = False) -> str:
-    """The running function, or as much of it round the current line as fits."""
-    call, line = recording.tape.calls[step], recording.tape.lines[step]
-    names = [each.source.name for each in call.chain()][::-1]
-    crumbs = [
-        name + (f" ×{count}" if (count := len(list(same))) > 1 else "") for name, same in groupby(names)
-    ]
-    trail = " › ".join(crumbs if len(crumbs) < 6 else [crumbs[0], "…", *crumbs[-3:]])
-    heading = f'<div class="gk-stack">{escape(trail)}</div>' * (len(names) > 1)
+def source_html(narration: Narration, step: int, is_projected: bool = False) -> str:
+    """The running function, or as much of it round the current line as fits, under the calls that led to it."""
+    call, line = narration.trace.calls[step], narration.trace.lines[step]
+    calls = list(call.chain())
+    crumbs = [_crumb(each) for each in calls[:CALLS_SHOWN]] + [f"{len(calls) - CALLS_SHOWN:,} more"] * (
+        len(calls) > CALLS_SHOWN
+    )
+    heading = f'<div class="gk-stack">{escape(" › ".join(reversed(crumbs)))}</div>' * (len(calls) > 1)
     source = call.source
     if not source.lines:
         return f'{heading}<div class="gk-code gk-muted">Line {line}. The source is not available.</div>'
     current = line - source.first_line
-    mark = " gk-failed" if recording.error and step == recording.opens_at else " gk-current"
+    mark = " gk-failed" if narration.error and step == narration.opens_at else " gk-current"
     rows = [
         f'<div class="gk-line{mark * (index == current)}"><i>{index + source.first_line}</i>'
         f'<code style="--hang:{_indent(source.lines[index]) + 2}ch">{highlighted(source)[index]}</code></div>'
         for index in _window(source.lines, current, *(PROJECTED_PAGE if is_projected else USUAL_PAGE))
     ]
     return f'{heading}<div class="gk-code">{"".join(rows)}</div>'
+
+
+def _crumb(call: Call) -> str:
+    given = call.scope.at(call.began)
+    values = [short(given[name]) for name in call.source.arguments if name in given and is_plain(given[name])]
+    shown = ", ".join(value for value in values if len(value) < 13)
+    return f"{call.source.name}({shown})" if shown and call.caller else call.source.name
 
 
 def _indent(line: str) -> int:
@@ -74,55 +82,30 @@ def _window(lines: list[str], current: int, rows: int, columns: int) -> range:
     return range(first, min(first + max(fitting, 1), len(lines)))
 
 
-def summary_html(variable: Variable) -> str:
-    """A few words for a variable that is drawn."""
-    overlay = variable.overlay
-    assert overlay
-    cells = [
-        f'<span class="gk-chip">({row}, {col})</span>' for row, col in overlay.cells[:CHIPS_SHOWN].tolist()
-    ]
-    if overlay.style in ("marker", "move"):
-        return "".join(cells)
-    if overlay.style in ("queue", "heap", "path", "paths"):
-        lead = {"heap": "lowest first ", "paths": "ending at "}.get(overlay.style, "")
-        more = len(overlay.cells) - CHIPS_SHOWN
-        return lead + "".join(cells) + (f" +{more:,}" if more > 0 else "")
-    if overlay.style == "heat" and overlay.numbers is not None and len(overlay.numbers):
-        return f"{counted(len(overlay.cells), 'cell')}, from {overlay.numbers.min():g} to {overlay.numbers.max():g}"
-    if overlay.style == "moves" and isinstance(variable.value, Sized):
-        return counted(len(variable.value), "pair")
-    return "" if overlay.board else counted(len(overlay.cells), "cell")
+def heading_html(name: str, counts: Mapping[str, int]) -> str:
+    return f"<b>{escape(name)}</b>" + "".join(
+        stat(each.capitalize(), count) for each, count in counts.items()
+    )
 
 
-def heading_html(recording: Recording, step: int) -> str:
-    counts = (stat(name.capitalize(), count) for name, count in recording.counts_at(step).items())
-    return f"<b>{escape(recording.name)}</b>{''.join(counts)}"
-
-
-def state_html(
-    recording: Recording,
-    step: int,
-    variables: list[Variable],
-    legend: Sequence[tuple[Variable, str, bool | None]],
-) -> str:
-    """The legend of (variable, paint, is shown), where None means no switch; the other variables; the output."""
+def state_html(variables: Sequence[Variable], keys: Sequence[Key], printed: str, has_switches: bool) -> str:
+    """The legend, the variables that are not drawn, and the output."""
     rows = []
-    for variable, paint, shown in legend:
-        name = f'<i style="--paint:{paint}"></i>{escape(variable.name)}'
+    for key in keys:
+        name = f'<i style="--paint:{key.paint}"></i>{escape(key.name)}'
         switch = (
-            f'data-pick="{escape(variable.name)}" aria-pressed="{str(shown).lower()}" title="Draw or hide"'
+            f'data-pick="{escape(key.name)}" aria-pressed="{str(key.is_shown).lower()}" title="Draw or hide"'
         )
-        key = f"<b>{name}</b>" if shown is None else f"<button {switch}>{name}</button>"
-        rows.append(f'<div class="gk-variable">{key}<span>{summary_html(variable)}</span></div>')
+        chips = "".join(f'<span class="gk-chip">{escape(chip)}</span>' for chip in key.chips)
+        name = f"<button {switch}>{name}</button>" if has_switches else f"<b>{name}</b>"
+        rows.append(f'<div class="gk-variable">{name}<span>{escape(key.words)} {chips}</span></div>')
     plain = [
         f"<span><b>{escape(name)}</b> <code>{escape(short(value))}</code></span>"
         for name, value, overlay in variables
         if not overlay
     ]
-    printed = printed_html(recording.printed_at(step))
-    return (
-        f'<div class="gk-legend">{"".join(rows)}</div><div class="gk-plain">{"".join(plain)}</div>{printed}'
-    )
+    shown = f'<div class="gk-legend">{"".join(rows)}</div><div class="gk-plain">{"".join(plain)}</div>'
+    return shown + printed_html(printed)
 
 
 def printed_html(text: str) -> str:

@@ -1,4 +1,4 @@
-"""Pictures of a board, a maze or a run."""
+"""Pictures of a board or a maze."""
 
 from collections.abc import Iterable
 
@@ -6,16 +6,12 @@ import numpy as np
 
 from geokit.base.inputs import Cell
 from geokit.draw import mazes, tiles
-from geokit.draw.board_steps import BoardSteps
-from geokit.draw.maze_steps import MazeSteps
 from geokit.draw.scene import Scene, Shapes
-from geokit.draw.steps import StepPicture
 from geokit.draw.theme import LIGHT, NIGHT, Theme
 from geokit.draw.view import Box, View
 from geokit.match3.board import Board
 from geokit.maze.grid import Maze
 from geokit.maze.walls import floor_of
-from geokit.trace.recording import Recording
 
 BORDER = 10
 
@@ -57,9 +53,3 @@ def picture_of(
     return Scene(
         *size, theme.paper, [*mazes.ground(world, view, theme), *mazes.walls(world, view, theme), *ends]
     )
-
-
-def step_picture(recording: Recording, box: Box, theme: Theme, isometric: bool = False) -> StepPicture:
-    if isinstance(recording.world, Board):
-        return BoardSteps(recording, box, theme)
-    return MazeSteps(recording, box, theme, isometric)

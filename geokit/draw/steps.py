@@ -1,104 +1,120 @@
-"""What drawing a step on a maze and on a board have in common: colours for names, and heat maps."""
+"""What pictures of a step have in common: a colour for each variable, and the legend that tells them."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence, Sized
+from textwrap import wrap
+from types import MappingProxyType
+from typing import Any, NamedTuple
 
-import numpy as np
+from geokit.base.inputs import Cell, counted
+from geokit.draw.scene import Lines, Shapes, Still, closed, label
+from geokit.draw.theme import BLUE, GREEN, ORANGE, PINK, RED, SKY, VIOLET, Theme
+from geokit.draw.view import Box, View
+from geokit.narrate.narration import Variable
+from geokit.narrate.overlays import Overlay
 
-from geokit.base.inputs import Cell
-from geokit.draw import tiles
-from geokit.draw.scene import Labels, Scene, Shapes, Still
-from geokit.draw.theme import Theme, ramp
-from geokit.draw.view import Box, View, shaded
-from geokit.trace.overlays import Overlay
-from geokit.trace.recording import Recording, Variable
+CHIPS_SHOWN, MOST_NUMBERS = 4, 2
+FAMILIES = {
+    "marker": "points",
+    "move": "points",
+    "tree": "areas",
+    "set": "areas",
+    "groups": "areas",
+    "heat": "numbers",
+}
 
-SMALLEST_LABEL = 15  # pixels a cell
-HEAT_BANDS, HEAT_SWATCH = 24, "#8fcfb4"
-FAMILIES = {"marker": "points", "move": "points", "tree": "areas", "set": "areas"}  # the rest are "lists"
-Painted = tuple[str, Overlay, str]  # a variable's name, how to draw it, and in what colour
+
+class Key(NamedTuple):
+    """A line of the legend."""
+
+    name: str
+    overlay: Overlay
+    paint: str
+    is_shown: bool
+    words: str
+    chips: Sequence[str]
 
 
 class StepPicture:
-    """Draws any step of one recording into a box."""
+    """Draws any step of one run into a box. As it stands, it says why there is nothing to draw."""
 
-    paints: Mapping[str, Sequence[str]]  # for each family, in the order that they are given out
+    paints: Mapping[str, Sequence[str]] = MappingProxyType(
+        {
+            "points": (RED, VIOLET, PINK, BLUE),
+            "areas": (SKY, GREEN, VIOLET, PINK),
+            "lists": (ORANGE, PINK, GREEN, VIOLET),
+        }
+    )
 
-    def __init__(self, recording: Recording, box: Box, theme: Theme, view: View, background: str) -> None:
-        self.recording, self.box, self.view = recording, box, view
-        self.theme, self.background = theme, background
+    def __init__(self, narration: Any, box: Box, theme: Theme, isometric: bool = False) -> None:
+        self.narration, self.box, self.theme, self.background = narration, box, theme, theme.paper
+        self.view = View.fitted((1, 1), box)
         self._named: dict[str, list[str]] = defaultdict(list)
-        # Names get their colours as they first appear in the run, and not as someone happens to look.
-        for step in [*range(min(40, recording.last)), *recording.stops[:6]]:
-            for variable in self.drawn(recording.variables_at(step)):
-                self.paint_of(variable)
 
-    def paint_of(self, variable: Variable) -> str:
-        style = variable.overlay.style if variable.overlay else ""
-        if style == "heat":
-            return HEAT_SWATCH
-        family = FAMILIES.get(style, "lists")
-        names, paints = self._named[family], self.paints[family]
-        if variable.name not in names:
-            names.append(variable.name)
-        return paints[names.index(variable.name) % len(paints)]
-
-    def drawn(self, variables: Iterable[Variable]) -> list[Variable]:
-        """Those with something to draw. The start and the goal have their own letters."""
-        lettered = {self.recording.end_names[end]: [list(cell)] for end, cell in self.recording.ends.items()}
-        return [
-            v
-            for v in variables
-            if v.overlay and (v.name not in lettered or v.overlay.cells.tolist() != lettered[v.name])
-        ]
-
-    def scene(
-        self,
-        step: int,
-        variables: Sequence[Variable],
-        hidden: Collection[str] = (),
-        extra: Iterable[Shapes] = (),
-    ) -> Scene:
-        shown = [
-            (v.name, v.overlay, self.paint_of(v))
-            for v in self.drawn(variables)
-            if v.overlay and v.name not in hidden
-        ]
+    def shapes(self, step: int, shown: list[Key]) -> list[Shapes | Still]:
         left, top, width, height = self.box
-        shapes = [*self.shapes(step, shown, bool(hidden)), *extra]
-        return Scene(round(width + 2 * left), round(height + 2 * top), self.background, shapes)
+        lines = wrap(self.narration.remark, 44)
+        return [
+            label(left + width / 2, top + height / 2 + 22 * (row - len(lines) / 2), line, 15, self.theme.ink)
+            for row, line in enumerate(lines)
+        ]
 
-    def shapes(self, step: int, shown: list[Painted], some_hidden: bool) -> list[Shapes | Still]:
-        raise NotImplementedError
+    def legend(self, variables: Sequence[Variable], hidden: Collection[str]) -> list[Key]:
+        """The variables with something to draw. The start and the goal have their own letters."""
+        if (
+            not self._named
+        ):  # names get colours as they first appear in the run, not as someone happens to look
+            self._named[""] = []
+            for step in [*range(min(30, self.narration.last)), *self.narration.stops[:6]]:
+                self.legend(self.narration.variables_at(step), ())
+        setting, keys, numbered = self.narration.setting, [], 0
+        lettered = {
+            setting.end_names[end]: [list(cell)]
+            for end, cell in setting.ends.items()
+            if self.narration.drawn_on == "maze"
+        }
+        for name, value, overlay in variables:
+            if overlay and (name not in lettered or overlay.cells.tolist() != lettered[name]):
+                is_shown, words = name not in hidden, self._words(value, overlay)
+                if overlay.style == "heat" and is_shown:
+                    numbered += 1
+                    is_shown = numbered <= MOST_NUMBERS
+                    words += ": no room, hide another" * (not is_shown)
+                cells = overlay.cells[:CHIPS_SHOWN].tolist() if overlay.style in LISTED else []
+                chips = [self.narration.label_of(tuple(cell)) for cell in cells]
+                chips += [f"+{len(overlay.cells) - CHIPS_SHOWN:,}"] * (
+                    len(overlay.cells) > CHIPS_SHOWN and bool(chips)
+                )
+                keys.append(Key(name, overlay, self._paint(name, overlay.style), is_shown, words, chips))
+        return keys
+
+    def _paint(self, name: str, style: str) -> str:
+        family = FAMILIES.get(style, "lists")
+        names, paints = self._named[family], self.paints.get(family, self.theme.numbers)
+        if name not in names:
+            names.append(name)
+        return paints[names.index(name) % len(paints)]
+
+    def _words(self, value: Any, overlay: Overlay) -> str:
+        numbers, size = overlay.numbers, counted(len(overlay.cells), self.narration.noun)
+        if overlay.style == "groups" and numbers is not None:
+            return f"{counted(len(set(numbers.tolist())), 'set')}, by colour"
+        if overlay.style == "heat" and numbers is not None and len(numbers):
+            return f"{size}, from {numbers.min():g} to {numbers.max():g}"
+        if overlay.style == "moves" and isinstance(value, Sized):
+            return counted(len(value), "pair")
+        return LISTED.get(overlay.style, "" if overlay.style in ("board", "table") else size)
 
     def is_finished(self, step: int) -> bool:
         """Then the result should stand clear of the scaffolding."""
-        return step == self.recording.last and not self.recording.error
+        return step == self.narration.last and not self.narration.error
 
-    def highlight(self, cells: Iterable[Cell], paint: str) -> list[Shapes]:
-        if self.view.isometric:
-            return [self.view.faces(list(cells), paint, 0.7)]
-        return tiles.outlined(self.view, cells, paint, 0.3)
+    def highlight(self, cells: Iterable[Cell], paint: str, fill: float = 0.35) -> list[Shapes]:
+        places = list(cells)
+        outlines = Lines(
+            closed(self.view.corners(places, 0.9)), paint, width=min(max(self.view.unit * 0.06, 1), 3)
+        )
+        return [self.view.faces(places, paint, fill, size=0.9), outlines] if places else []
 
-    def heat(
-        self, overlay: Overlay, alpha: float, ink: str, halo: str | None = None
-    ) -> tuple[list[Shapes], list[Shapes]]:
-        """The colours, and the labels."""
-        numbers, view = overlay.numbers, self.view
-        if numbers is None or not len(numbers):
-            return [], []
-        shares = (numbers - numbers.min()) / (np.ptp(numbers) or 1)
-        if view.unit < SMALLEST_LABEL:  # a few bands of merged cells paint far faster than a colour a cell
-            bands = np.full(view.shape, -1)
-            bands[tuple(overlay.cells.T)] = np.round(shares * (HEAT_BANDS - 1))
-            colours = ramp(self.theme.heat, np.linspace(0, 1, HEAT_BANDS))
-            return [
-                shaded(view, bands == band, "#" + rgb.tobytes().hex()) for band, rgb in enumerate(colours)
-            ], []
-        texts = [
-            f"{number:.0f}" if number % 1 == 0 or abs(number) >= 100 else f"{number:.1f}"
-            for number in numbers
-        ]
-        size = view.unit * min(0.4, 1.15 / max(map(len, texts)))
-        labels = Labels(view.centres(overlay.cells), ink, texts=texts, size=size, halo=halo)
-        return [view.faces(overlay.cells, ramp(self.theme.heat, shares), alpha)], [labels]
+
+LISTED = {"marker": "", "move": "", "queue": "", "path": "", "heap": "lowest first", "paths": "ending at"}

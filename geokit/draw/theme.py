@@ -26,10 +26,12 @@ class Theme:
     uncarved: str
     heat: tuple[str, ...]
     wall_scale: float = 1.0
+    numbers: tuple[str, ...] = (INK, "#a01830")  # inks for labels, which must be read on any of the heat
 
 
 LIGHT = Theme(WHITE, INK, "#2b3450", "#dde2ee", ("#fdf7c3", "#b9e3b0", "#7cc8d6", "#a5a0ec"))
-DARK = Theme(NIGHT, "#dfe6f7", "#66729a", "#2b3552", ("#6b6420", "#2b7050", "#1f6289", "#5846a8"))
+DARK_HEAT = "#6b6420", "#2b7050", "#1f6289", "#5846a8"
+DARK = Theme(NIGHT, "#dfe6f7", "#66729a", "#2b3552", DARK_HEAT, numbers=(WHITE, "#ffd866"))
 
 
 def theme_for(name: str, is_projected: bool, page_is_dark: bool = False) -> Theme:

@@ -1,1 +1,1 @@
-"""Running a plain function and recording it, so that it can be played forwards and backwards."""
+"""Facts only: which line ran, and what each value then was. Nothing here knows an algorithm or a world."""

@@ -1,293 +1,134 @@
-"""The past of one mutable object: a first copy, then a log of changes stamped with their steps.
-
-Copying every variable at every line would be quadratic. A log costs only as much as what changed.
-"""
+"""The past of one mutable object. Whatever its type, it is seen as a flat list of parts, changed by splices."""
 
 from bisect import bisect_right
-from collections import Counter, deque
-from collections.abc import Iterable, Iterator
-from itertools import compress, count, groupby, islice
-from operator import is_, is_not, itemgetter
-from typing import Any, NamedTuple
+from collections import deque
+from collections.abc import Callable, Container
+from itertools import compress, count, islice
+from operator import is_not, ne
+from typing import Any, Literal, NamedTuple
 
-import numpy as np
+from geokit.trace.peek import DICTS, GONE, is_plain
 
-GONE = object()
-LANDMARKS, LEAST_REPLAY = 8, 1000  # copies kept along a long log, and the fewest changes between two
+Where = Literal["end", "front", "key", "member", "members", "heap", "anywhere"]
+Splice = tuple[int, list[Any], list[Any]]  # where it starts, the parts removed, and the parts added
+FEW = 24  # up to this many scattered changes are kept one by one, as after a heap's pop
 
 
-class Turnover(NamedTuple):
-    """What one step did to a collection."""
+class Form(NamedTuple):
+    """How to take objects of one type apart, and what their own library's methods do."""
 
-    step: int
-    removed: list[Any]
-    added: list[Any]
-    size: int
-    last: Any  # what is now at the end, or None
+    parts: Callable[[Any], list[Any]]
+    rebuild: Callable[[Any, list[Any]], Any]  # from the live object and some earlier parts
+    by_value: bool = False  # the parts are fresh copies, so compare them with ==
+    has_store: bool = False  # the first part is the container that holds the rest
+    reads: Container[str] = ()
+    changes: Container[str] = ()
+    noted: Container[str] = ()  # methods whose calls are written down
 
 
 class History:
-    """Each `sync` method logs how the object now differs from its shadow, and returns the new contents."""
+    __slots__ = (
+        *("_cursor", "_places", "born", "epoch", "form", "is_heap", "is_nested"),
+        *("live", "now", "splices", "steps"),
+    )
 
-    __slots__ = ("changes", "first", "is_heap", "landmarks", "live", "nested", "shadow", "steps")
-
-    def __init__(self, live: Any) -> None:
-        self.live = live
-        self.first = self.shadow = self.snapshot()
+    def __init__(self, live: Any, form: Form, step: int) -> None:
+        self.live, self.form, self.born = live, form, step
+        self.now = form.parts(live)
         self.steps: list[int] = []
-        self.changes: list[Any] = []
-        self.nested = False  # has it ever held something mutable?
-        self.is_heap = False
-        self.landmarks: tuple[Any, ...] = ()  # made only once the history is looked at
+        self.splices: list[Splice] = []
+        self.epoch = -1  # when it was last compared in full
+        self.is_heap = self.is_nested = False
+        self._places: dict[Any, int] = {}  # where a dict's keys are among its parts
+        self._cursor: tuple[int, list[Any]] | None = None
 
-    def log(self, step: int, change: Any) -> None:
-        if self.shadow is self.first:
-            self.shadow = self.first.copy()
-        self.apply(self.shadow, (change,))
+    def at(self, step: int) -> list[Any]:
+        """The parts after a step. Splices undo as well as redo, so this costs only the distance moved."""
+        wanted = bisect_right(self.steps, step)
+        if wanted == len(self.steps):
+            return list(self.now)
+        done, parts = self._cursor or (len(self.steps), list(self.now))
+        for start, removed, added in self.splices[done:wanted]:
+            parts[start : start + len(removed)] = added
+        for start, removed, added in reversed(self.splices[wanted:done]):
+            parts[start : start + len(added)] = removed
+        self._cursor = wanted, parts
+        return list(parts)
+
+    def splice(self, step: int, start: int, stop: int, added: list[Any]) -> None:
         self.steps.append(step)
-        self.changes.append(change)
+        self.splices.append((start, self.now[start:stop], added))
+        self.now[start:stop] = added
 
-    def at(self, step: int) -> Any:
-        """A shallow copy of the contents as they were after a step, once the recording is over."""
-        done = bisect_right(self.steps, step)
-        if done == len(self.steps):
-            return self.shadow.copy()
-        gap = max(len(self.steps) // LANDMARKS + 1, LEAST_REPLAY)
-        landmarks = [self.first, *self.landmarks]
-        while len(landmarks) <= done // gap:
-            landmarks.append(self._replayed(landmarks[-1], (len(landmarks) - 1) * gap, len(landmarks) * gap))
-        self.landmarks = tuple(landmarks[1:])
-        return self._replayed(landmarks[done // gap], done - done % gap, done)
+    def compare(self, step: int) -> None:
+        """Find every change. Parts are compared by identity, which runs nobody's code and tells 1 from True."""
+        old, new = self.now, self.form.parts(self.live)
+        if isinstance(self.live, set):  # a set shuffles itself as it grows, which is no change
+            members = dict(zip(map(id, new), new, strict=True))
+            new = [*(members.pop(id(each)) for each in old if id(each) in members), *members.values()]
+        differs, common = ne if self.form.by_value else is_not, min(len(old), len(new))
+        places = list(compress(count(), map(differs, old, new)))
+        if places or len(old) != len(new):
+            self._places = {}
+        if len(places) > FEW:
+            same_end = next(compress(count(), map(differs, reversed(old), reversed(new))), common)
+            same_end = min(same_end, common - places[0])
+            self.splice(step, places[0], len(old) - same_end, new[places[0] : len(new) - same_end])
+            return
+        for place in places:
+            self.splice(step, place, place + 1, [new[place]])
+        if len(old) != len(new):
+            self.splice(step, common, len(old), new[common:])
 
-    def _replayed(self, earlier: Any, start: int, stop: int) -> Any:
-        contents = earlier.copy()
-        self.apply(contents, self.changes[start:stop])
-        return contents
-
-    def by_step(self) -> Iterator[tuple[int, list[Any]]]:
-        for step, group in groupby(zip(self.steps, self.changes, strict=True), itemgetter(0)):
-            yield step, [change for _, change in group]
-
-    def snapshot(self) -> Any:
-        raise NotImplementedError
-
-    def apply(self, contents: Any, changes: Iterable[Any]) -> None:
-        raise NotImplementedError
-
-    def sync(self, step: int) -> list[Any]:
-        raise NotImplementedError
-
-    def sync_key(self, step: int, key: Any) -> list[Any]:
-        return self.sync(step)
-
-    def members(self) -> Iterable[Any]:
-        return ()
-
-    def turnover(self) -> Iterator[Turnover]:
-        return iter(())
-
-
-class DictHistory(History):
-    """A change is (key, new value or GONE)."""
-
-    __slots__ = ()
-
-    def snapshot(self) -> dict[Any, Any]:
-        return dict(self.live)
-
-    def current(self, key: Any) -> Any:
-        return dict.get(self.live, key, GONE)
-
-    def size(self) -> int:
-        return len(self.live)
-
-    def apply(self, contents: Any, changes: Iterable[Any]) -> None:
-        for key, value in changes:
-            if value is GONE:
-                del contents[key]
-            else:
-                contents[key] = value
-
-    def sync(self, step: int) -> list[Any]:
-        now, shadow = self.snapshot(), self.shadow
-        if len(now) >= len(shadow) and all(map(is_, now, shadow)):
-            changed = list(compress(now.items(), map(is_not, now.values(), shadow.values())))
-            changed += islice(now.items(), len(shadow), None)
+    def compare_at(self, step: int, where: Where, key: Any) -> bool:
+        """Look at the one place that can have changed. False if that will not do."""
+        live, kind, had = self.live, type(self.live), len(self.now)
+        if kind in DICTS:
+            return where in ("end", "key") and self._compare_dict(step, where, key)
+        if kind is set:
+            return where in ("member", "members") and self._compare_set(step, where, key)
+        if kind is not list and (kind is not deque or live.maxlen is not None):
+            return False
+        grown = len(live) - had
+        if where == "end" and grown:
+            added = [live[-1]] if grown == 1 else list(islice(reversed(live), max(grown, 0)))[::-1]
+            self.splice(step, min(had, had + grown), had, added)
+        elif where == "front" and grown:
+            self.splice(step, 0, max(-grown, 0), [live[0]] if grown > 0 else [])
+        elif where == "key" and type(key) is int and -had <= key < had:
+            if live[key] is not self.now[key]:
+                self.splice(step, key % had, key % had + 1, [live[key]])
         else:
-            changed = [(key, GONE) for key in shadow.keys() - now.keys()]
-            changed += [(key, value) for key, value in now.items() if shadow.get(key, GONE) is not value]
-        for change in changed:
-            self.log(step, change)
-        return [part for change in changed if change[1] is not GONE for part in change]
+            return where in ("end", "front")
+        return True
 
-    def sync_key(self, step: int, key: Any) -> list[Any]:
-        return self.sync_keys(step, (key,))
+    def _compare_dict(self, step: int, where: Where, key: Any) -> bool:
+        live, now, places = self.live, self.now, self._places
+        if grown := len(live) - len(now) // 2:
+            added: list[Any] = []
+            for pair in islice(reversed(live.items()), grown):
+                added += pair[::-1]
+            self.splice(step, len(now), len(now), added[::-1])
+        if where == "end" or (grown and type(live) is dict):
+            return True
+        for place in range(2 * len(places), len(now), 2):
+            places[now[place] if is_plain(now[place]) else object()] = place + 1
+        if key not in places:
+            return False
+        if live[key] is not now[places[key]]:
+            self.splice(step, places[key], places[key] + 1, [live[key]])
+        return True
 
-    def sync_keys(self, step: int, keys: Iterable[Any]) -> list[Any]:
-        fresh = []
-        for key in keys:
-            if self.shadow.get(key, GONE) is not (value := self.current(key)):
-                self.log(step, (key, value))
-                fresh += [] if value is GONE else [key, value]
-        return fresh if len(self.shadow) == self.size() else fresh + self.sync(step)
-
-    def members(self) -> Iterable[Any]:
-        return [*self.shadow, *self.shadow.values()]
-
-    def turnover(self) -> Iterator[Turnover]:
-        contents = self.first.copy()
-        for step, changes in self.by_step():
-            added = [key for key, _ in changes if key not in contents]
-            self.apply(contents, changes)
-            yield Turnover(step, [key for key, value in changes if value is GONE], added, len(contents), None)
-
-
-class SetHistory(DictHistory):
-    __slots__ = ()
-
-    def snapshot(self) -> dict[Any, Any]:
-        return dict.fromkeys(self.live)
-
-    def current(self, key: Any) -> Any:
-        return None if key in self.live else GONE
-
-    def sync(self, step: int) -> list[Any]:
-        added = list(set.difference(self.live, self.shadow))
-        if len(self.shadow) + len(added) != len(self.live):
-            for key in self.shadow.keys() - self.live:
-                self.log(step, (key, GONE))
-        for key in added:
-            self.log(step, (key, None))
-        return added
-
-
-class FieldHistory(DictHistory):
-    """The attributes of an instance, read without running any of its code."""
-
-    __slots__ = ()
-
-    def snapshot(self) -> dict[Any, Any]:
-        return fields_of(self.live)
-
-    def sync_keys(self, step: int, keys: Iterable[Any]) -> list[Any]:
-        return self.sync(step)
-
-
-class ListHistory(History):
-    """For lists and deques. A change is (start, stop, items), as in contents[start:stop] = items."""
-
-    __slots__ = ()
-
-    def snapshot(self) -> list[Any]:
-        return list(self.live)
-
-    def apply(self, contents: Any, changes: Iterable[Any]) -> None:
-        for start, stop, items in changes:
-            contents[start:stop] = items
-
-    def sync(self, step: int) -> list[Any]:
-        now, shadow = self.snapshot(), self.shadow
-        moved = list(compress(count(), map(is_not, now, shadow)))
-        if len(moved) > 32:
-            items = now[moved[0] :]
-            self.log(step, (moved[0], len(shadow), items))
-            return items
-        for index in moved:
-            self.log(step, (index, index + 1, (now[index],)))
-        return [now[index] for index in moved] + self.sync_tail(step)
-
-    def sync_key(self, step: int, key: Any) -> list[Any]:
-        size = len(self.live)
-        if not isinstance(key, int | np.integer) or size != len(self.shadow) or not -size <= key < size:
-            return self.sync(step)
-        index, item = int(key) % size, self.live[key]
-        if item is not self.shadow[index]:
-            self.log(step, (index, index + 1, (item,)))
-        return [item]
-
-    def sync_tail(self, step: int) -> list[Any]:
-        """After `append`, `extend` or `pop()`."""
-        was, size = len(self.shadow), len(self.live)
-        if size == was:
-            return []
-        added = max(size - was, 0)
-        items = [self.live[-1]] if added == 1 else [*islice(reversed(self.live), added)][::-1]
-        self.log(step, (min(was, size), was, items))
-        return items
-
-    def sync_head(self, step: int) -> list[Any]:
-        """After `popleft` or `pop(0)`."""
-        if (taken := len(self.shadow) - len(self.live)) > 0:
-            self.log(step, (0, taken, ()))
-        return []
-
-    def members(self) -> Iterable[Any]:
-        return self.shadow  # type: ignore[no-any-return]
-
-    def turnover(self) -> Iterator[Turnover]:
-        contents = self.first.copy()
-        for step, changes in self.by_step():
-            removed, added = [], []
-            for change in changes:
-                removed += contents[change[0] : change[1]]
-                added += change[2]
-                self.apply(contents, (change,))
-            if removed and added:  # what only moved, as in a heap, is neither
-                removed, added = _without(removed, added), _without(added, removed)
-            yield Turnover(step, removed, added, len(contents), contents[-1] if contents else None)
-
-
-class ArrayHistory(History):
-    """A change is (flat positions, values)."""
-
-    __slots__ = ()
-
-    def snapshot(self) -> Any:
-        return np.array(self.live, order="C")
-
-    def apply(self, contents: Any, changes: Iterable[Any]) -> None:
-        for positions, values in changes:
-            contents.flat[positions] = values
-
-    def sync(self, step: int) -> list[Any]:
-        now, shadow = np.asarray(self.live).ravel(), self.shadow.ravel()
-        differ = np.flatnonzero(now != shadow) if now.shape == shadow.shape else np.empty(0, int)
-        differ = differ[(now[differ] == now[differ]) | (shadow[differ] == shadow[differ])]  # NaN stays NaN
-        if not len(differ):
-            return []
-        self.log(step, (differ, now[differ]))
-        return [differ.tobytes() * 2]  # only so that the change's size is charged for
-
-
-def fields_of(instance: Any) -> dict[str, Any]:
-    try:
-        fields = dict(object.__getattribute__(instance, "__dict__"))
-    except AttributeError:
-        fields = {}
-    for kind in type(instance).__mro__:
-        slots = vars(kind).get("__slots__", ())
-        for name in [slots] if isinstance(slots, str) else slots:
-            try:
-                fields[name] = vars(kind)[name].__get__(instance)
-            except (AttributeError, KeyError):
-                continue
-    return fields
-
-
-def _without(items: list[Any], others: list[Any]) -> list[Any]:
-    spare = Counter(map(id, others))
-    kept = []
-    for item in items:
-        spare[id(item)] -= 1
-        if spare[id(item)] < 0:
-            kept.append(item)
-    return kept
-
-
-CONTAINERS: dict[type, type[History]] = {
-    dict: DictHistory,
-    set: SetHistory,
-    list: ListHistory,
-    deque: ListHistory,
-    np.ndarray: ArrayHistory,
-}
+    def _compare_set(self, step: int, where: Where, key: Any) -> bool:
+        now, items = self.now, [key] if where == "member" else key
+        grown = len(self.live) - len(now)
+        if grown and (key is GONE or type(items) not in (list, tuple)):
+            return False
+        if grown == -1 and not self.is_nested:
+            place = now.index(key)
+            self.splice(step, place, place + 1, [])
+        elif grown and grown == len(items):
+            self.splice(step, len(now), len(now), list(items))
+        else:
+            return not grown
+        return True

@@ -1,86 +1,137 @@
-"""Working out a simple expression's value without running any of the user's code."""
+"""Working out a simple expression in someone's frame, without running any of their code."""
 
 import ast
 import builtins
 import operator
-from collections import deque
+from collections import Counter, defaultdict, deque
 from collections.abc import Callable, Collection, Mapping
-from inspect import getattr_static
-from types import MemberDescriptorType, ModuleType
+from itertools import chain
+from types import FunctionType, MemberDescriptorType, MethodDescriptorType, ModuleType
 from typing import Any
 
 import numpy as np
 
 Names = Mapping[str, Any]
-Peek = Callable[[Names, Names], Any]  # takes the locals and the globals
+Peek = Callable[[Names, Names], Any]  # from a frame's locals and globals to a value
 
-ARITHMETIC: dict[type, Callable[[Any, Any], Any]] = {
+NUMPY_NUMBERS = {kind for kind in np.sctypeDict.values() if issubclass(kind, np.number | np.bool_)}
+ATOMS = frozenset({int, float, complex, bool, str, bytes, range, type(None), *NUMPY_NUMBERS})
+SEQUENCES, DICTS = frozenset({list, tuple, deque, str, bytearray}), frozenset({dict, defaultdict, Counter})
+BUILT_IN = ATOMS | SEQUENCES | DICTS | {set, frozenset, ModuleType}
+HARMLESS_FACTORIES = (int, float, bool, str, list, set, dict, deque)
+ARITHMETIC: dict[type, Callable[..., Any]] = {
     ast.Add: operator.add,
     ast.Sub: operator.sub,
     ast.Mult: operator.mul,
+    ast.FloorDiv: operator.floordiv,
+    ast.Mod: operator.mod,
+    ast.USub: operator.neg,
 }
+GONE: Any = object()  # a name or an attribute that has no value
 
 
-class Unknown(LookupError):
+class Unknown(Exception):
     """The value cannot be had safely."""
 
 
-def peeker(node: ast.expr, unsettled: Collection[str]) -> Peek:
-    """A function that gives the node's value or raises LookupError. Unsettled names change as the line runs."""
+FAILURES = (Unknown, LookupError, AttributeError, TypeError, ValueError, ArithmeticError)
+
+
+def is_plain(value: Any) -> bool:
+    """Is this a number or a text, or a tuple of such? It cannot change, and holds nobody's code."""
+    if type(value) is not tuple:
+        return type(value) in ATOMS
+    if len(value) == 2 and type(value[0]) is type(value[1]) is int:  # a cell, by far the commonest
+        return True
+    return ATOMS.issuperset(map(type, value)) or are_plain(value)
+
+
+def are_plain(items: Collection[Any]) -> bool:
+    """`is_plain` for many, at C speed. Tuples more than three deep count as not plain."""
+    for _ in range(4):
+        kinds = set(map(type, items))
+        if kinds - ATOMS != {tuple}:
+            return kinds <= ATOMS
+        tuples = items if len(kinds) == 1 else [item for item in items if type(item) is tuple]
+        items = list(chain.from_iterable(tuples))
+    return False
+
+
+def peeker(node: ast.AST | None, unsettled: Collection[str] = ()) -> Peek:
+    """A function that gives the expression's value, or raises one of FAILURES, as it does for unsettled names."""
+
+    def combining(combine: Callable[..., Any], *operands: ast.AST | None) -> Peek:
+        peeks = [peeker(operand, unsettled) for operand in operands]
+        return lambda local, shared: combine(*[peek(local, shared) for peek in peeks])
+
     match node:
+        case None:
+            return lambda local, shared: None
         case ast.Constant(value):
-            return lambda local, world: value
+            return lambda local, shared: value
         case ast.Name(name) if name not in unsettled:
-            return lambda local, world: local[name] if name in local else _global(name, world)
-        case ast.Dict([ast.expr() as key], [_]):  # only its key is ever wanted
-            get_key = peeker(key, unsettled)
-            return lambda local, world: {get_key(local, world): None}
-        case ast.Tuple(elements) | ast.List(elements) | ast.Set(elements):
-            parts = [peeker(element, unsettled) for element in elements]
-            return lambda local, world: tuple([part(local, world) for part in parts])
-        case ast.UnaryOp(ast.USub(), operand):
-            return peeker(ast.BinOp(ast.Constant(0), ast.Sub(), operand), unsettled)
-        case ast.BinOp(left, op, right) if type(op) in ARITHMETIC:
-            first, second, combine = peeker(left, unsettled), peeker(right, unsettled), ARITHMETIC[type(op)]
-            return lambda local, world: combine(_whole(first(local, world)), _whole(second(local, world)))
+            return lambda local, shared: (
+                local[name] if name in local else shared[name] if name in shared else vars(builtins)[name]
+            )
         case ast.Attribute(owner, name):
-            get_owner = peeker(owner, unsettled)
-            return lambda local, world: attribute(get_owner(local, world), name)
-        case ast.Subscript(owner, key) | ast.Call(ast.Attribute(owner, "get" | "setdefault"), [key, *_]):
-            get_owner, get_key = peeker(owner, unsettled), peeker(key, unsettled)
-            return lambda local, world: _item(get_owner(local, world), get_key(local, world))
-    return _unknown
+            peek = peeker(owner, unsettled)
+            return lambda local, shared: _attribute(peek(local, shared), name)
+        case ast.Subscript(container, key):
+            return combining(_item, container, key)
+        case ast.Tuple(parts) | ast.List(parts) | ast.Set(parts):
+            return combining(lambda *values: values, *parts)
+        case ast.Slice(lower, upper, stride):
+            return combining(slice, lower, upper, stride)
+        case ast.BinOp(left, sign, right) if type(sign) in ARITHMETIC:
+            return combining(lambda *values: ARITHMETIC[type(sign)](*_numbers(values)), left, right)
+        case ast.UnaryOp(ast.USub(), operand):
+            return combining(lambda *values: -_numbers(values)[0], operand)
+        case ast.Call(function, arguments, []):
+            return combining(_small_call, function, *arguments)
+    return _refuse
 
 
-def attribute(owner: Any, name: str) -> Any:
-    """A stored attribute or a plain method. A property would have to be run."""
-    if isinstance(owner, ModuleType):
-        return vars(owner)[name]
-    found = getattr_static(owner, name, Unknown)
-    if isinstance(found, MemberDescriptorType):
-        found = getattr(owner, name, Unknown)
-    if found is Unknown or (hasattr(type(found), "__get__") and not callable(found)):
+def _refuse(local: Names, shared: Names) -> Any:
+    raise Unknown
+
+
+def _numbers(values: tuple[Any, ...]) -> tuple[Any, ...]:
+    if all(type(value) in (int, bool) or type(value) in NUMPY_NUMBERS for value in values):
+        return values
+    raise Unknown
+
+
+def _small_call(function: Any, *values: Any) -> Any:
+    if function is len and type(values[0]) in BUILT_IN | {np.ndarray}:
+        return len(values[0])
+    if function is min or function is max or function is abs:
+        return function(*_numbers(values))
+    raise Unknown
+
+
+def _attribute(owner: Any, name: str) -> Any:
+    kind = type(owner)
+    if kind in BUILT_IN:
+        return vars(owner)[name] if kind is ModuleType else getattr(owner, name)
+    if isinstance(owner, type) or type(kind.__getattribute__) is FunctionType:
         raise Unknown
-    return found
+    for base in kind.__mro__:
+        if (found := base.__dict__.get(name, GONE)) is not GONE:
+            break
+    if type(found) in (FunctionType, MethodDescriptorType, MemberDescriptorType) or (
+        found is GONE and name in object.__getattribute__(owner, "__dict__")
+    ):
+        return object.__getattribute__(owner, name)
+    raise Unknown  # a property, say
 
 
-def _unknown(local: Names, world: Names) -> Any:
-    raise Unknown
-
-
-def _global(name: str, world: Names) -> Any:
-    return world[name] if name in world else vars(builtins)[name]
-
-
-def _whole(value: Any) -> Any:
-    if isinstance(value, int | np.integer):
-        return value
-    raise Unknown
-
-
-def _item(owner: Any, key: Any) -> Any:
-    if isinstance(owner, dict) and key.__hash__ and dict.__contains__(owner, key):
-        return dict.__getitem__(owner, key)
-    if type(owner) in (list, tuple, deque):
-        return owner[_whole(key)]
+def _item(container: Any, key: Any) -> Any:
+    kind = type(container)
+    if is_plain(key):
+        if kind in SEQUENCES or (kind is np.ndarray and not container.dtype.hasobject):
+            return container[key]
+        if kind in DICTS and key in container:
+            return container[key]
+        if kind is defaultdict and container.default_factory in HARMLESS_FACTORIES:
+            return container.default_factory()  # like the one that the real lookup will make
     raise Unknown

@@ -1,228 +1,356 @@
-"""The tracer that fills a tape."""
+"""The tracer that writes the facts down."""
 
 import io
-from collections.abc import Callable, Iterable
-from contextlib import redirect_stdout, suppress
-from inspect import CO_GENERATOR, CO_VARARGS, CO_VARKEYWORDS
-from math import inf
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from contextlib import redirect_stdout
+from dis import opmap
+from inspect import CO_COROUTINE, CO_GENERATOR, CO_OPTIMIZED
 from time import perf_counter
 from types import CodeType, FrameType, ModuleType
 from typing import Any
 
-from geokit.base.errors import GeokitError
-from geokit.base.guard import Guard, is_library, jumps_to_itself, to_the_end
-from geokit.base.inputs import cell_within
-from geokit.match3.board import Board
-from geokit.trace.effects import everything, everything_local, may_mutate
-from geokit.trace.history import GONE
-from geokit.trace.peek import Names
-from geokit.trace.source import Statement, source_of
-from geokit.trace.tape import Call, Scope, Tape
+import numpy as np
 
-MAX_STEPS = 200_000
-# Steps differ in cost, so the budget also buys time and memory: at the default, 2 s and about 80 MB.
-SECONDS_PER_STEP, BYTES_PER_STEP = 1e-5, 400
-BYTES_PER_CALL, BYTES_PER_NAME, BYTES_PER_TURN = 400, 250, 40
-READ_CODE = Board.__getitem__.__code__
+from geokit.base.guard import PACKAGE, Guard, is_library, jumps_to_itself, to_the_end
+from geokit.trace.facts import Access, Call, Request, Scope, Trace
+from geokit.trace.foresight import Suspect
+from geokit.trace.history import Form
+from geokit.trace.objects import Objects, calls_back
+from geokit.trace.peek import FAILURES, GONE, Names, is_plain
+from geokit.trace.source import Source, Statement, source_of
+
+USUAL_STEPS = 200_000
+# Steps differ in cost, so each also buys some effort: bytes kept, and parts compared.
+EFFORT_PER_STEP, PER_CALL, PER_NOTE, PER_TURN = 500, 600, 100, 40
+SECONDS_PER_STEP = 1e-4  # of CPU time, for a loop whose every step is a long call into a library
+EAGER = ("<listcomp>", "<setcomp>", "<dictcomp>")  # foreseen with the statement that they are in
+GENERATED = {"<lambda>", "__init__", "__eq__", "__hash__", "__lt__", "__le__", "__gt__", "__ge__"}
+LEAVING = {opmap.get(name) for name in ("RETURN_VALUE", "RETURN_CONST", "YIELD_VALUE", "RESUME")}
+Handler = Callable[[FrameType], Any]
 
 
 class Running:
-    """A frame that is being recorded, and the statement that it is in."""
+    """A frame that is being recorded, the statement that it is in, and what that may change."""
 
-    __slots__ = ("call", "frame", "statement")
+    __slots__ = ("call", "frame", "raised_at", "statement", "statements", "suspects", "visible")
 
-    def __init__(self, frame: FrameType, call: Call, statement: Statement | None) -> None:
-        self.frame, self.call, self.statement = frame, call, statement
+    def __init__(self, frame: FrameType, call: Call, caller: "Running | None") -> None:
+        self.frame, self.call, self.raised_at = frame, call, -1
+        self.statements = call.source.statements
+        self.statement: Statement | None = None
+        self.suspects: Sequence[Suspect] | None = ()
+        # The innermost frame of each function: those whose variables are shown.
+        self.visible: dict[Source, Running] = {**(caller.visible if caller else {}), call.source: self}
 
 
 class Recorder(Guard):
-    """Steps into the user's own functions and the rest of `home`'s file, and over everything else."""
+    """Steps into the user's own functions and those in the `homes` files, and over everything else."""
 
-    def __init__(self, home: CodeType | None, max_steps: int, timed: bool) -> None:
-        super().__init__(max(max_steps, MAX_STEPS) * SECONDS_PER_STEP if timed else inf)
-        self.tape, self.home, self.max_steps = Tape(), home, max_steps
-        self.max_bytes = max(max_steps, MAX_STEPS) * BYTES_PER_STEP
-        self.memory = self.tape.memory
+    def __init__(
+        self,
+        start: CodeType | None,
+        homes: Iterable[str],
+        forms: Mapping[str, Form],
+        max_steps: int,
+        subscripts: bool,
+    ) -> None:
+        super().__init__(max(max_steps, USUAL_STEPS) * SECONDS_PER_STEP)
+        self.objects = Objects(forms)
+        self.trace, self.start, self.homes = Trace(self.objects), start, set(homes)
+        self.max_steps, self.max_effort = max_steps, max(max_steps, USUAL_STEPS) * EFFORT_PER_STEP
+        self.sees_subscripts = subscripts
         self.stack: list[Running] = []
-        self.followed: dict[int, tuple[CodeType, bool | None]] = {}  # by id: hashing a code object is slow
-        self.generators: dict[FrameType, Scope] = {}
-        self.raised: tuple[BaseException | None, int] = None, 0  # the latest exception, and its step
-        self.unwinding = self.unseen_changes = False
+        self.handlers: dict[int, tuple[Handler, Source | None, CodeType]] = {}  # by id: hashing code is slow
+        self.suspended: dict[FrameType, Scope] = {}
+        self.modules: dict[int, tuple[Scope, Names, set[str]]] = {}
+        self.raised: BaseException | None = None
 
-    def record(self, function: Callable[..., Any], args: Iterable[Any], kwargs: dict[str, Any]) -> Any:
+    def record(self, function: Callable[..., Any], args: Iterable[Any], kwargs: dict[str, Any]) -> Trace:
+        trace = self.trace
         try:
-            with redirect_stdout(Printed(self.tape)):
-                return self.call(to_the_end, function, args, kwargs)
-        finally:
-            if self.stack:  # tracing ended before the frames did
-                self._catch_up(self.stack[-1])
-            self.stack, self.generators = [], {}
-            everything(self.memory, {}, {})
+            with redirect_stdout(Printed(trace)):
+                trace.result = self.call(to_the_end, function, args, kwargs)
+        except (Exception, SystemExit) as error:
+            trace.error = error
+        if trace.error is not self.raised:
+            trace.failed_at = len(trace.lines) - 1
+        trace.was_stopped = self.stopped
+        trace.is_cut_short = bool(self.stack) and trace.error is None
+        self.stack, self.suspended = [], {}
+        return trace
+
+    # A frame starts
 
     def on_call(self, frame: FrameType, event: str, arg: Any) -> Any:
-        code = frame.f_code
-        known = self.followed.get(id(code))
-        stepwise = known[1] if known else self._meet(frame)
-        if stepwise is None:
-            if code is READ_CODE:
-                self._note_read(frame)
-            return None
-        if self.stopped:
-            return self.on_stopped
-        frame.f_trace_opcodes = jumps_to_itself(code)
-        if not stepwise:
-            self.unseen_changes = self.unseen_changes or may_mutate(code)
-            return self.on_quiet_line
-        self._enter(frame)
-        return self.on_event
+        handler, source, _ = self.handlers.get(id(frame.f_code)) or self._meet(frame)
+        if source:
+            if self.stopped:
+                return self.on_stopped
+            frame.f_trace_opcodes = (self.sees_subscripts and bool(source.subscripts)) or jumps_to_itself(
+                source.code
+            )
+            return handler(frame)
+        if self.stack and (back := frame.f_back) and self.handlers.get(id(back.f_code), (None, None))[1]:
+            handler(frame)  # what a library calls in its turn is covered by the first call
+        return self.on_library_call(frame)
 
-    def on_quiet_line(self, frame: FrameType, event: str, arg: Any) -> Any:
-        """A comprehension or a lambda is part of its statement's step, but it can run away too."""
-        self.memory.bytes += BYTES_PER_TURN
-        if self.memory.bytes > self.max_bytes or perf_counter() > self.deadline:
-            self.stop(frame)
-        return self.on_quiet_line
+    def _meet(self, frame: FrameType) -> tuple[Handler, Source | None, CodeType]:
+        """Decide, once, how to treat some code."""
+        code, source = frame.f_code, None
+        handler: Handler = self._doubt
+        first = frame.f_locals.get("self")
+        form = self.objects.form_of(first)
+        if (
+            code.co_filename not in self.homes
+            and code.co_filename == "<string>"
+            and code.co_name in GENERATED
+        ):
+            handler = self._enter_generated
+        elif code.co_filename in self.homes or not is_library(code.co_filename):
+            source = source_of(code, code.co_filename)
+            is_named = code.co_flags & CO_OPTIMIZED and not code.co_name.startswith("<")
+            handler = self._enter if is_named or code is self.start else self._enter_quietly
+            self._follow_globals(frame, source)
+        elif form and (code.co_name in form.reads or code.co_name in form.changes):
+            handler = self._method_handler(form, code)
+        elif code is Printed.write.__code__:
+            handler = id
+        elif code.co_filename.startswith(PACKAGE):
+            handler = self._enter_ours
+        return self.handlers.setdefault(id(code), (handler, source, code))
 
-    def on_event(self, frame: FrameType, event: str, arg: Any) -> Any:
-        running = self.stack[-1]
-        while running.frame is not frame:  # after a RecursionError, a frame may have left unseen
-            self.stack.pop()
-            running = self.stack[-1]
-        if event == "line":
-            source = running.call.source
-            line = frame.f_lineno or source.first_line
-            statement = source.statements.get(line) or source.statement_at(line)
-            self.unwinding = False
-            if statement is not running.statement or statement.repeats:
-                self._catch_up(running)
-                running.statement = statement
-                self._begin_step(running, statement.line)
-                return self.on_event
-        elif event == "exception":
-            self.unwinding = True
-            if arg[1] is not self.raised[0]:
-                self.raised = arg[1], self.memory.step
-        elif event == "return":
-            self._catch_up(running)
-            self.stack.pop()
-            if self.stack and not self.unwinding and (waiting := self.stack[-1].statement):
-                self._begin_step(self.stack[-1], waiting.line)
-            return None
-        self.on_quiet_line(frame, event, arg)
-        return self.on_event
-
-    def _meet(self, frame: FrameType) -> bool | None:
-        """Decide once how to treat some code: True to step through it, False to time it, None to ignore it."""
-        code, home = frame.f_code, self.home
-        at_home = home is not None and code.co_filename == home.co_filename
-        generated = code.co_filename == "<string>" and code.co_name.startswith("__") and not at_home
-        stepwise: bool | None = code is home or not code.co_name.startswith("<")
-        if generated or (is_library(code.co_filename) and not at_home):
-            stepwise = None
-        self.followed[id(code)] = code, stepwise
-        if stepwise is not None:
-            shared = frame.f_globals
-            names = [
-                name for name in code.co_names if name in shared and name not in self.tape.shared.bindings
-            ]
-            data = [
-                name for name in names if not callable(shared[name]) and type(shared[name]) is not ModuleType
-            ]
-            self._bind(self.tape.shared, data, shared)
-        return stepwise
-
-    def _enter(self, frame: FrameType) -> None:
+    def _enter(self, frame: FrameType) -> Any:
         code, caller = frame.f_code, self.stack[-1] if self.stack else None
         if caller:
             self._catch_up(caller)
-        source, resumed = source_of(code, code.co_filename), self.generators.get(frame)
-        scope = resumed or Scope()
-        if not resumed:
-            self.tape.scopes.append(scope)
-            if code.co_flags & CO_GENERATOR:
-                self.generators[frame] = scope
-        count = code.co_argcount + code.co_kwonlyargcount
-        count += bool(code.co_flags & CO_VARARGS) + bool(code.co_flags & CO_VARKEYWORDS)
-        call = Call(
-            source, scope, caller.call if caller else None, len(self.tape.lines), code.co_varnames[:count]
+        else:
+            self.objects.doubt_everything()
+        source, resumed = source_of(code, code.co_filename), self.suspended.get(frame)
+        scope, shared = resumed or Scope(), self.modules[id(frame.f_globals)][0]
+        if code.co_flags & (CO_GENERATOR | CO_COROUTINE):
+            self.suspended[frame] = scope
+        running = Running(
+            frame, Call(source, scope, shared, caller.call if caller else None, len(self.trace.lines)), caller
         )
-        running = Running(frame, call, source.statement_at(frame.f_lineno) if resumed else None)
-        self._begin_step(running, running.statement.line if running.statement else source.first_line)
-        self.memory.bytes += BYTES_PER_CALL
-        self._bind(scope, list(frame.f_locals), frame.f_locals)
+        if resumed:
+            running.statement = source.statements[frame.f_lineno]
+            running.suspects = None if running.statement.foresight.sites else ()
+        self._begin_step(running, running.statement.line if running.statement else source.def_line)
+        self.objects.effort += PER_CALL
         self.stack.append(running)
+        self._bind(scope, frame.f_locals)
+        if resumed or not caller:
+            self.objects.follow([*scope.now.values(), *shared.now.values()])
+        return self.on_event
+
+    def _enter_quietly(self, frame: FrameType) -> Any:
+        """A comprehension or a lambda is part of its statement's step, unless it is what was asked for."""
+        source = self.handlers[id(frame.f_code)][1]
+        assert source
+        back = frame.f_back and self.handlers.get(id(frame.f_back.f_code), (None, None))[1]
+        is_foreseen = source.name in EAGER and back and back.nodes
+        if not is_foreseen and source.whole.suspects(frame.f_locals, frame.f_globals) != ():
+            self._doubt(frame)
+        return self.on_quiet_event
+
+    def _enter_generated(self, frame: FrameType) -> None:
+        """What a dataclass or a namedtuple writes for itself changes at most `self`."""
+        if calls_back(tuple(frame.f_locals.values())):
+            self._doubt(frame)
+        elif frame.f_code.co_name == "__init__":
+            self._suspect(frame.f_locals[frame.f_code.co_varnames[0]])
+
+    def _enter_ours(self, frame: FrameType) -> None:
+        """One of geokit's own functions changes only what it is given."""
+        code, local = frame.f_code, frame.f_locals
+        given = local.keys() - code.co_freevars
+        if not all(is_plain(local[name]) for name in given):
+            self._doubt(frame)
+
+    def _method_handler(self, form: Form, code: CodeType) -> Handler:
+        name, names = code.co_name, code.co_varnames[1 : code.co_argcount]
+        changes, is_noted, objects = name in form.changes, name in form.noted, self.objects
+
+        def handler(frame: FrameType) -> None:
+            local = frame.f_locals
+            if changes:
+                self._suspect(local["self"])
+            if is_noted:
+                given = [local[name] for name in names]
+                for place, value in enumerate(given):
+                    if type(value) is list or (type(value) is np.ndarray and value.ndim):
+                        given[place] = tuple(value)
+                        objects.effort += 8 * len(value)
+                self.trace.requests.append(Request(objects.step, local["self"], name, tuple(given)))
+                objects.effort += PER_NOTE
+
+        return handler if changes or is_noted else id
+
+    def _doubt(self, frame: FrameType) -> None:
+        if self.stack:
+            self.stack[-1].suspects = None
+
+    def _suspect(self, changed: Any) -> None:
+        running = self.stack[-1]
+        if running.suspects is not None and not any(changed is each[0] for each in running.suspects[-3:]):
+            running.suspects = (
+                [*running.suspects, (changed, "anywhere", GONE)] if len(running.suspects) < 9 else None
+            )
+
+    # A frame goes on
+
+    def on_event(self, frame: FrameType, event: str, arg: Any) -> Any:
+        running = self.stack[-1]
+        if event == "line":
+            before, statement = running.statement, running.statements[frame.f_lineno]
+            if statement is not before or statement.repeats:
+                if running.suspects != () or not before or before.binds != () or self.objects.is_restless:
+                    self._catch_up(running)
+                running.statement, foresight = statement, statement.foresight
+                running.suspects = (
+                    foresight.suspects(frame.f_locals, frame.f_globals) if foresight.sites else ()
+                )
+                self._begin_step(running, statement.line)
+                return self.on_event
+        elif event == "exception":
+            running.raised_at = frame.f_lasti
+            if arg[1] is not self.raised:
+                self.raised, self.trace.failed_at = arg[1], len(self.trace.lines) - 1
+        elif event == "return":
+            return self._leave(running, arg)
+        self.on_quiet_event(frame, event, arg)
+        return self.on_event
+
+    def on_quiet_event(self, frame: FrameType, event: str, arg: Any) -> Any:
+        objects = self.objects
+        if event == "opcode" and self.sees_subscripts:
+            source = self.handlers[id(frame.f_code)][1]
+            if source and frame.f_lasti in source.subscripts:
+                self._note_access(frame, source)
+        elif event == "return" and not is_plain(arg):
+            objects.follow([arg])  # in case it is an iterator that calls back
+        objects.effort += 4 if event == "opcode" else PER_TURN
+        if objects.effort > self.max_effort or self._is_late(frame):
+            self.stop(frame)
+        return self.on_quiet_event
+
+    def _note_access(self, frame: FrameType, source: Source) -> None:
+        owner, keys, is_write, syntax = source.subscripts[frame.f_lasti]
+        local, shared = frame.f_locals, frame.f_globals
+        try:
+            found = owner(local, shared), tuple(key(local, shared) for key in keys)
+        except FAILURES:
+            return
+        self.trace.accesses.append(Access(self.objects.step, *found, is_write, syntax))
+        self.objects.effort += PER_NOTE
+
+    def _leave(self, running: Running, result: Any) -> None:
+        frame, call = running.frame, running.call
+        self._catch_up(running)
+        self.stack.pop()
+        # An exception leaves by a "return" event too. One that is thrown into a generator does so at a yield.
+        at_exit = frame.f_code.co_code[frame.f_lasti] in LEAVING and frame.f_lasti != running.raised_at
+        if result is not None or at_exit:
+            call.ended, call.result = len(self.trace.lines) - 1, result
+            self.objects.follow([result])
+        self.objects.step = len(self.trace.lines)  # what changes from here on belongs to the next step
+        if not self.stack:
+            return
+        caller = self.stack[-1]
+        if hidden := caller.visible.get(call.source):  # an outer call of the same function is in sight again
+            self._bind(hidden.call.scope, hidden.frame.f_locals)
+            self.objects.follow(hidden.call.scope.now.values())
+        if (statement := caller.statement) and caller.suspects is not None:
+            again = statement.foresight.suspects(caller.frame.f_locals, caller.frame.f_globals)
+            if again is None or not all(map(_is_among, again, [caller.suspects] * len(again))):
+                caller.suspects = None  # the call has changed what the rest of the statement will use
+        if statement and call.ended is not None:
+            self._begin_step(caller, statement.line)
 
     def _begin_step(self, running: Running, line: int) -> None:
-        tape, memory = self.tape, self.memory
-        number = len(tape.lines)
-        if number >= self.max_steps or memory.bytes > self.max_bytes or perf_counter() > self.deadline:
+        trace, objects = self.trace, self.objects
+        step = len(trace.lines)
+        if (
+            step >= self.max_steps
+            or objects.effort > self.max_effort
+            or (not step % 8 and self._is_late(running.frame))
+        ):
             self.stop(running.frame)
-        memory.step = number
-        tape.calls.append(running.call)
-        tape.lines.append(line)
+        objects.step = step
+        trace.calls.append(running.call)
+        trace.lines.append(line)
+
+    def _is_late(self, frame: FrameType) -> bool:
+        return perf_counter() > self.deadline and self.is_out_of_time(frame)
+
+    # Seeing what changed
 
     def _catch_up(self, running: Running) -> None:
         """Write down what the current statement has done so far."""
-        if running.statement is None:
-            return
-        effects = running.statement.effects
-        if effects and not (effects.binds or effects.checks or self.unseen_changes):
-            return  # as after most conditions
-        frame, scope = running.frame, running.call.scope
-        local, shared = frame.f_locals, frame.f_globals
-        if self.unseen_changes:
-            self.unseen_changes = False
-            everything(self.memory, local, shared)
-        if effects is None:
-            self._bind(scope, {*local, *scope.bindings}, local)
-            everything_local(self.memory, local, shared)
-            everything_local(self.memory, self.tape.shared.at(self.memory.step), shared)
-            return
-        for check in effects.checks:
-            try:
-                check(self.memory, local, shared)
-            except (LookupError, TypeError):
-                effects.fall_back(self.memory, local, shared)
-        code = frame.f_code
-        if effects.binds:
-            self._bind(scope, effects.binds, local)
-            if not effects.binds.isdisjoint(code.co_names):
-                self._bind(self.tape.shared, effects.binds.intersection(code.co_names), shared)
-        if effects.checks and (shared_with_others := code.co_cellvars + code.co_freevars):
-            self._bind(scope, shared_with_others, local)
+        objects, call, suspects = self.objects, running.call, running.suspects
+        for changed, where, key in suspects or ():
+            if not objects.check(changed, where, key):
+                suspects = None
+        if suspects is None or (objects.is_restless and not objects.check_restless()):
+            return self._compare_everything(running)
+        binds = running.statement.binds if running.statement else None
+        if (
+            binds != ()
+            and self._bind(call.scope, running.frame.f_locals, binds)
+            and call.source.code.co_freevars
+        ):
+            for other in running.visible.values():  # they may share a variable
+                self._bind(other.call.scope, other.frame.f_locals)
+        return self._bind_globals() if call.source.sets_globals else None
 
-    def _bind(self, scope: Scope, names: Iterable[str], values: Names) -> None:
-        memory = self.memory
-        for name in names:
+    def _compare_everything(self, running: Running) -> None:
+        self.objects.doubt_everything()
+        self._bind_globals()
+        scopes = [scope for scope, _, _ in self.modules.values()]
+        for other in running.visible.values():
+            self._bind(other.call.scope, other.frame.f_locals)
+            scopes.append(other.call.scope)
+        self.objects.follow(value for scope in scopes for value in scope.now.values())
+
+    def _follow_globals(self, frame: FrameType, source: Source) -> None:
+        _, _, names = self.modules.setdefault(id(frame.f_globals), (Scope(), frame.f_globals, set()))
+        names |= set() if source.is_ours else source.globals
+        self._bind_globals()
+
+    def _bind_globals(self) -> None:
+        for scope, values, names in self.modules.values():
+            found = {name: values[name] for name in sorted(names) if name in values}
+            self._bind(
+                scope, {name: each for name, each in found.items() if not isinstance(each, ModuleType)}
+            )
+
+    def _bind(self, scope: Scope, values: Names, names: Iterable[str] | None = None) -> bool:
+        """Note each name that stands for something new, or for nothing any more. True if any does."""
+        now, objects, changed = scope.now, self.objects, False
+        for name in [*values, *now.keys() - values.keys()] if names is None else names:
             value = values.get(name, GONE)
-            if binding := scope.bindings.get(name):
-                if binding[1][-1] is value:
-                    continue
-                binding[0].append(memory.step)
-                binding[1].append(value)
-            elif value is GONE:
-                continue
-            else:
-                scope.bindings[name] = [memory.step], [value]
-                memory.bytes += BYTES_PER_NAME
-            if type(value) is not tuple or len(value) != 2 or not type(value[0]) is type(value[1]) is int:
-                memory.adopt((value,))  # a cell, the commonest value, needs no call
+            if now.get(name, GONE) is not value:
+                now[name], changed = value, True
+                steps, held = scope.bindings.get(name) or scope.bindings.setdefault(name, ([], []))
+                steps.append(objects.step)
+                held.append(value)
+                if type(value) is not tuple or not is_plain(value):
+                    objects.follow([value])
+        return changed
 
-    def _note_read(self, frame: FrameType) -> None:
-        if frame.f_back and self.followed.get(id(frame.f_back.f_code), (None, None))[1] is not None:
-            with suppress(GeokitError):  # the board itself is about to refuse it
-                cell = cell_within(frame.f_locals["self"].shape, frame.f_locals["cell"])
-                self.tape.reads.append((self.memory.step, cell))
-                self.memory.bytes += 3 * BYTES_PER_TURN
+
+def _is_among(suspect: Suspect, others: Sequence[Suspect]) -> bool:
+    changed, where, key = suspect
+    return any(other is changed and (where, key) == (place, at) for other, place, at in others)
 
 
 class Printed(io.TextIOBase):
-    """Standard output, onto the tape."""
+    """Standard output, into the trace."""
 
-    def __init__(self, tape: Tape) -> None:
-        self.tape = tape
+    def __init__(self, trace: Trace) -> None:
+        self.trace = trace
 
     def write(self, text: str) -> int:
-        self.tape.printed.append((self.tape.memory.step, text))
-        self.tape.memory.bytes += len(text) + 3 * BYTES_PER_TURN
+        self.trace.printed.append((self.trace.objects.step, text))
+        self.trace.objects.effort += len(text) + PER_NOTE
         return len(text)

@@ -4,64 +4,99 @@ import ast
 import copy
 import linecache
 import re
+import warnings
+from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import lru_cache
+from dis import get_instructions
+from functools import cached_property, lru_cache
+from inspect import CO_VARARGS
 from types import CodeType
 
 from geokit.base.guard import PACKAGE
-from geokit.trace.effects import Effects
+from geokit.trace.foresight import Foresight
+from geokit.trace.peek import Peek, peeker
 
-NOTE = re.compile(r"\s*#: (\w+): (.*?)(\s+# noqa.*)?$")
 BLOCKS = ("body", "orelse", "finalbody", "handlers", "cases")
-Function = ast.FunctionDef | ast.AsyncFunctionDef | ast.Lambda
+UNNAMED = {ast.Lambda: "<lambda>", ast.GeneratorExp: "<genexpr>", ast.ListComp: "<listcomp>"}
+UNNAMED |= {ast.SetComp: "<setcomp>", ast.DictComp: "<dictcomp>"}
+ANYTHING = Foresight([ast.alias("")])
+Subscript = tuple[
+    Peek, list[Peek], bool, tuple[ast.expr, ...]
+]  # the owner, the keys, is it a store, their syntax
 
 
 @dataclass(eq=False, slots=True)
 class Statement:
     line: int
-    effects: Effects | None = None  # None if there is no source to read them from
-    repeats: bool = False  # a loop on one line: coming back to it is a new step
+    parts: list[ast.AST]
+    foresight: Foresight = ANYTHING
+    binds: tuple[str, ...] | None = None  # the only variables that it can set or delete, if that is known
+    repeats: bool = True  # a loop on one line: coming back to it is a new step
+
+
+class Statements(dict[int, Statement]):
+    def __missing__(self, line: int) -> Statement:
+        return self.setdefault(line, Statement(line, []))
 
 
 class Source:
     """Found by code object, as `inspect` cannot find classes that were defined in a notebook cell."""
 
     def __init__(self, code: CodeType) -> None:
-        self.name = code.co_name
-        self.first_line = code.co_firstlineno
+        self.code, self.name, self.first_line = code, code.co_name, code.co_firstlineno
+        self.is_ours = code.co_filename.startswith(PACKAGE)
+        self.arguments = code.co_varnames[: code.co_argcount + bool(code.co_flags & CO_VARARGS)]
+        used = [op for op in get_instructions(code) if op.opname.endswith("_GLOBAL")]
+        self.globals = {op.argval for op in used}
+        self.sets_globals = any(op.opname != "LOAD_GLOBAL" for op in used)
+        self.def_line = self.first_line  # below any decorators
         self.lines: list[str] = []  # empty if the source cannot be had
-        self.notes: dict[int, tuple[str, str]] = {}  # by line: a kind of event, and its sentence
         self.loops: list[range] = []
-        self.statements: dict[int, Statement] = {}
+        self.tests: dict[int, tuple[ast.expr, int]] = {}  # by line: a condition, and the line run if it holds
+        self.statements = Statements()
         text = linecache.getlines(code.co_filename)
-        node = _functions_in("".join(text)).get((code.co_name, code.co_firstlineno))
-        if node is None:
-            return
-        own = [line.rstrip().expandtabs(4) for line in text[self.first_line - 1 : node.end_lineno]]
-        margin = min(len(line) - len(line.lstrip()) for line in own if line)
-        for number, line in enumerate(own, self.first_line):
-            if code.co_filename.startswith(PACKAGE) and (note := NOTE.search(line)):
-                self.notes[number], line = (note[1], note[2]), line[: note.start()]
-            self.lines.append(line[margin:])
-        if code.co_filename.startswith(PACKAGE) and isinstance(node, ast.FunctionDef):
-            self._drop_annotations(node)
-        self._read(
-            [ast.copy_location(ast.Expr(node.body), node)] if isinstance(node, ast.Lambda) else node.body
-        )
-
-    def statement_at(self, line: int) -> Statement:
-        if line not in self.statements:
-            self.statements[line] = Statement(line, repeats=True)
-        return self.statements[line]
+        nodes, spellings = _parse("".join(text))
+        is_current = self.is_ours or (self.name, self.first_line, _spelling(code)) in spellings
+        self.nodes = nodes.get((self.name, self.first_line), []) if is_current else []
+        if self.nodes:
+            node = self.nodes[0]
+            own = [line.rstrip().expandtabs(4) for line in text[self.first_line - 1 : node.end_lineno]]
+            margin = min(len(line) - len(line.lstrip()) for line in own if line)
+            self.lines = [line[margin:] for line in own]
+            if isinstance(node, ast.FunctionDef | ast.AsyncFunctionDef):
+                self.def_line = node.lineno
+                self._read(node.body)
+                if self.is_ours:
+                    self._drop_annotations(node)
 
     def text_of(self, line: int) -> str:
-        return (
-            self.lines[line - self.first_line].strip()
-            if 0 <= line - self.first_line < len(self.lines)
-            else ""
-        )
+        index = line - self.first_line
+        return self.lines[index].strip() if 0 <= index < len(self.lines) else ""
 
-    def _drop_annotations(self, node: ast.FunctionDef) -> None:
+    @cached_property
+    def whole(self) -> Foresight:
+        """What a lambda or a generator expression can change. Two on one line are taken together."""
+        parts = [part for node in self.nodes for part in ast.iter_child_nodes(node)]
+        rebinds = any(isinstance(each, ast.NamedExpr) for part in parts for each in ast.walk(part))
+        return Foresight(parts) if parts and not rebinds else ANYTHING
+
+    @cached_property
+    def subscripts(self) -> dict[int, Subscript]:
+        """By the offset of the instruction that does the last lookup of a chain such as `grid[r][c]`."""
+        every = [each for node in self.nodes for each in ast.walk(node) if isinstance(each, ast.Subscript)]
+        inner = {each.value for each in every}
+        outer = {(n.lineno, n.end_lineno, n.col_offset, n.end_col_offset): n for n in every if n not in inner}
+        found: dict[int, Subscript] = {}
+        for op in get_instructions(self.code):
+            if op.opname.startswith(("BINARY_", "STORE_S")) and (owner := outer.get(op.positions)):  # type: ignore[arg-type]
+                keys: list[ast.expr] = []
+                while isinstance(owner, ast.Subscript):
+                    keys.insert(0, owner.slice)
+                    owner = owner.value  # type: ignore[assignment]
+                found[op.offset] = peeker(owner), list(map(peeker, keys)), "STORE" in op.opname, tuple(keys)
+        return found
+
+    def _drop_annotations(self, node: ast.FunctionDef | ast.AsyncFunctionDef) -> None:
         """Show geokit's own algorithms as a student would write them."""
         bare = copy.deepcopy(node.args)
         for argument in bare.args:
@@ -77,44 +112,64 @@ class Source:
                 earlier, earlier_parts = groups.pop()
                 lines, parts = range(earlier.start, max(earlier.stop, lines.stop)), earlier_parts + parts
             groups.append((lines, parts))
+        # `except ... as name` deletes the name on another line, and a class renames a private one.
+        handlers = (node for each in body for node in ast.walk(each) if isinstance(node, ast.ExceptHandler))
+        is_literal = not any(node.name for node in handlers) and "__" not in "".join(self.code.co_varnames)
         for lines, parts in groups:
             repeats = any(loop.start in lines and loop.stop <= lines.stop for loop in self.loops)
-            self.statements |= dict.fromkeys(lines, Statement(lines.start, Effects(parts), repeats))
+            foresight = Foresight(parts)
+            binds = foresight.binds if is_literal else None
+            self.statements |= dict.fromkeys(lines, Statement(lines.start, parts, foresight, binds, repeats))
 
-    def _headers(self, body: list[ast.stmt]) -> list[tuple[range, list[ast.AST]]]:
+    def _headers(self, body: list[ast.stmt]) -> Iterator[tuple[range, list[ast.AST]]]:
         """Each statement's lines and syntax, less the blocks under it."""
-        headers: list[tuple[range, list[ast.AST]]] = []
         for node in body:
             start = getattr(node, "pattern", node).lineno
             if isinstance(node, ast.FunctionDef | ast.AsyncFunctionDef | ast.ClassDef):
-                headers.append((range(start, start + 1), [ast.Name(node.name, ast.Store())]))
+                whole = range(_first_line(node), max(node.body[0].lineno, start + 1))
+                self.statements |= dict.fromkeys(whole, Statement(start, [], repeats=False))
                 continue
             inner = [child for block in BLOCKS for child in getattr(node, block, ())]
-            parts: list[ast.AST] = [child for child in ast.iter_child_nodes(node) if child not in inner]
+            parts = [child for child in ast.iter_child_nodes(node) if child not in inner]
             parts = parts if inner else [node]
-            if isinstance(node, ast.ExceptHandler) and node.name:
-                parts.append(ast.Name(node.name, ast.Store()))
             ends = [getattr(each, "end_lineno", None) or start for part in parts for each in ast.walk(part)]
-            headers += [(range(start, max(ends, default=start) + 1), parts), *self._headers(inner)]
+            yield range(start, max(ends, default=start) + 1), parts
+            yield from self._headers(inner)
+            if isinstance(node, ast.If | ast.While) and node.body[0].lineno > max(ends):
+                self.tests[start] = node.test, node.body[0].lineno
             if isinstance(node, ast.While | ast.For):
                 self.loops.append(range(start, (node.end_lineno or start) + 1))
-        return headers
+
+
+def _first_line(node: ast.stmt | ast.expr) -> int:
+    return min(part.lineno for part in (node, *getattr(node, "decorator_list", ())))
+
+
+def _spelling(code: CodeType) -> tuple[object, ...]:
+    """The names that code uses, in order. They tell whether a file has been edited since it was run."""
+    return tuple(
+        op.argval for op in get_instructions(code) if isinstance(op.argval, str) and "CONST" not in op.opname
+    )
 
 
 @lru_cache(maxsize=64)
-def _functions_in(text: str) -> dict[tuple[str, int], Function]:
-    """By name and first line, as a code object knows them."""
+def _parse(text: str) -> tuple[dict[tuple[str, int], list[ast.stmt | ast.expr]], set[object]]:
+    """A file's functions by name and first line, as a code object knows them; and how each is spelt."""
     try:
-        nodes = list(ast.walk(ast.parse(text)))
+        with warnings.catch_warnings(action="ignore"):  # they were given when it was run
+            tree = ast.parse(text)
+            codes = [compile(tree, "", "exec", ast.PyCF_ALLOW_TOP_LEVEL_AWAIT, dont_inherit=True)]
     except (SyntaxError, ValueError):
-        return {}
-    functions: dict[tuple[str, int], Function] = {}
-    for node in nodes:
-        if isinstance(node, ast.Lambda):
-            functions.setdefault(("<lambda>", node.lineno), node)
-        elif isinstance(node, ast.FunctionDef | ast.AsyncFunctionDef):
-            functions[node.name, min(part.lineno for part in (node, *node.decorator_list))] = node
-    return functions
+        return {}, set()
+    for code in codes:
+        codes += [constant for constant in code.co_consts if isinstance(constant, CodeType)]
+    nodes: dict[tuple[str, int], list[ast.stmt | ast.expr]] = {}
+    for node in ast.walk(tree):
+        if isinstance(node, ast.stmt | ast.expr) and (
+            name := UNNAMED.get(type(node)) or getattr(node, "name", "")
+        ):
+            nodes.setdefault((name, _first_line(node)), []).append(node)
+    return nodes, {(code.co_name, code.co_firstlineno, _spelling(code)) for code in codes}
 
 
 @lru_cache(maxsize=512)

@@ -1,46 +1,50 @@
-"""The public face of a recording."""
+"""A recorded call, as a program sees it."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import cached_property
 from typing import Any, overload
 
-from geokit.trace.recording import Recording
+from geokit.base.inputs import Cell
+from geokit.draw.theme import LIGHT
+from geokit.narrate.narration import Narration
+from geokit.watching.frames import RunFrames
+from geokit.watching.page import page
 
 
 class Step:
     """One line of a run, with everything as it stood once that line had run."""
 
-    def __init__(self, recording: Recording, number: int) -> None:
-        self._recording, self._number = recording, number
+    def __init__(self, narration: Narration, number: int) -> None:
+        self._narration, self._number = narration, number
 
     @property
     def line(self) -> int:
-        return self._recording.tape.lines[self._number]
+        return self._narration.trace.lines[self._number]
 
     @property
     def stack(self) -> list[str]:
         """The names of the functions under way, outermost first."""
-        return [call.source.name for call in self._recording.tape.calls[self._number].chain()][::-1]
+        return [call.source.name for call in self._narration.trace.calls[self._number].chain()][::-1]
 
     @cached_property
     def variables(self) -> dict[str, Any]:
         """Copies of the running function's variables, and of its callers'."""
-        return self._recording.values_at(self._number, with_maze=True)
+        return self._narration.values_at(self._number)
 
     @property
     def event(self) -> str | None:
         """What this step did to the world, such as "expand", "carve", "clear" or "fall"; else None."""
-        event = self._recording.event_at(self._number)
+        event = self._narration.event_at(self._number)
         return event.kind if event else None
 
     @property
     def sentence(self) -> str:
-        return self._recording.sentence_at(self._number, self.variables)
+        return self._narration.sentence_at(self._number)
 
     @property
     def printed(self) -> str:
         """All that has been printed so far."""
-        return self._recording.printed_at(self._number)
+        return self._narration.printed_at(self._number)
 
     def __repr__(self) -> str:
         return f"<Step {self._number}: {self.sentence}>"
@@ -49,11 +53,11 @@ class Step:
 class Steps(Sequence[Step]):
     """Made on demand, as there may be hundreds of thousands."""
 
-    def __init__(self, recording: Recording) -> None:
-        self._recording = recording
+    def __init__(self, narration: Narration) -> None:
+        self._narration = narration
 
     def __len__(self) -> int:
-        return self._recording.last + 1
+        return self._narration.last + 1
 
     @overload
     def __getitem__(self, index: int) -> Step: ...
@@ -61,37 +65,51 @@ class Steps(Sequence[Step]):
     def __getitem__(self, index: slice) -> list[Step]: ...
     def __getitem__(self, index: int | slice) -> Step | list[Step]:
         if isinstance(index, slice):
-            return [Step(self._recording, number) for number in range(len(self))[index]]
-        return Step(self._recording, range(len(self))[index])
+            return [Step(self._narration, number) for number in range(len(self))[index]]
+        return Step(self._narration, range(len(self))[index])
 
 
 class Run:
     """A recorded call. As a cell's last value, it shows as the player."""
 
-    def __init__(self, recording: Recording) -> None:
-        self._recording = recording
+    def __init__(self, narration: Narration, again: Callable[[dict[str, Cell]], "Run"]) -> None:
+        self._narration, self._again = narration, again
 
     @property
     def steps(self) -> Sequence[Step]:
-        return Steps(self._recording)
+        return Steps(self._narration)
 
     @property
     def result(self) -> Any:
         """What the function returned. If it only carved the maze, that maze."""
-        return self._recording.result
+        return self._narration.result
 
     @property
     def error(self) -> BaseException | None:
-        return self._recording.error
+        return self._narration.error
 
     @property
     def seed(self) -> int:
-        return self._recording.seed
+        return self._narration.setting.seed
+
+    @property
+    def drawn_on(self) -> str | None:
+        """One of "maze", "board", "table" and "graph", or None."""
+        return self._narration.drawn_on
+
+    def to_html(self) -> str:
+        """A page that steps through the run with no kernel."""
+        return page(RunFrames(self._narration, LIGHT))[0]
 
     def __repr__(self) -> str:
         ending = f", ended by {type(self.error).__name__}" if self.error else ""
-        return f"<Run of {self._recording.name}{ending}>"
+        return f"<Run of {self._narration.name}{ending}>"
 
 
-def recording_of(run: Run) -> Recording:
-    return run._recording
+def narration_of(run: Run) -> Narration:
+    return run._narration
+
+
+def with_ends(run: Run, moved: dict[str, Cell]) -> Run:
+    """The same call, from another start or to another goal."""
+    return run._again(moved)

@@ -2,48 +2,36 @@
 
 import copy
 import inspect
-from collections import deque
-from collections.abc import Callable, Collection, Mapping
-from contextlib import suppress
+import random
+from collections.abc import Callable, Collection, Iterator, Mapping
+from contextlib import contextmanager, suppress
+from dataclasses import replace
 from functools import partial
 from types import CodeType
 from typing import Any
 
 import numpy as np
 
-from geokit.base.errors import GeokitError
-from geokit.base.guard import PACKAGE, NeverEnded, name_of
-from geokit.base.inputs import Cell, brief, one_of, whole_number
+from geokit.base.errors import GeokitError, WrongType
+from geokit.base.guard import PACKAGE, AskedForInput, NeverEnded, name_of
+from geokit.base.inputs import Cell, brief, instance_of, one_of, whole_number
 from geokit.base.seeds import choose_seed, stream
-from geokit.edge.boards import cascade, cascade_arguments, fall, find_matches, legal_moves
-from geokit.edge.generate import GENERATORS, check_ready
-from geokit.edge.solve import SOLVERS, nearest_goal
-from geokit.games.specials import SpecialRound, Specials
-from geokit.match3.board import Board, as_board
-from geokit.match3.bots import BOTS
-from geokit.match3.cascade import Cascade, settle
-from geokit.maze import search
-from geokit.maze.grid import Maze, as_maze, standing_place
-from geokit.maze.walls import passages_of
-from geokit.trace.overlays import STYLES
-from geokit.trace.recorder import MAX_STEPS, Recorder
-from geokit.trace.recording import Recording
-from geokit.trace.stand_in import WatchedMaze
+from geokit.edge.generate import collector_paused
+from geokit.match3.board import Board
+from geokit.match3.cascade import Cascade
+from geokit.narrate.narration import Setting
+from geokit.narrate.overlays import STYLES
+from geokit.trace.facts import Trace
+from geokit.trace.forms import INSTANCE
+from geokit.trace.objects import Objects
+from geokit.trace.recorder import USUAL_STEPS, Recorder
+from geokit.trace.source import source_of
 from geokit.watching.run import Run
+from geokit.worlds.board import BOARD, replay
+from geokit.worlds.every import FORMS, WORLDS, narrate
+from geokit.worlds.world import Job
 
-ON_MAZES: dict[str, Callable[..., Any]] = {
-    **GENERATORS,
-    **SOLVERS,
-    "flood_fill": search.flood_fill,
-    "distances": search.distances,
-}
-ON_BOARDS: dict[str, Callable[..., Any]] = {
-    "cascade": cascade,
-    "find_matches": find_matches,
-    "legal_moves": legal_moves,
-    "fall": fall,
-    **BOTS,
-}
+STEPS_PER_CELL, OUR_STEPS_PER_CELL, MOST_USUAL_STEPS = 60, 300, 3_000_000
 Show = Mapping[str, str | bool] | Collection[str] | None
 
 
@@ -53,50 +41,49 @@ def watch(
     *args: Any,
     seed: int | None = None,
     show: Show = None,
-    max_steps: int = MAX_STEPS,
+    max_steps: int | None = None,
     **kwargs: Any,
 ) -> Run:
     """Call a function, or a built-in algorithm by name, and record it for the player.
 
-    A start, a goal and an rng are filled in when left out. `show` is a list of the variables to draw, or a
-    dict that gives some of them a style. `max_steps` is the budget that stops an endless loop.
+    A start, a goal and an rng are filled in when left out. `on="name"` picks the variable to draw on. `show` is
+    a list of the variables to draw, or a dict that gives some of them a style. `max_steps` is the budget that
+    stops an endless loop.
     """
-    seed, max_steps = choose_seed(seed), whole_number("max_steps", max_steps, 1)
-    styles = _styles(show)
-    target, args, kwargs = _resolve(function, args, kwargs, seed)
-    bound = _bind(target, args, kwargs)
-    world = _world_in([*bound.args, *bound.kwargs.values()])
-    ends = _fill_in(bound, target, world, seed)
-    if isinstance(world, Maze):
-        world = world.copy()  # the caller may go on to change theirs
+    job = Job(print, {}, choose_seed(seed))
+    on = _plan(job, function, args, kwargs, seed)
+    start = code_of(job.function)
+    is_ours = bool(start and start.co_filename.startswith(PACKAGE))
+    usual = min(
+        max(job.cells * (OUR_STEPS_PER_CELL if is_ours else STEPS_PER_CELL), USUAL_STEPS), MOST_USUAL_STEPS
+    )
+    budget = usual if max_steps is None else whole_number("max_steps", max_steps, 1)
+    setting = Setting(
+        name_of(job.function), job.seed, _styles(show), not isinstance(show, Mapping | None), on
+    )
+    if setting.name == "settle" and is_ours:
+        setting = replace(setting, name="cascade")
+    job.arguments = _copied(job)  # the caller may go on to change theirs
 
-    def record(moved: dict[str, Cell]) -> Recording:
-        home = code_of(target)
-        recorder = Recorder(home, max_steps, timed=not (home and home.co_filename.startswith(PACKAGE)))
-        stand_in = WatchedMaze(world, recorder.tape) if isinstance(world, Maze) else None
-        given = {name: _own_copy(value, stand_in) for name, value in bound.arguments.items()}
-        given |= {ends[end]: cell for end, cell in moved.items()}
-        call = inspect.BoundArguments(bound.signature, given)
-        result, error = None, None
-        try:
-            result = recorder.record(target, call.args, call.kwargs)
-        except (Exception, SystemExit) as raised:
-            error = raised
-        if not recorder.tape.lines:
-            raise error or GeokitError(f"{name_of(target)} ran no Python that can be watched.")
-        recording = Recording(name_of(target), recorder.tape, world or recorder.memory.world, seed)
-        recording.result = result
-        if stand_in and recorder.tape.edits and not error and (result is None or result is stand_in):
-            recording.result = stand_in.copy()  # a generator's answer is the maze that it carved
-        recording.ends = {end: (int(given[name][0]), int(given[name][1])) for end, name in ends.items()}
-        recording.end_names = ends
-        recording.styles, recording.only = styles, show is not None and not isinstance(show, Mapping)
-        recording.again = lambda further: record(moved | further)
-        if error:
-            _place_error(recording, recorder, error)
-        return recording
+    def record(moved: dict[str, Cell]) -> Run:
+        now = replace(job, arguments=_copied(job) | {job.ends[end]: cell for end, cell in moved.items()})
+        ends = {end: now.cell_for(end) for end in job.ends}
+        bound = inspect.BoundArguments(inspect.signature(job.function), now.arguments)
+        homes = job.homes | ({start.co_filename} if start else set())
+        with _seeded(seed), collector_paused():
+            trace = Recorder(start, homes, FORMS, budget, job.sees_subscripts).record(
+                job.function, bound.args, bound.kwargs
+            )
+        _check(trace, job, budget)
+        narration = narrate(trace, replace(setting, ends=ends, end_names=job.ends))
+        if on and not narration.drawn_on and not narration.is_too_large:
+            one_of("variable", on, trace.values_by_name)
+            raise GeokitError(
+                f"{on} never holds a maze, a board, a table or a graph, so it cannot be drawn on."
+            )
+        return Run(narration, lambda further: record(moved | further))
 
-    return Run(record({}))
+    return record({})
 
 
 def code_of(function: Any) -> CodeType | None:
@@ -108,164 +95,152 @@ def code_of(function: Any) -> CodeType | None:
     return getattr(function, "__code__", None) or getattr(inner, "__code__", None)
 
 
-def _styles(show: Show) -> dict[str, str]:
-    if isinstance(show, Mapping):
-        return {name: _style(style) for name, style in show.items()}
-    names = [show] if isinstance(show, str) else [] if show is None else show
-    if not isinstance(names, Collection) or not all(isinstance(name, str) for name in names):
-        raise GeokitError(f'show must be like ["frontier"] or {{"frontier": "set"}}, not {brief(show)}.')
-    return dict.fromkeys(names, "")
-
-
-def _style(given: str | bool) -> str:
-    """An empty style is left to the guess."""
-    if isinstance(given, bool):
-        return "" if given else "text"
-    return one_of("style", given, STYLES)
-
-
-def _resolve(
-    function: Any, args: tuple[Any, ...], kwargs: dict[str, Any], seed: int
-) -> tuple[Callable[..., Any], tuple[Any, ...], dict[str, Any]]:
-    """The plain function behind a name or a finished cascade, and what to call it with."""
-    if isinstance(function, Cascade):
-        supply = partial(
-            next, iter([kind for played in function.rounds for kind in played.new_tiles.values()]), 0
-        )
-        first = function.rounds[0] if function.rounds else None
-        if isinstance(first, SpecialRound):
-            return (
-                settle,
-                (first.before, supply, Specials(first.powers_before, first.move, function._rules).rules),
-                {},
-            )
-        return settle, (first.before if first else function.board, supply, function._rules), {}
+def _plan(
+    job: Job, function: Any, args: tuple[Any, ...], kwargs: dict[str, Any], seed: int | None
+) -> str | None:
+    """Settle the function and all its arguments. Returns the variable to draw on, if one was named."""
     if isinstance(function, str):
-        on_board = isinstance(args[0] if args else kwargs.get("board"), Board)
-        names = ON_MAZES | ON_BOARDS if on_board else ON_BOARDS | ON_MAZES  # "greedy" is in both
+        on_board = isinstance(
+            args[0] if args else kwargs.get("board"), Board
+        )  # "greedy" is a search and a bot
+        worlds = sorted(WORLDS, key=lambda world: (world is BOARD) == on_board)
+        names = {name: each for world in worlds for name, each in world.built_ins.items()}
         function = names[one_of("algorithm", function, names)]
-    if function in ON_BOARDS.values() and args:
-        args = (as_board(args[0]), *args[1:])
-    function = inspect.unwrap(function) if function in ON_BOARDS.values() else function
-    if not callable(function):
-        raise GeokitError(
+    if isinstance(function, Cascade):
+        replay(job, function)
+    elif callable(function):
+        job.call(function)
+    else:
+        raise WrongType(
             f"watch needs a function, not {brief(function)}. Write gk.watch(my_bfs, maze), with no brackets "
             'after my_bfs, or name a built-in: gk.watch("bfs", maze).'
         )
-    if function is cascade:
-        given = _bind(cascade, args, kwargs).arguments
-        return settle, cascade_arguments(given.pop("board", None), given.pop("seed", seed), **given), {}
-    if function in ON_MAZES.values():
-        maze = as_maze(args[0] if args else kwargs.get("maze"))
-        if function in GENERATORS.values():
-            check_ready(maze, function)
-    return function, args, kwargs
-
-
-def _bind(
-    function: Callable[..., Any], args: tuple[Any, ...], kwargs: dict[str, Any]
-) -> inspect.BoundArguments:
-    try:
-        return inspect.signature(function).bind_partial(*args, **kwargs)
-    except (TypeError, ValueError) as error:
-        raise GeokitError(f"{name_of(function)} cannot be called with these arguments: {error}.") from None
-
-
-def _world_in(values: list[Any]) -> Maze | Board | None:
-    """The maze or board among the arguments. A plain grid of 0 and 1 counts as a maze, any other as a board."""
-    for value in values:
-        if isinstance(value, Maze | Board):
-            return value
-    for value in values[:1]:
-        with suppress(GeokitError):
-            board = Board(value)
-            return Maze.from_array(value, wall=0) if board.to_numpy().max() == 1 else board
-    return None
-
-
-def _fill_in(
-    bound: inspect.BoundArguments, function: Callable[..., Any], world: Maze | Board | None, seed: int
-) -> dict[str, str]:
-    """Supply what was left out. Returns the names of the parameters that hold the start and the goal."""
-    parameters = [
-        p for p in bound.signature.parameters.values() if p.kind not in (p.VAR_POSITIONAL, p.VAR_KEYWORD)
-    ]
-    missing = [p.name for p in parameters if p.name not in bound.arguments and p.default is p.empty]
-    uncarved = isinstance(world, Maze) and not passages_of(world).any()
-    for parameter in parameters:
-        name = parameter.name
-        if name == "seed":
-            bound.arguments.setdefault(name, seed)
-        elif name in missing and (
-            name.startswith(("rng", "rand")) or (uncarved and missing == [name] != ["start"])
-        ):
-            bound.arguments[name] = stream(seed, "carve")  # as in `generate`, so that one seed is one maze
-    missing = [name for name in missing if name not in bound.arguments]
-
-    ends: dict[str, str] = {}
-    if isinstance(world, Maze):
-        places = [p.name for p in parameters if p.name in missing or _is_pair(bound.arguments.get(p.name))]
-        named: dict[str, str] = {end: end for end in ("start", "goal") if end in places}
-        spare = (name for name in places if name not in named)
-        ends = {end: name for end in ("start", "goal") if (name := named.get(end) or next(spare, ""))}
-        for end, name in ends.items():
-            if name in missing:
-                start = bound.arguments.get(ends.get("start", ""), world.start)
-                bound.arguments[name] = world.start if end == "start" else nearest_goal(world, start)
-                missing.remove(name)
-            elif name == end or function in ON_MAZES.values():
-                standing_place(world, bound.arguments[name], end)
-        for end, name in named.items():
-            if isinstance(bound.arguments[name], list):
-                bound.arguments[name] = standing_place(world, bound.arguments[name], end)
-    if missing:
+    own = {parameter.name for parameter in job.parameters}
+    on = None if "on" in own else kwargs.pop("on", None)
+    if callable(function):
+        job.call(function, *args, **kwargs)
+    if "seed" in job.missing or ("seed" in own and seed is not None):
+        job.arguments.setdefault("seed", job.seed)
+    for name in job.missing:
+        if name.startswith(("rng", "rand")):
+            job.arguments[name] = stream(job.seed, "carve")  # as in `generate`, so that one seed is one maze
+    for world in WORLDS:
+        world.prepare(job)
+    if job.missing:
+        name, wanted = name_of(function), ", ".join(parameter.name for parameter in job.parameters)
         raise GeokitError(
-            f"{name_of(function)} also needs {', '.join(missing)}. "
-            f"Give its arguments after it: gk.watch({name_of(function)}, {', '.join(p.name for p in parameters)})."
+            f"{name} also needs {', '.join(job.missing)}. Give its arguments after it: gk.watch({name}, {wanted})."
         )
-    return ends
+    return on if on is None else instance_of(str, on, '"table"', "on")
 
 
-def _is_pair(value: Any) -> bool:
-    is_sequence = isinstance(value, tuple | list) or (isinstance(value, np.ndarray) and value.ndim == 1)
-    return is_sequence and len(value) == 2 and all(isinstance(part, int | np.integer) for part in value)
+def _styles(show: Show) -> dict[str, str]:
+    """An empty style is left to the guess."""
+    if isinstance(show, Mapping):
+        plain = {name: "" if given else "text" for name, given in show.items() if isinstance(given, bool)}
+        return {
+            name: plain[name] if name in plain else one_of("style", given, STYLES)
+            for name, given in show.items()
+        }
+    names = [show] if isinstance(show, str) else [] if show is None else show
+    if not isinstance(names, list | tuple | set | frozenset) or not all(
+        isinstance(name, str) for name in names
+    ):
+        raise WrongType(f'show must be like ["frontier"] or {{"frontier": "set"}}, not {brief(show)}.')
+    return dict.fromkeys(names, "")
 
 
-def _own_copy(value: Any, stand_in: WatchedMaze | None) -> Any:
-    """So that the caller's data is left alone, and a second run starts as the first did."""
-    if isinstance(value, Maze):
-        return stand_in if stand_in == value else value.copy()
-    if type(value) is tuple:
-        return tuple(_own_copy(part, stand_in) for part in value)
-    if isinstance(value, list | dict | set | deque | np.ndarray):
-        with suppress(TypeError):
-            return copy.deepcopy(value)
-    return value
+def _copied(job: Job) -> dict[str, Any]:
+    """The arguments with their data copied, so that the caller's is left alone.
+
+    What is shared stays shared, or the answer could change. So nothing is copied that the function can also
+    reach as a global, or through an object of the user's own class.
+    """
+    given, kept = Objects(FORMS), Objects(FORMS)
+    given.follow(job.arguments.values())
+    kept.follow(each.live for each in given.histories.values() if each.form is INSTANCE)
+    kept.follow([getattr(job.function, "__self__", None)])
+    with suppress(TypeError, ValueError):
+        outside = inspect.getclosurevars(job.function)
+        code = code_of(job.function)
+        kept.follow(
+            [
+                *outside.nonlocals.values(),
+                *(
+                    value
+                    for name, value in outside.globals.items()
+                    if code and name in source_of(code, code.co_filename).globals
+                ),
+            ]
+        )
+    memo = {key: each.live for key, each in kept.histories.items()}
+    with suppress(TypeError, RecursionError):
+        return {
+            name: copy.deepcopy(value, memo)
+            if id(value) in given.histories and not callable(value)
+            else value
+            for name, value in job.arguments.items()
+        }
+    return dict(job.arguments)
 
 
-def _place_error(recording: Recording, recorder: Recorder, error: BaseException) -> None:
-    """Choose the step that the player opens at: the failing line, or the head of the endless loop."""
-    tape = recorder.tape
-    if not recorder.stopped:
-        recording.error = error
-        recording.opens_at = recorder.raised[1] if recorder.raised[0] is error else recording.last
-        return
-    recording.opens_at = recording.last
-    where = f"Is there a loop or a recursion that never ends, near line {tape.lines[-1]}?"
-    # The guilty loop is the innermost that the whole second half of the run never left.
-    half = len(tape.lines) // 2 if len(tape.lines) > 100 else recording.last  # so few: one line hung
-    for call in tape.calls[-1].chain():
-        if call.began > half:
-            continue
-        steps = [step for step in range(half, len(tape.lines)) if tape.calls[step] is call]
-        lines = {tape.lines[step] for step in steps if step != call.began}
-        loops = [loop for loop in call.source.loops if lines and min(lines) in loop and max(lines) in loop]
-        if loops:
+@contextmanager
+def _seeded(seed: int | None) -> Iterator[None]:
+    """Fix the global generators for the length of the call."""
+    states = random.getstate(), np.random.get_state()
+    if seed is not None:
+        random.seed(int(seed))
+        np.random.seed(int(seed) % 2**32)
+    try:
+        yield
+    finally:
+        if seed is not None:
+            random.setstate(states[0])
+            np.random.set_state(states[1])
+
+
+def _check(trace: Trace, job: Job, budget: int) -> None:
+    """Refuse a run that cannot be shown, and point a stopped one at its loop."""
+    name = name_of(job.function)
+    if isinstance(trace.error, AskedForInput):
+        raise GeokitError(f"{name} calls input(), so it cannot be watched. Give it its values as arguments.")
+    if not trace.lines:
+        raise trace.error or GeokitError(f"{name} ran no Python that can be watched.")
+    if job.replayed and not trace.error:
+        if (
+            len(
+                {
+                    tuple((each.matches, each.after) for each in one.rounds)
+                    for one in (trace.result, job.replayed)
+                }
+            )
+            > 1
+        ):
+            raise GeokitError("This cascade cannot be played again: its own rules now give another result.")
+        trace.result = job.replayed
+    if trace.was_stopped:
+        trace.failed_at, where = _endless_loop(trace)
+        trace.error = NeverEnded(
+            f"Stopped after {len(trace.lines):,} steps. {where} "
+            f"If it only needs longer, raise the budget: max_steps={10 * max(budget, 10):_}."
+        )
+
+
+def _endless_loop(trace: Trace) -> tuple[int, str]:
+    """The innermost loop that the whole second half of the run never left: a step at its head, and a sentence."""
+    last = len(trace.lines) - 1
+    half = last // 2 if last > 100 else last  # so few: one line hung
+    for call in trace.calls[-1].chain():
+        steps = (
+            [step for step in range(half, last + 1) if trace.calls[step] is call]
+            if call.began <= half
+            else []
+        )
+        lines = {trace.lines[step] for step in steps if step != call.began}
+        if loops := [
+            loop for loop in call.source.loops if lines and min(lines) in loop and max(lines) in loop
+        ]:
             head = min(loops, key=len).start
-            recording.opens_at = max((step for step in steps if tape.lines[step] == head), default=steps[-1])
-            where = f"The loop at line {head} of {call.source.name} may never end."
-            break
-    recording.error = NeverEnded(
-        f"Stopped after {len(tape.lines):,} steps. {where} "
-        f"If it only needs longer, raise the budget: max_steps={10 * recorder.max_steps:_}."
-    )
+            at_head = max((step for step in steps if trace.lines[step] == head), default=steps[-1])
+            return at_head, f"The loop at line {head} of {call.source.name} may never end."
+    return last, f"Is there a loop or a recursion that never ends, near line {trace.lines[-1]}?"

@@ -12,6 +12,11 @@ from geokit.widgets.panel import Panel
 
 SPEEDS = (0.25, 0.5, 1, 2, 4, 16, 64)
 KEYS = ("ArrowLeft", "ArrowRight", "ArrowUp", "ArrowDown", "Home", "End", " ", "Enter", "PageUp", "PageDown")
+# A browser goes to full screen only from within the click itself, so this cannot wait for the kernel.
+FULL_SCREEN = """<button class="jupyter-button gk-full" title="Fill the screen; Esc comes back" onclick="
+const panel = this.closest('.gk-player');
+document.fullscreenElement ? document.exitFullscreen() : panel.requestFullscreen();
+panel.querySelector('canvas').focus()">Full screen</button>"""
 
 
 class Transport(Panel):
@@ -37,6 +42,7 @@ class Transport(Panel):
             speed_menu(self, SPEEDS),
         ]
         self.slid_to: int | None = None
+        self.head.children = [self.stats, styled(ui.HTML(FULL_SCREEN), "gk-snug")]
 
     @property
     def index(self) -> int:

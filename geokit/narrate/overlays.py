@@ -4,18 +4,15 @@ from array import array
 from collections import deque
 from collections.abc import Callable, Collection, Iterable
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import chain, compress, pairwise
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from geokit.base.errors import GeokitError
 from geokit.base.inputs import Cell
-from geokit.games.specials import POWERS
-from geokit.match3.board import Board
-from geokit.trace.memory import Heap, Instance
+from geokit.trace.forms import Heap, Instance
 
 Shape = tuple[int, int]
 Cells = NDArray[np.intp]
@@ -31,8 +28,12 @@ class Overlay:
     cells: Cells
     links: Cells | None = None  # pairs of cells to join: (n, 2, 2)
     numbers: NDArray[np.float64] | None = None  # one for each cell
-    board: Board | None = None
-    powers: dict[Cell, str] | None = None
+    content: Any = None  # for a style that only one world has
+
+    def transposed(self) -> "Overlay":
+        return replace(
+            self, cells=self.cells[:, ::-1], links=None if self.links is None else self.links[..., ::-1]
+        )
 
 
 def as_cell(value: Any, shape: Shape) -> Cell | None:
@@ -63,8 +64,9 @@ def cell_in(item: Any, shape: Shape, ranked: bool = False) -> Cell | None:
     for part in parts:
         if is_path(part, shape):
             return as_cell(part[-1], shape)
-        if isinstance(part, Instance) and (cell := cell_in(Instance("", _shallow(part)), shape)):
-            return cell
+        for field in part.fields.values() if isinstance(part, Instance) else ():
+            if cell := as_cell(field, shape):
+                return cell
     if isinstance(item, tuple) and len(item) == 3:
         return as_cell(item[1:] if ranked else item[:2], shape)
     return None
@@ -104,17 +106,13 @@ def _entries(items: Collection[Any], shape: Shape, ranked: bool = False) -> Cell
     return _each(items, lambda item: cell_in(item, shape, ranked)) if cells is None else cells
 
 
-def _shallow(node: Instance) -> dict[str, Any]:
-    return {name: value for name, value in node.fields.items() if not isinstance(value, Instance)}
-
-
 def _links(paths: Iterable[Any], shape: Shape) -> Cells:
     pairs = {pair for path in paths for pair in pairwise(map(tuple, path))}
     ends = all_cells(list(chain.from_iterable(pairs)), shape)
     return np.empty((0, 2, 2), np.intp) if ends is None else ends.reshape(-1, 2, 2)
 
 
-def _grid(value: Any, shape: Shape) -> NDArray[Any] | None:
+def as_grid(value: Any, shape: Shape) -> NDArray[Any] | None:
     """The value as an array, if it is a number or None for each cell."""
     if isinstance(value, np.ndarray):
         return value if value.shape == shape and value.dtype.kind in "biuf" else None
@@ -138,16 +136,8 @@ def marker(value: Any, shape: Shape) -> Overlay | None:
     return Overlay("marker", np.array([cell])) if cell else None
 
 
-def board(value: Any, shape: Shape) -> Overlay | None:
-    if not isinstance(value, Board) and (grid := _grid(value, shape)) is not None and grid.dtype.kind in "iu":
-        with suppress(GeokitError):
-            value = Board(grid)
-    fits = isinstance(value, Board) and value.shape == shape
-    return Overlay("board", np.empty((0, 2), np.intp), board=value) if fits else None
-
-
 def shading(value: Any, shape: Shape) -> Overlay | None:
-    if (grid := _grid(value, shape)) is not None:
+    if (grid := as_grid(value, shape)) is not None:
         return Overlay("set", np.argwhere(grid))
     if not isinstance(value, set | frozenset | list | tuple | deque | dict):
         return None
@@ -210,7 +200,7 @@ def tree(value: Any, shape: Shape) -> Overlay | None:
 
 
 def heat(value: Any, shape: Shape) -> Overlay | None:
-    if (grid := _grid(value, shape)) is not None:
+    if (grid := as_grid(value, shape)) is not None:
         if grid.dtype.kind == "b":
             return None
         cells, numbers = np.argwhere(np.ones(shape)), grid.astype(float).ravel()
@@ -244,13 +234,20 @@ def moves(value: Any, shape: Shape) -> Overlay | None:
     return Overlay("move" if swaps is not value else "moves", ends, ends.reshape(-1, 2, 2), numbers)
 
 
-def powers(value: Any, shape: Shape) -> Overlay | None:
-    if not isinstance(value, dict):
+def groups(value: Any, shape: Shape) -> Overlay | None:
+    """Sets of cells: parents that lead to a root, which is its own parent; or a number for each cell's set."""
+    if not isinstance(value, dict) or (cells := all_cells(value, shape)) is None:
         return None
-    if not all(type(name) is str and name in POWERS for name in value.values()):
+    if all_cells(value.values(), shape) is None:
+        numbered = heat(value, shape)
+        return numbered and replace(numbered, style="groups")
+    place = {cell: number for number, cell in enumerate(value)}
+    above = roots = np.array([place.get(parent, -1) for parent in value.values()], np.intp)
+    for _ in range(len(cells).bit_length()):
+        roots = roots[roots]
+    if (above < 0).any() or (above[roots] != roots).any():
         return None
-    cells = all_cells(value, shape)
-    return Overlay("powers", cells, powers=value) if value and cells is not None else None
+    return Overlay("groups", cells, np.stack([cells, cells[above]], axis=1), roots.astype(float))
 
 
 STYLES: dict[str, Callable[[Any, Shape], Overlay | None]] = {
@@ -262,24 +259,20 @@ STYLES: dict[str, Callable[[Any, Shape], Overlay | None]] = {
     "heat": heat,
     "path": path,
     "paths": paths,
-    "board": board,
+    "groups": groups,
+    "board": lambda value, shape: None,  # which only the board's world draws
     "moves": moves,
     "text": lambda value, shape: None,
 }
 
 
-def guess(value: Any, shape: Shape, on_board: bool) -> Overlay | None:
+def guess(value: Any, shape: Shape) -> Overlay | None:
     """The likeliest way to draw a value."""
-    if isinstance(value, Board) or (on_board and _grid(value, shape) is not None):
-        return board(value, shape) or heat(value, shape) or shading(value, shape)
     if found := marker(value, shape):
-        return found
-    may_be_moves = on_board and isinstance(value, tuple | list | set | dict) and value
-    if may_be_moves and (found := moves(value, shape) or powers(value, shape)):
         return found
     if not isinstance(value, Collection) or isinstance(value, str) or not getattr(value, "size", 1):
         return None
-    if _grid(value, shape) is not None and shape[1] != 2:
+    if as_grid(value, shape) is not None and shape[1] != 2:
         return heat(value, shape) or shading(value, shape)
     if isinstance(value, np.ndarray):  # two columns may be a list of cells, or a narrow grid
         return queue(value, shape) or heat(value, shape)
@@ -288,7 +281,14 @@ def guess(value: Any, shape: Shape, on_board: bool) -> Overlay | None:
     if isinstance(value, dict):
         if set(map(type, value.values())) == {bool}:
             return shading([cell for cell, flag in value.items() if flag], shape)
-        return heat(value, shape) or tree(value, shape) or shading(value, shape)
+        has_root = any(cell == parent for cell, parent in value.items() if type(parent) is tuple)
+        is_forest = has_root and len(value) == shape[0] * shape[1]
+        return (
+            (is_forest and groups(value, shape))
+            or heat(value, shape)
+            or tree(value, shape)
+            or shading(value, shape)
+        )
     if type(value) in (list, set) and (found := moves(value, shape)):  # walls, or passages
         return found
     if isinstance(value, set | frozenset):

@@ -1,0 +1,1 @@
+"""What the facts mean: events, sentences, overlays and questions. It says only what the facts show."""

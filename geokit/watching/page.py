@@ -1,0 +1,66 @@
+"""One HTML file that steps with no kernel. Every step is drawn in advance."""
+
+import json
+from collections.abc import Sequence
+from html import escape
+from importlib.resources import files
+from string import Template
+
+import numpy as np
+
+from geokit.base.progress import progress
+from geokit.draw.svg import elements, svg_of
+from geokit.draw.theme import stylesheet
+from geokit.watching.frames import RaceFrames, RunFrames
+
+MOST_FRAMES, MOST_BYTES = 2500, 12_000_000
+
+
+def thinned(steps: Sequence[int], most: int, failing: int) -> tuple[list[int], str]:
+    """Evenly spaced steps with both ends and any failing line among them, and a notice if some were dropped."""
+    if len(steps) <= most:
+        return list(steps), ""
+    kept = sorted({failing, *(steps[index] for index in np.linspace(0, len(steps) - 1, most).astype(int))})
+    return kept, f"This run is long, so only {len(kept):,} of its {len(steps):,} events are shown."
+
+
+def page(frames: RunFrames | RaceFrames) -> tuple[str, str]:
+    """The text, and a notice of what it leaves out. A part that several steps share is stored once."""
+    parts: dict[str, int] = {}
+    events = set(frames.stops)
+
+    def stored(*texts: str) -> list[int]:
+        return [parts.setdefault(text, len(parts)) for text in texts]
+
+    def entry(step: int) -> dict[str, object]:
+        scene, heading, side, sentence = frames.at(step)
+        opening, closing = svg_of(scene, "\0").split("\0")
+        picture = stored(opening, *(elements([batch]) for batch in scene.flattened()), closing)
+        return {
+            "step": step,
+            "isEvent": step in events,
+            "stats": stored(heading),
+            "picture": picture,
+            "side": stored(*side),
+            "sentence": sentence,
+        }
+
+    entry(frames.stops[-2:][0])  # a late step is among the largest, so it tells how many will fit
+    most = min(max(MOST_BYTES // sum(map(len, parts)), 20), MOST_FRAMES)
+    steps, notice = thinned(
+        frames.steps if len(frames.steps) <= most else frames.stops, most, frames.opens_at
+    )
+    if len(frames.steps) > max(most, len(frames.stops)):
+        notice = (
+            f"{notice} Stepping by line is left out: its {len(frames.steps):,} steps would not fit.".strip()
+        )
+    entries = [entry(step) for step in progress(steps, "Steps")]
+    data = json.dumps({"parts": list(parts), "frames": entries, "opens": frames.opens_at, "notice": notice})
+    html = Template(files("geokit.watching").joinpath("page.html").read_text("utf-8")).substitute(
+        title=escape(frames.name),
+        style=stylesheet(),
+        kind="gk-race" * frames.is_wide,
+        data=data.replace("</", "<\\/").replace("<!", "\\u003c!"),  # so that nothing in it can end the script
+        milliseconds=round(1000 / frames.pace),
+    )
+    return html, notice
