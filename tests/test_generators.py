@@ -79,6 +79,7 @@ def tally(name, samples):
     return Counter(gk.generate(3, 3, name, seed).to_array().tobytes() for seed in range(samples))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("name", "uniform"), [("wilson", True), ("aldous_broder", True), ("prim", False)])
 def test_uniformity_over_the_192_trees(name, uniform):
     counts = tally(name, 192 * 30)

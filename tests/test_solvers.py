@@ -196,6 +196,7 @@ def test_how_much_astar_saves(loops, ratio):
     assert median(ratios) == pytest.approx(ratio, abs=0.08)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("name", "samples"), [("maze-32-32-2", 100), ("Berlin_0_256", 20), ("32room_000", 5)]
 )
