@@ -269,7 +269,8 @@ def damaged(draw):
     return bytes(data)
 
 
-@pytest.mark.parametrize("suffix", FORMATS)
+@pytest.mark.slow
+@pytest.mark.parametrize("suffix", {form.read: suffix for suffix, form in FORMATS.items()}.values())
 @settings(max_examples=400)
 @given(damaged() | st.binary(max_size=40) | st.text("#%+o|- .,;\t\n/[]01SG", max_size=30).map(str.encode))
 def test_readers_raise_only_geokit_errors(suffix, data):

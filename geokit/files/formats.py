@@ -7,6 +7,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any, NamedTuple
+from warnings import catch_warnings
 
 from geokit.base.errors import GeokitError, WrongType, warn
 from geokit.base.inputs import brief, one_of
@@ -40,7 +41,7 @@ FORMATS = {
     ".map": Format(plain.read, movingai.write_map, (Maze,)),
     ".scen": Format(movingai.read_scenarios, movingai.write_scenarios, (list,)),
     ".png": Format(png.read, png.write, (Maze,)),
-}
+} | dict.fromkeys((".jpg", ".jpeg", ".gif", ".bmp", ".webp"), Format(png.read, png.write, ()))
 
 PICTURES = Maze, Board, Scene
 EXPORTS = {".svg": PICTURES, ".png": PICTURES, ".pdf": PICTURES, ".gif": (Run, Race), ".html": (Run, Race)}
@@ -128,7 +129,8 @@ def encode(thing: Any, name: str, view: str | None = None) -> tuple[bytes, str]:
     if not isinstance(thing, Maze) or form.write is document.write:
         return data, ""
     try:
-        back = form.read(data, 0, "maze")
+        with catch_warnings(action="ignore"):
+            back = form.read(data, 0, "maze")
     except GeokitError as error:
         raise GeokitError(f"{name} would not load again: {error} Save it as .json.") from None
     same = thing.to_tiles() if back.tiled else thing

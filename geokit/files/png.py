@@ -1,84 +1,73 @@
-"""Black-and-white pictures on a regular grid. Black is wall."""
+"""Pictures of mazes. One is written in black and white; many sorts are read."""
 
 from io import BytesIO
-from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
-from geokit.base.errors import GeokitError
-from geokit.maze.arrays import Flags
-from geokit.maze.grid import Maze, from_sketch
+from geokit.base.errors import warn
+from geokit.base.limits import MAX_MAZE_SIDE
+from geokit.files.sight import guesses_at, has_posts, maze_of, maze_seen
+from geokit.maze.grid import Maze
 from geokit.maze.walls import floor_of
-from geokit.readers.sketch import Sketch
+from geokit.readers.colours import (
+    codes_of,
+)
+from geokit.readers.lattice import Flags
+
+LARGE = 500  # past this many tiles a side, a tile is written as one pixel
 
 
 def write(maze: Maze) -> bytes:
     from PIL import Image  # slow to import, and no other format needs it
 
+    buffer = BytesIO()
+    Image.fromarray(_pixels(maze)).save(buffer, "PNG")
+    return buffer.getvalue()
+
+
+def _pixels(maze: Maze) -> Flags:
     floor = floor_of(maze.to_tiles())
-    small = max(floor.shape) <= 500
+    small = max(floor.shape) <= LARGE
     for axis, count in enumerate(floor.shape):
         bands = ([8] if small else [1]) if maze.tiled else ([2, 14] if small else [1, 3])
         floor = floor.repeat(np.resize(bands, count), axis)
-    buffer = BytesIO()
-    Image.fromarray(floor).save(buffer, "PNG")
-    return buffer.getvalue()
+    return floor
+
+
+def _as_written(light: Flags) -> Maze | None:
+    """The maze that `write` draws just so, if there is one."""
+    for wall, pitch in (2, 16), (1, 4):
+        if min(light.shape) > pitch and all(size % pitch == wall for size in light.shape):
+            cells, lines = slice(wall, None, pitch), slice(0, None, pitch)
+            floor, gaps = light[cells, cells], (light[cells, lines], light[lines, cells])
+            if floor.any() and np.array_equal(_pixels(maze := maze_of(floor, gaps)), light):
+                return maze
+    for tiles in light[::8, ::8], light:
+        if (
+            tiles.any()
+            and max(tiles.shape) <= MAX_MAZE_SIDE
+            and np.array_equal(_pixels(maze := maze_of(tiles, None)), light)
+        ):
+            return maze
+    return None
 
 
 def read(data: bytes, wall: float | None, kind: str | None) -> Maze:
     from geokit.readers.images import on_white
 
-    image = on_white(BytesIO(data))
-    colours, grey = np.asarray(image), np.asarray(image.convert("L"))
-    unclear = (colours.max(axis=2) - colours.min(axis=2) > 90) | (abs(grey.astype(np.int16) - 128) < 40)
-    # Smoothing greys the edges of walls, so only a patch of grey or colour counts against the picture.
-    for y, x in np.argwhere(
-        unclear[:-2, :-2] & unclear[2:, 2:] & unclear[:-2, 2:] & unclear[2:, :-2] & unclear[1:-1, 1:-1]
-    )[:1]:
-        raise GeokitError(
-            f"The pixel at x={x}, y={y} is neither black (wall) nor white (floor). Paint it one of them."
+    codes = codes_of(np.asarray(on_white(BytesIO(data))))
+    written = _as_written(codes > 0) if data[24:26] == b"\1\0" else None  # a PNG of one bit a pixel
+    if written and not written.tiled:
+        return written
+    guesses = guesses_at(codes)
+    # Other programs' pictures can fit these tiles too, so a maze in an outer wall, or of larger tiles, goes first.
+    for guess in guesses:
+        reading, is_walled = guess.reading, guess.doors is not None
+        is_coarser = (
+            written and min(reading.floor.shape) > 5 and 3 * reading.floor.size < np.prod(written.shape)
         )
-    light = grey >= 128
-    if light.all() or not light.any():
-        raise GeokitError(
-            "The picture is all one colour, so its grid cannot be found. Draw black walls on white."
-        )
-    rows, cols = (np.flatnonzero(~light.all(axis=axis)) for axis in (1, 0))
-    cropped = light[rows[0] : rows[-1] + 1, cols[0] : cols[-1] + 1]
-    wall, cell = np.min([np.resize(_bands(pixels), 2) for pixels in (cropped, cropped.T)], axis=0)
-    tiles = _sampled(cropped, wall, cell) if cell > 2 * wall else None
-    if tiles is not None and tiles.size % 2 and tiles.size > 1 and tiles[1::2, 1::2].all():
-        gaps = tiles[1::2, 2:-1:2], tiles[2:-1:2, 1::2]
-        return from_sketch(Sketch(tiles[1::2, 1::2], 0, gaps))
-    for pixels in light, cropped:
-        bands = np.r_[_bands(pixels), _bands(pixels.T)]
-        size = np.gcd.reduce(bands)
-        if size == 1 and bands.min() >= 4:  # scaled by a fraction, so tiles differ by a pixel
-            size = bands[bands <= bands.min() + 1].mean()
-        if (size > 1 or np.mean(bands == 1) >= 0.5) and (tiles := _sampled(pixels, size, size)) is not None:
-            return from_sketch(Sketch(tiles))
-    raise GeokitError("The walls are not on a regular grid. Use an upright picture with cells of one size.")
-
-
-def _bands(light: Flags) -> NDArray[Any]:
-    """The heights of the bands of equal rows."""
-    return np.diff([0, *1 + np.flatnonzero((light[1:] != light[:-1]).any(axis=1)), len(light)])
-
-
-def _sampled(light: Flags, even: float, odd: float) -> Flags | None:
-    """A pixel from each place of a grid whose bands have these two widths in turn, if the picture fits it."""
-    middles = []
-    for pixels in light, light.T:
-        edges = np.r_[
-            0,
-            np.cumsum(
-                np.resize([even, odd], max(round(2 * len(pixels) / (even + odd) + (odd > even) * 0.5), 1))
-            ),
-        ]
-        edges = edges * len(pixels) / edges[-1]
-        cuts = np.cumsum(_bands(pixels))
-        if abs(cuts - edges[np.searchsorted(edges[1:] + edges[:-1], 2 * cuts)]).max() > 1:
-            return None
-        middles.append(((edges[1:] + edges[:-1]) / 2).astype(int))
-    return light[np.ix_(*middles)]
+        if not len(reading.doubts) and is_walled and (has_posts(reading) or is_coarser):
+            written = None
+    if written and written.shape == codes.shape:
+        warn("Each pixel of this picture was read as a tile.")
+    return written or maze_seen(codes, guesses)

@@ -1,11 +1,11 @@
-"""Reading a picture as grey levels, for masks and for mazes."""
+"""Opening a picture, for masks and for mazes."""
 
 import warnings
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
-from PIL import Image
+from PIL import Image, ImageOps
 
 from geokit.base.errors import GeokitError
 
@@ -18,13 +18,15 @@ def on_white(source: Any) -> Image.Image:
         image = source
         if not isinstance(source, Image.Image):
             with warnings.catch_warnings(action="error", category=Image.DecompressionBombWarning):
-                image = Image.open(source, formats=["PNG", "JPEG", "GIF", "BMP"])
+                image = Image.open(source, formats=["PNG", "JPEG", "GIF", "BMP", "WEBP"])
         if image.width * image.height > MAX_PIXELS:  # known from the header, before any pixel is read
             raise Image.DecompressionBombError
+        image = ImageOps.exif_transpose(image)
         if image.mode.startswith("I"):  # 16 bits a pixel
             image = Image.fromarray((np.asarray(image) >> 8).astype(np.uint8))
-        paper = Image.new("RGBA", image.size, "white")
-        return Image.alpha_composite(paper, image.convert("RGBA")).convert("RGB")
+        if image.mode[-1] == "A" or "transparency" in image.info:
+            image = Image.alpha_composite(Image.new("RGBA", image.size, "white"), image.convert("RGBA"))
+        return image.convert("RGB")  # type: ignore[no-any-return]
     except (Image.DecompressionBombError, Image.DecompressionBombWarning):
         raise GeokitError(
             f"This picture is past the limit of {MAX_PIXELS:,} pixels. Scale it down."

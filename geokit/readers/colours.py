@@ -1,0 +1,111 @@
+"""What is where in a picture: its margin, its two main colours, and its red and green marks.
+
+A pixel is kept as a code of five bits a channel, so any question about colour is one look-up in a table.
+"""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+Codes = NDArray[np.uint16]
+Flags = NDArray[np.bool_]
+Region = tuple[slice, slice]
+
+COLOURS = np.indices((32, 32, 32)).reshape(3, -1).T * 255 / 31
+_R, _G, _B = COLOURS.T
+RED = (_R > _G + 60) & (_R > _B + 60) & (abs(_G - _B) < 0.45 * (_R - np.minimum(_G, _B)))
+GREEN = (_G > _R + 40) & (_G > _B + 20)
+ALIKE = 40  # colours this near may differ only by a JPEG's noise
+
+
+def codes_of(pixels: NDArray[np.uint8]) -> Codes:
+    codes = np.zeros(pixels.shape[:2], np.uint16)
+    for channel in range(3):
+        codes = codes << 5 | pixels[..., channel] >> 3
+    return codes
+
+
+def unlike(code: int, by: float = ALIKE) -> Flags:
+    far: Flags = np.linalg.norm(COLOURS - COLOURS[code], axis=1) > by
+    return far
+
+
+def main_colours(codes: Codes) -> tuple[int, int] | None:
+    """The darker and the lighter. A wall's colour is spread over the picture, where a mark's is in one place."""
+    picked = (
+        np.random.PCG64(0).random_raw(100_000) % codes.size if codes.size > 100_000 else range(codes.size)
+    )
+    rows, cols = np.divmod(np.array(picked, np.intp), codes.shape[1])
+    sample = codes[rows, cols]
+    score = count = np.bincount(sample, minlength=len(COLOURS))
+    first = int(count.argmax())
+    for places in rows, cols:
+        mean, square = (np.bincount(sample, places**power, len(COLOURS)) / count.clip(1) for power in (1, 2))
+        score = score * np.sqrt(square - mean**2 + 1)
+    score = score * unlike(first) * ((COLOURS - COLOURS[first]) ** 2).sum(axis=1)  # blurred edges count less
+    dark, light = sorted((first, int(score.argmax())), key=lambda code: COLOURS[code] @ (3, 6, 1))
+    return (dark, light) if score.any() else None
+
+
+def astray(wall: int, floor: int) -> NDArray[Any]:
+    """For each code, how far it is from any blend of these two colours."""
+    blend = np.outer(_share(wall, floor), COLOURS[wall] - COLOURS[floor]) + COLOURS[floor]
+    return np.linalg.norm(COLOURS - blend, axis=1)  # type: ignore[no-any-return]
+
+
+def marks_of(hue: Flags, wall: int, floor: int, least: float = ALIKE) -> Flags:
+    """The codes of a mark in this hue. There are none if the maze itself is of that hue."""
+    return hue & (astray(wall, floor) > least) & ~hue[[wall, floor]].any()
+
+
+def palette(wall: int, floor: int) -> tuple[NDArray[np.uint8], Flags]:
+    """For each code: its tone, from 0 for floor to 100 for wall; and whether it is a mark's."""
+    is_mark, share = marks_of(RED, wall, floor) | marks_of(GREEN, wall, floor), _share(wall, floor)
+    is_other = (astray(wall, floor) > 2 * ALIKE) & (share < 1)
+    return np.select([is_mark, is_other], [0, 50], 100 * share).astype(np.uint8), is_mark
+
+
+def _share(wall: int, floor: int) -> NDArray[Any]:
+    step = COLOURS[wall] - COLOURS[floor]
+    return ((COLOURS - COLOURS[floor]) @ step / (step @ step)).clip(0, 1)  # type: ignore[no-any-return]
+
+
+def within_margin(codes: Codes, region: Region) -> Region | None:
+    """Where the drawing is, less any title, axis labels and arrows. None if no margin lies round it."""
+    part = codes[region]
+    if not part.size:
+        return None
+    rim = np.concatenate([part[0], part[-1], part[:, 0], part[:, -1]])
+    paper = int(np.bincount(rim).argmax())
+    drawn = unlike(paper, 1.5 * ALIKE)[part]
+    plain = drawn & ~(RED | GREEN)[part]
+    drawn = plain if plain.sum() > drawn.sum() / 2 else drawn
+    if not drawn.any():
+        return None
+    rows = cols = slice(None)
+    for _ in range(2):
+        rows = _extent(drawn[:, cols].sum(axis=1))
+        cols = _extent(drawn[rows].sum(axis=0))
+    if drawn[rows, cols].sum() < 0.6 * drawn.sum() or drawn[rows, cols].shape == part.shape:
+        return None
+    top, left = region[0].start, region[1].start
+    return slice(top + rows.start, top + rows.stop), slice(left + cols.start, left + cols.stop)
+
+
+def _extent(counts: NDArray[Any]) -> slice:
+    """From the first stretch with a long wall in it to the last, less ticks that stick out from its ends."""
+    starts, stops = np.flatnonzero(np.diff(np.r_[False, counts > 0, False])).reshape(-1, 2).T
+    walled = np.maximum.reduceat(counts, starts) > 0.6 * counts.max()
+    start, stop = int(starts[walled][0]), int(stops[walled][-1])
+    stretch = counts[start:stop] / counts.max()
+
+    def ticks(shares: NDArray[Any]) -> int:
+        depth = int((shares > 0.25).argmax())
+        return (
+            depth
+            if depth < max(len(shares), counts.max()) / 25 and shares[depth : depth + 2].max() > 0.7
+            else 0
+        )
+
+    return slice(start + ticks(stretch), stop - ticks(stretch[::-1]))
