@@ -14,7 +14,7 @@ class Metrics:
 
     cells: int
     dead_ends: int  # cells with one passage
-    junctions: int  # cells with three or four
+    junctions: int  # cells with three or more
     loops: int  # passages that could be closed with nothing cut off
     longest_path: int  # steps between the two cells that are farthest apart
     solution_share: float  # the share of cells that lie on the shortest route from start to goal
@@ -35,7 +35,7 @@ def metrics(maze: Maze) -> Metrics:
             loops += extra
             longest = max(longest, _diameter(maze, part, is_tree=not extra))
     share = len(solve(maze, algorithm="bfs").path) / len(exits)
-    return Metrics(len(exits), exits.count(1), exits.count(3) + exits.count(4), loops, longest, share)
+    return Metrics(len(exits), exits.count(1), sum(count > 2 for count in exits), loops, longest, share)
 
 
 def _diameter(maze: Maze, part: dict[Cell, float], is_tree: bool) -> int:
