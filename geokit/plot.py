@@ -1,6 +1,7 @@
 """matplotlib plots. Each draws on `ax`, or on a new figure, and returns the axes."""
 
 from collections.abc import Callable, Sequence
+from itertools import product
 from statistics import fmean, stdev
 from typing import Any
 
@@ -10,8 +11,10 @@ from matplotlib.cm import ScalarMappable
 from matplotlib.colors import LinearSegmentedColormap, Normalize
 from matplotlib.ticker import PercentFormatter
 
+from geokit.base.errors import GeokitError
 from geokit.base.guard import name_of
-from geokit.base.inputs import Cell, cell_within, instance_of, one_of, whole_number
+from geokit.base.inputs import Cell, cell_within, function_of, instance_of, list_of, one_of, whole_number
+from geokit.base.limits import MAX_MAZE_SIDE
 from geokit.base.progress import progress
 from geokit.base.seeds import choose_seed
 from geokit.draw import mazes
@@ -21,14 +24,15 @@ from geokit.draw.scene import Lines, Scene, Shapes
 from geokit.draw.theme import BLUE, GREEN, INK, LIGHT, ORANGE, PINK, RED, SKY, ramp
 from geokit.draw.view import View
 from geokit.edge.generate import GENERATORS, generate
-from geokit.edge.solve import Route, distances
+from geokit.edge.solve import SOLVERS, Route, distances
 from geokit.experiments.metrics import metrics
 from geokit.experiments.simulate import simulate
 from geokit.experiments.tournament import Tournament
 from geokit.maze.grid import Maze, as_maze
 
-__all__ = ["cascade_depths", "flood", "generators", "maze", "tournament"]
+__all__ = ["cascade_depths", "flood", "generators", "growth", "maze", "tournament"]
 
+PAINTS = BLUE, ORANGE, GREEN, PINK, RED, SKY
 MEASURES = {
     "dead_ends": "Dead ends, as a share of cells",
     "junctions": "Junctions, as a share of cells",
@@ -40,7 +44,8 @@ MEASURES = {
 def maze(maze: Maze, path: Route | Sequence[Cell] = (), ax: Axes | None = None) -> Axes:
     """A maze from above, with a path on it if one is given."""
     view = _view(maze)
-    cells = [cell_within(maze.shape, cell) for cell in (path.path if isinstance(path, Route) else path)]
+    listed = path.path if isinstance(path, Route) else list_of("path", path, "[(0, 0), (0, 1)]")
+    cells = [cell_within(maze.shape, cell) for cell in listed]
     line = [Lines(view.centres(cells)[None], GREEN, width=view.unit * 0.24)] if len(cells) > 1 else []
     return _draw(maze, [*mazes.ground(maze, view, LIGHT), *line], maze.start, maze.goals, ax)
 
@@ -68,8 +73,10 @@ def generators(
 ) -> Axes:
     """One measure for each generator: the mean and standard deviation over some square mazes."""
     one_of("measure", measure, MEASURES)
-    samples, seed = whole_number("samples", samples, 2), choose_seed(seed)
-    chosen = algorithms or [name for name in GENERATORS if name not in ("tunneler", "caves")]
+    samples, seed = whole_number("samples", samples, 2, 10_000), choose_seed(seed)
+    size = whole_number("size", size, 1, MAX_MAZE_SIDE)
+    chosen = [] if algorithms is None else list_of("algorithms", algorithms, '["prim", "wilson"]', 100)
+    chosen = chosen or [name for name in GENERATORS if name not in ("tunneler", "caves")]
     rows = []
     for algorithm in progress(chosen, "Generators"):
         measured = [metrics(generate(size, size, algorithm, seed + sample)) for sample in range(samples)]
@@ -87,7 +94,7 @@ def generators(
 
 def tournament(result: Tournament, ax: Axes | None = None) -> Axes:
     """Each bot's mean score, with its 95% confidence interval."""
-    table = instance_of(Tournament, result, "gk.tournament()").table[::-1]
+    table = instance_of(Tournament, result, "gk.tournament()", "result").table[::-1]
     margins = [row.high - row.mean if np.isfinite(row.high) else 0 for row in table]
     return _bars(
         [row.mean for row in table],
@@ -111,6 +118,12 @@ def cascade_depths(
 
     With one height, it is drawn against the number of kinds.
     """
+    kinds = list_of("kinds", kinds, "[3, 4, 5]", len(PAINTS))
+    heights = [
+        whole_number("Each of heights", each, 1) for each in list_of("heights", heights, "[4, 8]", 100)
+    ]
+    if not kinds or not heights:
+        raise GeokitError("kinds and heights each need at least one number.")
     seed, ax = choose_seed(seed), _axes(ax)
     means = np.array(
         [
@@ -121,9 +134,7 @@ def cascade_depths(
     if len(heights) == 1:
         ax.plot(kinds, means[:, 0], "o-", color=BLUE)
     else:
-        for count, line, colour, marker in zip(
-            kinds, means, (BLUE, ORANGE, GREEN, PINK, RED, SKY), "os^Dv*", strict=False
-        ):
+        for count, line, colour, marker in zip(kinds, means, PAINTS, "os^Dv*", strict=False):
             ax.plot(heights, line, marker=marker, color=colour, label=f"{count} kinds")
         ax.legend(frameon=False)
     label, ticks = ("Kinds", kinds) if len(heights) == 1 else ("Rows", heights)
@@ -132,10 +143,57 @@ def cascade_depths(
     return ax
 
 
+def growth(
+    *functions: str | Callable[..., Any],
+    sizes: Sequence[int] = (10, 20, 40),
+    inputs: Callable[[int], Any] | None = None,
+    ax: Axes | None = None,
+) -> Axes:
+    """Work against size, on log scales, with each function's fitted exponent. Work is counted, not timed.
+
+    Each size is the side of a square maze or board, unless `inputs(size)` makes the arguments.
+    """
+    from geokit.checks.growth import exponent, usual_inputs, work_of
+
+    named: dict[str, Any] = {**SOLVERS, **GENERATORS}
+    chosen = [each if callable(each) else named[one_of("algorithm", each, named)] for each in functions]
+    least, most = (3, 300) if inputs is None else (1, 10_000_000)
+    sizes = sorted(
+        {
+            whole_number("Each of sizes", size, least, most)
+            for size in list_of("sizes", sizes, "[10, 20, 40]", 20)
+        }
+    )
+    if not 1 <= len(chosen) <= len(PAINTS) or len(sizes) < 2:
+        raise GeokitError(f"growth needs 1 to {len(PAINTS)} functions, and two or more different sizes.")
+    makers = [
+        usual_inputs(each) if inputs is None else function_of("inputs", inputs, "inputs(size)")
+        for each in chosen
+    ]
+    counts, works = [size**2 for size in sizes] if inputs is None else sizes, []
+    for (function, make), size in progress(list(product(zip(chosen, makers, strict=True), sizes)), "Runs"):
+        case = make(size)
+        works.append(work_of(function, case if isinstance(case, tuple) else (case,)))
+    ax = _axes(ax)
+    for function, line, colour, marker in zip(
+        chosen, np.reshape(works, (len(chosen), -1)), PAINTS, "os^Dv*", strict=False
+    ):
+        label = f"{name_of(function)}: exponent {round(exponent(counts, list(line)), 1) + 0:.1f}"
+        ax.loglog(counts, line, marker=marker, color=colour, label=label)
+    ax.legend(ax.lines, [str(line.get_label()) for line in ax.lines], frameon=False)
+    ax.set(xlabel="Cells" if inputs is None else "Size", ylabel="Work: lines run, and items gone through")
+    ax.set_xticks(counts, [f"{count:,}" for count in counts])
+    ax.set_xticks([], minor=True)
+    ax.spines[["top", "right"]].set_visible(False)
+    return ax
+
+
 def _axes(ax: Axes | None) -> Axes:
     from matplotlib import pyplot  # only a new figure needs it, and it starts a backend
 
-    return ax or pyplot.subplots(figsize=(6, 3.6), layout="constrained")[1]
+    if ax is None:
+        return pyplot.subplots(figsize=(6, 3.6), layout="constrained")[1]
+    return instance_of(Axes, ax, "pyplot.gca()", "ax")
 
 
 def _bars(lengths: Any, margins: Any, names: Any, label: str, ax: Axes | None) -> Axes:

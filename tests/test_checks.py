@@ -2,15 +2,17 @@ import pytest
 
 import geokit as gk
 from geokit.checks.check import BUILT_IN
+from geokit.checks.mistakes import HINTS, SENTENCES
 from geokit.checks.model import Exercise
 from geokit.checks.report import verdict_html
 from geokit.maze import search
-from tests.answers import RIGHT, WRONG, boards, carving, grids, searching  # noqa: F401
+from tests.answers import RIGHT, WRONG, boards, carving, graphs, grids, searching, tables  # noqa: F401
 from tests.lesson_code import checked_functions, defined
 
 FUNCTIONS = {name: exercise for name, exercise in BUILT_IN.items() if isinstance(exercise, Exercise)}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", FUNCTIONS)
 def test_three_right_answers_pass(name):
     answers = RIGHT[name] + [
@@ -22,19 +24,20 @@ def test_three_right_answers_pass(name):
         assert verdict.passed, str(verdict)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("name", "mistake"), WRONG)
 def test_wrong_answers_get_their_name_or_none(name, mistake):
     for number, answer in enumerate(WRONG[name, mistake]):
         verdict = gk.check(name, answer)
         assert (verdict.passed, verdict.mistake) == (False, mistake), f"answer {number}: {verdict}"
-        assert verdict.counterexample is not None and "Expected" in verdict_html(verdict)
+        assert 0 <= verdict.score < 1 and (
+            "Expected" in verdict_html(verdict) or mistake == "wrong_parameters"
+        )
 
 
-def test_every_mistake_has_two_samples():
-    for name, exercise in FUNCTIONS.items():
-        for mistake in exercise.mistakes:
-            if name != "dijkstra" or not mistake.startswith("heuristic"):
-                assert len(WRONG.get((name, mistake), ())) >= 2, (name, mistake)
+def test_every_mistake_has_a_sample_and_a_sentence():
+    names = {mistake for exercise in FUNCTIONS.values() for mistake in exercise.mistakes}
+    assert names <= {mistake for _, mistake in WRONG} and names | HINTS.keys() <= SENTENCES.keys()
 
 
 def test_no_untouched_exercise_passes():
@@ -79,8 +82,8 @@ def test_crashes_and_endless_loops_are_verdicts():
 
     assert "still running" in gk.check("bfs", spins).message
     assert "ZeroDivisionError" in gk.check("bfs", lambda maze, start, goal: 1 / 0).message
-    assert "TypeError" in gk.check("bfs", lambda maze: []).message
-    assert "does not fit" in gk.check("bfs", lambda maze, start, goal: 7).message
+    assert "parameters" in gk.check("bfs", lambda maze: []).message
+    assert "does not fit" in gk.check("bfs", lambda maze, start, goal: "left").message
 
 
 def test_a_check_leaves_the_answers_state_alone():

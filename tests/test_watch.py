@@ -229,5 +229,3 @@ def test_race_tables():
     ]
     assert mine == table[0] | {"name": "textbook"}
     assert [row["carved"] for row in gk.race(["prim", "wilson"], gk.Maze(4, 4)).table] == [15, 15]
-
-

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from functools import partial
-from itertools import groupby, product
+from itertools import chain, groupby, product
 from operator import le
 from statistics import fmean
 from typing import Any
@@ -16,6 +16,7 @@ from geokit.checks.model import (
     Challenge,
     Exercise,
     Fault,
+    Growth,
     Test,
     Trial,
     as_pair,
@@ -23,6 +24,7 @@ from geokit.checks.model import (
     cell_set,
     every_failure,
     failures,
+    of_kind,
 )
 from geokit.edge.boards import cascade
 from geokit.match3 import bots
@@ -31,7 +33,17 @@ from geokit.match3.gravity import clear, fall
 from geokit.match3.matching import EMPTY, Move, find_matches, legal_moves, transpose
 from geokit.match3.rounds import find_runs
 
-MATCHED = ["AAA/ABC/ACB", "AAAAAB", "A/A/A/A/A/B", "BCA/AAB", ".../..A/.BA", "AAABBB", "AB/AB/AB/CA"]
+MATCHED = [
+    "AAA/ABC/ACB",
+    "AAAAAB",
+    "A/A/A/A/A/B",
+    "BCA/AAB",
+    ".../..A/.BA",
+    "AAABBB",
+    "AB/AB/AB/CA",
+    "AAA/BCB/AAA",
+    "ABA/ACA/ABA",
+]
 DEAD = ["ABC/BCA/CAB", "AB/CD", "ABCD/CDAB/ABCD"]
 
 
@@ -64,7 +76,7 @@ def misses_only(excused: Callable[[tuple[Cell, ...], Board, set[Cell]], bool]) -
             set(run) <= found or excused(run, board, found) for run in find_runs(board)
         )
 
-    return every_failure(test)
+    return lambda trials: len(failures(trials)) > 4 and every_failure(test)(trials)  # fewer may fit by chance
 
 
 def is_across(run: tuple[Cell, ...]) -> bool:
@@ -100,6 +112,10 @@ def stops_short(trial: Trial) -> bool:
 def moves_the_last_column(trial: Trial) -> bool:
     before, after = transpose(trial.case[0]), transpose(as_board(trial.result))
     return len(before) > 1 and before[-1] != after[-1]
+
+
+def slides_along_rows(to_the_left: bool, board: Board) -> list[list[int]]:
+    return [sorted(row, key=bool, reverse=to_the_left) for row in board]
 
 
 def settle(board: Board) -> Board:
@@ -141,6 +157,20 @@ def playable_boards() -> Iterator[Case]:
     yield from ((Board.from_text(text),) for text in [*DEAD, "AABA", "A/B/A/A"])
 
 
+def moves_where(test: Callable[..., bool], board: Board) -> list[Move]:
+    return [move for move in legal_moves(board) if test(board, *move)]
+
+
+def matches_at(end: int, board: Board, a: Cell, b: Cell) -> bool:
+    return (a, b)[end] in find_matches(board.swapped(a, b))
+
+
+def misses_the_far_edges(trial: Trial) -> bool:
+    (rows, cols), legal = trial.case[0].shape, set(legal_moves(*trial.case))
+    missed = legal - set(trial.answer)
+    return set(trial.answer) < legal and all(row == rows - 1 or col == cols - 1 for _, (row, col) in missed)
+
+
 def never_undone(order: Callable[[Move], Any], keeps: tuple[bool, ...], board: Board) -> list[Move]:
     """Try each swap in some order, and leave in place those whose success is among `keeps`."""
     cells, found = board.cells, []
@@ -180,7 +210,7 @@ def beats_greedy(trials: list[Trial]) -> None:
     yours, greedy = fmean(pair[0] for pair in pairs), fmean(pair[1] for pair in pairs)
     if yours <= 1.05 * greedy:
         worst = min(pairs, key=lambda pair: pair[0] - pair[1])[2]
-        worst.fault = f"Its moves average {yours:.0f} points, and greedy's {greedy:.0f}. Beat greedy by 5%."
+        worst.fault = Fault("weak", f"Its moves average {yours:.0f} points, and greedy's {greedy:.0f}.")
 
 
 def five_rounds(board: Board) -> str:
@@ -197,14 +227,18 @@ def lines() -> Iterator[Case]:
 
 EXERCISES = [
     Exercise(
+        "runs",
         "runs(line) -> a set of positions",
         lines,
         runs,
         ["Walk along the line, and remember where the present group began.", "When does the last group end?"],
         MATCHING_MISTAKES,
         lambda result: {place.__index__() for place in result},
+        forbid=["gk.find_matches"],
+        growth=Growth(lambda side: ([1 + place // 4 % 3 for place in range(side * side)],), "tiles"),
     ),
     Exercise(
+        "transpose",
         "transpose(rows) -> a list of lists",
         lambda: [
             ([[r * cols + c for c in range(cols)] for r in range(rows)],)
@@ -215,6 +249,7 @@ EXERCISES = [
         tidy=lambda result: [list(column) for column in result],
     ),
     Exercise(
+        "find_matches",
         "find_matches(board) -> a set of cells",
         partial(scattered, 90, (0, 1, 1, 1, 2, 2, 8), *MATCHED),
         find_matches,
@@ -222,10 +257,21 @@ EXERCISES = [
             "Solve one line first. Then every row is that same problem.",
             "A column is a row of the transposed board.",
         ],
-        {"rows_only": misses_only(lambda run, *_: not is_across(run)), **MATCHING_MISTAKES},
+        {
+            "rows_only": behaves_like(
+                lambda board: {cell for run in find_runs(board) if is_across(run) for cell in run}
+            ),
+            "columns_only": behaves_like(
+                lambda board: {cell for run in find_runs(board) if not is_across(run) for cell in run}
+            ),
+            **MATCHING_MISTAKES,
+        },
         cell_set,
+        forbid=["gk.find_matches", "gk.cascade"],
+        growth=Growth(lambda side: (Board([[1 + row % 3] * side for row in range(side)]),)),
     ),
     Exercise(
+        "fall",
         "fall(board) -> a Board or a list of rows",
         partial(scattered, 60, (0, 0, 1, 2, 3, 4), "A/B/./.", "A./.B/../C.", "../..", "AB"),
         fall,
@@ -237,28 +283,46 @@ EXERCISES = [
             "one_cell_fall": lambda trials: (
                 all(map(stops_short, failures(trials))) and any(map(moves_the_last_column, failures(trials)))
             ),
+            "order_changed": every_failure(
+                lambda t: (
+                    stacks(t.answer) != stacks(*t.case)
+                    and [*map(sorted, stacks(t.answer))] == [*map(sorted, stacks(*t.case))]
+                )
+            ),
+            "falls_the_wrong_way": behaves_like(
+                lambda board: list(fall(Board(list(board)[::-1])))[::-1],
+                *(partial(slides_along_rows, way) for way in (False, True)),
+            ),
+            "tiles_lost": every_failure(lambda t: sorted(chain(*t.answer)) != sorted(chain(*t.case[0]))),
         },
         as_board,
+        forbid=["gk.fall", "gk.cascade"],
     ),
     Exercise(
+        "settle",
         "settle(board) -> a Board or a list of rows",
         resting_boards,
         settle,
         ["One round is: find, clear, fall.", "How do you know that there will be no further round?"],
         {
             "one_round_only": behaves_like(lambda board: fall(clear(board, find_matches(board)))),
+            "no_gravity": behaves_like(lambda board: clear(board, find_matches(board))),
             "clearing_while_scanning": clears_while_scanning,
         },
         as_board,
+        forbid=["gk.cascade"],
     ),
     Exercise(
+        "share_past",
         "share_past(depths, limit) -> a number from 0 to 1",
         lambda: product([[1], [1, 2, 3, 4], [10, 11, 10, 1, 12], [3, 3, 3]], [0, 1, 3, 10]),
         lambda depths, limit: sum(depth > limit for depth in depths) / len(depths),
         ["Count, then divide.", "Is a cascade of exactly ten rounds cut short by a limit of ten?"],
-        tidy=lambda result: round(float(result), 9),
+        {"count_not_share": behaves_like(lambda depths, limit: sum(depth > limit for depth in depths))},
+        lambda result: round(float(result), 9),
     ),
     Exercise(
+        "legal_moves",
         "legal_moves(board) -> a list of pairs of cells",
         playable_boards,
         legal_moves,
@@ -273,6 +337,12 @@ EXERCISES = [
                 )
             ),
             "dead_board": every_failure(lambda trial: not legal_moves(trial.case[0])),
+            "one_direction": behaves_like(
+                partial(moves_where, lambda board, a, b: a[0] == b[0]),
+                partial(moves_where, lambda board, a, b: a[1] == b[1]),
+            ),
+            "one_end_only": behaves_like(*(partial(moves_where, partial(matches_at, end)) for end in (0, 1))),
+            "edge_missed": every_failure(misses_the_far_edges),
             "swap_not_undone": behaves_like(
                 *(
                     partial(never_undone, *way)
@@ -282,8 +352,11 @@ EXERCISES = [
         },
         move_list,
         admits=lambda board: not find_matches(board),
+        forbid=["gk.legal_moves"],
+        steps=2_000_000,
     ),
     Exercise(
+        "bot",
         "bot(board) -> a pair of cells, or None",
         lambda: [
             *((Board.random(6, 6, 4, seed),) for seed in range(30)),
@@ -291,16 +364,21 @@ EXERCISES = [
         ],
         lambda board: bots.lookahead(board) if legal_moves(board) else None,
         ["Greedy counts only the first round.", "Some later rounds need no refill, so they can be foreseen."],
-        {"dead_board": every_failure(lambda trial: not legal_moves(trial.case[0]))},
+        {
+            "dead_board": every_failure(lambda trial: not legal_moves(trial.case[0])),
+            "too_weak": of_kind("weak"),
+        },
         judge=judge_move,
         overall=beats_greedy,
-        admits=lambda *case: False,
+        forbid=["gk.bots.lookahead", "gk.bots.monte_carlo"],
+        shrinks=False,
         steps=6_000_000,
     ),
     Challenge(
         "five_rounds",
         Board,
         five_rounds,
+        lambda board: any(map(any, board)),
         [
             "Work backwards from the last round.",
             "Split a run in two, and wedge the round before it into the gap.",

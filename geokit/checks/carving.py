@@ -7,10 +7,12 @@ from typing import Any
 from geokit.base.inputs import Cell, counted
 from geokit.base.seeds import stream
 from geokit.checks.grids import truth
+from geokit.checks.growth import blank
 from geokit.checks.model import (
     Case,
     Exercise,
     Fault,
+    Growth,
     Test,
     Trial,
     behaves_like,
@@ -41,7 +43,11 @@ def passages(maze: Maze) -> list[tuple[Cell, Cell]]:
 
 
 def judge_perfect(maze: Maze, *given: Any) -> str | None:
-    parts = {min(flood_fill(maze, cell)) for cell in maze.cells}
+    parts, reached = [], set[Cell]()
+    for cell in maze.cells:
+        if cell not in reached:
+            parts.append(cell)
+            reached |= flood_fill(maze, cell)
     if loops := len(passages(maze)) - len(maze.cells) + len(parts):
         return Fault("cycles", f"The maze has {counted(loops, 'loop')}.")
     if len(parts) > 1:
@@ -57,9 +63,7 @@ def judge_depth_first(maze: Maze, *given: Any) -> str | None:
     pairs = [(a, b) for a in maze.cells for b in maze.adjacent(a)]
     if any(all(abs(steps[root][a] - steps[root][b]) == steps[a][b] for a, b in pairs) for root in maze.cells):
         return None
-    return Fault(
-        "order", "The maze is perfect, but no backtracker makes it: always go on from the newest cell."
-    )
+    return Fault("order", "The maze is perfect, but no backtracker makes it.")
 
 
 def varies(trials: list[Trial]) -> None:
@@ -129,29 +133,57 @@ def keeps_loops(trials: list[Trial]) -> bool:
     )
 
 
-carver = partial(Exercise, cases=blank_mazes, overall=varies, in_place=True)
+def joins_walls_at_random(trials: list[Trial]) -> None:
+    """Kruskal's passages begin as many separate patches, and no wall is sure to go."""
+    varies(trials)
+    largest = max(trials, key=lambda trial: len(trial.case[0].cells))
+    alike = [set(passages(trial.result)) for trial in trials if trial.case[0].shape == REPEATED]
+    if failures(trials):
+        return
+    if max(map(patches_begun, trials)) < 4:
+        largest.fault = Fault("other", "It grows its passages out from one place.")
+    elif always := set.intersection(*alike):
+        largest.fault = Fault(
+            "other", "In every maze of {}×{} it joins {} to {}.".format(*REPEATED, *min(always))
+        )
+
+
+def patches_begun(trial: Trial) -> int:
+    """How many passages joined two cells that were both untouched."""
+    touched: set[Cell] = set()
+    begun = 0
+    for pair in trial.carved:
+        begun += touched.isdisjoint(pair)
+        touched.update(pair)
+    return begun
+
+
+carver = partial(Exercise, cases=blank_mazes, overall=varies, in_place=(0,), forbid=["gk.generate"])
+NO_MAZE = {
+    "never_carves": lambda trials: not any(t.carved or t.error for t in trials),
+    "not_random": of_kind("same"),
+}
 NOT_PERFECT = {"cycles": shows("cycles"), "cells_left_out": shows("pieces")}
+backtracker = partial(
+    carver,
+    solution=generators.backtracker,
+    hints=["At a dead end, where was the last choice?", "What was free on the way in may not be now."],
+    mistakes={
+        **NO_MAZE,
+        "no_backing_up": never_backs_up,
+        "stale_neighbor_list": every_failure(carves_from_stale_list),
+        **NOT_PERFECT,
+        "not_depth_first": of_kind("order"),
+    },
+    judge=judge_depth_first,
+    growth=Growth(blank),
+)
 
 EXERCISES = [
-    carver(
-        "backtracker(maze, rng)",
-        solution=generators.backtracker,
-        hints=["At a dead end, where was the last choice?", "What was free on the way in may not be now."],
-        mistakes={
-            "no_backing_up": never_backs_up,
-            "stale_neighbor_list": every_failure(carves_from_stale_list),
-        }
-        | NOT_PERFECT,
-        judge=judge_depth_first,
-    ),
-    carver(
-        "kruskal(maze, rng)",
-        solution=generators.kruskal,
-        hints=["List every wall once, then shuffle.", "To join two sets, which cell's parent has to change?"],
-        mistakes=NOT_PERFECT,
-        judge=judge_perfect,
-    ),
+    backtracker("backtracker", "backtracker(maze, rng)"),
+    backtracker("stack_backtracker", "stack_backtracker(maze, rng)", forbid=["gk.generate", "recursion"]),
     Exercise(
+        "same_set",
         "same_set(parent, a, b) -> True or False",
         forests,
         same_set,
@@ -159,16 +191,28 @@ EXERCISES = [
         {"parents_not_roots": behaves_like(partial(same_set, most=1), partial(same_set, most=2))},
         truth,
     ),
+    carver(
+        "kruskal",
+        "kruskal(maze, rng)",
+        solution=generators.kruskal,
+        hints=["List every wall once, then shuffle.", "To join two sets, which cell's parent has to change?"],
+        mistakes={**NO_MAZE, **NOT_PERFECT, "not_kruskal": of_kind("other")},
+        judge=judge_perfect,
+        overall=joins_walls_at_random,
+        growth=Growth(blank, tolerated=1.75),  # the lesson's trees are not kept flat
+    ),
     Exercise(
+        "erase_loops",
         "erase_loops(walk) -> a list of cells",
         walks,
         erase_loops,
         ["Build the path a cell at a time.", "When the next cell is on the path already, what was the loop?"],
         {"loops_not_erased": keeps_loops},
         cell_list,
-        admits=lambda *case: False,
+        shrinks=False,
     ),
     Exercise(
+        "dead_end_share",
         "dead_end_share(maze) -> a number from 0 to 1",
         lambda: [
             (generate(1 + seed % 5, 1 + seed % 7, "prim", seed, loops=seed % 3 / 8),) for seed in range(21)
@@ -178,6 +222,8 @@ EXERCISES = [
             "How many ways lead out of a dead end?",
             "maze.adjacent ignores walls, and maze.neighbors does not.",
         ],
-        tidy=lambda result: round(float(result), 9),
+        {"count_not_share": behaves_like(lambda maze: metrics(maze).dead_ends)},
+        lambda result: round(float(result), 9),
+        forbid=["gk.metrics"],
     ),
 ]

@@ -1,72 +1,108 @@
-"""`check`: try an answer on many inputs, name its mistake if one fits all the evidence, and shrink it."""
+"""`check` tries an answer on many inputs, and `exercise` adds one of a teacher's own."""
 
 import copy
 import inspect
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from functools import cache
-from time import perf_counter
+from dataclasses import replace
+from functools import partial
 from typing import Any
 
-from geokit.base.errors import GeokitError
-from geokit.base.inputs import brief, counted, instance_of, one_of
-from geokit.checks import boards, carving, grids, searching, touring
-from geokit.checks.mistakes import SENTENCES
-from geokit.checks.model import Challenge, Exercise, Test, Trial, behaves_like, failures
-from geokit.checks.paths import HalfAndHalf
-from geokit.checks.shrink import size_of, smaller
-from geokit.checks.trials import attempt, has_changed, restored, stores_of
-from geokit.checks.verdict import NOTHING, Verdict
+from geokit.base.errors import GeokitError, WrongType
+from geokit.base.guard import Guard, name_of
+from geokit.base.inputs import brief, counted, function_of, instance_of, list_of, one_of
+from geokit.checks import boards, carving, graphs, grids, searching, tables, touring
+from geokit.checks.compare import same
+from geokit.checks.diagnose import diagnose
+from geokit.checks.forbid import function_called, is_ours
+from geokit.checks.growth import remark_on_growth
+from geokit.checks.model import Case, Challenge, Exercise, Trial, behaves_like, failures
+from geokit.checks.source import is_unwritten, leaving_no_mark
+from geokit.checks.trials import attempt, right_answer, run
+from geokit.checks.verdict import Verdict
 
-BUILT_IN = {
-    each.name: each for topic in (grids, boards, carving, searching, touring) for each in topic.EXERCISES
-}
-EXERCISES: dict[str, Exercise | Challenge] = dict(BUILT_IN)
-# Once an answer is known to be wrong, more evidence and a smaller example are worth only so much waiting.
-EVIDENCE_SECONDS, SHRINKING_SECONDS = 0.9, 0.4
+IN_LESSON_ORDER: list[Any] = [
+    *grids.NEIGHBOURS,
+    *boards.EXERCISES,
+    *grids.PROJECTION,
+    *(each for topic in (carving, searching, touring, tables, graphs) for each in topic.EXERCISES),
+]
+BUILT_IN: dict[str, Exercise | Challenge] = {each.name: each for each in IN_LESSON_ORDER}
+EXERCISES = dict(BUILT_IN)
+EVIDENCE = 4  # once an answer is known to be wrong, it gets this many calls' budgets for the other inputs
+SLACK = 30  # an answer may take this many times the steps of a teacher's solution
+SOLUTION_SECONDS = 10  # for a teacher's solution, on one input
 
 
 def check(name: str, answer: Any) -> Verdict:
     """Judge a function, or the board or maze that answers a challenge."""
     exercise = EXERCISES[one_of("exercise", name, EXERCISES)]
-    waiting = Verdict(
-        name,
-        False,
-        "Not attempted yet: it returns nothing and changes nothing. Write it, then run this again.",
-        attempted=False,
-    )
-    waiting._hints = exercise.hints
     if answer is None or answer is ...:
-        return waiting
+        return _waiting(exercise)
     if isinstance(exercise, Challenge):
-        if not isinstance(answer, exercise.wanted):
-            raise GeokitError(f"The answer to {name} is a {exercise.wanted.__name__}, not {brief(answer)}.")
+        instance_of(exercise.wanted, answer, f"editor.{exercise.wanted.__name__.lower()}", "answer")
+        if not exercise.is_begun(answer):
+            return _waiting(exercise)
         shortfall = exercise.shortfall(answer)
-        return Verdict(name, not shortfall, shortfall or "Passed.", _hints=exercise.hints)
-    if not callable(answer):
-        raise GeokitError(
-            f'check needs the function itself, with no brackets after it: gk.check("{name}", {name}).'
+        return Verdict(
+            name, not shortfall, shortfall or "Passed.", score=float(not shortfall), _hints=exercise.hints
         )
+    return _judged(exercise, function_of("answer", answer, exercise.signature.partition(" ->")[0]))
 
-    with restored(stores := stores_of(answer)) as before:
-        trials = _try_all(exercise, answer)
-        if all(_is_blank(trial) for trial in trials):
-            return waiting
+
+def _waiting(exercise: Exercise | Challenge) -> Verdict:
+    task = "Paint your answer" if isinstance(exercise, Challenge) else "Write the function"
+    message = f"Not attempted yet. {task}, then run this again."
+    return Verdict(exercise.name, False, message, attempted=False, _hints=exercise.hints)
+
+
+def _judged(exercise: Exercise, function: Callable[..., Any]) -> Verdict:
+    cases = exercise.inputs
+    if not _accepts(function, cases[0]):
+        message = f"Its parameters do not fit {exercise.signature}."
+        return Verdict(exercise.name, False, message, "wrong_parameters", _hints=exercise.hints)
+    with leaving_no_mark(function) as stores:
+        trials = _try_all(exercise, function, [*cases, *cases[:3]])  # some twice, in case it remembers
+        if failures(trials) and all(_is_blank(trial, function) for trial in trials):
+            return _waiting(exercise)
+        score = (len(trials) - len(failures(trials))) / (len(cases) + len(cases[:3]))
         if not failures(trials):
             exercise.overall(trials)
-        if not failures(trials):
-            return Verdict(
-                name, True, f"Passed, on {counted(len(trials), 'input')}.{exercise.remark(trials)}"
-            )
-        smallest = min(failures(trials), key=lambda trial: size_of(trial.case))
-        suspects = [
-            s for s, old in zip(stores, before, strict=True) if isinstance(s, set) or has_changed(s, old)
-        ]
-        if suspects and all(
-            _passes_afresh(exercise, answer, trial, suspects) for trial in failures(trials)[:4]
-        ):
-            return _failed(exercise, answer, smallest, "state_kept")
-        mistake = next((name for name, test in exercise.mistakes.items() if _explains(test, trials)), None)
-        return _failed(exercise, answer, _shrunk(exercise, answer, smallest), mistake)
+            score = 0.5
+        if failures(trials):
+            return diagnose(function, trials, score, stores)
+        remarks = exercise.remark(trials) or remark_on_growth(exercise, function)
+    return Verdict(exercise.name, True, f"Passed, on {counted(len(cases), 'input')}.{remarks}", score=1.0)
+
+
+def _accepts(function: Callable[..., Any], case: Case) -> bool:
+    try:
+        inspect.signature(function, follow_wrapped=False).bind(*case)
+    except (TypeError, ValueError) as error:
+        return isinstance(error, ValueError)  # a built-in may not tell
+    return True
+
+
+def _try_all(exercise: Exercise, function: Callable[..., Any], cases: list[Case]) -> list[Trial]:
+    trials: list[Trial] = []
+    share, spent = 1.0, 0
+    for case in cases:
+        trials.append(trial := attempt(exercise, function, case, share))
+        if trial.kind == "endless":
+            spent, share = spent + round(exercise.steps * share), 0.05
+        elif spent or trial.fault:
+            spent += trial.steps + 1
+        is_timed_out = trial.kind == "endless" and trial.steps < exercise.steps * 0.05
+        if trial.kind in ("forbidden", "input") or is_timed_out or spent > EVIDENCE * exercise.steps:
+            break
+    return trials
+
+
+def _is_blank(trial: Trial, function: Callable[..., Any]) -> bool:
+    if trial.error:
+        return isinstance(trial.error, NotImplementedError)
+    did_nothing = (trial.returned is None or trial.returned is ...) and not (trial.looks or trial.printed)
+    is_as_given = all(same(trial.result, trial.case[index]) for index in trial.exercise.in_place[:1])
+    return did_nothing and is_as_given and is_unwritten(function)
 
 
 def exercise(
@@ -76,103 +112,120 @@ def exercise(
     hints: Sequence[str] = (),
     mistakes: Mapping[str, Callable[..., Any]] | None = None,
     tidy: Callable[[Any], Any] = lambda result: result,
+    *,
+    judge: Callable[..., str | None] | None = None,
+    forbid: Sequence[str] = (),
 ) -> None:
     """Add an exercise for `check`. Each case is a tuple of arguments.
 
-    Answers are compared after `tidy`, such as `sorted`. `mistakes` maps a sentence to a wrong solution: an
-    answer that behaves just like it is told that sentence.
+    An answer must equal the solution's, after `tidy`, such as `sorted`. Where many answers are right, give
+    `judge(answer, *arguments)`, which returns None to pass or a sentence to fail. `mistakes` maps a sentence
+    to a wrong solution that earns it. `forbid` lists names, such as "sorted", "gk.solve" or "recursion".
     """
-    if instance_of(str, name, '"dead_ends"') in BUILT_IN:
+    if instance_of(str, name, '"dead_ends"', "name") in BUILT_IN:
         raise GeokitError(f"{name!r} is a built-in exercise. Choose another name.")
-    listed = cases if isinstance(cases, Iterable) else []
-    inputs = [case if isinstance(case, tuple) else (case,) for case in listed]
-    if not inputs or not callable(solution):
-        raise GeokitError(
-            "An exercise needs a solution function, and a list of one or more tuples of arguments."
-        )
-
-    def on_copies(function: Callable[..., Any]) -> Callable[..., Any]:
-        return lambda *case: function(*copy.deepcopy(case))
-
-    for case in inputs:
-        tidy(on_copies(solution)(*case))  # a fault in the exercise should reach the teacher, not a student
-    named = {text: behaves_like(on_copies(wrong)) for text, wrong in (mistakes or {}).items()}
-    signature = f"{name}{inspect.signature(solution)}"
-    EXERCISES[name] = Exercise(
-        signature, lambda: inputs, on_copies(solution), list(hints), named, tidy, admits=lambda *case: False
-    )
-
-
-@cache
-def _cases(make: Callable[[], Iterable[Any]]) -> list[Any]:
-    return list(make())
-
-
-def _try_all(exercise: Exercise, function: Callable[..., Any]) -> list[Trial]:
-    cases, deadline = _cases(exercise.cases), perf_counter() + EVIDENCE_SECONDS
-    trials: list[Trial] = []
-    wrong, share = False, 1.0
-    for case in [*cases, *cases[:3]]:  # some twice, in case it remembers
-        trials.append(trial := attempt(exercise, function, case, share))
-        wrong = wrong or bool(trial.fault)
-        share = 0.1 if trial.kind == "endless" else share
-        if wrong and perf_counter() > deadline:
-            break
-    return trials
-
-
-def _is_blank(trial: Trial) -> bool:
-    if trial.error:
-        return isinstance(trial.error, NotImplementedError)
-    return (
-        (trial.result is None or trial.result is ... or trial.exercise.in_place)
-        and not trial.carved
-        and not trial.looks
-    )
-
-
-def _passes_afresh(exercise: Exercise, function: Callable[..., Any], trial: Trial, stores: list[Any]) -> bool:
-    for store in stores:
-        store.clear()
-    return attempt(exercise, function, trial.case, 0.2).fault is None
-
-
-def _explains(test: Test, trials: list[Trial]) -> bool:
+    function_of("solution", solution, "solution(maze)")
+    function_of("tidy", tidy, "sorted")
+    inputs = [
+        case if isinstance(case, tuple) else (case,)
+        for case in list_of("cases", cases, "[(1, 2), (3, 4)]", 10_000)
+    ]
+    if not inputs:
+        raise GeokitError("cases must hold one or more tuples of arguments, such as [(1, 2), (3, 4)].")
     try:
-        return test(trials)
-    except (TypeError, ValueError, LookupError, AttributeError):
-        return False  # the answers are not even of the form that this mistake gives
-
-
-def _shrunk(exercise: Exercise, function: Callable[..., Any], trial: Trial) -> Trial:
-    deadline = perf_counter() + SHRINKING_SECONDS
-    shrinking = True
-    while shrinking:
-        shrinking = False
-        for case in (case for case in smaller(trial.case) if exercise.admits(*case)):
-            if perf_counter() > deadline:
-                return trial
-            lesser = attempt(exercise, function, case, 0.1)
-            if lesser.kind == trial.kind:
-                trial, shrinking = lesser, True
-                break
-    return trial
-
-
-def _failed(exercise: Exercise, function: Callable[..., Any], trial: Trial, mistake: str | None) -> Verdict:
-    assert trial.fault
-    given = copy.deepcopy(trial.case)
-    expected, actual = exercise.solution(*given), NOTHING if trial.error else trial.result
-    expected = given[0] if exercise.in_place else expected
-    message = (
-        f"{SENTENCES.get(mistake, mistake)} {trial.fault * (trial.kind != 'wrong')}".strip()
-        if mistake
-        else str(trial.fault)
+        inputs = copy.deepcopy(inputs)  # each call gets a copy too
+    except (TypeError, copy.Error) as error:
+        raise WrongType(f"cases must hold only values that can be copied: {error}.") from None
+    wrong_solutions = {} if mistakes is None else mistakes
+    if not isinstance(wrong_solutions, Mapping):
+        raise WrongType(f"mistakes must be a dict from sentences to wrong solutions, not {brief(mistakes)}.")
+    names = [
+        name_of(function_of("Each of mistakes", wrong, "wrong(maze)")) for wrong in wrong_solutions.values()
+    ]
+    wording = {
+        each if each.isidentifier() and names.count(each) == 1 else text: text
+        for each, text in zip(names, _texts("mistakes", list(wrong_solutions)), strict=True)
+    }
+    made = Exercise(
+        name,
+        f"{name}({', '.join(_parameters(solution, max(map(len, inputs))))})",
+        lambda: inputs,
+        solution,
+        _texts("hints", hints),
+        tidy=lambda result: tidy(copy.deepcopy(result)),
+        judge=None
+        if judge is None
+        else partial(_ask_judge, function_of("judge", judge, "judge(answer, maze)")),
+        shrinks=False,
+        forbid=_texts("forbid", forbid),
+        wording=wording,
     )
-    if isinstance(given[0], HalfAndHalf):
-        message += (
-            " In this maze, a step costs half of the cell that it leaves and half of the one it enters."
+    for each in filter(is_ours, made.forbid):
+        function_called(each)
+    made = _fitted(made, inputs)
+    for key, wrong in zip(wording, wrong_solutions.values(), strict=True):
+        if not failures(_try_all(made, wrong, inputs)):
+            raise GeokitError(
+                f"In mistakes, the wrong solution for {wording[key]!r} passes. Add a case that it fails."
+            )
+        made.mistakes[key] = behaves_like(
+            lambda *case, wrong=wrong: right_answer(replace(made, solution=wrong), case)
         )
-    return Verdict(
-        exercise.name, False, message, mistake, trial.case, expected, actual, True, exercise.hints, function
+    EXERCISES[name] = made
+
+
+def _texts(name: str, value: Any) -> list[str]:
+    texts = [value] if isinstance(value, str) else list_of(name, value, '["some text"]', 1000)
+    if not all(isinstance(text, str) for text in texts):
+        raise WrongType(f"{name} must hold text, not {brief(value)}.")
+    return texts
+
+
+def _parameters(solution: Callable[..., Any], count: int) -> list[str]:
+    try:
+        names = [each.name for each in inspect.signature(solution).parameters.values() if each.kind <= 1]
+    except ValueError:
+        names = []
+    return [*names, *(f"argument_{number + 1}" for number in range(len(names), count))][:count]
+
+
+def _ask_judge(judge: Callable[..., Any], answer: Any, *case: Any) -> str | None:
+    said = judge(answer, *copy.deepcopy(case))
+    return (
+        said
+        if said is None or isinstance(said, str)
+        else f"The judge gave {brief(said)}, not None or a sentence."
     )
+
+
+def _fitted(made: Exercise, inputs: list[Case]) -> Exercise:
+    """The exercise with a budget that suits its solution, which must pass: a fault should reach the teacher."""
+    steps, changed, returns = 0, set(), False
+    with leaving_no_mark(made.solution):
+        for case in inputs:
+            whole = replace(made, in_place=tuple(range(len(case))))
+            trial = run(whole, made.solution, case, Guard.allowing(SOLUTION_SECONDS))
+            if trial.error:
+                cause = f"{type(trial.error).__name__}: {trial.error}"
+                raise GeokitError(
+                    f"The solution fails on {brief(case)} of the cases. {cause}"
+                ) from trial.error
+            after = trial.result if len(case) > 1 else (trial.result,)
+            changed |= {i for i, part in enumerate(case) if _is_comparable(part) and not same(part, after[i])}
+            steps, returns = max(steps, trial.steps), returns or trial.returned is not None
+        if not returns and not changed:
+            raise GeokitError(
+                "The solution returns nothing and changes no argument, so there is nothing to check."
+            )
+        made = replace(
+            made, in_place=() if returns else tuple(sorted(changed)), steps=max(made.steps, SLACK * steps)
+        )
+        for trial in failures(_try_all(made, made.solution, inputs)):
+            cause = f"tidy or judge raised {trial.refusal!r}." if trial.refusal else str(trial.fault)
+            advice = " If many answers are right, give judge=." * (trial.kind == "differs")
+            raise GeokitError(f"The solution fails its own exercise on {brief(trial.case)}. {cause}{advice}")
+    return made
+
+
+def _is_comparable(value: Any) -> bool:
+    return same(value, copy.deepcopy(value))

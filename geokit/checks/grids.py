@@ -1,8 +1,9 @@
 """Exercises on coordinates: neighbours, and the isometric projection."""
 
 from collections.abc import Callable, Iterator
+from functools import partial
 from itertools import combinations, product
-from math import floor
+from math import dist, floor
 from typing import Any
 
 from geokit.base.inputs import Cell
@@ -16,6 +17,7 @@ from geokit.checks.model import (
     as_pair,
     behaves_like,
     cell_list,
+    every_failure,
     failures,
     of_kind,
 )
@@ -72,9 +74,13 @@ def project(cell: Cell, width: float, height: float) -> Point:
     return (col - row) * width / 2, (col + row) * height / 2
 
 
-def unproject(point: Point, width: float, height: float) -> Cell:
+def unproject(point: Point, width: float, height: float, whole: Callable[[float], int] = round) -> Cell:
     across, down = point[0] / width, point[1] / height
-    return floor(down - across + 0.5), floor(down + across + 0.5)
+    return whole(down - across), whole(down + across)
+
+
+def scaled(factor: float, value: float) -> int:
+    return round(factor * value)
 
 
 def point_cases() -> Iterator[Case]:
@@ -110,14 +116,19 @@ def shade(colour: tuple[int, ...], light: float) -> tuple[int, ...]:
 
 
 def judge_shade(answer: Any, colour: tuple[int, ...], light: float) -> str | None:
-    pairs = zip(map(float, answer), shade(colour, light), strict=True)
-    if all(part.is_integer() and abs(part - right) <= 1 and 0 <= part <= 255 for part, right in pairs):
-        return None
-    return "Each part must be a whole number from 0 to 255: the old part times the light."
+    for part, old, right in zip(map(float, answer), colour, shade(colour, light), strict=True):
+        if not 0 <= part <= 255 or abs(part - right) > 1:
+            return f"For {old} in a light of {light} it gives {part:g}, not {right}."
+    return (
+        None
+        if all(float(part).is_integer() for part in answer)
+        else Fault("fraction", "A part has a fraction.")
+    )
 
 
-EXERCISES = [
+NEIGHBOURS = [
     Exercise(
+        "neighbors",
         "neighbors(cell, shape) -> a list of cells",
         grid_cases,
         neighbors,
@@ -136,6 +147,15 @@ EXERCISES = [
                 lambda cell, shape: around(cell),
                 lambda cell, shape: [(row % shape[0], col % shape[1]) for row, col in around(cell)],
             ),
+            "off_the_far_edge": every_failure(
+                lambda t: (
+                    sorted(within(t.answer, *t.case[1]))
+                    == sorted(neighbors(*t.case))
+                    != t.answer
+                    == within(t.answer, 99, 99)
+                    and len(set(t.answer)) == len(t.answer)
+                )
+            ),
             "diagonal": behaves_like(
                 lambda cell, shape: within(block(cell), *shape),
                 lambda cell, shape: set(within(block(cell), *shape)) - {cell},
@@ -144,6 +164,7 @@ EXERCISES = [
         lambda result: sorted(cell_list(result)),
     ),
     Exercise(
+        "is_adjacent",
         "is_adjacent(a, b) -> True or False",
         lambda: product(Maze(3, 4).cells, repeat=2),
         is_adjacent,
@@ -153,11 +174,20 @@ EXERCISES = [
         ],
         {
             "diagonal": wrong_just_when(lambda down, across: down == across == 1),
+            "too_far": lambda trials: (
+                all(t.answer for t in failures(trials)) and any(dist(*t.case) >= 2 for t in failures(trials))
+            ),
+            "some_sides_only": lambda trials: (
+                any(t.answer for t in trials) and not any(t.answer for t in failures(trials))
+            ),
             "self_swap": wrong_just_when(lambda down, across: down == across == 0),
         },
         truth,
     ),
+]
+PROJECTION = [
     Exercise(
+        "project",
         "project(cell, width, height) -> (x, y)",
         lambda: [(cell, *tile) for cell in Maze(3, 4).cells for tile in TILES],
         project,
@@ -173,6 +203,7 @@ EXERCISES = [
         rounded,
     ),
     Exercise(
+        "unproject",
         "unproject(point, width, height) -> (row, col)",
         point_cases,
         unproject,
@@ -180,10 +211,15 @@ EXERCISES = [
             "From x you can get col − row. What can you get from y?",
             "A click is rarely in the very middle of a tile.",
         ],
-        {"axes_swapped": behaves_like(lambda *case: unproject(*case)[::-1])},
+        {
+            "axes_swapped": behaves_like(lambda *case: unproject(*case)[::-1]),
+            "not_rounded": behaves_like(partial(unproject, whole=int), partial(unproject, whole=floor)),
+            "wrong_scale": behaves_like(*(partial(unproject, whole=partial(scaled, by)) for by in (2, 0.5))),
+        },
         as_pair,
     ),
     Exercise(
+        "painters_order",
         "painters_order(cells) -> a list of cells",
         order_cases,
         lambda cells: sorted(cells, key=sum),
@@ -193,10 +229,17 @@ EXERCISES = [
         judge_order,
     ),
     Exercise(
+        "shade",
         "shade(colour, light) -> (red, green, blue)",
         lambda: product([(100, 150, 200), (255, 0, 33), (7, 250, 128)], [0, 0.45, 0.7, 1, 1.4]),
         shade,
         ["Treat red, green and blue alike.", "What should happen when the light is more than 1?"],
+        {
+            "not_whole": of_kind("fraction"),
+            "not_capped": every_failure(
+                lambda trial: max(trial.case[0]) * trial.case[1] > 255 and not trial.error
+            ),
+        },
         judge=judge_shade,
     ),
 ]

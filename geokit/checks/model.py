@@ -2,9 +2,11 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
-from typing import Any, Self
+from functools import cached_property
+from typing import Any, NamedTuple, Self
 
 from geokit.base.inputs import Cell
+from geokit.checks.compare import same
 
 Case = tuple[Any, ...]
 
@@ -31,6 +33,11 @@ class Trial:
     looks: list[Cell] = field(default_factory=list)  # the cells whose neighbours it asked for, in order
     carved: list[tuple[Cell, Cell]] = field(default_factory=list)
     fault: str | None = None
+    returned: Any = None  # even if it works in place
+    printed: str = ""
+    place: tuple[str, int] = "", 0  # the file and line at which it returned, raised or was stopped
+    steps: int = 0
+    refusal: Exception | None = None  # what `tidy` or the judge raised, if the answer did not fit them
 
     @property
     def kind(self) -> str:
@@ -44,8 +51,17 @@ class Trial:
 Test = Callable[[list[Trial]], bool]  # does a mistake account for all that was seen?
 
 
+class Growth(NamedTuple):
+    """How to make a large input, and how the work on it should grow."""
+
+    case_of: Callable[[int], Case]  # for a side of this length
+    unit: str = "cells"  # of which the input has the side squared
+    tolerated: float = 1.35  # the exponent past which a verdict remarks on it
+
+
 @dataclass(frozen=True)
 class Exercise:
+    name: str
     signature: str
     cases: Callable[[], Iterable[Case]]
     solution: Callable[..., Any]
@@ -56,12 +72,20 @@ class Exercise:
     overall: Callable[[list[Trial]], None] = lambda trials: None  # finds faults that no one answer shows
     remark: Callable[[list[Trial]], str] = lambda trials: ""  # on an answer that passes
     admits: Callable[..., bool] = lambda *case: True  # is a shrunk input still a fair one?
-    in_place: bool = False
-    steps: int = 250_000  # the most that one call may take
+    shrinks: bool = True
+    in_place: tuple[int, ...] = ()  # which arguments hold the answer afterwards, if it is not returned
+    forbid: Sequence[str] = ()
+    growth: Growth | None = None
+    wording: dict[str, str] = field(default_factory=dict)  # sentences for a teacher's own mistakes
+    steps: int = 400_000  # the most that one call may take
+
+    @cached_property
+    def inputs(self) -> list[Case]:
+        return list(self.cases())
 
     @property
-    def name(self) -> str:
-        return self.signature.partition("(")[0]
+    def parameters(self) -> list[str]:
+        return self.signature[len(self.name) + 1 :].partition(")")[0].split(", ")
 
 
 @dataclass(frozen=True)
@@ -71,6 +95,7 @@ class Challenge:
     name: str
     wanted: type
     shortfall: Callable[[Any], str]  # "" if the answer succeeds
+    is_begun: Callable[[Any], bool]
     hints: Sequence[str]
 
 
@@ -89,7 +114,7 @@ def of_kind(*kinds: str) -> Test:
 def behaves_like(*wrong_solutions: Callable[..., Any]) -> Test:
     """On every input, right or wrong, it gives what one of these gives."""
     return lambda trials: any(
-        all(not t.error and t.answer == t.exercise.tidy(wrong(*t.case)) for t in trials)
+        all(not t.error and same(t.answer, t.exercise.tidy(wrong(*t.case))) for t in trials)
         for wrong in wrong_solutions
     )
 

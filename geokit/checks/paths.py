@@ -8,6 +8,7 @@ from typing import Any
 
 from geokit.base.inputs import Cell
 from geokit.base.seeds import stream
+from geokit.checks.growth import room
 from geokit.checks.model import Case, Fault, Trial, cell_list
 from geokit.edge.generate import generate
 from geokit.edge.solve import path_cost
@@ -28,6 +29,11 @@ DETOURS = ["S9G/...", "S2.G/....", "S99G/.##./....", "S.9/.#G/...", "S8../.#../.
 
 
 SLOPES = ["S4G/...", "S4..G/...##", "S./4./G.", "..##/4.../..#G"]
+
+
+def long_way_round(length: int) -> str:
+    """The best path sets off away from the goal, and saves one. An estimate 1/length too large misses it."""
+    return f"S{'.' * (length - 2)}6G/.{'#' * (length - 1)}./{'.' * (length + 1)}"
 
 
 class HalfAndHalf(Maze):
@@ -73,12 +79,13 @@ def plain_cases() -> Iterator[Case]:
         maze = generate(4 + seed % 3, 7 - seed % 2, seed=seed, loops=0.35)
         yield maze, maze.cells[seed % 5], maze.cells[-1 - seed % 4]
     yield Maze.from_text(OPEN_ROOM), (0, 0), (6, 6)
+    yield from [room(12), (room(12)[0], (0, 0), (10, 10))]
 
 
 def terrain_cases() -> Iterator[Case]:
     """Light terrain too, as heavy terrain hides an estimate that is too large."""
     yield from plain_cases()
-    for maze in map(Maze.from_text, DETOURS):
+    for maze in map(Maze.from_text, [*DETOURS, *map(long_way_round, (7, 13, 40))]):
         yield maze, maze.start, maze.goal
     for maze in map(Maze.from_text, SLOPES):
         yield retyped(maze, HalfAndHalf), maze.start, maze.goal
@@ -90,13 +97,16 @@ def terrain_cases() -> Iterator[Case]:
 
 
 def as_path(result: Any) -> list[Cell]:
+    if isinstance(result, dict | set | frozenset):
+        raise TypeError("A path has an order.")
     return [] if result is None else cell_list(result)
 
 
 def walk_fault(maze: Maze, path: list[Cell]) -> Fault | None:
     for a, b in pairwise(path):
         if a not in maze.cells or b not in maze.neighbors(a):
-            return Fault("jump", f"Its path goes from {a} to {b}, which is not a step that can be taken.")
+            kind = "wall" if abs(a[0] - b[0]) + abs(a[1] - b[1]) == 1 else "jump"
+            return Fault(kind, f"Its path goes from {a} to {b}, which is not a step that can be taken.")
     return None
 
 

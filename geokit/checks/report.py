@@ -1,81 +1,92 @@
-"""A verdict as HTML: the sentence, expected beside actual, and hints that open one at a time."""
+"""A verdict as HTML: the sentence, the line, expected beside actual, and hints that open one at a time."""
 
+import re
+from base64 import b64encode
+from collections import Counter
 from contextlib import suppress
 from html import escape
-from typing import Any
 
-import numpy as np
-
-from geokit.checks.verdict import NOTHING, Verdict, hints_of, in_words
-from geokit.draw import mazes, tiles
-from geokit.draw.pictures import board_shapes, inset, size_for
-from geokit.draw.scene import Lines, Scene
+from geokit.base.errors import GeokitError
+from geokit.checks.evidence import pictures_of
+from geokit.checks.verdict import Verdict, hints_of, in_words, inputs_of, quote_of, sides_of
+from geokit.draw.scene import Scene
 from geokit.draw.svg import svg_of
-from geokit.draw.theme import GREEN, LIGHT, NIGHT, ORANGE, RED
-from geokit.draw.view import View
+from geokit.draw.theme import GREEN, ORANGE, RED
 from geokit.match3.board import Board, as_board
-from geokit.maze.grid import Maze
+
+TOKENS = re.compile(
+    r"(\(\(\d+, \d+\), \(\d+, \d+\)\)|\(-?\d+, -?\d+\)|(?!set\()-?\b\w+(?:\.\d+)?)"
+)  # a move, a cell, a word
+TILES = re.compile("([A-H.])")
+CODE = "font-family:var(--jp-code-font-family,monospace);white-space:pre-wrap;overflow-wrap:anywhere"
+MARK = f"color:inherit;background:{ORANGE}55;border-bottom:2px solid {RED};padding:0"
+MOST_PRINTED_LINES = 12
 
 
 def verdict_html(verdict: Verdict) -> str:
     """Its styles are inline, as it must also show where there are no widgets."""
     paint, sign = (GREEN, "✓") if verdict.passed else (RED, "✗") if verdict.attempted else (ORANGE, "○")
     parts = [f"<b>{sign} {escape(verdict.name)}</b> &nbsp;{escape(verdict.message)}"]
-    if case := verdict.counterexample:
+    if verdict.line:
+        parts.append(_row(*quote_of(verdict)))
+    if verdict.counterexample:
+        parts.append(_row("Input", inputs_of(verdict)))
+    if verdict.counterexample is not None:
+        parts.append(_evidence(verdict))
+    if lines := verdict.printed.splitlines():
         parts.append(
-            f'<div style="margin:6px 0">Input: <code>{escape(", ".join(map(in_words, case)))}</code></div>'
+            _row(
+                "It printed",
+                "\n".join(lines[:MOST_PRINTED_LINES] + ["..."] * (len(lines) > MOST_PRINTED_LINES)),
+            )
         )
-        sides = _side("Expected", case, verdict.expected, GREEN) + _side(
-            "Yours", case, verdict.actual, ORANGE
-        )
-        parts.append(f'<div style="display:flex;flex-wrap:wrap;gap:8px 28px">{sides}</div>')
     hints = ""
     for number, hint in reversed(list(enumerate(() if verdict.passed else hints_of(verdict), 1))):
-        hints = f'<details><summary style="cursor:pointer;display:list-item">Hint {number}</summary>' + (
-            f"{escape(hint)}{hints}</details>"
-        )
+        summary = f'<summary style="cursor:pointer;display:list-item">Hint {number}</summary>'
+        hints = f"<details>{summary}{escape(hint)}{hints}</details>"
     style = (
         f"border-left:5px solid {paint};padding:6px 12px;margin-bottom:6px;max-width:800px;line-height:1.5"
     )
     return f'<div class="gk-verdict" style="{style}">{"".join(parts)}{hints}</div>'
 
 
-def _side(title: str, case: tuple[Any, ...], value: Any, paint: str) -> str:
-    if value is NOTHING:
-        return ""
-    scene = _scene(case, value, paint)
-    picture = f"<div>{svg_of(scene)}</div>" if scene else ""
-    text = escape(in_words(value))
-    return f'<div style="max-width:370px"><b>{title}</b>{picture}<div><code>{text}</code></div></div>'
+def _row(label: str, text: str) -> str:
+    return (
+        f'<div style="margin:6px 0;display:flex;gap:8px;align-items:baseline"><b style="flex:none">{label}</b>'
+        f'<span style="{CODE}">{escape(text)}</span></div>'
+    )
 
 
-def _scene(case: tuple[Any, ...], value: Any, paint: str) -> Scene | None:
-    world, ends = case[0], [part for part in case[1:] if isinstance(part, tuple)]
-    is_collection = isinstance(value, set | list)
-    with suppress(ValueError, TypeError):
-        if isinstance(world, list) and is_collection:  # one line of tiles, and positions in it
-            world, value = Board([world]), {(0, place) for place in value}
-        elif isinstance(world, tuple) and is_collection:  # a cell, a grid's shape, and cells
-            ends, value = [case[0]], set(value)
-            world = Maze.from_array(np.ones(case[1]))
-        elif isinstance(world, Board) and np.shape(value) == world.shape:
-            value = as_board(value)
-    world = value if isinstance(value, Maze | Board) else world
-    if not isinstance(world, Board | Maze):
-        return None
-    size = size_for(world, cell=40, most=(340, 220))
-    view = View.fitted(world.shape, inset(size))
-    cells, moves = np.empty((0, 2)), False
-    with suppress(ValueError, TypeError):
-        found = np.array(list(value), int)
-        if found.shape[-1] == 2 and (found >= 0).all() and (found < world.shape).all():
-            cells, moves = found.reshape(-1, 2), found.ndim == 3 or isinstance(value, tuple)
-    if isinstance(world, Board):
-        marks = tiles.move_marks(view, cells) if moves and len(cells) % 2 == 0 else []
-        return Scene(*size, NIGHT, board_shapes(world, view, () if moves else cells) + marks)
-    shapes = mazes.ground(world, view, LIGHT, show_uncarved=not ends)
-    if len(cells) > 1 and (abs(np.diff(cells, axis=0)).sum(axis=1) == 1).all():
-        shapes.append(Lines(view.centres(cells)[None], paint, width=view.unit * 0.22))
-    shapes += [view.faces(cells, paint, 0.45, size=0.6), *mazes.walls(world, view, LIGHT)]
-    goals = ends[1:] or next((part for part in case[1:] if isinstance(part, list)), [])
-    return Scene(*size, LIGHT.paper, shapes + mazes.ends(view, ends[0] if ends else None, goals, LIGHT))
+def _evidence(verdict: Verdict) -> str:
+    sides, tokens = dict(sides_of(verdict)), TOKENS
+    if isinstance(verdict.expected, Board):
+        with suppress(GeokitError):
+            sides, tokens = {title: as_board(value) for title, value in sides.items()}, TILES
+    scenes, note = pictures_of(verdict.counterexample or (), list(sides.values()))
+    texts, columns = [in_words(value) for value in sides.values()], []
+    shared = _picture(scenes.pop(), "The input") if len(scenes) == 1 < len(sides) else ""
+    for index, title in enumerate(sides):
+        picture = _picture(scenes[index], title) if scenes else ""
+        words = f'<div style="{CODE}">{_marked(texts[index], texts[-1 - index], tokens)}</div>'
+        columns.append(f'<div style="max-width:370px"><b>{title}</b>{picture}{words}</div>')
+    row = f'<div style="display:flex;flex-wrap:wrap;gap:8px 28px;margin:6px 0">{"".join(columns)}</div>'
+    return shared + row + f"<div>{note}</div>" * bool(note)
+
+
+def _picture(scene: Scene, title: str) -> str:
+    """As an image, since an untrusted notebook drops inline SVG."""
+    source = f"data:image/svg+xml;base64,{b64encode(svg_of(scene).encode()).decode()}"
+    return f'<img alt="{title}, drawn" width="{scene.width}" style="display:block;max-width:100%" src="{source}">'
+
+
+def _marked(text: str, other: str, tokens: re.Pattern[str]) -> str:
+    """The text, with the items marked that the other lacks; or, if both hold the same, those out of place."""
+    pieces, theirs = tokens.split(text), tokens.split(other)[1::2]
+    spare = Counter(theirs)
+    is_reordered = tokens is TILES or spare == Counter(pieces[1::2])
+    html = [escape(piece) for piece in pieces]
+    for index, opposite in zip(range(1, len(pieces), 2), [*theirs, *pieces], strict=False):
+        spare[pieces[index]] -= 1
+        if pieces[index] != opposite if is_reordered else spare[pieces[index]] < 0:
+            html[index] = f'<mark style="{MARK}">{html[index]}</mark>'
+    return "".join(html)

@@ -1,18 +1,23 @@
 """Exercises on searching. A search's mistake shows in the order in which it asks for neighbours."""
 
 from collections.abc import Callable, Iterator
+from functools import partial
 from itertools import pairwise, product
 from math import dist, inf
+from numbers import Real
 
 from geokit.base.inputs import Cell
+from geokit.checks.growth import room
 from geokit.checks.model import (
     Case,
     Challenge,
     Exercise,
     Fault,
+    Growth,
     Test,
     Trial,
     as_pair,
+    behaves_like,
     cell_set,
     every_failure,
     failures,
@@ -75,12 +80,24 @@ def ignores_cost(trials: list[Trial]) -> bool:
     return of_kind("long")(trials) and all(fewest)
 
 
-def stops_on_sight(trial: Trial) -> bool:
-    """It stopped at the first cell expanded beside the goal, and the path is the best way to that cell."""
-    maze, start, goal = trial.case
-    path, beside = trial.answer, [cell for cell in trial.looks if goal in maze.neighbors(cell)]
-    best_so_far = cost_of(maze, path[:-1]) <= cost_of(maze, search.dijkstra(maze, start, path[-2])) + 1e-9
-    return trial.kind == "long" and beside == trial.looks[-1:] == [path[-2]] and best_so_far
+def stops_on_sight(trials: list[Trial]) -> bool:
+    """It always stops at the first cell expanded beside the goal, and takes the best way to that cell."""
+    for trial in trials:
+        (maze, start, goal), path = trial.case, trial.answer
+        beside = [cell for cell in trial.looks if goal in maze.neighbors(cell)]
+        if len(path) > 1 and not beside == trial.looks[-1:] == [path[-2]]:
+            return False
+        if (
+            trial.fault
+            and cost_of(maze, path[:-1]) > cost_of(maze, search.dijkstra(maze, start, path[-2])) + 1e-9
+        ):
+            return False
+    return of_kind("long")(trials)
+
+
+def fails_with_no_route(trials: list[Trial]) -> bool:
+    """Not only on the largest such maze, where its size may be the cause."""
+    return len(failures(trials)) > 1 and not any(search.bfs(*trial.case) for trial in failures(trials))
 
 
 def weights_that_fit(trials: list[Trial], estimate: Heuristic, relaxes: bool) -> tuple[float, float]:
@@ -130,18 +147,27 @@ def never_relaxes(trials: list[Trial]) -> bool:
 
 
 PATH_MISTAKES = {
+    "returns_parents": lambda trials: (
+        all(isinstance(t.result, dict) for t in failures(trials) if t.case[1] != t.case[2])
+        and any(isinstance(t.result, dict) for t in trials)
+    ),
+    "returns_length": lambda trials: sum(isinstance(t.result, Real) for t in trials) > len(trials) / 2,
+    "through_walls": lambda trials: (
+        "wall" in {t.kind for t in trials} and of_kind("wall", "invented", "long")(trials)
+    ),
+    "start_is_goal": every_failure(lambda trial: trial.case[1] == trial.case[2]),
     "path_reversed": mended_by(lambda path, start, goal: path[::-1]),
     "path_missing_end": mended_by(
         lambda path, start, goal: [start, *path],
         lambda path, start, goal: [*path, goal],
         lambda path, start, goal: [start, *path, goal],
     ),
-    "no_route": every_failure(lambda trial: not search.bfs(*trial.case)),
+    "no_route": fails_with_no_route,
 }
 COST_MISTAKES = {
     **PATH_MISTAKES,
     "cost_ignored": ignores_cost,
-    "goal_tested_on_push": every_failure(stops_on_sight),
+    "goal_tested_on_push": stops_on_sight,
     "no_relaxation": never_relaxes,
     "heuristic_alone": steers(lambda low, high: high == inf and low > 20, (True, False), ESTIMATES[:3]),
     "heuristic_too_large": lambda trials: (
@@ -153,7 +179,7 @@ COST_MISTAKES = {
 
 def is_unguided(trials: list[Trial]) -> str:
     looked = sum(len(set(trial.looks)) for trial in trials)
-    blind = sum(solve(*trial.case, algorithm="dijkstra").expanded for trial in trials)
+    blind = sum(solve(maze, a, b, "dijkstra").expanded for maze, a, b in (trial.case for trial in trials))
     unguided = looked > 0.93 * blind
     return " But it expands about as many cells as Dijkstra, so its estimate is not helping." * unguided
 
@@ -172,6 +198,16 @@ def judge_step(cell: Cell, maze: Maze, me: Cell, player: Cell) -> str | None:
     return None if steps[cell] < steps[me] else f"{cell} is not on a shortest way to the player."
 
 
+def heads_straight(trial: Trial, estimate: Heuristic) -> bool:
+    maze, me, player = trial.case
+    nearest = min((estimate(cell, player) for cell in maze.neighbors(me)), default=inf)
+    return (
+        trial.answer in (me, *maze.neighbors(me))
+        and estimate(trial.answer, player) <= nearest
+        and (trial.answer != me or estimate(me, player) <= nearest)
+    )
+
+
 def fools_greedy(maze: Maze) -> str:
     greedy, best = (solve(maze, algorithm=name).cost for name in ("greedy", "astar"))
     if maze.costs.max() > 1:
@@ -181,8 +217,23 @@ def fools_greedy(maze: Maze) -> str:
     return "" if greedy > best else f"Greedy search finds a best path here, of {best:g} steps."
 
 
+BORROWED = ["gk.solve", "gk.distances", "gk.flood_fill", "gk.tour", "networkx"]
+path_finder = partial(
+    Exercise, tidy=as_path, judge=judge_path, overall=expands_too_often, forbid=BORROWED, growth=Growth(room)
+)
+
+
+def expands_out_of_order(trials: list[Trial]) -> bool:
+    def is_in_order(trial: Trial) -> bool:
+        costs = [*map(search.distances(*trial.case[:2]).__getitem__, dict.fromkeys(trial.looks))]
+        return costs == sorted(costs)
+
+    return of_kind("long")(trials) and not all(map(is_in_order, failures(trials)))
+
+
 EXERCISES = [
     Exercise(
+        "reachable",
         "reachable(maze, start, crystals) -> a set of cells",
         crystal_cases,
         lambda maze, start, crystals: search.flood_fill(maze, start) & set(crystals),
@@ -190,9 +241,19 @@ EXERCISES = [
             "Find every cell that can be reached, and think of crystals only afterwards.",
             "What stops you going in circles?",
         ],
-        tidy=cell_set,
+        {
+            "every_cell": behaves_like(lambda maze, start, crystals: search.flood_fill(maze, start)),
+            "through_walls": behaves_like(lambda maze, start, crystals: crystals),
+            "one_step_only": behaves_like(
+                lambda maze, start, crystals: {start, *maze.neighbors(start)} & {*crystals}
+            ),
+        },
+        cell_set,
+        forbid=BORROWED,
+        growth=Growth(lambda side: (*room(side)[:2], [(side - 1, side - 1)])),
     ),
-    Exercise(
+    path_finder(
+        "bfs",
         "bfs(maze, start, goal) -> a list of cells, or None",
         plain_cases,
         search.bfs,
@@ -202,11 +263,9 @@ EXERCISES = [
             "If each cell knows the one that it was reached from, you can walk back from the goal.",
         ],
         {**PATH_MISTAKES, "stack_as_queue": goes_deep_first, "late_marking": every_failure(marks_late)},
-        tidy=as_path,
-        judge=judge_path,
-        overall=expands_too_often,
     ),
     Exercise(
+        "brain",
         "brain(maze, me, player) -> the next cell",
         plain_cases,
         lambda maze, me, player: (search.bfs(maze, me, player)[1:] or [me])[0],
@@ -214,10 +273,20 @@ EXERCISES = [
             "You have a function that finds the whole way.",
             "How long is the path when there is nowhere to go?",
         ],
-        tidy=as_pair,
-        judge=judge_step,
+        {
+            "returns_path": every_failure(
+                lambda trial: trial.kind == "form" and isinstance(trial.result, list)
+            ),
+            "nowhere_to_go": every_failure(lambda trial: len(search.bfs(*trial.case)) < 2),
+            "as_the_crow_flies": lambda trials: any(
+                all(heads_straight(t, estimate) for t in failures(trials)) for estimate in (manhattan, dist)
+            ),
+        },
+        as_pair,
+        judge_step,
     ),
-    Exercise(
+    path_finder(
+        "dijkstra",
         "dijkstra(maze, start, goal) -> a list of cells, or None",
         terrain_cases,
         search.dijkstra,
@@ -226,12 +295,10 @@ EXERCISES = [
             "Keep the cheapest cost found for each cell. What if you find a cheaper one?",
             "When is a cell's cost certain: as it joins the frontier, or as it leaves?",
         ],
-        COST_MISTAKES,
-        tidy=as_path,
-        judge=judge_path,
-        overall=expands_too_often,
+        COST_MISTAKES | {"out_of_order": expands_out_of_order},
     ),
-    Exercise(
+    path_finder(
+        "astar",
         "astar(maze, start, goal) -> a list of cells, or None",
         terrain_cases,
         search.astar,
@@ -242,14 +309,12 @@ EXERCISES = [
         ],
         COST_MISTAKES,
         remark=is_unguided,
-        tidy=as_path,
-        judge=judge_path,
-        overall=expands_too_often,
     ),
     Challenge(
         "fool_greedy",
         Maze,
         fools_greedy,
+        lambda maze: bool((maze.to_array() != 1).any()),
         ["Greedy takes any step that looks nearer.", "Offer a way that starts well and then winds."],
     ),
 ]

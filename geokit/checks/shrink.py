@@ -18,9 +18,11 @@ def size_of(case: Case) -> float:
     def size(part: Any) -> float:
         if isinstance(part, Maze | Board):
             return part.shape[0] * part.shape[1]
+        if isinstance(part, list) and part and isinstance(part[0], list):
+            return sum(map(size, part))
         if isinstance(part, list | tuple | set | dict | str):
             return len(part) + sum(size(member) / 100 for member in part if not isinstance(member, str))
-        return abs(part) if isinstance(part, int | float) else 0
+        return min(abs(part), 1e9) if isinstance(part, int | float) else 0
 
     return sum(map(size, case))
 
@@ -43,8 +45,19 @@ def smaller(case: Case) -> Iterator[Case]:
             plainer.costs = costs
             yield plainer, *rest
     for position, part in enumerate(case):
-        for index in range(len(part) if isinstance(part, list) and len(part) > 1 else 0):
-            yield *case[:position], part[:index] + part[index + 1 :], *case[position + 1 :]
+        for lesser in _lesser(part):
+            yield *case[:position], lesser, *case[position + 1 :]
+
+
+def _lesser(part: Any) -> Iterator[Any]:
+    """A list or a word with one item less, a table with one column less, or a graph with one node less."""
+    if isinstance(part, list | str) and len(part) > 1:
+        yield from (part[:index] + part[index + 1 :] for index in range(len(part)))  # type: ignore[operator]
+    if isinstance(part, list) and part and isinstance(part[0], list) and len(part[0]) > 1:
+        yield from ([row[:col] + row[col + 1 :] for row in part] for col in range(len(part[0])))
+    if isinstance(part, dict) and len(part) > 1 and all(isinstance(near, list) for near in part.values()):
+        for gone in part:
+            yield {a: [b for b in near if b != gone] for a, near in part.items() if a != gone}
 
 
 def _without_line(world: Board | Maze, axis: int, line: int) -> Board | Maze:

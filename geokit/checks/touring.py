@@ -2,13 +2,25 @@
 
 from collections.abc import Iterator
 from itertools import pairwise
+from math import dist
 
 from geokit.base.inputs import Cell
 from geokit.base.seeds import stream
-from geokit.checks.model import Case, Challenge, Exercise, Fault, Trial, cell_list
+from geokit.checks.model import (
+    Case,
+    Challenge,
+    Exercise,
+    Fault,
+    Trial,
+    cell_list,
+    every_failure,
+    failures,
+    of_kind,
+)
 from geokit.checks.paths import as_path, field, walk_fault
 from geokit.edge.tour import MAX_EXACT, tour
 from geokit.maze.grid import Maze
+from geokit.maze.heuristics import Heuristic, manhattan
 from geokit.maze.search import distances, flood_fill, nearest_first
 
 CHOSEN = ["G.S..G", "G..SG...G", "G#G/.../#S#", "S.G", "G.../.#../S..G"]
@@ -49,11 +61,18 @@ def judge_collecting(path: list[Cell], maze: Maze, start: Cell, crystals: list[C
     )
 
 
+def hops_straight(trial: Trial, estimate: Heuristic) -> bool:
+    stops = [trial.case[1], *trial.answer]
+    return trial.kind == "far" and all(
+        estimate(a, b) <= estimate(a, c) for i, (a, b) in enumerate(pairwise(stops)) for c in stops[i + 2 :]
+    )
+
+
 def never_returns(trials: list[Trial]) -> bool:
-    """It gives up or goes the long way, and none of its paths ever comes back to a cell."""
+    """It gives up or goes the long way, and neither its search nor its paths ever come back to a cell."""
     kinds = {trial.kind for trial in trials if trial.fault}
     paths = [trial.answer for trial in trials]
-    simple = all(len(set(path)) == len(path) for path in paths)
+    simple = all(len(set(cells)) == len(cells) for cells in [*paths, *(trial.looks for trial in trials)])
     return "none" in kinds and kinds <= {"none", "long"} and simple and any(len(path) > 2 for path in paths)
 
 
@@ -68,6 +87,7 @@ def fools_nearest(maze: Maze) -> str:
 
 EXERCISES = [
     Exercise(
+        "greedy_tour",
         "greedy_tour(maze, start, crystals) -> the crystals, in the order visited",
         tour_cases,
         nearest_first,
@@ -75,24 +95,39 @@ EXERCISES = [
             "Nearest means fewest steps, not nearest as the crow flies.",
             "Nearest to where? That changes as you go.",
         ],
+        {
+            "nearest_to_start": every_failure(
+                lambda t: (
+                    t.kind == "far" and t.answer == sorted(t.answer, key=distances(*t.case[:2]).__getitem__)
+                )
+            ),
+            "as_the_crow_flies": lambda trials: any(
+                all(hops_straight(t, estimate) for t in failures(trials)) for estimate in (manhattan, dist)
+            ),
+        },
+        forbid=["gk.tour"],
         tidy=cell_list,
         judge=judge_greedy,
-        admits=lambda *case: False,
+        shrinks=False,
     ),
     Exercise(
+        "collect_all",
         "collect_all(maze, start, crystals) -> a list of cells",
         tour_cases,
         lambda *case: tour(*case).path,
         ["It is BFS, but not over cells.", "When are you in the very same situation as before?"],
-        {"visited_ignores_crystals": never_returns},
+        {"visited_ignores_crystals": never_returns, "not_shortest": of_kind("long")},
+        forbid=["gk.tour"],
+        steps=2_000_000,
         tidy=as_path,
         judge=judge_collecting,
-        admits=lambda *case: False,
+        shrinks=False,
     ),
     Challenge(
         "fool_nearest",
         Maze,
         fools_nearest,
+        lambda maze: len(maze.goals) > 1,
         ["One corridor is enough.", "Lure it away from a crystal that it must come back for."],
     ),
 ]

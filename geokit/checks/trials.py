@@ -2,20 +2,24 @@
 
 import copy
 import io
-from collections import deque
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, redirect_stdout, suppress
+from contextlib import redirect_stderr, redirect_stdout
 from functools import cache
-from types import FunctionType
+from itertools import islice
+from types import BuiltinFunctionType
 from typing import Any
 
-from geokit.base.guard import Guard, NeverEnded, is_library, to_the_end
+from geokit.base.guard import AskedForInput, Guard, NeverEnded
 from geokit.base.inputs import Cell
 from geokit.base.words import short
+from geokit.checks.compare import difference, same
+from geokit.checks.forbid import Referee
 from geokit.checks.model import Case, Exercise, Fault, Trial, as_pair
+from geokit.edge.own_code import place_of
 from geokit.maze.grid import Maze
 
-SECONDS_PER_STEP = 1e-5  # of CPU time: the backstop
+SECONDS_PER_STEP = 5e-6  # of CPU time: the backstop
+MOST_ITEMS, MOST_PRINTED = 100_000, 4000
 
 
 class Counting(Maze):
@@ -47,81 +51,71 @@ def counting(kind: type) -> type:
 
 def attempt(exercise: Exercise, function: Callable[..., Any], case: Case, share: float = 1) -> Trial:
     """One judged call, with a share of the usual budget."""
-    trial, given = Trial(exercise, case), copy.deepcopy(case)
-    if given and isinstance(given[0], Maze):
-        given[0].__class__, vars(given[0])["trial"] = counting(type(given[0])), trial
-    meter = Guard(exercise.steps * SECONDS_PER_STEP, exercise.steps * share)
-    try:
-        with redirect_stdout(io.StringIO()):
-            trial.result = meter.call(to_the_end, function, given, {})
-    except (Exception, SystemExit) as error:
-        trial.error = error
-    trial.result = given[0].copy() if exercise.in_place else trial.result
-    trial.fault = fault_in(trial)
+    steps = round(exercise.steps * share)
+    referee = Referee(max(steps * SECONDS_PER_STEP, 0.25), steps, exercise.forbid)
+    trial = run(exercise, function, case, referee)
+    if isinstance(function, BuiltinFunctionType) and function.__name__ in exercise.forbid:
+        referee.broken = function.__name__, "", 0
+    if referee.broken:
+        name, filename, line = referee.broken
+        trial.fault = Fault("forbidden", f"It uses {name}, which this exercise does not allow.")
+        trial.place = filename, line
+    else:
+        trial.fault = fault_in(trial)
     return trial
+
+
+def run(exercise: Exercise, function: Callable[..., Any], case: Case, guard: Guard) -> Trial:
+    trial, given, printed = Trial(exercise, case), copy.deepcopy(case), io.StringIO()
+    if given and isinstance(given[0], Maze):
+        kind: type = type(given[0])
+        given[0].__class__, vars(given[0])["trial"] = counting(kind), trial
+    try:
+        with redirect_stdout(printed), redirect_stderr(printed):
+            trial.returned = guard.call(lambda: drained(function(*given)))
+        trial.place = guard.last_line
+    except (Exception, SystemExit) as error:
+        trial.place = guard.last_line if guard.stopped else place_of(error, guard)
+        trial.error = error.with_traceback(None)
+    trial.result = answer_in(exercise, given, trial.returned)
+    trial.printed, trial.steps = printed.getvalue()[:MOST_PRINTED], guard.steps
+    return trial
+
+
+def drained(result: Any) -> Any:
+    """Generators, `zip` and the like can be read only once, so they become lists. So do those in a list."""
+    if isinstance(result, Iterator | range):
+        result = list(islice(result, MOST_ITEMS))
+    if type(result) is list and result and isinstance(result[0], Iterator):
+        return [drained(item) for item in result]
+    return result
+
+
+def answer_in(exercise: Exercise, arguments: Case, returned: Any) -> Any:
+    changed = [arguments[index] for index in exercise.in_place]
+    changed = [part.copy() if isinstance(part, Counting) else part for part in changed]
+    return tuple(changed) if len(changed) > 1 else changed[0] if changed else returned
+
+
+def right_answer(exercise: Exercise, case: Case) -> Any:
+    given = copy.deepcopy(case)
+    with redirect_stdout(io.StringIO()):
+        return answer_in(exercise, given, drained(exercise.solution(*given)))
 
 
 def fault_in(trial: Trial) -> str | None:
     exercise, error = trial.exercise, type(trial.error).__name__
     if isinstance(trial.error, NeverEnded):
         return Fault("endless", "It was still running long after it should have finished.")
+    if isinstance(trial.error, AskedForInput):
+        return Fault("input", str(trial.error))
     if trial.error:
-        return Fault(error, f"It raised {error}: {str(trial.error).rstrip('.')}.")
+        return Fault(error, f"It raised {error}: {str(trial.error)[:300]}".rstrip(".: ") + ".")
     try:
         if exercise.judge:
             return exercise.judge(trial.answer, *trial.case)
-        return (
-            None
-            if trial.answer == exercise.tidy(exercise.solution(*trial.case))
-            else "That is not the right answer."
-        )
-    except (TypeError, ValueError, LookupError, AttributeError, ArithmeticError):
+        actual, expected = trial.answer, exercise.tidy(right_answer(exercise, trial.case))
+        return None if same(actual, expected) else Fault("differs", difference(actual, expected))
+    except Exception as refusal:  # a judge need not foresee every sort of thing that it may be given
+        trial.refusal = refusal
         return Fault("form", f"It returned {short(trial.result)}, which does not fit {exercise.signature}.")
-
-
-def stores_of(function: Any) -> list[Any]:
-    """The containers that outlive a call: defaults, closures and globals, its helpers' included."""
-    pending, seen, stores = [function], set(), []
-    while pending:
-        value = pending.pop()
-        if id(value) in seen:
-            continue
-        seen.add(id(value))
-        if isinstance(value, list | set | dict | deque):
-            stores.append(value)
-        elif isinstance(value, FunctionType) and not is_library(value.__code__.co_filename):
-            codes = [
-                value.__code__,
-                *(each for each in value.__code__.co_consts if hasattr(each, "co_names")),
-            ]
-            pending += [value.__globals__.get(name) for code in codes for name in code.co_names]
-            pending += [
-                *(value.__defaults__ or ()),
-                *(value.__kwdefaults__ or {}).values(),
-                *vars(value).values(),
-            ]
-            for cell in value.__closure__ or ():
-                with suppress(ValueError):  # not bound yet
-                    pending.append(cell.cell_contents)
-    return stores
-
-
-@contextmanager
-def restored(stores: list[Any]) -> Iterator[list[Any]]:
-    """Put the stores back afterwards, so that a check leaves no mark. Gives copies of them as they were."""
-    saved = [copy.copy(store) for store in stores]
-    try:
-        yield saved
-    finally:
-        for store, before in zip(stores, saved, strict=True):
-            if has_changed(store, before):
-                store.clear()
-                (store.update if isinstance(store, set | dict) else store.extend)(before)
-
-
-def has_changed(store: Any, before: Any) -> bool:
-    if isinstance(store, set):
-        return bool(store != before)
-    if isinstance(store, dict):
-        store, before = store.values(), before.values()
-    return list(map(id, store)) != list(map(id, before))

@@ -2,22 +2,52 @@
 
 import copy
 import dis
+import reprlib
 import sys
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import KW_ONLY, dataclass
 from functools import cached_property
+from random import Random
 from types import FrameType
 from typing import Any
 
+import numpy as np
+
 from geokit.base.errors import GeokitError
-from geokit.base.words import short
-from geokit.checks.model import Case
+from geokit.checks.model import Case, Exercise
 from geokit.match3.board import Board
 from geokit.maze.grid import Maze
 from geokit.watching.run import Run
 from geokit.watching.watch import watch
 
 NOTHING = object()
+
+
+class Plain(reprlib.Repr):
+    """A value on one line, cut short if it is long, and with numpy's numbers as ordinary ones."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.maxlevel, self.maxstring, self.maxother = 4, 80, 80
+        self.maxlist = self.maxtuple = self.maxset = self.maxfrozenset = self.maxdeque = self.maxdict = 24
+
+    def repr1(self, x: Any, level: int) -> str:
+        try:
+            return super().repr1(x.tolist() if isinstance(x, np.ndarray | np.generic) else x, level)
+        except ValueError:  # an int with too many digits to print
+            return "a huge number"
+
+    def repr_dict(self, x: dict[Any, Any], level: int) -> str:
+        """In its own order, which may matter to the answer."""
+        items = [
+            f"{self.repr1(key, level - 1)}: {self.repr1(x[key], level - 1)}"
+            for key in list(x)[:24]
+            if level > 0
+        ]
+        return "{" + ", ".join(items + ["..."] * (len(items) < len(x))) + "}"
+
+
+PLAIN = Plain()
 
 
 @dataclass(repr=False, eq=False)
@@ -32,6 +62,12 @@ class Verdict:
     expected: Any = NOTHING
     actual: Any = NOTHING
     attempted: bool = True
+    _: KW_ONLY
+    score: float = 0.0  # from 0 to 1, and 1 only for a pass
+    line: int | None = None  # the line to look at, counted within its cell or file
+    printed: str = ""  # on the counterexample
+    _exercise: Exercise | None = None
+    _quote: tuple[str, str] = "", ""  # why that line, and its text
     _hints: Sequence[str] = ()
     _function: Callable[..., Any] | None = None
     _hints_given: int = 0
@@ -63,27 +99,37 @@ class Verdict:
 
     def __str__(self) -> str:
         lines = [f"{self.name}: {self.message}"]
-        if self.counterexample is not None:
-            lines.append(f"Input: {', '.join(map(in_words, self.counterexample))}")
-        sides = ("Expected", self.expected), ("Yours", self.actual)
-        return "\n".join(
-            lines + [f"{side}: {in_words(value)}" for side, value in sides if value is not NOTHING]
-        )
+        lines += [f"Input: {inputs_of(self)}"] * bool(self.counterexample)
+        lines += [f"{side}: {in_words(value)}" for side, value in sides_of(self)]
+        lines += [": ".join(filter(None, quote_of(self)))] * bool(self.line)
+        return "\n".join(lines + [f"Printed: {self.printed.rstrip()}"] * bool(self.printed))
+
+
+def inputs_of(verdict: Verdict) -> str:
+    names = verdict._exercise.parameters if verdict._exercise else []
+    given = zip(names, verdict.counterexample or (), strict=False)
+    return ", ".join(
+        name if isinstance(value, Random) else f"{name} = {in_words(value)}" for name, value in given
+    )
+
+
+def sides_of(verdict: Verdict) -> list[tuple[str, Any]]:
+    sides = ("Expected", verdict.expected), ("Yours", verdict.actual)
+    return [(side, value) for side, value in sides if value is not NOTHING]
+
+
+def quote_of(verdict: Verdict) -> tuple[str, str]:
+    role, text = verdict._quote
+    return f"{role} line {verdict.line}", text
 
 
 def in_words(value: Any) -> str:
     if isinstance(value, Maze):
-        return (
-            f"maze {value.to_array().tolist()}"
-            if value.tiled
-            else f"a {value.shape[0]}×{value.shape[1]} maze"
-        )
+        is_small = value.tiled and value.shape[0] * value.shape[1] <= 30
+        return str(value.to_array().tolist()) if is_small else "a {}×{} maze".format(*value.shape)
     if isinstance(value, Board):
-        return "board " + value.to_text().replace("\n", "/")
-    if hasattr(value, "getrandbits"):
-        return "rng"
-    is_short_list = isinstance(value, list | set | dict) and len(value) <= 24 and len(repr(value)) < 300
-    return repr(value) if is_short_list else short(value)
+        return value.to_text().replace("\n", "/")
+    return PLAIN.repr(value)[:600]
 
 
 def hints_of(verdict: Verdict) -> Sequence[str]:

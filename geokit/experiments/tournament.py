@@ -6,7 +6,7 @@ from math import atan, cos, inf, pi, sin, sqrt
 from statistics import fmean, stdev
 from typing import Any, NamedTuple
 
-from geokit.base.errors import GeokitError, IllegalMove
+from geokit.base.errors import IllegalMove, WrongType
 from geokit.base.guard import guarded, name_of
 from geokit.base.inputs import brief, number_between, one_of, whole_number
 from geokit.base.progress import progress
@@ -17,6 +17,7 @@ from geokit.match3.bots import BOTS, Bot
 from geokit.match3.matching import Move
 
 THINKING_SECONDS = 2.0
+MOST = 1_000_000  # games, or moves in one
 
 
 class Forfeit(NamedTuple):
@@ -74,7 +75,7 @@ def tournament(
 
     For each move it has `seconds`' worth of steps, so that a busy machine changes no result.
     """
-    games, moves = whole_number("games", games, 1), whole_number("moves", moves, 1)
+    games, moves = whole_number("games", games, 1, MOST), whole_number("moves", moves, 1, MOST)
     seconds, players = number_between("seconds", seconds, 0.01, 3600), _by_name(bots)
     result = Tournament(choose_seed(seed), {name: [] for name in players})
     for number in progress(range(games), "Games"):
@@ -110,9 +111,9 @@ def ask(bot: Bot, board: Board, seconds: float = THINKING_SECONDS) -> Move:
 
 def _by_name(bots: Sequence[str | Bot] | Mapping[str, str | Bot]) -> dict[str, Bot]:
     if isinstance(bots, str) or not isinstance(bots, Sequence | Mapping) or not bots:
-        raise GeokitError(f'bots must be a list, such as ["greedy", my_bot], not {brief(bots)}.')
+        raise WrongType(f'bots must be a list, such as ["greedy", my_bot], not {brief(bots)}.')
     if isinstance(bots, Mapping):
-        return {str(name): as_bot(bot) for name, bot in bots.items()}
+        return {name if isinstance(name, str) else brief(name): as_bot(bot) for name, bot in bots.items()}
     named: dict[str, Bot] = {}
     for position, bot in enumerate(map(as_bot, bots), 1):
         named[f"{name_of(bot)} ({position})" if name_of(bot) in named else name_of(bot)] = bot

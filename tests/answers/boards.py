@@ -1,9 +1,12 @@
 import re
+from functools import partial
 from itertools import groupby
 
 import numpy as np
 
 import geokit as gk
+from geokit.match3.gravity import fall
+from geokit.match3.matching import find_matches, legal_moves
 from tests import oracles
 from tests.answers import right, wrong
 
@@ -66,15 +69,17 @@ for mistake, scan in [
     ("empties_match", lambda line: by_window(line, empties=True)),
 ]:
     wrong("runs", mistake)(scan), wrong("find_matches", mistake)(on_boards(scan))
-wrong("find_matches", None)(lambda board: {(c, r) for r, c in gk.find_matches(board)})
+wrong("find_matches", "row_col_swapped")(lambda board: {(c, r) for r, c in find_matches(board)})
 
 right("transpose")(lambda rows: list(zip(*rows, strict=True)))
 right("transpose")(lambda rows: np.array(rows).T)
-wrong("transpose", None)(lambda rows: [[rows[c][r] for c in range(len(rows))] for r in range(len(rows))])
+wrong("transpose", "assumes_square")(
+    lambda rows: [[rows[c][r] for c in range(len(rows))] for r in range(len(rows))]
+)
 
 right("fall")(lambda board: oracles.fallen(list(board)))
 right("fall")(lambda board: np.array([sorted(column, key=bool) for column in board.to_numpy().T]).T)
-wrong("fall", "order_reversed")(lambda board: gk.fall(gk.Board(list(board)[::-1])))
+wrong("fall", "order_reversed")(lambda board: fall(gk.Board(list(board)[::-1])))
 
 
 @wrong("fall", "order_reversed")
@@ -102,34 +107,42 @@ wrong("fall", "one_cell_fall")(one_pass(list)), wrong("fall", "one_cell_fall")(o
 
 def one_round(board):
     array = board.to_numpy()
-    for cell in gk.find_matches(board):
+    for cell in find_matches(board):
         array[cell] = 0
-    return gk.fall(gk.Board(array))
+    return fall(gk.Board(array))
 
 
 right("settle")(lambda board: oracles.settled(list(board))[0])
 wrong("settle", "one_round_only")(one_round)
-wrong("settle", "one_round_only")(
-    lambda board: (
-        [*gk.cascade(board, refill=False).rounds, None][0].after if gk.find_matches(board) else board
-    )
+wrong("settle", "one_round_only")(lambda board: one_round(board) if find_matches(board) else board)
+wrong("settle", "no_gravity")(
+    lambda board: [
+        [kind * ((r, c) not in find_matches(board)) for c, kind in enumerate(row)]
+        for r, row in enumerate(board)
+    ]
 )
+wrong("settle", "input_unchanged")(lambda board: board)
+wrong("fall", "falls_the_wrong_way")(lambda board: [sorted(row, key=bool) for row in board])
+right("fall")(
+    lambda board: zip(*[sorted(column, key=bool) for column in zip(*board, strict=True)], strict=True)
+)
+right("transpose")(lambda rows: [reversed(column) for column in zip(*rows[::-1], strict=True)])
 
 
 @right("settle")
 def recursively(board):
-    return recursively(one_round(board)) if gk.find_matches(board) else board
+    return recursively(one_round(board)) if find_matches(board) else board
 
 
 @wrong("settle", "clearing_while_scanning")
 def clears_each_triple(board):
-    while gk.find_matches(board):
+    while find_matches(board):
         tiles = board.to_numpy()
         for line in [*tiles, *tiles.T]:
             for i in range(len(line) - 2):
                 if line[i] == line[i + 1] == line[i + 2]:
                     line[i : i + 3] = 0
-        board = gk.fall(gk.Board(tiles))
+        board = fall(gk.Board(tiles))
     return board
 
 
@@ -144,17 +157,28 @@ def clears_rows_then_columns(board):
     return rows
 
 
+def some_moves(test):
+    return lambda board: [(a, b) for a, b in legal_moves(board) if test(board, a, b)]
+
+
+wrong("legal_moves", "one_direction")(some_moves(lambda board, a, b: a[0] == b[0]))
+wrong("legal_moves", "one_end_only")(some_moves(lambda board, a, b: b in find_matches(board.swapped(a, b))))
+wrong("legal_moves", "edge_missed")(some_moves(lambda board, a, b: a[0] + 1 < len(board)))
+wrong("find_matches", "columns_only")(
+    lambda board: {(r, c) for c, col in enumerate(board.to_numpy().T) for r in by_window(col)}
+)
+wrong("fall", "order_changed")(lambda board: np.sort(board.to_numpy(), axis=0))
+wrong("fall", "tiles_lost")(lambda board: np.minimum(fall(board).to_numpy(), 3))
 right("share_past")(lambda depths, limit: (np.array(depths) > limit).mean())
 right("share_past")(lambda depths, limit: 1 - len([d for d in depths if d <= limit]) / len(depths))
-wrong("share_past", None)(lambda depths, limit: (np.array(depths) >= limit).mean())
+wrong("share_past", "count_not_share")(lambda depths, limit: sum(d > limit for d in depths))
+wrong("share_past", "off_by_one")(lambda depths, limit: (np.array(depths) >= limit).mean())
 
 right("legal_moves")(lambda board: oracles.moves(list(board)))
 right("legal_moves")(lambda board: {frozenset(move) for move in from_both_ends(board)})
-wrong("legal_moves", "duplicates")(
-    lambda board: [m for a, b in gk.legal_moves(board) for m in ((a, b), (b, a))]
-)
-wrong("legal_moves", "dead_board")(lambda board: gk.legal_moves(board) or None)
-wrong("legal_moves", "dead_board")(lambda board: [(moves := gk.legal_moves(board))[0], *moves[1:]])
+wrong("legal_moves", "duplicates")(lambda board: [m for a, b in legal_moves(board) for m in ((a, b), (b, a))])
+wrong("legal_moves", "dead_board")(lambda board: legal_moves(board) or None)
+wrong("legal_moves", "dead_board")(lambda board: [(moves := legal_moves(board))[0], *moves[1:]])
 
 
 @wrong("legal_moves", "duplicates")
@@ -163,7 +187,7 @@ def from_both_ends(board):
         (a, b)
         for a in board.cells
         for b in gk.Maze(*board.shape).adjacent(a)
-        if gk.find_matches(board.swapped(a, b))
+        if find_matches(board.swapped(a, b))
     ]
 
 
@@ -173,7 +197,7 @@ def loses_the_board(board):
         for other in (r, c + 1), (r + 1, c):
             if other in board.cells:
                 board = board.swapped((r, c), other)
-                if gk.find_matches(board):
+                if find_matches(board):
                     yield (r, c), other
 
 
@@ -188,10 +212,17 @@ def undoes_only_failures(board):
     return moves
 
 
-right("bot")(lambda board: gk.bots.lookahead(board) if gk.legal_moves(board) else None)
-right("bot")(lambda board: gk.bots.monte_carlo(board, samples=6) if gk.legal_moves(board) else None)
-wrong("bot", "dead_board")(lambda board: gk.legal_moves(board)[0])
-wrong("bot", "dead_board")(lambda board: max(gk.legal_moves(board), default=((0, 0), (0, 1))))
-wrong("bot", None)(lambda board: gk.bots.greedy(board) if gk.legal_moves(board) else None)
-wrong("bot", None)(lambda board: min(gk.legal_moves(board), default=None))
+def points(board, refill, move):
+    return sum(
+        gk.cascade(board.swapped(*move), seed, refill).score for seed in range(10, 14 if refill else 11)
+    )
+
+
+right("bot")(lambda board: max(legal_moves(board), key=partial(points, board, False), default=None))
+right("bot")(lambda board: min(legal_moves(board), key=lambda m: -points(board, True, m), default=None))
+wrong("bot", "forbidden")(lambda board: gk.bots.lookahead(board))
+wrong("bot", "dead_board")(lambda board: legal_moves(board)[0])
+wrong("bot", "dead_board")(lambda board: max(legal_moves(board), default=((0, 0), (0, 1))))
+wrong("bot", "too_weak")(lambda board: gk.bots.greedy(board) if legal_moves(board) else None)
+wrong("bot", "too_weak")(lambda board: min(legal_moves(board), default=None))
 wrong("settle", None)(lambda board: one_round(one_round(one_round(board))))

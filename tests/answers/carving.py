@@ -1,15 +1,19 @@
 from itertools import groupby, pairwise
 
 import networkx as nx
+import numpy as np
 
 import geokit as gk
 from geokit.maze import generators
 from tests.answers import right, wrong
 
-right("backtracker")(generators.backtracker)
+right("backtracker", "stack_backtracker")(generators.backtracker)
 right("kruskal")(generators.kruskal)
-wrong("backtracker", None)(generators.prim)
-wrong("backtracker", None)(lambda maze, rng: generators.backtracker(maze, type(rng)(1)))
+wrong("backtracker", "not_depth_first")(generators.prim)
+wrong("backtracker", "never_carves")(lambda maze, rng: [maze.neighbors(cell) for cell in maze.cells])
+for other in "backtracker", "prim", "wilson", "binary_tree", "sidewinder", "hunt_and_kill":
+    wrong("kruskal", "not_kruskal")(getattr(generators, other))
+wrong("backtracker", "not_random")(lambda maze, rng: generators.backtracker(maze, type(rng)(1)))
 
 
 def edge_stack(checks_again=True, marks_start=True):
@@ -31,7 +35,7 @@ def edge_stack(checks_again=True, marks_start=True):
     return backtracker
 
 
-right("backtracker")(edge_stack())
+right("backtracker", "stack_backtracker")(edge_stack())
 wrong("backtracker", "stale_neighbor_list")(edge_stack(checks_again=False))
 wrong("backtracker", "cycles")(edge_stack(marks_start=False))
 
@@ -54,6 +58,18 @@ def one_branch(maze, rng, path=((0, 0),)):
         one_branch(maze, rng, (*path, chosen))
 
 
+@right("backtracker")
+@wrong("stack_backtracker", "forbidden")
+def recursive(maze, rng):
+    def visit(cell):
+        for near in sorted(maze.adjacent(cell), key=lambda _: rng.random()):
+            if not maze.neighbors(near):
+                maze.carve(cell, near)
+                visit(near)
+
+    visit((0, 0))
+
+
 def with_a_stack(at_dead_end, forget=None):
     def backtracker(maze, rng):
         stack = [rng.choice(maze.cells)]
@@ -69,6 +85,7 @@ def with_a_stack(at_dead_end, forget=None):
     return backtracker
 
 
+right("stack_backtracker")(with_a_stack(list.pop))
 wrong("backtracker", "no_backing_up")(with_a_stack(list.clear))
 wrong("backtracker", "cycles")(with_a_stack(list.pop, forget=True))
 wrong("backtracker", "cells_left_out")(with_a_stack(lambda stack: stack.__delitem__(slice(-4, None))))
@@ -149,12 +166,13 @@ def by_last_visit(walk):
 wrong("erase_loops", "loops_not_erased")(lambda walk: list(dict.fromkeys(walk)))
 wrong("erase_loops", "loops_not_erased")(lambda walk: [cell for cell, _ in groupby(walk)])
 
-right("dead_end_share")(lambda maze: gk.metrics(maze).dead_ends / gk.metrics(maze).cells)
+right("dead_end_share")(lambda maze: np.mean([len(maze.neighbors(cell)) == 1 for cell in maze.cells]))
 right("dead_end_share")(lambda maze: [d for _, d in maze.to_networkx().degree].count(1) / len(maze.cells))
-wrong("dead_end_share", None)(lambda maze: gk.metrics(maze).dead_ends)
+wrong("dead_end_share", "forbidden")(lambda maze: gk.metrics(maze).dead_ends / len(maze.cells))
+wrong("dead_end_share", "count_not_share")(lambda maze: [len(maze.neighbors(c)) for c in maze.cells].count(1))
 
 
-@wrong("backtracker", None)
+@wrong("backtracker", "not_random")
 def never_shuffles(maze, rng):
     for wall in nx.dfs_edges(nx.grid_2d_graph(*maze.shape), rng.choice(maze.cells)):
         maze.carve(*wall)

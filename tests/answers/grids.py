@@ -55,7 +55,12 @@ wrong("is_adjacent", "diagonal")(lambda a, b: max(abs(a[0] - b[0]), abs(a[1] - b
 wrong("is_adjacent", "diagonal")(lambda a, b: abs(a[0] - b[0]) <= 1 and abs(a[1] - b[1]) <= 1)
 wrong("is_adjacent", "self_swap")(lambda a, b: abs(a[0] - b[0]) + abs(a[1] - b[1]) <= 1)
 wrong("is_adjacent", "self_swap")(lambda a, b: dist(a, b) < 1.2)
-wrong("is_adjacent", None)(lambda a, b: a[0] == b[0] or a[1] == b[1])
+wrong("neighbors", "off_the_far_edge")(
+    lambda cell, shape: [near for near in np.ndindex(9, 9) if dist(cell, near) == 1]
+)
+wrong("unproject", "wrong_scale")(lambda p, w, h: [round(2 * p[1] / h + sign * p[0] / w) for sign in (-2, 2)])
+wrong("is_adjacent", "some_sides_only")(lambda a, b: (a[0] - b[0], a[1] - b[1]) in STEPS[:2])
+wrong("is_adjacent", "too_far")(lambda a, b: a[0] == b[0] or a[1] == b[1])
 
 right("project")(lambda cell, w, h: np.array(cell) @ [[-w / 2, h / 2], [w / 2, h / 2]])
 right("project")(lambda cell, w, h: [cell[1] * w // 2 - cell[0] * w // 2, sum(cell) * h // 2])
@@ -70,7 +75,7 @@ wrong("unproject", "axes_swapped")(lambda p, w, h: (round(p[1] / h + p[0] / w), 
 wrong("unproject", "axes_swapped")(
     lambda p, w, h: [floor(p[1] / h + sign * p[0] / w + 0.5) for sign in (1, -1)]
 )
-wrong("unproject", None)(lambda p, w, h: (int(p[1] / h - p[0] / w), int(p[1] / h + p[0] / w)))
+wrong("unproject", "not_rounded")(lambda p, w, h: (int(p[1] / h - p[0] / w), int(p[1] / h + p[0] / w)))
 
 right("painters_order")(lambda cells: sorted(cells))
 right("painters_order")(lambda cells: sorted(cells, key=lambda cell: cell[::-1]))
@@ -79,4 +84,14 @@ wrong("painters_order", "wrong_depth_order")(lambda cells: sorted(cells, key=lam
 
 right("shade")(lambda colour, light: np.clip(np.array(colour) * light, 0, 255).astype(int))
 right("shade")(lambda colour, light: [255 if part * light > 255 else int(part * light) for part in colour])
-wrong("shade", None)(lambda colour, light: [round(part * light) for part in colour])
+right("shade")(lambda colour, light: tuple((np.array(colour) * light).clip(0, 255).astype(np.uint8)))
+wrong("shade", "not_whole")(lambda colour, light: [min(part * light, 255) for part in colour])
+wrong("shade", "wrong_form")(lambda colour, light: float("inf"))
+wrong("project", "wrong_scale")(lambda cell, w, h: ((cell[1] - cell[0]) * w, sum(cell) * h))
+wrong("is_adjacent", "opposite")(lambda a, b: dist(a, b) != 1)
+wrong("is_adjacent", "same_answer")(lambda a, b: False)
+wrong("is_adjacent", "wrong_parameters")(lambda a: True)
+wrong("is_adjacent", "unknown_name")(lambda a, b: distance(a, b) == 1)  # noqa: F821
+wrong("is_adjacent", "prints_answer")(lambda a, b: print(dist(a, b) == 1))
+wrong("is_adjacent", "asks_for_input")(lambda a, b: input("Are they? ") == "yes")
+wrong("shade", "not_capped")(lambda colour, light: [round(part * light) for part in colour])

@@ -11,11 +11,27 @@ from geokit.maze.heuristics import manhattan
 from tests import styles
 from tests.answers import right, wrong
 
-right("reachable")(lambda maze, start, crystals: [c for c in crystals if gk.solve(maze, start, c).path])
-right("reachable")(
+right("reachable")(lambda maze, start, crystals: [c for c in crystals if search.bfs(maze, start, c)])
+right("reachable")(lambda maze, start, crystals: filter(search.distances(maze, start).__contains__, crystals))
+wrong("reachable", "forbidden")(
     lambda maze, start, crystals: nx.node_connected_component(maze.to_networkx(), start) & {*crystals}
 )
-wrong("reachable", None)(lambda maze, start, crystals: crystals)
+wrong("reachable", "through_walls")(lambda maze, start, crystals: crystals)
+wrong("reachable", "every_cell")(lambda maze, start, crystals: search.flood_fill(maze, start))
+wrong("reachable", "one_step_only")(
+    lambda maze, start, crystals: [c for c in crystals if c in [start, *maze.neighbors(start)]]
+)
+wrong("bfs", "forbidden")(lambda maze, start, goal: gk.solve(maze, start, goal, "bfs").path)
+wrong("bfs", "returns_parents")(lambda maze, start, goal: search.spread_from(start, maze.neighbors))
+wrong("bfs", "returns_length")(lambda maze, start, goal: search.distances(maze, start).get(goal, inf))
+wrong("bfs", "through_walls")(
+    lambda maze, start, goal: search.bfs(
+        gk.Maze.from_array([[1] * maze.shape[1]] * maze.shape[0]), start, goal
+    )
+)
+wrong("bfs", "start_is_goal")(
+    lambda maze, start, goal: None if start == goal else search.bfs(maze, start, goal)
+)
 
 for function in styles.textbook, styles.list_of_paths, search.bidirectional, search.astar:
     right("bfs")(function)
@@ -82,7 +98,9 @@ for exercise, solve in ("bfs", search.bfs), ("dijkstra", search.dijkstra), ("ast
     wrong(exercise, "no_route")(lambda *case, solve=solve: solve(*case) or {}[case[2]])
 
 right("brain")(lambda maze, me, player: [*gk.solve(maze, me, player).path[1:], me][0])
-wrong("brain", None)(
+wrong("brain", "returns_path")(search.bfs)
+wrong("brain", "nowhere_to_go")(lambda *case: search.bfs(*case)[1])
+wrong("brain", "as_the_crow_flies")(
     lambda maze, me, player: min([me, *maze.neighbors(me)], key=lambda cell: dist(cell, player))
 )
 
@@ -151,6 +169,49 @@ wrong("astar", "heuristic_too_large")(
     with_a_heap(lambda cost, cell, goal: cost + 1.5 * manhattan(cell, goal))
 )
 wrong("astar", "heuristic_alone")(search.greedy)
+for weight in 1.05, 1.2:
+    wrong("astar", "heuristic_too_large")(
+        with_a_scan(lambda cost, cell, goal, w=weight: cost + w * manhattan(cell, goal))
+    )
+
+
+@wrong("astar", "heuristic_alone")
+def asks_twice(maze, start, goal):
+    frontier, back = [start], {start: None}
+    while frontier and goal not in back:
+        frontier.remove(cell := min(frontier, key=lambda cell: manhattan(cell, goal)))
+        frontier += [near for near in maze.neighbors(cell) if near not in back]
+        back |= {near: cell for near in maze.neighbors(cell) if near not in back}
+    return styles.trail(goal, back) if goal in back else None
+
+
+@wrong("bfs", "too_slow")
+def forgetful(maze, start, goal):
+    frontier, seen = deque([[start]]), deque([start], maxlen=20)
+    while frontier:
+        if (path := frontier.popleft())[-1] == goal:
+            return path
+        for near in maze.neighbors(path[-1]):
+            if near not in seen:
+                seen.append(near)
+                frontier.append([*path, near])
+    return None
+
+
+@right("dijkstra")
+def bellman_ford(maze, start, goal):
+    best, back, changed = {start: 0}, {start: None}, True
+    while changed:
+        changed = False
+        for cell in list(best):
+            for near in maze.neighbors(cell):
+                if best[cell] + maze.cost(cell, near) < best.get(near, inf):
+                    best[near], back[near], changed = best[cell] + maze.cost(cell, near), cell, True
+    return styles.trail(goal, back) if goal in best else None
+
+
+wrong("dijkstra", "out_of_order")(with_a_heap(lambda cost, cell, goal: cost % 3))
+wrong("greedy_tour", "one_too_many")(lambda *case: [case[1], *search.nearest_first(*case)])
 wrong("astar", "cost_ignored")(styles.textbook)
 
 
@@ -168,7 +229,16 @@ def by_flooding(maze, here, crystals):
         yield here
 
 
-wrong("greedy_tour", None)(lambda maze, start, crystals: sorted(crystals, key=gk.distances(maze, start).get))
+@wrong("greedy_tour", "as_the_crow_flies")
+def by_sight(maze, here, crystals):
+    while crystals:
+        crystals.remove(here := min(crystals, key=lambda cell: dist(cell, here)))
+        yield here
+
+
+wrong("greedy_tour", "nearest_to_start")(
+    lambda maze, start, crystals: sorted(crystals, key=gk.distances(maze, start).get)
+)
 
 
 @right("collect_all")
@@ -198,10 +268,15 @@ def over_states(key):
 
 right("collect_all")(over_states(lambda cell, bits: (cell, bits)))
 wrong("collect_all", "visited_ignores_crystals")(over_states(lambda cell, bits: cell))
-wrong("collect_all", None)(lambda *case: gk.tour(*case, method="greedy").path)
+wrong("collect_all", "forbidden")(lambda *case: gk.tour(*case).path)
 
 
-@wrong("collect_all", "visited_ignores_crystals")
+@wrong("collect_all", "not_shortest")
+def in_the_order_given(maze, start, crystals):
+    return [start, *(cell for a, b in pairwise((start, *crystals)) for cell in search.bfs(maze, a, b)[1:])]
+
+
+@wrong("collect_all", None)
 def best_branch(maze, start, crystals):
     paths = [search.bfs(maze, start, cell) for cell in gk.distances(maze, start)]
     return next((path for path in paths if set(crystals) <= set(path)), [])

@@ -125,7 +125,7 @@ def test_settings_reach_the_widgets(nb):
 
 
 def test_a_verdict_shows_both_sides_and_its_hints_one_at_a_time(nb):
-    nb.show("gk.check('bfs', lambda *case: gk.solve(*case, 'bfs').path[::-1])")
+    nb.show("from geokit.maze.search import bfs\ngk.check('bfs', lambda *case: bfs(*case)[::-1])")
     verdict = nb.page.locator(".gk-verdict")
     expect(verdict).to_contain_text("The path is backwards")
     expect(verdict.locator("img")).to_have_count(2)
