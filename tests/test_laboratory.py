@@ -45,6 +45,7 @@ def test_batch_agrees_with_the_plain_engine_cell_for_cell(rows, cols, kinds, see
         assert (rounds[number], 10 * cleared[number]) == (len(cascade.rounds), cascade.score)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("rows", "cols", "kinds", "mean", "rounding", "past_ten"),
     [
@@ -79,6 +80,7 @@ def test_simulate_survives_dead_boards_and_works_in_chunks():
     assert (chunked.scores[:808] != chunked.scores[8192:]).any()
 
 
+@pytest.mark.slow
 def test_lookahead_beats_greedy_beats_random():
     best, middle, worst = gk.tournament(games=16, moves=15, seed=1).table
     assert [best.bot, middle.bot, worst.bot] == ["lookahead", "greedy", "random"]

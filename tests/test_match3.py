@@ -52,7 +52,9 @@ def test_each_round_replays_from_its_record(rows, seed):
     assert not oracles.matches(list(result.board))
 
 
-@pytest.mark.parametrize(("rows", "cols", "count"), [(3, 3, 102), (3, 4, 378), (4, 4, 2030)])
+@pytest.mark.parametrize(
+    ("rows", "cols", "count"), [(3, 3, 102), (3, 4, 378), pytest.param(4, 4, 2030, marks=pytest.mark.slow)]
+)
 def test_oeis_a203407(rows, cols, count):
     every = product(list(product((1, 2), repeat=cols)), repeat=rows)
     assert sum(not gk.find_matches(gk.Board(board)) for board in every) == count

@@ -6,7 +6,7 @@ from functools import partial, wraps
 from typing import Any
 
 from geokit.base.errors import GeokitError, Runaway
-from geokit.base.inputs import Cell, T, cell_within, whole_number
+from geokit.base.inputs import Cell, T, cell_within, flag, whole_number
 from geokit.base.limits import MAX_BOARD_SIDE, MAX_KINDS
 from geokit.base.seeds import choose_seed, stream
 from geokit.edge.own_code import OwnFunction, items_of
@@ -59,7 +59,7 @@ def cascade_arguments(
     """What `settle` needs, checked."""
     board = as_board(board)
     kinds = kinds_on(board) if kinds is None else whole_number("kinds", kinds, 1, MAX_KINDS)
-    new_tile = random_tiles(kinds, stream(seed, "refill")) if refill else no_tiles
+    new_tile = random_tiles(kinds, stream(seed, "refill")) if flag("refill", refill) else no_tiles
     return board, new_tile, rules_with(**own), whole_number("max_rounds", max_rounds, 1)
 
 
@@ -79,13 +79,17 @@ def settled(board: Board, new_tile: Supply, rules: Rules, most: int) -> Cascade:
 def rules_with(**own: Any) -> Rules:
     """The usual rules, but for any `find_matches` or `fall` that is given."""
     rules = USUAL
-    if own.get("find_matches") not in (None, find_matches):
+    if _is_own(own.get("find_matches"), find_matches):
         finder = OwnFunction("find_matches", own["find_matches"], "a set of cells, such as {(0, 1), (0, 2)}")
         rules = rules._replace(find_matches=partial(_ask, finder, _read_cells))
-    if own.get("fall") not in (None, fall):
+    if _is_own(own.get("fall"), fall):
         faller = OwnFunction("fall", own["fall"], "a Board, or a list of rows")
         rules = rules._replace(fall=partial(_ask, faller, _read_board))
     return rules
+
+
+def _is_own(function: Any, ours: Any) -> bool:
+    return function is not None and function is not ours
 
 
 def _ask(function: OwnFunction, read: Callable[[tuple[int, int], Any], T], board: Board) -> T:

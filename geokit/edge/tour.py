@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from geokit.base.errors import GeokitError
 from geokit.base.inputs import Cell, one_of
+from geokit.base.progress import progress
 from geokit.edge.solve import Route, counting, path_cost
 from geokit.maze import search
 from geokit.maze.grid import Maze, as_maze, standing_place, standing_places
@@ -42,7 +43,7 @@ def tour(
 
 def exact_order(maze: Maze, start: Cell, targets: list[Cell]) -> list[Cell]:
     stops = [*targets, start]
-    maps = (search.distances(maze, stop) for stop in stops)
+    maps = (search.distances(maze, stop) for stop in progress(stops, "Targets"))
     legs = np.array([[distance[target] for target in targets] for distance in maps], float)
     return [targets[index] for index in held_karp(legs[-1], legs[:-1])]
 

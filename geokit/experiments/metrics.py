@@ -1,11 +1,19 @@
 """Numbers that describe a maze's texture."""
 
 from dataclasses import dataclass
+from itertools import count
+from math import inf
+
+import numpy as np
+from numpy.typing import NDArray
 
 from geokit.base.inputs import Cell
+from geokit.base.progress import progress
 from geokit.edge.solve import solve
 from geokit.maze import search
 from geokit.maze.grid import Maze, as_maze
+
+Steps = NDArray[np.int_]
 
 
 @dataclass(frozen=True)
@@ -35,7 +43,7 @@ def metrics(maze: Maze) -> Metrics:
             loops += extra
             longest = max(longest, _diameter(maze, part, is_tree=not extra))
     share = len(solve(maze, algorithm="bfs").path) / len(exits)
-    return Metrics(len(exits), exits.count(1), sum(count > 2 for count in exits), loops, longest, share)
+    return Metrics(len(exits), exits.count(1), sum(ways > 2 for ways in exits), loops, longest, share)
 
 
 def _diameter(maze: Maze, part: dict[Cell, float], is_tree: bool) -> int:
@@ -46,16 +54,36 @@ def _diameter(maze: Maze, part: dict[Cell, float], is_tree: bool) -> int:
     """
     if is_tree:
         return int(max(search.distances(maze, next(reversed(part))).values()))
-    record, outward = 0.0, True
-    bounds = dict.fromkeys(part, (0.0, float(len(part))))
-    while bounds:
-        cell = max(bounds, key=lambda c: bounds[c][1]) if outward else min(bounds, key=lambda c: bounds[c][0])
-        distance = search.distances(maze, cell)
-        reach = max(distance.values())
-        record, outward = max(record, reach), not outward
-        bounds = {
-            other: (max(low, distance[other], reach - distance[other]), top)
-            for other, (low, high) in bounds.items()
-            if (top := min(high, reach + distance[other])) > record
-        }
-    return int(record)
+    cells, record = list(part), 0
+
+    def flood(origin: np.intp) -> Steps:
+        distance = search.distances(maze, cells[origin])
+        return np.array([distance[cell] for cell in cells], int)
+
+    low, high = np.zeros(len(cells), int), np.full(len(cells), len(cells))
+    for turn in progress(count(), "Floods"):
+        hopeful = np.flatnonzero(high > record)
+        if not len(hopeful):
+            break
+        first = flood(hopeful[low[hopeful].argmin() if turn % 2 else high[hopeful].argmax()])
+        second = flood(first.argmax())
+        for steps in first, second:
+            record, low = (
+                max(record, int(steps.max())),
+                np.maximum(low, np.maximum(steps, steps.max() - steps)),
+            )
+        high = np.minimum(high, _reach_by_either(first, second))
+    return record
+
+
+def _reach_by_either(a: Steps, b: Steps) -> Steps:
+    """For each cell, the farthest that any other can be, going by the better of two cells.
+
+    `a` and `b` are the steps to those two. On a ring every cell reaches equally far, so one flood rules out
+    no other cell, but two from opposite sides rule out all.
+    """
+    order = np.argsort(a - b)
+    by_a = np.maximum.accumulate(np.r_[-inf, a[order]])  # of those before a place in that order
+    by_b = np.maximum.accumulate(np.r_[-inf, b[order][::-1]])[::-1]  # and of those from it on
+    split = np.searchsorted((a - b)[order], b - a)  # the way by `a` is the shorter to those before this
+    return np.maximum(a + by_a[split], b + by_b[split]).astype(int)  # type: ignore[no-any-return]

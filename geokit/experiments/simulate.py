@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from functools import partial
+from math import ceil
 
 import numpy as np
 
@@ -18,6 +19,7 @@ from geokit.match3.rounds import POINTS_PER_CELL
 
 CELLS_PER_CHUNK = 2**19
 MAX_RESULTS = 50_000_000
+MAX_MOVES = 1_000_000  # a board's moves go one after another, so these take minutes even for one board
 
 
 @dataclass(frozen=True, repr=False, eq=False)
@@ -60,7 +62,7 @@ def simulate(
     boards: int = 4096, moves: int = 50, seed: int | None = None, rows: int = 8, cols: int = 8, kinds: int = 4
 ) -> Simulation:
     """Play random legal moves on many boards at once. A dead board is reshuffled, as in the game."""
-    boards, moves = whole_number("boards", boards, 1), whole_number("moves", moves, 1)
+    boards, moves = whole_number("boards", boards, 1), whole_number("moves", moves, 1, MAX_MOVES)
     rows = whole_number("rows", rows, MIN_SIDE, MAX_BOARD_SIDE)
     cols = whole_number("cols", cols, MIN_SIDE, MAX_BOARD_SIDE)
     kinds, seed = whole_number("kinds", kinds, MIN_KINDS, MAX_KINDS), choose_seed(seed)
@@ -68,8 +70,8 @@ def simulate(
         raise GeokitError(f"boards × moves may be at most {MAX_RESULTS:,}. Run several smaller simulations.")
     depths, scores = np.zeros((boards, moves), np.int32), np.zeros((boards, moves), np.int32)
     size, reshuffles = CELLS_PER_CHUNK // (rows * cols), 0
-    turns = [(first, move) for first in range(0, boards, size) for move in range(moves)]
-    for first, move in progress(turns, "Moves"):
+    for turn in progress(range(ceil(boards / size) * moves), "Moves"):
+        first, move = turn // moves * size, turn % moves
         chunk = slice(first, min(first + size, boards))
         if move == 0:
             dice = Dice(seed, first)

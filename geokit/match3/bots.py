@@ -4,11 +4,12 @@ from collections.abc import Callable
 from random import Random
 
 from geokit.base.errors import IllegalMove
+from geokit.base.progress import progress
 from geokit.base.seeds import stream
-from geokit.match3.board import Board, as_board, kinds_on
-from geokit.match3.cascade import Cascade, settle
+from geokit.match3.board import Board, kinds_on
+from geokit.match3.cascade import USUAL, Cascade, Rules, settle
 from geokit.match3.gravity import no_tiles, random_tiles
-from geokit.match3.matching import Move, find_matches, legal_moves
+from geokit.match3.matching import EMPTY, Move, legal_moves, swaps
 from geokit.match3.rounds import POINTS_PER_CELL
 
 __all__ = ["greedy", "lookahead", "monte_carlo", "random"]
@@ -16,48 +17,60 @@ __all__ = ["greedy", "lookahead", "monte_carlo", "random"]
 Bot = Callable[[Board], Move]
 
 
-def random(board: Board) -> Move:
+def random(board: Board, rules: Rules = USUAL) -> Move:
     """Any legal move."""
-    moves = moves_on(board)
+    moves = moves_on(board, rules)
     return dice_for(board).choice(moves)
 
 
-def greedy(board: Board) -> Move:
+def greedy(board: Board, rules: Rules = USUAL) -> Move:
     """The move that clears most at once."""
     values = {}
-    for move in moves_on(board):
-        values[move] = POINTS_PER_CELL * len(find_matches(board.swapped(*move)))
+    for move in progress(moves_on(board, rules), "Moves"):
+        values[move] = POINTS_PER_CELL * len(rules.find_matches(board.swapped(*move)))
     return best_of(values)
 
 
-def lookahead(board: Board) -> Move:
+def lookahead(board: Board, rules: Rules = USUAL) -> Move:
     """The move whose sure cascade, plus half of the best move after it, scores most."""
     values = {}
-    for move in moves_on(board):
-        outcome = sure_outcome(board, move)
-        replies = [sure_outcome(outcome.board, reply).score for reply in legal_moves(outcome.board)]
+    for move in progress(moves_on(board, rules), "Moves"):
+        outcome = sure_outcome(board, move, rules)
+        after = outcome.board
+        replies = [sure_outcome(after, reply, rules).score for reply in allowed(after, rules)]
         values[move] = outcome.score + max(replies, default=0) // 2  # refills may spoil the reply
     return best_of(values)
 
 
-def monte_carlo(board: Board, samples: int = 12) -> Move:
+def monte_carlo(board: Board, samples: int = 12, rules: Rules = USUAL) -> Move:
     """The move that scores most on average, over refills that the bot makes up."""
     new_tile = random_tiles(kinds_on(board), dice_for(board))
     values = {}
-    for move in moves_on(board):
-        scores = [settle(board.swapped(*move), new_tile).score for _ in range(samples)]
+    for move in progress(moves_on(board, rules), "Moves"):
+        scores = [settle(board.swapped(*move), new_tile, rules).score for _ in range(samples)]
         values[move] = round(sum(scores) / samples)
     return best_of(values)
 
 
-def sure_outcome(board: Board, move: Move) -> Cascade:
+def sure_outcome(board: Board, move: Move, rules: Rules = USUAL) -> Cascade:
     """The cascade if nothing dropped in."""
-    return settle(board.swapped(*move), no_tiles)
+    return settle(board.swapped(*move), no_tiles, rules)
 
 
-def moves_on(board: Board) -> list[Move]:
+def allowed(board: Board, rules: Rules) -> list[Move]:
+    """The legal moves. Under other rules for matching, the only way to know is to try each swap."""
+    if rules.find_matches is USUAL.find_matches:
+        return legal_moves(board)
+    moves = []
+    for a, b in swaps(*board.shape):
+        if EMPTY not in (board[a], board[b]) and rules.find_matches(board.swapped(a, b)):
+            moves.append((a, b))
+    return moves
+
+
+def moves_on(board: Board, rules: Rules) -> list[Move]:
     """The legal moves. A bot needs at least one."""
-    moves = legal_moves(as_board(board))
+    moves = allowed(board, rules)
     if not moves:
         raise IllegalMove("This board has no legal move to choose. Check gk.legal_moves(board) first.")
     return moves
@@ -70,7 +83,7 @@ def best_of(values: dict[Move, int]) -> Move:
 
 def dice_for(board: Board) -> Random:
     """Randomness drawn from the board itself, so that a bot needs no seed and a game can be replayed."""
-    return stream(0, "bot", as_board(board).to_text())
+    return stream(0, "bot", board.to_text())
 
 
 BOTS: dict[str, Bot] = {
