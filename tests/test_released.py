@@ -71,9 +71,8 @@ def test_a_released_call_takes_the_same_arguments(name):
     released, now = CALLS[name], described(attrgetter(name)(gk))
     positional = [parameter for parameter in released if "POSITIONAL" in parameter[1]]
     assert now[: len(positional)] == positional
-    now.append(
-        ["max_steps", "KEYWORD_ONLY", "200000"] * (["max_steps", "KEYWORD_ONLY", "None"] in now)
-    )  # or more
+    if name in ("watch", "race"):  # their budget now grows with the world, from the same 200,000 steps
+        now[now.index(["max_steps", "KEYWORD_ONLY", "None"])][2] = "200000"
     assert [parameter for parameter in released if parameter not in now] == []
     assert [each for each in now if each not in released and each[2] is None] == [], (
         "a new one needs a default"

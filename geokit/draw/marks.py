@@ -1,6 +1,8 @@
 """Variables drawn on cells. The middle of a cell takes one label, and any other goes to a corner."""
 
+from collections import Counter, defaultdict
 from collections.abc import Sequence
+from itertools import product
 
 import numpy as np
 
@@ -8,7 +10,7 @@ from geokit.base.inputs import Cell
 from geokit.draw import mazes
 from geokit.draw.scene import Circles, Labels, Lines, Shapes, closed, stamped
 from geokit.draw.steps import Key
-from geokit.draw.theme import INK, WHITE, Theme, mixed, ramp
+from geokit.draw.theme import INK, WHITE, Theme, mixed, ramp, rgb
 from geokit.draw.tiles import ring
 from geokit.draw.view import View, shaded
 from geokit.narrate.overlays import Cells, Overlay
@@ -41,6 +43,8 @@ class Marks:
         theme: Theme,
         keys: Sequence[Key],
         is_labelled: bool = False,
+        is_coloured: bool = False,
+        is_dark: bool = False,
         taken: Sequence[Cell] = (),
     ) -> None:
         self.view, self.theme, self.unit = view, theme, view.unit
@@ -50,12 +54,11 @@ class Marks:
         heats = [key for key in keys if key.overlay.style == "heat"]
         self.is_labelled = is_labelled or (bool(heats) and self.unit >= SMALLEST_LABEL)
         self._is_coloured = bool(heats) or any(key.overlay.style == "groups" for key in keys)
+        self._is_coloured, self._is_dark = self._is_coloured or is_coloured, is_dark
         self._middles, self._corners, self._areas = set(taken), set[Cell](), 0
         for place, key in enumerate(heats):
             self._add_heat(key.overlay, key.paint, place, len(heats))
-        for key in sorted(
-            keys, key=lambda key: (key.overlay.style not in AREAS, key.overlay.style == "marker")
-        ):
+        for key in sorted(keys, key=_depth):
             if key.overlay.style != "heat":
                 self.add(key.overlay, key.paint)
 
@@ -64,7 +67,8 @@ class Marks:
         if style == "groups":
             self._add_groups(overlay)
         elif style in AREAS:
-            self._add_area(cells, paint)
+            if style == "set" or not self._is_coloured:  # a tree's lines show where it is
+                self._add_area(cells, paint)
         elif style == "marker":
             self._add_marker(cells, paint)
         elif style in ("move", "moves"):  # a dot on each wall or passage
@@ -115,42 +119,35 @@ class Marks:
         )
 
     def _add_area(self, cells: Cells, paint: str) -> None:
-        """The first is shaded. Over other colour, each cell is outlined."""
+        """Shaded; or, over colour that means something else, outlined."""
+        self._areas += 1
         if self._is_coloured and self.unit >= SMALLEST_LABEL:
-            self._areas += 1
-            self.lines.append(
-                Lines(
-                    closed(self.view.corners(cells, 0.9 - 0.09 * self._areas)), paint, width=self.unit * 0.05
-                )
-            )
+            outlines = closed(self.view.corners(cells, 0.9 - 0.09 * self._areas))
+            self.lines.append(Lines(outlines, paint, width=self.unit * 0.05))
         else:
             flags = np.zeros(self.view.shape, bool)
             flags[tuple(cells.T)] = True
             self.shading.append(
-                shaded(
-                    self.view,
-                    flags,
-                    WHITE if self.view.isometric else paint,
-                    0.55 if self.view.isometric else 0.3,
-                )
+                shaded(self.view, flags, paint, 0.9 if self._is_dark else 0.3 if self._areas == 1 else 0.55)
             )
-            self._is_coloured = True
 
     def _add_groups(self, overlay: Overlay) -> None:
         """A colour for each set, and a dot on its root. A root that is all alone is left plain."""
         assert overlay.numbers is not None
-        numbers, cells, roots = overlay.numbers.astype(int), overlay.cells, np.zeros(len(overlay.cells), bool)
-        _, which, sizes = np.unique(numbers, return_inverse=True, return_counts=True)
-        is_painted = sizes[which] > 1 if overlay.links is not None else ~roots
-        turns = (numbers[is_painted] * 0.618034) % 1
-        self.shading.append(self.view.faces(cells[is_painted], ramp(GROUP_PAINTS, turns), 0.85))
-        if overlay.links is not None:
-            roots = is_painted & (overlay.links[:, 0] == overlay.links[:, 1]).all(axis=1)
-            self.lines.append(Circles(self.view.centres(cells[roots]), INK, radius=self.unit * 0.11))
+        numbers, cells, links = overlay.numbers.astype(int), overlay.cells, overlay.links
+        if links is not None:
+            _, which, sizes = np.unique(numbers, return_inverse=True, return_counts=True)
+            numbers, cells, links = (each[sizes[which] > 1] for each in (numbers, cells, links))
+            roots = cells[(links[:, 0] == links[:, 1]).all(axis=1)]
+            self.lines.append(Circles(self.view.centres(roots), INK, radius=self.unit * 0.11))
         elif self.unit >= SMALLEST_LABEL:
             self.labels.append(
                 Labels(self.view.centres(cells), INK, texts=list(map(str, numbers)), size=self.unit * 0.36)
             )
+        chosen = _colours_for(cells, numbers, self.view.shape) if links is not None else numbers
+        self.shading.append(
+            self.view.faces(cells, np.array(list(map(rgb, GROUP_PAINTS)))[chosen % len(GROUP_PAINTS)], 0.85)
+        )
 
     def _add_marker(self, cells: Cells, paint: str) -> None:
         """A ring, which hides no label."""
@@ -210,10 +207,42 @@ class Marks:
             ]
 
 
+def _depth(key: Key) -> tuple[bool, bool, int]:
+    """Areas go lowest, and a small one over a large."""
+    return (
+        key.overlay.style not in AREAS,
+        key.overlay.style == "marker",
+        -len(key.overlay.cells) * (key.overlay.style in AREAS),
+    )
+
+
+def _colours_for(cells: Cells, numbers: Cells, shape: tuple[int, int]) -> Cells:
+    """Largest first, each set keeps the colour that its number gives, unless a set that it touches has that."""
+    owners = np.full(np.add(shape, 2), -1)
+    owners[tuple(cells.T + 1)] = numbers
+    touching = defaultdict(set)
+    for step in product((0, 1, 2), repeat=2):
+        for number, other in set(
+            zip(numbers.tolist(), owners[tuple((cells + step).T)].tolist(), strict=True)
+        ):
+            touching[number].add(other)
+    colours: dict[int, int] = {}
+    for number, _ in Counter(numbers.tolist()).most_common():
+        used = {
+            colours.get(other)
+            for other in (colours if len(colours) < len(GROUP_PAINTS) else touching[number])
+        }
+        choices = [(number + turn) % len(GROUP_PAINTS) for turn in range(len(GROUP_PAINTS))]
+        colours[number] = min(choices, key=used.__contains__)
+    return np.array([colours[number] for number in numbers.tolist()], np.intp)
+
+
 def number_text(number: float) -> str:
-    if abs(number) == np.inf:
+    if number in (np.inf, -np.inf):
         return "∞" if number > 0 else "−∞"
-    if number != number or not -1e6 < number < 1e6:
+    if number != number:
+        return "nan"
+    if not -1e7 < number < 1e7 or 0 < abs(number) < 0.005:
         return f"{number:.2g}".replace("e+0", "e").replace("e+", "e") if abs(number) < 1e300 else "huge"
     return (
         f"{number:.0f}"

@@ -6,7 +6,7 @@ from geokit.draw import mazes
 from geokit.draw.marks import AREAS, Marks
 from geokit.draw.scene import Circles, Labels, Lines, Shapes, Still
 from geokit.draw.steps import Key, StepPicture
-from geokit.draw.theme import BLUE, GREEN, NIGHT, ORANGE, RED, WHITE, YELLOW, Theme
+from geokit.draw.theme import BLUE, GREEN, NIGHT, ORANGE, PINK, RED, WHITE, YELLOW, Theme
 from geokit.draw.view import Box
 from geokit.maze.walls import depths_of
 from geokit.narrate.maze import MazeNarration
@@ -25,22 +25,25 @@ class MazeSteps(StepPicture):
         self.deepest = None if depths is None else int(depths.max())
         self.view = mazes.view_of(finished, box, isometric)
         self.background = NIGHT if self.view.isometric else theme.paper
+        if self.view.isometric:  # the blocks are blue
+            self.paints = {**self.paints, "areas": (YELLOW, WHITE, PINK, GREEN)}
         self._kept: tuple[int, list[Shapes], Still] | None = None
 
     def shapes(self, step: int, shown: list[Key]) -> list[Shapes | Still]:
         narration, view, ends = self.narration, self.view, self.narration.setting.ends
         if self.is_finished(step):
             shown = [] if narration.edits else [key for key in shown if key.overlay.style in AREAS]
-        marks, event = Marks(view, self.theme, shown, taken=list(ends.values())), narration.event_at(step)
+        is_dark = view.isometric or (self.ends_tiled and bool(narration.edits))  # blocks, or solid rock
+        marks = Marks(view, self.theme, shown, is_dark=is_dark, taken=list(ends.values()))
+        event = narration.event_at(step)
         if step == narration.last and narration.answer:
             self._add_answer(marks, narration.answer)
         elif event and event.kind != "expand" and step < narration.last:
             cells = event.cells[:1] if event.kind == "back" else event.cells
             marks.shading += self.highlight(cells, YELLOW, 0.45)[:1]
         ground, still = self._maze(step)
-        on_top = view.isometric or (self.ends_tiled and narration.edits)  # solid tiles would hide the shading
         under, over = [*marks.shading, *marks.lines], [*marks.labels, *self._ends(marks.is_labelled)]
-        return [*ground, still, *under, *over] if on_top else [*ground, *under, still, *over]
+        return [*ground, still, *under, *over] if is_dark else [*ground, *under, still, *over]
 
     def _ends(self, is_labelled: bool) -> list[Shapes]:
         ends, view = self.narration.setting.ends, self.view
@@ -80,7 +83,7 @@ class MazeSteps(StepPicture):
         elif answer.style != "path":
             marks.lines += [view.faces(answer.cells, GREEN, 0.45, size=0.7)] * (not marks.is_labelled)
         else:
-            marks.add_line(answer.cells, ORANGE if view.isometric else GREEN, 0.24)
+            marks.add_line(answer.cells, RED if view.isometric else GREEN, 0.24)
             wrong, thick = (
                 view.centres(np.reshape(self.narration.wrong_steps, (-1, 2, 2))),
                 max(view.unit * 0.14, 2),

@@ -6,6 +6,8 @@ from textwrap import wrap
 from types import MappingProxyType
 from typing import Any, NamedTuple
 
+import numpy as np
+
 from geokit.base.inputs import Cell, counted
 from geokit.draw.scene import Lines, Shapes, Still, closed, label
 from geokit.draw.theme import BLUE, GREEN, ORANGE, PINK, RED, SKY, VIOLET, Theme
@@ -89,6 +91,8 @@ class StepPicture:
         return keys
 
     def _paint(self, name: str, style: str) -> str:
+        if style in ("table", "board"):
+            return self.theme.rock
         family = FAMILIES.get(style, "lists")
         names, paints = self._named[family], self.paints.get(family, self.theme.numbers)
         if name not in names:
@@ -99,8 +103,8 @@ class StepPicture:
         numbers, size = overlay.numbers, counted(len(overlay.cells), self.narration.noun)
         if overlay.style == "groups" and numbers is not None:
             return f"{counted(len(set(numbers.tolist())), 'set')}, by colour"
-        if overlay.style == "heat" and numbers is not None and len(numbers):
-            return f"{size}, from {numbers.min():g} to {numbers.max():g}"
+        if overlay.style == "heat" and numbers is not None and not np.isnan(numbers).all():
+            return f"from {np.nanmin(numbers):g} to {np.nanmax(numbers):g}"
         if overlay.style == "moves" and isinstance(value, Sized):
             return counted(len(value), "pair")
         return LISTED.get(overlay.style, "" if overlay.style in ("board", "table") else size)

@@ -59,6 +59,8 @@ class BoardNarration(Narration):
         ):
             cells = overlays.all_cells(value, self.shape)
             return None if cells is None else Overlay("powers", cells, content=value)
+        if isinstance(value, list | np.ndarray) and as_cell(value, self.shape):
+            return None  # two kinds of tile, more likely than a cell
         as_moves = (
             isinstance(value, tuple | list | set | dict) and value and overlays.moves(value, self.shape)
         )

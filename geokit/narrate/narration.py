@@ -14,7 +14,7 @@ from geokit.base.errors import GeokitError
 from geokit.base.inputs import Cell
 from geokit.base.words import listed, short
 from geokit.narrate import notes, overlays
-from geokit.narrate.overlays import Overlay, as_cell, cell_in
+from geokit.narrate.overlays import WHOLE, Overlay, as_cell, cell_in
 from geokit.narrate.turnover import Turn, is_collection, turnover
 from geokit.trace.facts import Call, Trace
 from geokit.trace.forms import Instance, Opaque
@@ -79,6 +79,13 @@ class Narration:
         """The narration, if the run has this kind of world."""
         return cls(trace, setting)
 
+    def too_large(self, what: str) -> Narration:
+        self.remark, self.is_too_large = (
+            f"{what}, which is too large to draw. You can still step through the run.",
+            True,
+        )
+        return self
+
     # Variables
 
     def values_at(self, step: int) -> dict[str, Any]:
@@ -106,8 +113,11 @@ class Narration:
         calls = [call for call in self.trace.calls[step].chain() if call.source is source]
         cells = [cell for call in reversed(calls) if (cell := self.cell_of(call))] if len(calls) > 1 else []
         if cells and self.is_wanted("call stack"):
-            variables.append(Variable("call stack", cells, overlays.path(cells, self.shape)))
+            variables.append(Variable("call stack", cells, self.call_stack(cells)))
         return variables
+
+    def call_stack(self, cells: list[Cell]) -> Overlay | None:
+        return overlays.path(cells, self.shape)
 
     def is_wanted(self, name: str) -> bool:
         return self.setting.styles.get(name) != "text" and (
@@ -117,31 +127,33 @@ class Narration:
     def overlay_of(self, name: str, value: Any, step: int) -> Overlay | None:
         if not self.drawn_on or not self.is_wanted(name):
             return None
-        source = self.trace.calls[step].source
-        if style := self.setting.styles.get(name) or (source.is_ours and notes.STYLES.get(name)):
+        ours = [call.source.name for call in self.trace.calls[step].chain() if call.source.is_ours]
+        usual = (notes.STYLES.get(function, {}).get(name) for function in ours)
+        if style := self.setting.styles.get(name) or next(filter(None, usual), None):
             return overlays.STYLES[style](value, self.shape)
-        return None if name in self._directions else self.guess(value)
+        return None if name in self.not_cells else self.guess(value)
 
     def guess(self, value: Any) -> Overlay | None:
         return overlays.guess(value, self.shape)
 
     @cached_property
-    def _directions(self) -> set[str]:
-        """Names that only ever hold steps such as (0, -1), or fixed lists of them. Those are not cells."""
+    def not_cells(self) -> set[str]:
+        """Names whose pairs are something else: steps such as (0, -1), or lists that have other lengths too."""
         found = set()
         for name, values in self.trace.values_by_name.items():
-            history = self.trace.objects.histories.get(id(values[0]))
-            pairs: Any = history.now if history and len(values) == 1 and not history.steps else values
-            if len(values) == 1 and type(values[0]) is tuple and not as_cell(values[0], (2, 2)):
-                pairs = values[0]
+            history = self.trace.objects.histories.get(id(values[0])) if values else None
+            is_fixed = (
+                len(values) == 1 and isinstance(values[0], list | tuple) and not (history and history.steps)
+            )
+            pairs = values[0] if is_fixed else values
             is_small = all(
                 type(pair) is tuple and is_plain(pair) and set(pair) <= {-1, 0, 1} for pair in pairs
             )
-            if (
-                is_small
-                and (0, 0) not in pairs
-                and (pairs is not values or any(-1 in pair for pair in pairs))
-            ):
+            are_steps = is_small and (0, 0) not in pairs and (is_fixed or any(-1 in pair for pair in pairs))
+            lists = [value for value in values[:100] if isinstance(value, list | tuple)]
+            are_numbers = all(type(item) in WHOLE for value in lists for item in value[:3])
+            grows = any(len(old) != len(new) for _, old, new in history.splices[:5]) if history else False
+            if are_steps or (are_numbers and any(lists) and (grows or any(len(each) != 2 for each in lists))):
                 found.add(name)
         return found
 
@@ -187,17 +199,11 @@ class Narration:
 
     def name_of(self, live: Any, step: int) -> str | None:
         """What an object is called at a step, if it is a variable or a field of one."""
-        for name, value in self.named_at(step).items():
+        for name, value in self.trace.named_at(step).items():
             history = self.trace.objects.histories.get(id(value))
             if value is live or (history and history.form.has_store and history.now[0] is live):
                 return name
         return None
-
-    def named_at(self, step: int) -> dict[str, Any]:
-        """The live objects that variables and their fields stood for."""
-        held = self.trace.held_at(step)
-        fields = ((name, self.trace.fields_of(value, step)) for name, value in held.items())
-        return held | {f"{name}.{each}": part for name, parts in fields for each, part in parts.items()}
 
     def label_of(self, cell: Cell) -> str:
         """A cell as the function writes it."""
@@ -208,6 +214,22 @@ class Narration:
     def observed(self) -> Iterable[Event]:
         """What was seen to happen on the world. Of two events at one step, the later is told."""
         return ()
+
+    def comings_and_goings(self) -> Iterator[Event]:
+        for history, turns in self.turnovers:
+            for turn in turns:
+                items, kind = (turn.removed, "take") if turn.removed else (turn.added, "mark")
+                cells = tuple(filter(None, (self.place_of(history, item, turn.step) for item in items)))
+                if cells and (name := self.name_of(history.live, turn.step)):
+                    told = listed(
+                        [short(self.trace.objects.recall(item, turn.step)) for item in items], "item"
+                    )
+                    yield Event(
+                        turn.step,
+                        kind,
+                        f"Take {told} from {name}." if turn.removed else f"Add {told} to {name}.",
+                        cells,
+                    )
 
     @cached_property
     def events(self) -> list[Event]:
@@ -283,7 +305,7 @@ class Narration:
         event = self.event_at(step)
         told = "" if event is None else event.text if isinstance(event.text, str) else event.text()
         if step < self.last:
-            return told or self._plain_sentence(step)
+            return told or self.plain_sentence(step)
         if self.trace.is_cut_short:
             return f"The recording was turned off here, but the function went on, and returned {short(self.result)}."
         return f"{told} {self.ending()}" if event and event.kind == "stuck" else self.ending()
@@ -291,7 +313,7 @@ class Narration:
     def ending(self) -> str:
         return f"Done: it returned {short(self.result)}."
 
-    def _plain_sentence(self, step: int) -> str:
+    def plain_sentence(self, step: int) -> str:
         trace, values = self.trace, Values(self.trace, step)
         call, line = trace.calls[step], trace.lines[step]
         if step == call.began:

@@ -75,6 +75,12 @@ NOTES: dict[str, dict[str, Note]] = {
         ),
     },
     "fall": {
+        "for row, kind": Note(
+            "fall",
+            lambda v: f"Write column {v.col} again: its gaps, then its tiles in order.",
+            lambda v: [(row, v.col) for row in range(len(v.column))],
+            lambda v: not v.goes_in,
+        ),
         "if EMPTY in column": Note(
             "scan",
             lambda v: f"Column {v.col} has {counted(v.column.count(0), 'gap')}.",
@@ -183,36 +189,26 @@ NOTES: dict[str, dict[str, Note]] = {
     },
     "dead_end_filling": {"filled.add": Note("fill", lambda v: f"{v.cell} is a dead end: fill it in.", _cell)},
 }
-QUIET = {"open_up": "", "caves": "maze.dig"}  # lines whose many small events one note sums up
-HIDDEN = (
-    "rules",
-    "rounds",
-    "most",
-    "members",
-    "on_walk",
-    "self",
-    "votes",
-    "around",
-    "cells",
-    "walls",
-    "chambers",
-)
+QUIET = {"open_up": "", "caves": "maze.dig", "fall": "rows[row]"}  # lines whose many events one note sums up
+HIDDEN = ("rules", "rounds", "most", "members", "on_walk", "self", "votes", "around", "cells", "chambers")
+# Where the guess would draw too much, or in an order that means nothing. By function, then by variable.
 STYLES = {
-    "set_of": "groups",
-    "parent": "groups",
-    "below": "groups",
-    "walk": "path",
-    "wall": "moves",
-    "door": "moves",
-    "exits": "text",
-    "been": "text",
-    "run": "set",
-    "options": "set",
-    "joined": "set",
-    "beside": "set",
-    "unmarked": "set",
-    "active": "set",
-    "group": "text",
+    "backtracker": {"options": "set"},
+    "tunneler": {"options": "set"},
+    "prim": {"frontier": "set", "seen": "text", "joined": "text", "near": "text"},
+    "kruskal": {"walls": "text", "root_a": "text", "root_b": "text"},
+    "wilson": {"walk": "path"},
+    "hunt_and_kill": {"options": "set", "beside": "text"},
+    "growing_tree": {"active": "set", "options": "text"},
+    "eller": {"set_of": "groups", **dict.fromkeys(["below", "group", "certain", "cell", "known"], "text")},
+    "send_down": {"below": "groups", "a": "text", "b": "text"},
+    "sidewinder": {"run": "set"},
+    "binary_tree": {"options": "set"},
+    "division": dict.fromkeys(["a", "b", "wall"], "text"),
+    "join_caves": dict.fromkeys(["floor", "came_from", "first"], "text"),
+    "wall_follower": {"exits": "set", "been": "text"},
+    "tremaux": {"unmarked": "set"},
+    "dead_end_filling": {"exits": "text", "dead_ends": "set"},
 }
 
 

@@ -137,6 +137,14 @@ class Trace:
                 held.setdefault(name, value)
         return held
 
+    def named_at(self, step: int) -> dict[str, Any]:
+        """`held_at`, with each object's fields after it."""
+        named = {}
+        for name, value in self.held_at(step).items():
+            named[name] = value
+            named |= {f"{name}.{each}": part for each, part in self.fields_of(value, step).items()}
+        return named
+
     def _is_constant(self, value: Any) -> bool:
         history = self.objects.histories.get(id(value))
         return not history or (isinstance(value, tuple) and not history.is_nested)

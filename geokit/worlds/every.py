@@ -6,10 +6,12 @@ from geokit.draw.view import Box
 from geokit.narrate.narration import Narration, Setting
 from geokit.trace.facts import Trace
 from geokit.worlds.board import BOARD
+from geokit.worlds.graph import GRAPH
 from geokit.worlds.maze import MAZE
+from geokit.worlds.table import TABLE
 from geokit.worlds.world import World
 
-WORLDS = (MAZE, BOARD, World(Narration, StepPicture))
+WORLDS = (MAZE, BOARD, GRAPH, TABLE, World(Narration, StepPicture))
 FORMS = {name: form for world in WORLDS for name, form in world.forms.items()}
 
 
