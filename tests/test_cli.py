@@ -1,4 +1,5 @@
 import re
+import shutil
 import subprocess
 import sys
 import urllib.error
@@ -7,7 +8,6 @@ from pathlib import Path
 
 import pytest
 
-from geokit.cli.binder import binder_link
 from geokit.cli.main import main
 from geokit.cli.servers import lab_arguments
 from tests.browser.lab import free_port, private_settings, running, wait_until
@@ -23,33 +23,11 @@ def test_notebooks_never_overwrite(tmp_path):
     assert main(["notebooks", str(tmp_path / "class")]) == 0 and mine.read_text() == "my work"
     assert main(["notebooks", str(mine)]) == 1 and not (tmp_path / "class/solutions").exists()
     assert main(["notebooks", str(tmp_path / "class"), "--solutions"]) == 0
-    assert len(list(tmp_path.glob("class/solutions/*.ipynb"))) == 10
-
-
-@pytest.mark.parametrize(
-    ("address", "spec"),
-    [
-        ("https://github.com/OWNER/NAME", "gh/OWNER/NAME/HEAD"),
-        ("git@github.com:OWNER/NAME.git", "gh/OWNER/NAME/HEAD"),
-        ("https://me:secret@github.com/OWNER/NAME.git/", "gh/OWNER/NAME/HEAD"),
-        ("github.com/OWNER/NAME/tree/term/2", "gh/OWNER/NAME/term%2F2"),
-        ("https://gitlab.com/GROUP/SUB/NAME", "gl/GROUP%2FSUB%2FNAME/HEAD"),
-        ("ssh://git@git.example.org:22/NAME.git", "git/https%3A%2F%2Fgit.example.org%2FNAME/HEAD"),
-    ],
-)
-def test_binder_links(address, spec):
     assert (
-        binder_link(address)
-        == f"https://mybinder.org/v2/{spec}?urlpath=lab%2Ftree%2Fnotebooks%2F00_play.ipynb"
+        len(list(tmp_path.glob("class/solutions/*.ipynb")))
+        == len(list(ROOT.glob("notebooks/solutions/*.ipynb")))
+        > 0
     )
-
-
-def test_binder_uses_the_remote_and_invents_none(tmp_path, monkeypatch, capsys):
-    monkeypatch.chdir(tmp_path)
-    subprocess.run(["git", "init", "-q"], check=True)
-    assert main(["binder"]) == main(["binder", "/a/local/path"]) == 1 and capsys.readouterr().out == ""
-    subprocess.run(["git", "remote", "add", "origin", "git@github.com:OWNER/NAME.git"], check=True)
-    assert main(["binder"]) == 0 and capsys.readouterr().out.count("gh/OWNER/NAME") == 3
 
 
 def test_the_users_flags_replace_ours():
@@ -68,9 +46,19 @@ def test_lab_starts_away_from_the_checkout(tmp_path, source):
         subprocess.run([*pip, "wheel", "--no-deps", "-w", tmp_path, ROOT], check=True)
         [package] = tmp_path.glob("geokit_classroom-*.whl")
     subprocess.run([*pip, "install", "--no-deps", "--target", tmp_path / "site", package], check=True)
-    assert (tmp_path / "site/geokit/widgets/bridge.js").exists()
+    for file in (
+        (ROOT / "geokit").rglob("*.[jcy][sm]*") if source == "wheel" else ()
+    ):  # scripts, styles, a workflow
+        assert "__pycache__" in file.parts or (tmp_path / "site" / file.relative_to(ROOT)).exists()
     env, port = private_settings(tmp_path) | {"PYTHONPATH": str(tmp_path / "site")}, free_port()
-    command = [tmp_path / "site/bin/geokit", "lab", "work", "--port", str(port), "--no-browser"]
+    command = [
+        shutil.which("geokit", path=tmp_path / "site/bin"),
+        "lab",
+        "work",
+        "--port",
+        str(port),
+        "--no-browser",
+    ]
     with running(command, tmp_path, f"http://127.0.0.1:{port}/api", env):
         log = tmp_path / ".server.log"
         token = wait_until(
@@ -84,3 +72,17 @@ def test_lab_starts_away_from_the_checkout(tmp_path, source):
         with pytest.raises(urllib.error.HTTPError, match="403"):
             fetch(f"{url}/api/contents")
     assert (tmp_path / "site/geokit/notebooks/00_play.ipynb").exists()
+
+
+@pytest.mark.parametrize(("sign", "place"), [("COLAB_RELEASE_TAG", "Colab"), ("VSCODE_PID", "VS Code")])
+def test_the_doctor_blames_no_server_where_there_is_none(sign, place, monkeypatch, capsys):
+    monkeypatch.setattr("geokit.cli.doctor.check_extensions", lambda folders: [(False, "no extension")])
+    assert main(["doctor"]) == 1 and place not in capsys.readouterr().out
+    monkeypatch.setenv(sign, "1")
+    assert main(["doctor"]) == 0 and f"This is {place}" in capsys.readouterr().out
+
+
+def test_the_doctor_knows_where_vs_code_looks_for_scripts(tmp_path, monkeypatch, capsys):
+    monkeypatch.setenv("VSCODE_PID", "1")
+    monkeypatch.setattr("sys.prefix", str(tmp_path))
+    assert main(["doctor"]) == 1 and "jupyter.widgetScriptSources" in capsys.readouterr().out

@@ -1,6 +1,7 @@
 """Why is the widget blank? Usually because the server and the kernel live in different environments."""
 
 import json
+import os
 import shutil
 import subprocess
 import sys
@@ -20,6 +21,10 @@ EXTENSIONS = {
     "anywidget": "anywidget",
 }
 Finding = tuple[bool, str]
+LAST_RESORT = (
+    "Nothing is amiss here. If a widget is still blank, reload the page and run its cell again.\n"
+    "On an iPad, update iPadOS too, and open the link in Safari itself, not inside another app."
+)
 
 
 def installed(name: str) -> str | None:
@@ -31,7 +36,7 @@ def installed(name: str) -> str | None:
 
 def check_packages() -> Iterator[Finding]:
     for need in map(Requirement, requires("geokit-classroom") or () if installed("geokit-classroom") else ()):
-        if need.marker is None:
+        if need.marker is None or need.marker.evaluate({"extra": ""}):
             found = installed(need.name)
             fits = found is not None and need.specifier.contains(found, prereleases=True)
             yield (
@@ -57,9 +62,24 @@ def check_extensions(data_folders: list[Path]) -> Iterator[Finding]:
             yield True, f"The server has the {extension} extension, {served}"
 
 
-def findings() -> Iterator[Finding]:
-    yield True, f"Python {sys.version.split()[0]} at {sys.executable}"
-    yield from check_packages()
+def check_colab() -> Iterator[Finding]:
+    yield True, "This is Colab, which fetches the widgets' scripts itself: your network must let it"
+    yield True, "Colab starts with ipywidgets 7. After installing geokit, choose Runtime > Restart session"
+
+
+def check_vs_code() -> Iterator[Finding]:
+    yield True, "This is VS Code. Check that the notebook's kernel is the Python named above"
+    for name in sorted(EXTENSIONS.keys() - {"jupyterlab_widgets"}):
+        if Path(sys.prefix, "share/jupyter/nbextensions", name).is_dir():
+            yield True, f"VS Code can load {name} from this environment"
+        else:
+            yield (
+                False,
+                f"VS Code must download {name}. Allow that in its setting jupyter.widgetScriptSources",
+            )
+
+
+def check_server() -> Iterator[Finding]:
     jupyter = shutil.which("jupyter")
     yield True, f"Taking the server to be {jupyter or 'the one in this environment'}"
     try:
@@ -68,6 +88,17 @@ def findings() -> Iterator[Finding]:
         yield from check_extensions([Path(folder) for folder in paths["data"]])
     except (OSError, ValueError, subprocess.SubprocessError):
         yield False, "That jupyter command does not run. Start Jupyter with: geokit lab"
+
+
+def findings() -> Iterator[Finding]:
+    yield True, f"Python {sys.version.split()[0]} at {sys.executable}"
+    yield from check_packages()
+    if "COLAB_RELEASE_TAG" in os.environ:
+        yield from check_colab()
+    elif "VSCODE_PID" in os.environ:  # set for its kernels, and not in its terminal
+        yield from check_vs_code()
+    else:
+        yield from check_server()
     try:
         current()
     except GeokitError as error:
@@ -79,6 +110,6 @@ def report() -> int:
     for is_fine, text in found:
         print("ok     " if is_fine else "PROBLEM", text)
     if all(is_fine for is_fine, _ in found):
-        print("Nothing is amiss here. If a widget is still blank, reload the page and run its cell again.")
+        print(LAST_RESORT)
         return 0
     return 1
