@@ -5,6 +5,7 @@ import sys
 from collections.abc import Callable, Sequence
 from pathlib import Path
 from pkgutil import resolve_name
+from typing import Any
 
 from geokit import __version__
 from geokit.base.errors import GeokitError
@@ -30,6 +31,10 @@ def parser() -> argparse.ArgumentParser:
     add("file", metavar="FILE.pdf", nargs="?", type=Path, default="worksheet.pdf")
     add("--students", type=int, default=1, help="how many different sheets")
     add("--seed", type=int)
+    add = command("site", "site:build_site", "build a site that runs the notebooks with no server")
+    add("folder", metavar="DIR", type=Path)
+    add("--notebooks", metavar="FOLDER", type=Path, help="your own, in place of geokit's")
+    add("--pyodide", metavar="FOLDER_OR_URL", help="a Pyodide distribution; by default it is downloaded")
     add = command("binder", "binder:print_links", "print the Binder link and badge")
     add("repository", metavar="REPO_URL", nargs="?", help="by default, the git remote")
     command("doctor", "doctor:report", "explain a blank widget")
@@ -42,7 +47,7 @@ def main(argv: Sequence[str] | None = None) -> int:
         # From the first flag on it is all Jupyter's, or "--port 9000" would make 9000 the folder.
         first_flag = next((at for at, word in enumerate(words) if word.startswith("-")), len(words))
         words, passed_on = words[:first_flag], {"flags": words[first_flag:]}
-    options = vars(parser().parse_args(words)) | passed_on
+    options: dict[str, Any] = vars(parser().parse_args(words)) | passed_on
     del options["command"]
     try:
         return resolve_name(options.pop("function"))(**options) or 0
