@@ -2,13 +2,22 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN = $(VENV)/bin
 
-.PHONY: lab test lint bench notebooks
+.PHONY: lab test quick lint bench notebooks
 
 lab: $(VENV)/.app
 	$(BIN)/geokit lab $(ARGS)
 
+# The browser tests run alone, as a browser on a busy machine times out.
 test: $(VENV)/.test
+ifdef ARGS
 	$(BIN)/pytest $(ARGS)
+else
+	$(BIN)/pytest -n auto --ignore tests/browser
+	$(BIN)/pytest tests/browser
+endif
+
+quick: $(VENV)/.test
+	$(BIN)/pytest -q -n auto -m "not slow" --ignore tests/browser tests $(ARGS)
 
 lint: $(VENV)/.lint
 	$(BIN)/ruff check .

@@ -17,10 +17,10 @@ def browser():
     with sync_playwright() as playwright:
         try:
             chromium = launch_chromium(playwright)
-        except Error:
-            if os.environ.get("CI"):
-                raise
-            pytest.skip("No Chromium: put one on PATH, or run `.venv/bin/playwright install chromium`")
+        except Error as error:
+            pytest.skip(
+                f"Put Chromium on PATH, or run `.venv/bin/playwright install chromium`. {error.message[:300]}"
+            )
         yield chromium
         chromium.close()
 
@@ -54,3 +54,12 @@ def nb(shared_notebook):
     yield shared_notebook
     errors, shared_notebook.errors[:] = list(shared_notebook.errors), []
     assert not errors
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport():
+    """A browser test that lacks a tool skips on a laptop, and fails in CI."""
+    report = yield
+    if report.skipped and os.environ.get("CI"):
+        report.outcome, report.longrepr = "failed", f"Browser tests may not skip in CI. {report.longrepr[-1]}"
+    return report

@@ -1,0 +1,61 @@
+"""A stand-in for Pyodide's distribution, which is on no package registry.
+
+The runtime is the real one, from npm, and so is the lock file's list of who needs whom. numpy is its makers' own
+WebAssembly build, and the pure Python packages are those installed here. Pillow and matplotlib have no such build:
+each is an empty module, enough to be imported and no more.
+"""
+
+import json
+import shutil
+import subprocess
+import sys
+from hashlib import sha256
+from pathlib import Path
+
+from geokit.cli.site_packages import LOCK, RUNTIME, needs_of
+from geokit.cli.wheels import python_files, write_wheel
+
+EMPTY = {"pillow": ["PIL/__init__.py", "PIL/Image.py"], "matplotlib": ["matplotlib/__init__.py"]}
+NOTHING = Path(__file__).with_name("__init__.py")
+DOWNLOADED = ["numpy", "micropip"]
+
+
+def make(runtime, folder):
+    folder.mkdir()
+    for name in RUNTIME:
+        shutil.copy(runtime / name, folder)
+    lock = json.loads((runtime / LOCK).read_text())
+    platform = f"--platform=pyemscripten_{lock['info']['abi_version']}_wasm32"
+    pip = [
+        sys.executable,
+        "-m",
+        "pip",
+        "download",
+        "-q",
+        "--no-deps",
+        "--pre",
+        "--only-binary=:all:",
+        platform,
+    ]
+    micropip = "micropip==" + lock["packages"]["micropip"]["version"]
+    subprocess.run(
+        [*pip, f"--python-version={lock['info']['python']}", "-d", folder, "numpy", micropip], check=True
+    )
+    real, lock["packages"] = lock["packages"], {}
+    waiting = [*DOWNLOADED, *EMPTY, "ipython", "jedi", "tqdm", "packaging", "charset-normalizer"]
+    while waiting:
+        if (name := waiting.pop()) in lock["packages"]:
+            continue
+        entry = lock["packages"][name] = real[name]
+        if name in DOWNLOADED:
+            [wheel] = folder.glob(f"{name}-*.whl")
+        elif name in EMPTY:
+            entry["depends"] = [need for need in entry["depends"] if need in (*EMPTY, "numpy")]
+            wheel = write_wheel(name, dict.fromkeys(EMPTY[name], NOTHING), folder)
+        else:
+            entry["depends"] = [need for need in needs_of(name) if need in real and need != "jedi"]
+            wheel = write_wheel(name, python_files(name), folder)
+        entry |= {"file_name": wheel.name, "sha256": sha256(wheel.read_bytes()).hexdigest()}
+        waiting += entry["depends"]
+    (folder / LOCK).write_text(json.dumps(lock))
+    return folder

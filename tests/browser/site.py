@@ -1,0 +1,71 @@
+"""A site from `geokit site`, on a plain static host, open in a browser."""
+
+import ast
+import os
+import re
+import sys
+from contextlib import contextmanager
+from pathlib import Path
+from urllib.parse import unquote, urlsplit
+
+from geokit.cli.main import main
+from tests.browser import pyodide_stand_in
+from tests.browser.lab import Notebook, free_port, running
+
+# JupyterLite's kernel has no user_expressions, so the answer is printed.
+PRINTED = """async (code) => {
+  const asked = jupyterapp.shell.currentWidget.sessionContext.session.kernel.requestExecute({ code });
+  let printed = "";
+  asked.onIOPub = ({ content }) => { printed += content.name === "stdout" ? content.text : ""; };
+  const { content } = await asked.done;
+  if (content.status !== "ok") throw new Error(content.traceback.join("\\n"));
+  return printed;
+}"""
+
+
+def runtime():
+    """Pyodide from npm, if it is there."""
+    folder = Path(os.environ.get("GEOKIT_NODE_MODULES", ""), "pyodide")
+    return folder if folder.is_dir() else None
+
+
+@contextmanager
+def hosted(folder):
+    """Build a site and give its address. As on GitHub Pages, it is not at the host's root."""
+    pyodide = pyodide_stand_in.make(runtime(), folder / "pyodide")
+    port = free_port()
+    host = f"http://127.0.0.1:{port}"
+    with running([sys.executable, "-m", "http.server", "--bind=127.0.0.1", str(port)], folder, host):
+        assert main(["site", str(folder / "course"), "--pyodide", str(pyodide)]) == 0
+        yield f"{host}/course/"
+
+
+class Site(Notebook):
+    """What a student gets by following the link."""
+
+    def __init__(self, browser, url):
+        self.url, self.errors, self.fetched = url, [], set()
+        self.context = browser.new_context(viewport={"width": 1280, "height": 720})
+        self.context.route(re.compile(f"^(?!{re.escape(url)}|blob:|data:)"), self.refuse)
+        self.context.on("request", lambda request: self.fetched.add(unquote(urlsplit(request.url).path)))
+        self.page = self.context.new_page()
+        self.page.on("pageerror", lambda error: self.errors.append(str(error)))
+        self.open()
+
+    def refuse(self, route):
+        self.errors.append(f"The site asked for {route.request.url}")
+        route.abort()
+
+    def open(self):
+        self.page.goto(self.url)
+        self.page.wait_for_function(
+            "window.jupyterapp?.shell.currentWidget?.sessionContext?.session?.kernel", timeout=90_000
+        )
+
+    def value(self, expression, code=""):
+        return ast.literal_eval(
+            self.page.evaluate(PRINTED, f"{code}\nprint(repr(({expression})))").splitlines()[-1]
+        )
+
+    def close(self):
+        self.context.close()
