@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from functools import wraps
-from inspect import unwrap
+from inspect import signature, unwrap
 from typing import Any
 
 from geokit.base.inputs import Cell, whole_number
@@ -18,21 +18,26 @@ __all__ = ["greedy", "lookahead", "monte_carlo", "random"]
 MAX_SAMPLES = 100_000
 
 
+def _standing_for(bot: Callable[..., Move], checked: Callable[..., Move]) -> Callable[..., Move]:
+    """`help` shows the checked function's arguments, and `watch` runs the plain one."""
+    vars(checked)["__signature__"] = signature(checked)
+    return wraps(bot)(checked)
+
+
 def _checked(bot: Callable[..., Move]) -> Callable[..., Move]:
-    @wraps(bot)
     def checked(board: Board, *, find_matches: Any = None, fall: Any = None) -> Move:
         return bot(as_board(board), rules=_for_gaps(rules_with(find_matches=find_matches, fall=fall)))
 
-    return checked
+    return _standing_for(bot, checked)
+
+
+def _monte_carlo(board: Board, samples: int = 12, *, find_matches: Any = None, fall: Any = None) -> Move:
+    rules = _for_gaps(rules_with(find_matches=find_matches, fall=fall))
+    return bots.monte_carlo(as_board(board), whole_number("samples", samples, 1, MAX_SAMPLES), rules)
 
 
 random, greedy, lookahead = _checked(bots.random), _checked(bots.greedy), _checked(bots.lookahead)
-
-
-@wraps(bots.monte_carlo)
-def monte_carlo(board: Board, samples: int = 12, *, find_matches: Any = None, fall: Any = None) -> Move:
-    rules = _for_gaps(rules_with(find_matches=find_matches, fall=fall))
-    return bots.monte_carlo(as_board(board), whole_number("samples", samples, 1, MAX_SAMPLES), rules)
+monte_carlo = _standing_for(bots.monte_carlo, _monte_carlo)
 
 
 def following(bot: Bot, rules: Rules) -> Bot:

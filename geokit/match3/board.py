@@ -32,7 +32,7 @@ class Board:
     @classmethod
     def from_text(cls, text: str) -> Board:
         """Read letters or digits, with "." for empty. A new line or "/" ends a row."""
-        return cls(parse_rows(instance_of(str, text, '"ABA/BAB"')))
+        return cls(parse_rows(instance_of(str, text, '"ABA/BAB"', "text")))
 
     @classmethod
     def random(cls, rows: int = 8, cols: int = 8, kinds: int = 4, seed: int | None = None) -> Board:

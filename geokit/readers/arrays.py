@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from geokit.base.errors import GeokitError, warn
+from geokit.base.errors import GeokitError, WrongType, warn
 from geokit.base.inputs import brief, number_between, rectangle, whole_number
 from geokit.base.limits import MAX_BOARD_SIDE, MAX_COST, MAX_KINDS, MAX_MAZE_SIDE
 
@@ -31,9 +31,9 @@ def read_kinds(rows: Any) -> bytes:
     )
 
 
-def read_numbers(rows: Any) -> NDArray[Any]:
+def read_numbers(rows: Any, what: str = "maze") -> NDArray[Any]:
     """A rectangle of finite numbers."""
-    rectangle(rows, MAX_MAZE_SIDE, "maze")
+    rectangle(rows, MAX_MAZE_SIDE, what)
     try:
         array = np.asarray(rows)
     except ValueError:
@@ -55,11 +55,15 @@ def read_tiles(rows: Any, wall: float | None) -> tuple[Flags, NDArray[Any]]:
             "This matrix has a solid border of ones, and geokit reads 1 as open. "
             "If 1 is a wall, pass wall=1; if not, pass wall=0 to silence this."
         )
-    solid = int(bool(wall)) if wall is None or isinstance(wall, bool) else wall
-    floor = array != number_between("wall", solid, -MAX_COST, MAX_COST)
+    floor = array != wall_number(wall)
     if not floor.any():
         raise GeokitError("Every tile of this maze is solid. Open at least one, or change wall=.")
     return floor, np.where(floor & (array != 0), array, 1)
+
+
+def wall_number(wall: Any) -> float:
+    is_flag = wall is None or isinstance(wall, bool)
+    return number_between("wall", int(bool(wall)) if is_flag else wall, -MAX_COST, MAX_COST)
 
 
 def has_border_of_ones(array: NDArray[Any]) -> bool:
@@ -94,8 +98,8 @@ def read_mask(values: Any, shape: tuple[int, int]) -> Flags:
 
 def shaped(values: Any, shape: tuple[int, int], name: str) -> NDArray[Any]:
     if isinstance(values, str):
-        raise GeokitError(f"The {name} must be an array of shape {shape}, not {brief(values)}.")
-    array = read_numbers(values)
+        raise WrongType(f"The {name} must be an array of shape {shape}, not {brief(values)}.")
+    array = read_numbers(values, "mask" if name == "mask" else f"grid of {name}")
     if array.shape != shape:
         raise GeokitError(f"The {name} must have the maze's shape, {shape}, not {array.shape}.")
     return array

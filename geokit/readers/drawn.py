@@ -19,6 +19,11 @@ ADVICE = {
 
 def read_drawing(lines: list[Line]) -> Sketch:
     wall, legend = ("%", PACMAN) if any("%" in line.text for line in lines) else ("#", SYMBOLS)
+    if (
+        re.fullmatch(r"#? *\d+( +\d+)*", lines[0].text.strip())
+        and len(lines[0].text) < len(lines[-1].text) - 1
+    ):
+        raise lines[0].error(0, "this line looks like a size or a number, not a row. Delete it.")
     is_spaced = all(re.fullmatch(r"\s*(\S( \S)+)?", line.text) for line in lines)  # as in "# . #"
     in_cells = delimiter_of(lines) or (is_spaced and any("." in line.text for line in lines))
     lines = _from_cells(lines, " " if legend is PACMAN else ".") if in_cells else dedented(lines)
@@ -66,8 +71,6 @@ def _check_short_rows(lines: list[Line], sketch: Sketch, dotted: bool) -> None:
     for row in short:
         end, near = int(lengths[row]), slice(max(row - 1, 0), row + 2)
         joins = written[near, end:].any() or written[row, end - 1] or (lengths[near] < width).sum() > 1
-        if row == 0 and re.fullmatch(r"#? *[\d ]+", lines[0].text):
-            raise lines[0].error(0, "this line looks like a size or a number, not a row. Delete it.")
         cause = f"this row has {counted(end, 'tile')}, but the longest has {width}."
         if dotted or not joins:
             raise lines[row].error(end, f"{cause} Make every row the same length, with '.' for floor.")

@@ -34,10 +34,12 @@ def kind_of(text: str) -> str:
     if map_lines(lines):
         return "maze"
     lines = grid_lines(lines)
-    body = "".join(line.text for line in lines[:400]).lower()
-    if re.search(r"[#%|@]|(?<!e)\+|---|true|false", body) or ("s" in body and not re.search("[a-dfh]", body)):
+    body = "".join(line.text for line in lines[:400]).lower().replace("e+", "")
+    letters, strangers = len(re.findall("[a-h]", body)), len(re.findall("[i-z*]", body))
+    has_start = "s" in body and not re.search("[a-dh]", body)
+    if re.search(r"[#%|@+]|---|true|false", body) or has_start or strangers > letters + 3:
         return "maze"
-    if len(re.findall("[a-h]", body.replace("e+", ""))) > len(re.findall("[1-9]", body)):
+    if letters > len(re.findall("[1-9]", body)):
         return "board"
     kinds = Counter(kind_in(cell.upper()) for row in Table(lines[:400], gaps=True).rows for cell in row)
     others = kinds.total() - kinds[0] - kinds[1]

@@ -8,9 +8,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from geokit.base.inputs import Cell
+from geokit.readers.arrays import wall_number
 
 START, GOAL, LATER_GOAL = -np.inf, np.inf, np.nan  # stand-ins among a reader's numbers
-MARKS = {"S": START, "A": START, "G": GOAL, "E": LATER_GOAL, "B": LATER_GOAL}
+MARKS = {"S": START, "A": START, "G": GOAL} | dict.fromkeys("EBF", LATER_GOAL)
 SYMBOLS = {"#": 0, " ": 1, ".": 1} | {str(cost): cost for cost in range(1, 10)} | MARKS
 
 
@@ -33,5 +34,5 @@ def marked(values: Any, error: Callable[[int, int, str], Exception], wall: float
     )
     if len(starts) > 1:
         raise error(*starts[1], f"a second start, after the one at {starts[0]}. Keep only one.")
-    tiles[~np.isfinite(tiles)] = 0 if wall else 1
+    tiles[~np.isfinite(tiles)] = 0 if wall_number(wall) else 1
     return Sketch(tiles, wall, None, starts[0] if starts else None, goals + later)
