@@ -195,8 +195,10 @@ def test_a_cost_label_is_in_its_cell_and_clear_of_a_marker(grid):
 
 
 def test_the_isometric_view_fills_a_full_screen():
-    view = mazes.view_of(gk.generate(7, 7, "tunneler", 1), (0, 0, 1300, 1000), True)
-    assert np.ptp(view.corners(view.rim())[..., 0]) == pytest.approx(1300)
+    view = mazes.view_of(gk.generate(7, 7, "tunneler", 1), (0, 0, 1300, 1000), True, fills=True)
+    wide, tall = np.ptp(view.corners(view.rim()), axis=(0, 1))
+    assert wide == pytest.approx(1300) and 840 < tall < 1000
+    assert view.cell_at(*view.corners([(2, 5)], 0.9)[0, 0]) == (2, 5)
 
 
 def test_an_isometric_picture_too_large_to_paint_is_refused():

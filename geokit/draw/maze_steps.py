@@ -23,7 +23,7 @@ class MazeSteps(StepPicture):
         finished = narration.maze_at(narration.last)
         self.ends_tiled, depths = finished.tiled, depths_of(finished)
         self.deepest = None if depths is None else int(depths.max())
-        self.view = mazes.view_of(finished, box, isometric)
+        self.view = mazes.view_of(finished, box, isometric, fills=True)
         self.background = NIGHT if self.view.isometric else theme.paper
         if self.view.isometric:  # the blocks are blue
             self.paints = {**self.paints, "areas": (YELLOW, WHITE, PINK, GREEN)}

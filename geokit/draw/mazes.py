@@ -34,6 +34,7 @@ def view_of(
     least: float = 0,
     as_tiles: bool = False,
     project: Project | None = None,
+    fills: bool = False,
 ) -> View:
     """The view of a maze's cells. Blocks have no thin walls, so there each wall takes a tile."""
     if lattice := lattice_of(maze):
@@ -41,7 +42,7 @@ def view_of(
     is_doubled = not maze.tiled and (isometric or as_tiles)
     shape = (2 * maze.shape[0] + 1, 2 * maze.shape[1] + 1) if is_doubled else maze.shape
     own = projected(project, shape, box, least) if project and isometric else None
-    view = own or View.fitted(shape, box, isometric, least)
+    view = own or View.fitted(shape, box, isometric, least, fills)
     return view.of_cells() if is_doubled else view
 
 

@@ -11,6 +11,7 @@ from geokit.base.inputs import Cell
 from geokit.draw.scene import Floats, Paint, Polygons, Rects, Shapes, stamped
 
 SQUASH = 0.56  # an isometric tile's height over its width
+STEEPEST = 0.82  # the most that this may grow to, to fill a tall box
 BLOCK_HEIGHT = 0.42  # in half-widths
 CORNERS = np.array([[-0.5, -0.5], [-0.5, 0.5], [0.5, 0.5], [0.5, -0.5]])
 Box = tuple[float, float, float, float]  # left, top, width, height
@@ -25,17 +26,22 @@ class View:
     unit: float  # a cell's width from the top; half of it when isometric
     isometric: bool = False
     stride: int = 1  # 2 where thin walls are drawn as tiles, with a cell on every second one
+    squash: float = SQUASH
 
     @classmethod
-    def fitted(cls, shape: tuple[int, int], box: Box, isometric: bool = False, least: float = 0) -> View:
-        """Centred in the box and as large as fits, with a `unit` of at least `least`."""
+    def fitted(
+        cls, shape: tuple[int, int], box: Box, isometric: bool = False, least: float = 0, fills: bool = False
+    ) -> View:
+        """Centred in the box and as large as fits. With `fills`, a tall box is seen from a steeper angle."""
         left, top, width, height = box
         rows, cols = shape
         # An isometric picture also needs room for its blocks' sides, and for what stands on them.
         wide, tall = (rows + cols, (rows + cols) * SQUASH + 1.6) if isometric else (cols, rows)
         unit = max(least, scale_to_fit(wide, tall, box))
-        middle = cls(shape, (0, 0), unit, isometric).centres([(rows - 1) / 2, (cols - 1) / 2])
-        return cls(shape, (left + width / 2 - middle[0], top + height / 2 - middle[1]), unit, isometric)
+        squash = float(np.clip((height / unit - 1.6) / (rows + cols), SQUASH, STEEPEST)) if fills else SQUASH
+        view = cls(shape, (0, 0), unit, isometric, squash=squash)
+        middle = view.centres([(rows - 1) / 2, (cols - 1) / 2])
+        return replace(view, origin=(left + width / 2 - middle[0], top + height / 2 - middle[1]))
 
     @property
     def axes(self) -> Floats:
@@ -45,7 +51,7 @@ class View:
     @property
     def sides(self) -> Floats:
         """Two sides of a tile."""
-        unit, rise = self.unit, self.unit * SQUASH
+        unit, rise = self.unit, self.unit * self.squash
         return np.array([[-unit, rise], [unit, rise]] if self.isometric else [[0, unit], [unit, 0]], float)
 
     @property
