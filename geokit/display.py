@@ -9,7 +9,7 @@ from html import escape
 from io import BytesIO
 from typing import TYPE_CHECKING, Any
 
-from geokit.base.errors import GeokitError
+from geokit.base.errors import GeokitError, WrongType
 from geokit.base.inputs import brief, number_between, one_of
 from geokit.edge.solve import SOLVERS
 from geokit.files.settings import theme_now
@@ -31,11 +31,13 @@ def play(
     speed: float | None = None,
     *,
     project: Callable[..., Any] | None = None,
+    keep: str | None = None,
 ) -> Any:
     """The widget for a game, or for a new game on a board or maze. A `bot` plays it at `speed`.
 
     A match-3 bot is `bot(board)`. In a maze it is any search, `bot(maze, here, crystal)`.
     `project(cell, width, height)` is a function of your own that places a maze's tiles on the screen.
+    With `keep`, a name, the game is saved beside the notebook as it goes, and picked up again next time.
     """
     from geokit.widgets.match3_game import Match3Panel
     from geokit.widgets.maze_game import MazePanel
@@ -46,22 +48,34 @@ def play(
     if project is not None and not (callable(project) and isinstance(game, MazeGame)):
         raise GeokitError("project= is a function, for a maze: gk.play(gk.MazeGame(), project=project).")
     if isinstance(game, Match3):
-        return Window(Match3Panel(game, bot, speed), "<The Geometrician>")
+        return Window(_kept(Match3Panel(game, bot, speed), keep), "<The Geometrician>")
     if isinstance(game, MazeGame):
         pilot = bot if bot is None or callable(bot) else SOLVERS[one_of("solver", bot, SOLVERS)]
-        return Window(MazePanel(game, pilot, speed, project), "<The maze game>")
-    raise GeokitError(f"play needs a game, such as gk.Match3() or gk.MazeGame(), not {brief(game)}.")
+        return Window(_kept(MazePanel(game, pilot, speed, project), keep), "<The maze game>")
+    raise WrongType(f"game must be a game, such as gk.Match3() or gk.MazeGame(), not {brief(game)}.")
 
 
-def edit(world: Maze | Board) -> Any:
-    """An editor on a copy of a maze or a board. What has been painted is the widget's `.maze` or `.board`."""
+def edit(world: Maze | Board, *, keep: str | None = None) -> Any:
+    """An editor on a copy of a maze or a board. What has been painted is the widget's `.maze` or `.board`.
+
+    With `keep`, a name, the work is saved beside the notebook as it changes, and picked up again next time.
+    """
     from geokit.widgets.board_editor import BoardEditor
     from geokit.widgets.maze_editor import MazeEditor
     from geokit.widgets.window import EditorWindow
 
     if not isinstance(world, Maze | Board):
-        raise GeokitError(f"edit needs a maze or a board, such as gk.generate(8, 12), not {brief(world)}.")
-    return EditorWindow(MazeEditor(world) if isinstance(world, Maze) else BoardEditor(world))
+        raise WrongType(f"world must be a maze or a board, such as gk.generate(8, 12), not {brief(world)}.")
+    return EditorWindow(_kept(MazeEditor(world) if isinstance(world, Maze) else BoardEditor(world), keep))
+
+
+def _kept(panel: Any, name: str | None) -> Any:
+    from geokit.files.kept import KeptFile
+    from geokit.widgets.keeper import Keeper
+
+    if name is not None:
+        Keeper(panel, KeptFile(name))
+    return panel
 
 
 def _show_tournament(result: Tournament) -> Any:
@@ -88,16 +102,11 @@ def _show_tournament(result: Tournament) -> Any:
 
 
 def _show_world(world: Board | Maze) -> Any:
-    from geokit.draw.mpl import png_of
+    from geokit.draw.inline import img_of
     from geokit.draw.pictures import picture_of
 
-    return _sharp(png_of(picture_of(world, theme=theme_now()), scale=2, small=True))
-
-
-def _sharp(png: bytes) -> Any:
-    """A picture drawn at twice the size, to be shown at half."""
-    width = int.from_bytes(png[16:20]) // 2
-    return {"image/png": png}, {"image/png": {"width": width}}
+    description = "A {}×{} {}".format(*world.shape, type(world).__name__.lower())
+    return {"text/html": img_of(picture_of(world, theme=theme_now()), description)}
 
 
 def _show_run(run: Run) -> Any:
@@ -108,6 +117,8 @@ def _show_run(run: Run) -> Any:
 
 
 def _show_verdict(verdict: Verdict) -> Any:
+    from IPython.display import display
+
     from geokit.checks.report import verdict_html
     from geokit.widgets.player import Player
     from geokit.widgets.window import Window
@@ -115,8 +126,8 @@ def _show_verdict(verdict: Verdict) -> Any:
     html, case = verdict_html(verdict), verdict.counterexample
     if not case or not isinstance(case[0], Maze | Board) or (run := verdict.run) is None:
         return {"text/html": html}
-    shown = Window(Player(run), repr(verdict), preface=html)._repr_mimebundle_()
-    return {kind: data for kind, data in shown.items() if kind != "image/png"} | {"text/html": html}
+    display({"text/html": html}, raw=True)  # an output of its own, so that it outlives the kernel
+    return Window(Player(run), repr(verdict))._repr_mimebundle_()
 
 
 def _show_race(race: Race) -> Any:

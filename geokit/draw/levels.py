@@ -9,8 +9,8 @@ import numpy as np
 from geokit.base.inputs import Cell
 from geokit.draw.mazes import Blocks, view_of
 from geokit.draw.projected import Project
-from geokit.draw.scene import Circles, Layer, Lines, Point, Scene, Shot, Still
-from geokit.draw.sprites import ENEMY_PAINTS, standing
+from geokit.draw.scene import Circles, Layer, Lines, Point, Scene, Shot, Sprite, Still, label
+from geokit.draw.sprites import ALARM, BEACON, ENEMY_PAINTS, standing
 from geokit.draw.theme import INK, NIGHT, WHITE
 from geokit.games.level import Level
 from geokit.games.maze import State
@@ -42,9 +42,38 @@ class LevelPicture:
         ground = [self.ground(*camera, *self.size)] if whole else self._patches(camera, camera)
         return Scene(*self.size, NIGHT, [*ground, *self._things(state, state, hint, plans)], camera)
 
-    def step(self, before: State, after: State, seconds: float, hint: Sequence[Cell], plans: bool) -> Shot:
+    def step(
+        self, before: State, after: State, seconds: float, hint: Sequence[Cell] = (), plans: bool = False
+    ) -> Shot:
         cameras = self.camera(before.player), self.camera(after.player)
         return Shot(seconds, [*self._patches(*cameras), *self._things(before, after, hint, plans)], cameras)
+
+    def catch(self, moment: State, after: State) -> list[Shot]:
+        """Hold the moment, so that the player sees who it was. Then show where they start again."""
+        name = next(enemy.name for enemy in moment.enemies if enemy.cell == moment.player)
+        held, back = self.step(moment, moment, 0.9), self.step(after, after, 0.35)
+        (x, y), (home_x, home_y) = self.view.centres([moment.player, after.player]).tolist()
+        (left, top), width = held.cameras[0], self.size[0]
+        place = np.clip(x, left + 120, left + width - 120), y - 56 if y - top > 80 else y + 44
+        alarm = [Sprite(ALARM, (x, y - 8, 0.3, 1), (x, y - 8, 1, 1), "out")]
+        words = label(*place, f"Caught by the {name[:16]}!", 18, WHITE, "#8c1c00")
+        home = Sprite(ALARM, (home_x, home_y - 8, 1.6, 0), (home_x, home_y - 8, 0.5, 1))
+        shots = [held._replace(shapes=[*held.shapes, *alarm, words], is_firm=True)]
+        return shots + [back._replace(shapes=[*back.shapes, home])] * bool(after.lives)
+
+    def _beacons(self, before: State, after: State) -> list[Layer]:
+        """A mark at the edge for each of the nearest crystals that are out of sight."""
+        crystals, cameras = (
+            self.view.centres(sorted(after.crystals)),
+            map(self.camera, (before.player, after.player)),
+        )
+        starts, ends = (
+            np.clip(crystals, np.add(camera, 14), np.add(camera, self.size) - 14) for camera in cameras
+        )
+        beyond = abs(crystals - ends).max(axis=1)
+        nearest = [index for index in np.argsort(beyond) if beyond[index] > 14][:3]
+        ways = np.c_[starts, ends][nearest].tolist()
+        return [Sprite(BEACON, (x, y, 1, 1), (to_x, to_y, 1, 1)) for x, y, to_x, to_y in ways]
 
     def _patches(self, *cameras: Point) -> list[Still]:
         if not self.follows:
@@ -75,4 +104,9 @@ class LevelPicture:
         figures.append(standing(view, "player", before.player, after.player, facing=facing))
         for kind, was, now in zip(kinds, before.enemies, after.enemies, strict=True):
             figures.append(standing(view, kind, was.cell, now.cell, is_asleep=bool(after.frozen)))
-        return [*layers, *sorted(figures, key=lambda each: max(each.start[1], (each.end or each.start)[1]))]
+        beacons = self._beacons(before, after) if self.follows and after.crystals else []
+        return [
+            *layers,
+            *beacons,
+            *sorted(figures, key=lambda each: max(each.start[1], (each.end or each.start)[1])),
+        ]

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from geokit.draw.scene import Floats, Polygons, Shapes, Sprite, Still, label
+from geokit.draw.scene import Floats, Lines, Polygons, Shapes, Sprite, Still, closed, label
 from geokit.draw.theme import INK, PINK, RED, SKY, WHITE
 from geokit.draw.tiles import ring, rounded
 from geokit.draw.view import View
@@ -65,6 +65,12 @@ def figure(name: str, size: float, is_asleep: bool = False, facing: int = 1) -> 
     if is_asleep:
         shapes.append(label(0.55 * size, -1.25 * size, "z", size * 0.7, WHITE, INK))
     return Still(shapes, (-size, -1.8 * size, 2 * size, 2.1 * size))
+
+
+RING = DISC[None] * 30
+ALARM = Still([Polygons(RING, "#ff3b1f", 0.25), Lines(closed(RING), "#ff3b1f", width=4)], (-33, -33, 66, 66))
+BADGE = Polygons(DISC[None] * 12, WHITE), Polygons(DISC[None] * 10.5, INK)
+BEACON = Still([*BADGE, Sprite(figure("crystal", 11), (0, 9.5, 1, 1))], (-13, -13, 26, 26))
 
 
 def standing(view: View, name: str, start: Any, end: Any = None, **manner: Any) -> Sprite:

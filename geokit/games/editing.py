@@ -17,6 +17,8 @@ def paint(maze: Maze, brush: str, cell: Cell, beside: Cell | None = None) -> Maz
     maze = maze.copy()
     start, goals = maze.start, maze.goals
     maze.start, maze.goals = start, goals  # pin them, or they would drift as the first and last tiles change
+    if brush == "Goal" and cell in goals[1:]:
+        raise GeokitError("A crystal lies there. Erase it first, or put the goal somewhere else.")
     on_edge = not maze.tiled and beside in maze.adjacent(cell)
     if beside and on_edge and (brush == "Wall" or (brush == "Erase" and beside not in maze.neighbors(cell))):
         (maze.build if brush == "Wall" else maze.carve)(cell, beside)

@@ -1,7 +1,7 @@
 """The rules of the maze game."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import partial
 from random import Random
 from typing import NamedTuple
@@ -43,6 +43,7 @@ class State:
     turn: int = 0
     frozen: int = 0  # moves until the enemies wake
     notice: str = ""
+    catch: "State | None" = field(default=None, compare=False)  # just as the last move ended in a catch
 
 
 class Setup(NamedTuple):
@@ -186,7 +187,7 @@ class MazeGame:
         to = state.player[0] + step[0], state.player[1] + step[1]
         if direction != "wait" and to not in state.level.maze.neighbors(state.player):
             return False
-        state = replace(state, player=to, heading=step, turn=state.turn + 1, notice="")
+        state = replace(state, player=to, heading=step, turn=state.turn + 1, notice="", catch=None)
         state = collect(replace(state, frozen=max(state.frozen - 1, 0)))
         if state.crystals:
             self._state = self._plan(enemies_move(state))
@@ -238,9 +239,10 @@ def enemies_move(state: State) -> State:
     moved = state.enemies
     if state.turn % 2 == 0:
         moved = tuple(replace(enemy, plan=enemy.plan[1:] or enemy.plan) for enemy in state.enemies)
-    for enemy in (*state.enemies, *moved):
-        if enemy.cell == state.player:
-            return caught(state, enemy)
+    for enemies in state.enemies, moved:
+        for enemy in enemies:
+            if enemy.cell == state.player:
+                return caught(replace(state, catch=replace(state, enemies=enemies)), enemy)
     return replace(state, enemies=moved)
 
 

@@ -4,13 +4,13 @@ from __future__ import annotations
 
 from collections import Counter, deque
 from random import Random
-from typing import Any
 
 from geokit.base.errors import GeokitError
 from geokit.base.inputs import one_of, whole_number
 from geokit.base.limits import MAX_KINDS, MIN_KINDS
+from geokit.base.progress import progress
 from geokit.base.seeds import choose_seed, stream
-from geokit.games.match3 import Match3, Position, history_of
+from geokit.games.match3 import Match3, Position
 from geokit.match3.board import Board, as_board
 from geokit.match3.bots import sure_outcome
 from geokit.match3.deal import deal
@@ -57,7 +57,7 @@ class Puzzle(Match3):
             one_of("goal", goal, ("clear", "score"))
         ]
         rng = stream(seed, "puzzle")
-        for _ in range(TRIES):
+        for _ in progress(range(TRIES), "Trying puzzles"):
             board, target = propose(shape, kinds, max_moves, rng)
             if len(shortest_answer(board, max_moves, target) or ()) == max_moves:
                 return cls(board, max_moves, target, seed=seed)
@@ -86,15 +86,6 @@ class Puzzle(Match3):
 
     def _playable(self, position: Position, move_number: int) -> Position:
         return position
-
-
-def another_like(game: Match3, **changes: Any) -> Match3:
-    """A new deal under the same rules, but for the changes. For a puzzle, the same one again."""
-    if isinstance(game, Puzzle):
-        return Puzzle(history_of(game)[0].board, game.max_moves or 1, game.target, seed=game.seed)
-    same: dict[str, Any] = dict(zip(("rows", "cols"), game.board.shape, strict=True), kinds=game.kinds)
-    same |= {"specials": game._specials, "max_moves": game.max_moves, "target": game.target, **game._own}
-    return Match3(**same | changes)
 
 
 def is_solved(board: Board, score: int, target: int | None) -> bool:

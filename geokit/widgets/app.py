@@ -3,17 +3,30 @@
 import ipywidgets as ui
 
 from geokit.edge.generate import GENERATORS
+from geokit.games.ladder import options_for
 from geokit.games.match3 import Match3
 from geokit.games.maze import MazeGame
 from geokit.maze.grid import Maze
 from geokit.watching.run import Run
 from geokit.watching.watch import watch
 from geokit.widgets.controls import show, toolbar
+from geokit.widgets.keeper import Keeper, KeptInBrowser
 from geokit.widgets.match3_game import Match3Panel
 from geokit.widgets.maze_game import MazePanel
 from geokit.widgets.panel import Panel
 from geokit.widgets.player import Player
 from geokit.widgets.window import Window
+
+TITLES = {
+    "aldous_broder": "Aldous–Broder",
+    "division": "Recursive division",
+    "tunneler": "Tunneler (the game's)",
+}
+TITLES |= {name: f"{name.title()}'s algorithm" for name in ("prim", "kruskal", "wilson", "eller")}
+
+
+def title_of(generator: str) -> str:
+    return TITLES.get(generator, generator.replace("_", " ").capitalize())
 
 
 class Gallery(Player):
@@ -22,7 +35,7 @@ class Gallery(Player):
         show(self.side, False)
         self.position = self.stops[-1]
         self.box.layout.width = f"{self.stage.page_width + 2}px"
-        self.generator = self.menu("Generator", list(GENERATORS), self.carve)
+        self.generator = self.menu("Generator", [(title_of(name), name) for name in GENERATORS], self.carve)
         self.box.children = [toolbar([self.generator, self.button("Carve", self.carve)]), *self.box.children]
 
     def carve(self, _: object = None) -> None:
@@ -37,10 +50,12 @@ def _carving(name: str) -> Run:
 
 def app() -> ui.Widget:
     panels: dict[str, Panel] = {
-        "The Geometrician": Match3Panel(Match3()),
+        "The Geometrician": Match3Panel(Match3(**options_for(1))),
         "The maze": MazePanel(MazeGame()),
         "Maze gallery": Gallery(),
     }
+    for title in "The Geometrician", "The maze":
+        Keeper(panels[title], KeptInBrowser(panels[title], title))
     windows = [Window(panel, title, preface=f"<h2>{title}</h2>") for title, panel in panels.items()]
     for window in windows:
         window.layout.margin = "0 10px 20px"

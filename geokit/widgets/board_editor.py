@@ -12,7 +12,7 @@ from geokit.games.match3 import Match3
 from geokit.match3.board import Board
 from geokit.match3.matching import find_matches, legal_moves
 from geokit.watching.watch import watch
-from geokit.widgets.editor import HEIGHT, WIDTH, Editor
+from geokit.widgets.editor import Editor
 from geokit.widgets.match3_game import Match3Panel
 from geokit.widgets.player import Player
 
@@ -54,4 +54,4 @@ class BoardEditor(Editor[Board]):
         else:
             found = f"No match, and {counted(len(legal_moves(board)), 'legal move')}."
         self.say(self.notice or found)
-        return Scene(WIDTH, HEIGHT, NIGHT, shapes, grid=tiles.grid_of(view, SKY)), False
+        return Scene(*self.size, NIGHT, shapes, grid=tiles.grid_of(view, SKY)), False

@@ -1,6 +1,8 @@
 // The page's end of the bridge. bridge.py puts screen.js, pointer.js and keys.js in front of this. None holds a rule.
 
 const MEMORY = 2 ** 15;
+const PATIENCE = 4000; // milliseconds for the kernel to answer
+const NARROW = 520;
 const UNPACKS = (() => {
   try {
     return Boolean(new DecompressionStream("deflate-raw"));
@@ -25,7 +27,21 @@ function connect(model, canvas, panel, signal) {
   let [taken, mark, heard, memory, easel] = [0, 0, 0];
 
   const send = (kind, args = [], more = {}, buffers = []) => model.send({ kind, args, taken, ...more }, undefined, buffers);
-  const input = (kind, ...args) => send(kind, args, { mark: (mark = Math.max(mark + 1, Date.now())) });
+  const veil = panel.appendChild(Object.assign(document.createElement("div"), { className: "gk-veil", hidden: true }));
+  const isDead = () => Boolean(panel.closest(".jupyter-widgets-disconnected"));
+  const cover = (text) => Object.assign(veil, { textContent: text, hidden: !text });
+  let patience;
+
+  // The mark comes back with the frame that answers this input.
+  function input(kind, ...args) {
+    if (isDead()) return;
+    send(kind, args, { mark: (mark = Math.max(mark + 1, Date.now())) });
+    patience ??= setTimeout(() => {
+      if (signal.aborted || isDead()) return;
+      cover("Waiting for the kernel. If it has stopped, run this cell to play.");
+      describePage(true); // in case a frame was lost
+    }, PATIENCE);
+  }
 
   // While a film plays, its captions stand in for the widgets' own values, which wait here.
   const waiting = new Map();
@@ -43,7 +59,7 @@ function connect(model, canvas, panel, signal) {
 
   async function take({ number, is_fresh, is_packed, asks }, data) {
     if (signal.aborted || (is_packed && !UNPACKS)) return;
-    if (!is_fresh && number !== taken + 1) return;
+    if (!data.length || (!is_fresh && number !== taken + 1)) return;
     if (is_fresh) (memory = new Uint8Array()), screen.pictures.clear();
     const bytes = is_packed ? await unpack(data, memory) : data;
     const start = is_packed ? memory.length : 0;
@@ -63,6 +79,8 @@ function connect(model, canvas, panel, signal) {
       else widgets.get(id).set_state(state);
     }
     heard = frame.heard ?? heard;
+    if (frame.heard) (patience = clearTimeout(patience)), cover("");
+    if (frame.kept) store((storage, key) => storage.setItem(key, frame.kept));
     if (heard >= mark && !screen.isHeld) screen.hand = { hover: screen.hand.hover };
     screen.show(frame);
     for (const dropped of frame.dropped) screen.pictures.delete(dropped);
@@ -76,17 +94,51 @@ function connect(model, canvas, panel, signal) {
     });
   }
 
+  function store(use) {
+    try {
+      return model.get("kept_as") ? use(localStorage, `geokit: ${model.get("kept_as")}`) : null;
+    } catch {
+      cover("This browser cannot keep your game. Use Save.");
+      return null;
+    }
+  }
+
+  let width;
   function describePage(is_new = false) {
     const is_dark = document.body.dataset.jpThemeLight === "false" || document.body.classList.contains("vscode-dark");
     const is_calm = matchMedia("(prefers-reduced-motion)").matches;
-    send("page", [{ is_dark, is_calm, is_new, unpacks: UNPACKS }]);
+    const kept = is_new ? store((storage, key) => storage.getItem(key)) : null;
+    width = Math.min(panel.clientWidth || Infinity, 9999);
+    if (!isDead()) send("page", [{ is_dark, is_calm, is_new, width, kept, unpacks: UNPACKS }]);
   }
+  const resizer = new ResizeObserver(() => {
+    const now = panel.clientWidth;
+    if (!now) return;
+    requestAnimationFrame(() => panel.classList.toggle("gk-narrow", now < NARROW));
+    if (width && Math.abs(now - width) > 16) describePage();
+  });
+  resizer.observe(panel);
+  signal.addEventListener("abort", () => resizer.disconnect());
+
   function observe(target, options, handler) {
     const observer = new MutationObserver(handler);
     observer.observe(target, options);
     signal.addEventListener("abort", () => observer.disconnect());
   }
   observe(document.body, { attributeFilter: ["data-jp-theme-light"] }, () => describePage());
+
+  // After a restart the last picture stays, but nothing can answer.
+  observe(panel.closest(".gk"), { attributeFilter: ["class"] }, () => {
+    cover(isDead() ? "Run this cell to play." : "");
+    for (const part of panel.children) part.inert = isDead() && part !== veil;
+  });
+
+  // In JupyterLab the poster hides itself.
+  if (model.get("poster") && !panel.closest(".jp-OutputArea-child")) {
+    const hider = document.head.appendChild(document.createElement("style"));
+    hider.textContent = `.gk-poster-${model.get("poster")} { display: none; }`;
+    signal.addEventListener("abort", () => hider.remove());
+  }
 
   function onMessage(message, buffers) {
     if (message.kind === "frame") inTurn(() => take(message, bytesOf(buffers[0])));

@@ -25,6 +25,8 @@ class Bridge(AnyWidget):
     label = Unicode().tag(sync=True)
     shortcuts = List(Unicode()).tag(sync=True)
     opening = Bytes().tag(sync=True)  # the first frame, so that it shows even while the kernel is busy
+    kept_as = Unicode().tag(sync=True)  # a name in the browser's storage
+    poster = Unicode().tag(sync=True)
     focus_calls = Int().tag(sync=True)
     most_bytes = Int(MOST_UPLOADED).tag(sync=True)
 
@@ -57,6 +59,7 @@ class Bridge(AnyWidget):
         if self.count == 1:
             self.opening = data
             return 0
+        self.opening = b""  # it is out of date
         self.on_their_way[self.count] = len(data)
         asks = len(self.on_their_way) >= MOST_FRAMES / 2 or sum(self.on_their_way.values()) >= MOST_BYTES / 2
         self.send({"kind": "frame", "asks": asks, **head}, [data])

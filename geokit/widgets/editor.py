@@ -4,13 +4,14 @@ from collections.abc import Sequence
 from functools import partial
 from itertools import count
 from pathlib import Path
-from typing import Generic, TypeVar
+from typing import Any, Generic, TypeVar
 from warnings import catch_warnings
 
 import ipywidgets as ui
 import numpy as np
 
-from geokit.base.inputs import Cell
+from geokit.base.errors import GeokitError
+from geokit.base.inputs import Cell, instance_of
 from geokit.draw.pictures import inset
 from geokit.draw.view import View
 from geokit.files import formats
@@ -49,7 +50,28 @@ class Editor(Panel, Generic[World]):
 
     @property
     def view(self) -> View:
-        return View.fitted(self.world.shape, inset((WIDTH, HEIGHT)))
+        return View.fitted(self.world.shape, inset(self.size))
+
+    @property
+    def size(self) -> tuple[int, int]:
+        (rows, cols), width = self.world.shape, self.narrow_width()
+        return (width, min(max(width * rows // cols + 20, 120), HEIGHT)) if width else (WIDTH, HEIGHT)
+
+    # For a Keeper
+
+    def work(self) -> tuple[World, dict[str, Any]]:
+        return self.world, {}
+
+    def version(self) -> tuple[object, ...]:
+        return (self.world,)
+
+    def resume(self, world: Any, extras: dict[str, Any]) -> None:
+        given = self.history[0]
+        self.history = [instance_of(type(given), world, "the one here", "This cell")]
+        afresh = self.button(
+            "Start over", lambda: self.change(given), tip=f"Go back to the cell's own {self.kind}"
+        )
+        self.head.children += (afresh,)
 
     def painted(self, world: World, cell: Cell, offset: np.ndarray) -> World:
         """The world after a dab of the brush, `offset` from the middle of a cell."""
@@ -90,7 +112,12 @@ class Editor(Panel, Generic[World]):
         stops = min(int(3 * abs(end - start).max()), 200)  # enough to leave no gaps
         for place in reversed(np.linspace(end, start, 1 + stops)):
             if cell := self.view.cell_at(*self.view.centres(place)):
-                self.change(self.painted(self.world, cell, place - cell), since)
+                # An end that is being moved leaves no trail.
+                world = self.history[since - 1] if self.brush in ("Start", "Goal") else self.world
+                try:
+                    self.change(self.painted(world, cell, place - cell), since)
+                except GeokitError as refusal:  # the rest of the stroke still counts
+                    self.notice = str(refusal)
         return True
 
     def on_release(self, x: float, y: float) -> bool:

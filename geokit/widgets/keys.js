@@ -41,7 +41,8 @@ function watchKeys(model, panel, screen, input, signal) {
       if (!isAwaited || command || !(key === "d" || (isOurs && key !== "Enter"))) return (isAwaited = false);
       focus();
     }
-    if (cell() && (key === "Escape" || (key === "Enter" && (event.shiftKey || command)) || (command && key === "s"))) {
+    if (key === "Escape" || (key === "Enter" && (event.shiftKey || command)) || (command && key === "s")) {
+      if (!cell()) return; // VS Code and Colab hear these by themselves
       event.preventDefault();
       event.stopPropagation();
       isAwaited = false;
@@ -52,9 +53,9 @@ function watchKeys(model, panel, screen, input, signal) {
     }
     const isTyping = event.target.matches("input, select, .noUi-handle");
     const isPressing = event.target.matches("button") && (key === " " || key === "Enter");
-    if (isTyping || isPressing || command) return;
-    event.stopPropagation();
-    if (!isOurs) return;
+    if (command || key === "Tab") return;
+    if (!isTyping) event.stopPropagation(); // VS Code acts on every key that reaches the window
+    if (isTyping || isPressing || !isOurs) return;
     event.preventDefault();
     if (!(event.repeat && screen.reel.some((shot) => shot.is_firm))) input("key", key);
   });

@@ -1,6 +1,7 @@
 """The Geometrician on a canvas."""
 
 from functools import partial
+from typing import Any
 
 import ipywidgets as ui
 import numpy as np
@@ -13,8 +14,10 @@ from geokit.draw.motion import SIDE, BoardPicture
 from geokit.draw.scene import Layer, Scene, Shot, banner
 from geokit.draw.theme import NIGHT, SKY, WHITE, YELLOW
 from geokit.experiments.tournament import as_bot, ask
+from geokit.games.ladder import LEVELS, level_of, options_for
 from geokit.games.match3 import Match3, moves_under, rules_of, sure_value
-from geokit.games.puzzle import Puzzle, another_like
+from geokit.games.puzzle import Puzzle
+from geokit.games.session import new_deal, position_of
 from geokit.match3.bots import Bot
 from geokit.match3.cascade import USUAL
 from geokit.match3.matching import Move
@@ -35,24 +38,25 @@ class Match3Panel(GamePanel[Match3]):
         super().__init__(game, speed, bot is not None, SIDE, SIDE, LABEL, [*ARROWS, " ", "Enter", "h", "u"])
         self.picture, self.options = BoardPicture(game.board.shape), Options(self, as_bot(bot or "greedy"))
         self.cursor: Cell | None = None
-        self.undo_button = self.button("Undo", self.undo)
         self.step_button = self.button("Step through", self.step_through, "gk-primary", "gk-right")
         self.scroll_bar = toolbar([])
         for (name, arrow), step in zip(SCROLLS.items(), ARROWS.values(), strict=True):
             button = self.button(arrow, partial(self.scroll, step), "gk-icon", tip=f"Scroll {name}")
             self.scroll_bar.children += (button,)
         main = [self.button("Hint", self.hint), self.undo_button, self.button("New", self.new_game)]
-        body = styled(ui.HBox([self.stage.canvas, self.options.box]), "gk-body")
-        self.lay_out(body, [*main, self.options.toggle, self.step_button], self.scroll_bar)
-        self.offer_files(lambda: self.game, "game.json", opens=True)
+        body = styled(ui.HBox([self.field(), self.options.box]), "gk-body")
+        told = styled(ui.HBox([self.sentence, self.step_button]), "gk-told-row")
+        main += [self.options.levels, self.options.toggle]
+        self.box.children = [self.head, body, told, toolbar(main), self.scroll_bar]
+        self.offer_saving(lambda: f"match3-{self.game.seed}-move-{self.game.moves}.json")
         self._forget(game.notice)
 
     def _forget(self, notice: str = "") -> None:
         self.selected: Cell | None = None
         self.hinted: Move | None = None
-        self.notice, self.seen, self.film = notice, self.game.board, []
-        if self.seen.shape != self.picture.view.shape:
-            self.picture, self.cursor = BoardPicture(self.seen.shape), None
+        self.notice, self.seen, self.film = notice, position_of(self.game), []
+        if self.game.board.shape != self.picture.view.shape:
+            self.picture, self.cursor = BoardPicture(self.game.board.shape), None
 
     def swap(self, move: Move, share: float = 0, by_bot: bool = False) -> None:
         """`share` is how far a hand has already dragged the tiles."""
@@ -80,19 +84,26 @@ class Match3Panel(GamePanel[Match3]):
         return 1.2 if self.options.shows_values else 0.2
 
     def hint(self) -> None:
-        self._forget("No way to win from here: undo a move.")
-        if move := self.game.hint() if self.game.status == "playing" else None:
-            self.hinted, self.notice = move, "Try {} with {}.".format(*move)
-            self._keep_in_sight(move[0])
+        if self.game.status == "playing":
+            self._forget("No way to win from here: undo a move.")
+            if move := self.game.hint():
+                self.hinted, self.notice = move, "Try {} with {}.".format(*move)
+                self._keep_in_sight(move[0])
 
     def undo(self) -> None:
-        self.pause()
-        self.game.undo()
+        if self.game.moves:
+            self.pause()
+            self.game.undo()
+        else:
+            super().undo()
 
-    def new_game(self, **changes: int) -> None:
-        self.game = another_like(self.game, **changes)
+    def new_game(self, **changes: Any) -> None:
+        self.session.replace(new_deal(self.game, **changes))
         self._forget(self.game.notice)
         self.film = [self.picture.arrival(self.game.board, {})]
+
+    def play_again(self) -> None:
+        self.new_game(**options_for(level) if (level := next_level(self.game)) else {})
 
     def step_through(self) -> None:
         if cascade := self.game.last_cascade:
@@ -127,6 +138,8 @@ class Match3Panel(GamePanel[Match3]):
     def on_key(self, key: str) -> None:
         if key in "hu":
             return self.hint() if key == "h" else self.undo()
+        if self.game.status != "playing":  # not while the film plays: the player has yet to see the result
+            return self.play_again() if key not in ARROWS and self.now() > self.rests_at else None
         self.cursor = moved(self.cursor or self.selected, key, self.game.board.shape)
         self._keep_in_sight(self.cursor)
         if key not in ARROWS or (self.selected and self.cursor != self.selected):
@@ -135,11 +148,13 @@ class Match3Panel(GamePanel[Match3]):
 
     def at_rest(self) -> Scene:
         game = self.game
-        if game.board is not self.seen:  # undone, replaced, or moved by code in another cell
+        if position_of(game) is not self.seen:  # undone, replaced, or moved by code in another cell
             self._forget(game.notice)
         picture, view, is_over = self.picture, self.picture.view, game.status != "playing"
         self.bot_is_on &= not is_over
-        self.undo_button.disabled = self.step_button.disabled = not game.moves
+        self.undo_button.disabled = not (game.moves or self.session.earlier)
+        self.step_button.disabled = not game.moves
+        self.offer_again("" if not is_over else "Next level" if next_level(game) else "Play again")
         show(self.scroll_bar, picture.scrolls)
         self.options.update()
         self.say(" ".join(verdict(game)) if is_over else self._sentence())
@@ -156,7 +171,8 @@ class Match3Panel(GamePanel[Match3]):
         game = self.game
         score = f"{shot.score if shot and shot.score is not None else game.score:,}"
         moves = f"{game.moves} / {game.max_moves}" if game.max_moves else game.moves
-        return stat("Score", f"{score} / {game.target:,}" if game.target else score) + stat("Move", moves)
+        stats = stat("Score", f"{score} / {game.target:,}" if game.target else score) + stat("Move", moves)
+        return stats if isinstance(game, Puzzle) else stats + self.best_html(shot)
 
     def _sentence(self) -> str:
         game = self.game
@@ -179,8 +195,15 @@ def aim(game: Match3) -> str:
     return f"Score {game.target:,}{within}." if game.target else f"Clear the board{within}."
 
 
+def next_level(game: Match3) -> int | None:
+    level = level_of(game)
+    return level + 1 if level and level < len(LEVELS) and game.status == "won" else None
+
+
 def verdict(game: Match3) -> tuple[str, str]:
     if game.status == "won":
-        return "You win!", f"{counted(game.score, 'point')} in {counted(game.moves, 'move')}."
+        title = f"Level {level} won!" if (level := level_of(game)) else "You win!"
+        return title, f"{counted(game.score, 'point')} in {counted(game.moves, 'move')}."
     cause = "Out of moves." if game.moves == game.max_moves else "No swap is left."
-    return cause, "Undo a move, or start again."
+    short = f"{counted(game.target - game.score, 'point')} short. " if game.target else ""
+    return cause, f"{short}Undo a move, or start again."

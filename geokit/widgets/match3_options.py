@@ -1,4 +1,4 @@
-"""What the match-3 game's More button unfolds: the size, the bots and special tiles."""
+"""Which match-3 game is played: the menu of levels, and the size, bots and special tiles under More."""
 
 from functools import partial
 from typing import TYPE_CHECKING
@@ -7,6 +7,7 @@ import ipywidgets as ui
 
 from geokit.base.guard import name_of
 from geokit.base.limits import MAX_BOARD_SIDE, MAX_KINDS, MIN_KINDS
+from geokit.games.ladder import ENDLESS, LEVELS, level_of, options_for
 from geokit.games.match3 import MIN_SIDE
 from geokit.games.puzzle import Puzzle
 from geokit.match3.bots import BOTS, Bot
@@ -19,6 +20,7 @@ if TYPE_CHECKING:
     from geokit.widgets.match3_game import Match3Panel
 
 WIDTH = 270
+OWN_GAME = -1  # in the menu: one with limits that are no level's
 SIZES = [("Rows", "rows", MIN_SIDE, MAX_BOARD_SIDE), ("Columns", "cols", MIN_SIDE, MAX_BOARD_SIDE)]
 SIZES += [("Kinds", "kinds", MIN_KINDS, MAX_KINDS)]
 
@@ -28,6 +30,7 @@ class Options:
         self.panel, self.bot, self.shows_values = panel, bot, False
         self.sizes = toolbar([self._size(*size) for size in SIZES])
         self.shown: tuple[int, ...] = ()
+        self.listed: object = None
         button = panel.button
         self.bot_button = button("Bot plays", panel.toggle_bot, tip="Let the bot play, or stop it")
         self.values = button("Move values", self.toggle_values, tip="Each move's points before any refill")
@@ -38,6 +41,11 @@ class Options:
         rows = self.sizes, toolbar([self.bot_button, *menus, think]), toolbar([self.values, self.specials])
         self.box = styled(ui.VBox(rows, layout={"display": "none"}), "gk-more")
         self.toggle = panel.button("More", self.unfold, tip="Size, kinds, bots and special tiles")
+        self.levels = panel.menu("Level", [("Endless", 0)], self.choose_level)
+
+    def choose_level(self, level: int | None) -> None:
+        if level is not None and level != OWN_GAME:
+            self.panel.new_game(**options_for(level) if level else ENDLESS)
 
     def _size(self, title: str, name: str, least: int, most: int) -> ui.Widget:
         field = ui.BoundedIntText(least, min=least, max=most, description=title)
@@ -56,13 +64,25 @@ class Options:
     def watch_bot(self) -> None:
         self.panel.open_panel(Player(watch(self.bot, self.panel.game.board)))
 
+    def _update_levels(self) -> None:
+        game, best = self.panel.game, self.panel.session.best
+        chosen = level_of(game) or (OWN_GAME if game.max_moves or game.target else 0)
+        names = [("This game", OWN_GAME)] * (chosen == OWN_GAME) + [("Endless", 0)]
+        for number, level in enumerate(LEVELS, 1):
+            is_won = number != chosen and best.get(f"level {number}", 0) >= level.target
+            names.append((f"Level {number}{' ✓' * is_won}", number))
+        if (tuple(names), chosen) != self.listed:
+            self.listed = tuple(names), chosen
+            set_quietly(self.levels, options=names, value=chosen)
+
     def update(self) -> None:
         game = self.panel.game
         if self.shown != (*game.board.shape, game.kinds):  # otherwise leave what may be being typed
             self.shown = *game.board.shape, game.kinds
             for field, size in zip(self.sizes.children, self.shown, strict=True):
                 set_quietly(field, value=size)
-        for part in self.sizes, self.specials:
+        self._update_levels()
+        for part in self.sizes, self.specials, self.levels:
             show(part, not isinstance(game, Puzzle))
         light(self.bot_button, self.panel.bot_is_on)
         light(self.values, self.shows_values)

@@ -13,7 +13,7 @@ from geokit.games.editing import BRUSHES, paint, route_of
 from geokit.games.maze import MazeGame
 from geokit.maze.grid import Maze, as_square
 from geokit.watching.watch import watch
-from geokit.widgets.editor import HEIGHT, WIDTH, Editor
+from geokit.widgets.editor import Editor
 from geokit.widgets.maze_game import MazePanel
 from geokit.widgets.player import Player
 
@@ -64,4 +64,4 @@ class MazeEditor(Editor[Maze]):
             or route.note
             or f"The route takes {counted(len(route.path) - 1, 'step')}. Paint to change it."
         )
-        return Scene(WIDTH, HEIGHT, theme.paper, shapes, grid=tiles.grid_of(view, RED)), False
+        return Scene(*self.size, theme.paper, shapes, grid=tiles.grid_of(view, RED)), False

@@ -15,26 +15,29 @@ from geokit.draw.listing import stat
 from geokit.draw.scene import Scene, Shot, banner
 from geokit.games.enemies import ask
 from geokit.games.maze import DIRECTIONS, LIVES, MazeGame, direction_to, state_of
+from geokit.games.session import new_run
 from geokit.maze.grid import Maze
 from geokit.watching.watch import watch
 from geokit.widgets.controls import light, show, styled
 from geokit.widgets.game import GamePanel
 from geokit.widgets.player import Player
 
-WIDTH, HEIGHT = 700, 410
+WIDTH, HEIGHT, NARROW_HEIGHT = 700, 410, 320
 STEP, BOT_STEP, BANNER = 0.13, 0.18, 1.1  # seconds
+CALM = 0.8  # seconds with no key, after which Space at game over is taken to be meant
 KEYS = {"ArrowUp": "up", "ArrowRight": "right", "ArrowDown": "down", "ArrowLeft": "left"}
 KEYS |= {"w": "up", "d": "right", "s": "down", "a": "left", " ": "wait"}
 PAD = {"left": "←", "up": "↑", "down": "↓", "right": "→"}
-LABEL = "Maze. Arrows or WASD move, Space waits, H hints, V changes the view."
+LABEL = "Maze. Arrows or WASD move, Space waits, H hints, V changes the view, N is a new maze."
 HELP = "Collect every crystal. Click the maze, then use the arrow keys or WASD."
 
 
 class MazePanel(GamePanel[MazeGame]):
     def __init__(self, game: MazeGame, bot: Any = None, speed: Any = None, project: Any = None) -> None:
-        super().__init__(game, speed, bot is not None, WIDTH, HEIGHT, LABEL, [*KEYS, "h", "v"])
+        super().__init__(game, speed, bot is not None, WIDTH, HEIGHT, LABEL, [*KEYS, "Enter", *"hvrnu"])
         self.bot, self.project, self.isometric, self.shows_plans = bot, project, True, False
         self.pressed: tuple[float, float] | None = None
+        self.key_at = 0.0
         keys = [self.button(PAD[way], partial(self.move, way), "gk-icon", tip=f"Move {way}") for way in PAD]
         self.pad = styled(ui.Box(keys), "gk-pad")
         self.wait_button = self.button("Wait", partial(self.move, "wait"), tip="Let the enemies move")
@@ -44,14 +47,19 @@ class MazePanel(GamePanel[MazeGame]):
         self.carving_button = self.button("How was it carved?", self.show_carving, "gk-primary", "gk-right")
         show(self.bot_button, bot)
         tools = [self.wait_button, self.button("Hint", self.hint), self.view_button, self.plans_button]
-        tools += [self.bot_button, self.button("Restart", self.restart), self.carving_button]
-        self.lay_out(styled(ui.VBox([self.stage.canvas, self.pad]), "gk-field"), tools)
-        self.offer_files(lambda: self.game, "game.json", opens=True)
+        tools += [
+            self.bot_button,
+            self.button("Restart", self.play_again, tip="The same mazes from the start"),
+        ]
+        tools += [self.button("New maze", self.new_maze), self.undo_button, self.carving_button]
+        self.undo_button.tooltip = "Bring back the game before this one"
+        self.lay_out(self.field(self.pad), tools)
+        self.offer_saving(lambda: f"maze-{self.game.seed}-level-{self.game.level}.json")
         self._look()
 
     def _look(self) -> None:
         """Draw the level afresh, and put each key of the pad on the side that it walks to."""
-        self.seen, self.film, size = state_of(self.game), [], (self.stage.width, self.stage.height)
+        self.seen, self.film, size = state_of(self.game), [], self._size()
         self.way: list[Cell] = []
         try:
             self.picture = LevelPicture(self.seen.level, *size, self.isometric, self.project)
@@ -67,25 +75,41 @@ class MazePanel(GamePanel[MazeGame]):
         for key, (x, y) in zip(self.pad.children, (sides + 1) // span + 1, strict=True):
             key.layout.grid_area = f"{y:.0f} / {x:.0f}"
 
+    def _size(self) -> tuple[int, int]:
+        return (width, NARROW_HEIGHT) if (width := self.narrow_width()) else (WIDTH, HEIGHT)
+
     def move(self, direction: str, seconds: float = STEP) -> None:
         game, before = self.game, state_of(self.game)
         if not game.lives or not game.move(direction):
             return
-        after = state_of(game)
-        if after.level is not before.level or after.lives != before.lives or before is not self.seen:
+        after, picture = state_of(game), self.picture
+        unsent = [shot if shot.is_firm else shot._replace(seconds=0.02) for shot in self.film[-4:]]
+        if before is not self.seen:
             self._look()
-            if after.level is not before.level:
-                self._announce(f"Level {game.level}", f"Collect {counted(len(after.crystals), 'crystal')}.")
-            return
-        self.seen = after
-        self.way = self.way[1:] if self.way[1:2] == [game.player] and len(self.way) > 2 else []
-        hurried = [shot._replace(seconds=0.02) for shot in self.film[-4:]]  # steps not yet sent
-        self.film = [*hurried, self.picture.step(before, after, seconds, self.way, self.shows_plans)]
+        elif after.level is not before.level:
+            arrived = replace(before, player=tuple(np.add(before.player, DIRECTIONS[direction]).tolist()))
+            self._look()
+            self.film = [*unsent, picture.step(before, arrived, seconds), self._announcement()]
+        elif after.catch:
+            self.seen, self.way = after, []
+            self.film = [
+                *unsent,
+                picture.step(before, after.catch, seconds),
+                *picture.catch(after.catch, after),
+            ]
+        else:
+            self.seen = after
+            self.way = self.way[1:] if self.way[1:2] == [game.player] and len(self.way) > 2 else []
+            self.film = [*unsent, picture.step(before, after, seconds, self.way, self.shows_plans)]
 
-    def _announce(self, title: str, detail: str) -> None:
-        shot = self.picture.step(self.seen, self.seen, BANNER, (), False)
-        over = banner(*self.picture.size, title, detail, shot.cameras[0])
-        self.film = [shot._replace(shapes=[*shot.shapes, *over])]
+    def _announcement(self) -> Shot:
+        state = self.seen
+        shot, aim = (
+            self.picture.step(state, state, BANNER),
+            f"Collect {counted(len(state.crystals), 'crystal')}.",
+        )
+        over = banner(*self.picture.size, f"Level {state.level.number}", aim, shot.cameras[0])
+        return shot._replace(shapes=[*shot.shapes, *over])
 
     def bot_turn(self) -> float:
         game = self.game
@@ -95,10 +119,13 @@ class MazePanel(GamePanel[MazeGame]):
         return 0
 
     def hint(self) -> None:
-        self.way = self.game.hint()
+        self.way = self.game.hint() if self.game.lives else []
 
-    def restart(self) -> None:
-        self.game.restart()
+    def play_again(self) -> None:
+        self.session.replace(new_run(self.game, same_mazes=True))
+
+    def new_maze(self) -> None:
+        self.session.replace(new_run(self.game, same_mazes=False))
 
     def toggle_view(self) -> None:
         self.isometric, way = not self.isometric, self.way
@@ -115,7 +142,20 @@ class MazePanel(GamePanel[MazeGame]):
             self.open_panel(Player(run, self.isometric))
 
     def on_key(self, key: str) -> None:
-        {"h": self.hint, "v": self.toggle_view}.get(key, lambda: self.move(KEYS[key]))()
+        was_calm, self.key_at = self.now() - self.key_at > CALM, self.now()
+        commands = {
+            "h": self.hint,
+            "v": self.toggle_view,
+            "r": self.play_again,
+            "n": self.new_maze,
+            "u": self.undo,
+        }
+        if key in commands:
+            commands[key]()
+        elif self.game.lives:
+            self.move(KEYS.get(key, "wait"))
+        elif key == "Enter" or (key == " " and was_calm):
+            self.play_again()
 
     def on_press(self, x: float, y: float) -> None:
         self.pressed, self.swiped = (x, y), False
@@ -141,7 +181,8 @@ class MazePanel(GamePanel[MazeGame]):
         self.move(direction_to((0, 0), (down, 0) if abs(offset[0]) > abs(offset[1]) else (0, across)))
 
     def at_rest(self) -> Scene:
-        if state_of(self.game) is not self.seen:  # restarted, replaced, or moved by code in another cell
+        # The game may have been replaced, or moved by code in another cell.
+        if state_of(self.game) is not self.seen or self.picture.size != self._size():
             self._look()
         state = self.seen
         self.bot_is_on &= state.lives > 0
@@ -149,11 +190,14 @@ class MazePanel(GamePanel[MazeGame]):
         self.carving_button.disabled = state.level.algorithm is None
         for button in self.wait_button, self.plans_button:
             show(button, state.enemies)
+        self.undo_button.disabled = not self.session.earlier
+        self.offer_again("" if state.lives else "Play again")
+        show(self.pad, state.lives)
         light(self.plans_button, self.shows_plans)
         light(self.bot_button, self.bot_is_on)
         self.say(self._sentence())
         scene = self.picture.scene(state, self.way, self.shows_plans, whole=False)
-        title = "Game over", f"{counted(state.score, 'point')}. Press Restart to play again."
+        title = "Game over", f"{counted(state.score, 'point')}. Press Enter to play again."
         over = [] if state.lives else banner(*self.picture.size, *title, scene.camera)
         return replace(scene, shapes=[*scene.shapes, *over], follows=True)
 
@@ -165,6 +209,7 @@ class MazePanel(GamePanel[MazeGame]):
         hearts = stat("Lives", "♥" * state.lives + "♡" * (LIVES - state.lives))
         stats = stat("Level", state.level.number)
         stats += stat("Crystals", f"{total - len(state.crystals)} / {total}") + stat("Score", state.score)
+        stats += self.best_html(None)
         return stats + f'<span class="gk-hearts">{hearts}</span>' * bool(state.enemies)
 
     def _sentence(self) -> str:

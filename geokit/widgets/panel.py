@@ -24,6 +24,7 @@ from geokit.widgets.timers import Timers
 
 FRAME, SHORTEST_FRAME = 1 / 30, 1 / 120  # while something runs by itself; in a burst of input
 BYTES_A_SECOND = 34_000  # while something runs by itself
+NARROW = 520
 PICTURES = "picture.png", "picture.svg", "picture.pdf"
 
 
@@ -34,10 +35,13 @@ class Panel:
         self.timers, self.settings = Timers(), current()
         self.theme, self.is_calm = theme_now(settings=self.settings), self.settings.reduced_motion
         self.closed, self.message, self.tone = False, "", "bad"
-        self.drawn_at, self.is_behind = -inf, False
+        self.drawn_at, self.is_behind, self.is_running = -inf, False, False
         self.open_panel: Callable[[Panel], None] = lambda panel: None  # set by the window
         self.scene: Scene | None = None  # the last one drawn
-        self.heard = 0  # the page's mark on the last input, which tells it that a frame is the answer
+        self.page: dict[str, Any] = {}  # what the page has said of itself
+        self.notes: dict[str, Any] = {}  # for the page, such as the mark of the last input that was heard
+        self.watchers: list[Callable[[], None]] = []  # told after anything may have changed
+        self.on_close: list[Callable[[], None]] = []
         self.bridge = Bridge(label, list(shortcuts))
         self.bridge.on_msg(lambda _, *message: self.timers.post(partial(self._hear, *message)))
         self.stage = Stage(self.bridge, width, height, self.settings.cell_size / USUAL_CELL)
@@ -52,6 +56,11 @@ class Panel:
     def caption(self, shot: Shot) -> Changes:
         """What the controls show during a shot of the scene's film."""
         return {}
+
+    def narrow_width(self) -> int | None:
+        """On a narrow page, the width for a scene that is to be shown at its full size."""
+        width = self.page.get("width", inf) / self.stage.zoom
+        return max(round(width), 240) if width < NARROW else None
 
     def portrait(self) -> Scene | None:
         """The scene for a file."""
@@ -113,7 +122,7 @@ class Panel:
         view = "isometric" if getattr(self, "isometric", False) else None
         with redirect_stdout(Relay(self.say)):  # a progress bar has no cell to write to
             data, notice = formats.encode(thing(), name, view)
-        self.bridge.send({"kind": "download", "name": name, "heard": self.heard}, [data])
+        self.bridge.send({"kind": "download", "name": name, "heard": self.notes.get("heard")}, [data])
         self.message, self.tone = f"Downloaded {name}. {notice}", ""
 
     # From input to frames
@@ -129,21 +138,26 @@ class Panel:
 
     def draw(self) -> None:
         """If the page is behind, this waits for it. By then the state may be newer, and only that is sent."""
-        is_live, now = bool(self.timers.loop), self.now()
-        self.is_behind = is_live and not self.bridge.has_room
-        if self.closed or self.is_behind:
+        self.is_behind = bool(self.timers.loop) and not self.bridge.has_room
+        if self.closed:
             return
+        if not self.is_behind:
+            self._send_frame(self.now() if self.timers.loop else inf)
+        for watcher in self.watchers:
+            watcher()
+
+    def _send_frame(self, now: float) -> None:
         with self.stage.gathering(self.box):
             try:
-                self.scene, goes_on = self.render(now if is_live else inf)
+                self.scene, self.is_running = self.render(now)
             except Exception as error:
                 self._report(error)
-                self.scene, goes_on = self.scene and replace(self.scene, film=()), False
-        scene = self.scene
-        cost = self.stage.show(scene, map(self.caption, scene.film), heard=self.heard) if scene else 0
-        self.drawn_at = now
-        if goes_on and is_live:
-            self.timers.at(max(self.next_frame(now, cost), self.now() + SHORTEST_FRAME), self.draw)
+                self.scene, self.is_running = self.scene and replace(self.scene, film=()), False
+        if self.scene and (self.timers.loop or not self.bridge.count):
+            cost = self.stage.show(self.scene, map(self.caption, self.scene.film), **self.notes)
+            self.drawn_at = now
+            if self.is_running and self.timers.loop:
+                self.timers.at(max(self.next_frame(now, cost), self.now() + SHORTEST_FRAME), self.draw)
 
     def next_frame(self, now: float, cost: int) -> float:
         return now + max(FRAME, cost / BYTES_A_SECOND)
@@ -170,7 +184,8 @@ class Panel:
     def _hear(self, content: dict[str, Any], buffers: list[Any]) -> None:
         kind, args = content["kind"], content["args"]
         self.bridge.note_taken(content["taken"])
-        self.heard = content.get("mark", self.heard)
+        if "mark" in content:
+            self.notes["heard"] = content["mark"]
         if kind == "page":
             self._meet(content["taken"], args[0])
         elif kind == "upload":
@@ -187,6 +202,7 @@ class Panel:
 
     def _meet(self, taken: int, page: dict[str, Any]) -> None:
         """A page has opened, or has changed its theme or its width."""
+        self.page = page
         self.theme, self.bridge.is_watched = theme_now(page["is_dark"], self.settings), True
         self.is_calm = page["is_calm"] or self.settings.reduced_motion
         if page["is_new"] and taken != self.bridge.count:
@@ -195,6 +211,8 @@ class Panel:
         self.refresh()
 
     def close(self) -> None:
+        for action in self.on_close:
+            action()
         self.closed = True
         self.timers.stop()
         for root in self.box, self.stage.easel.canvas, self.stage.easel.queue:

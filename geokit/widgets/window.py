@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from typing import Any
+from zlib import crc32
 
 import ipywidgets as ui
 from IPython.core.getipython import get_ipython
@@ -11,11 +12,17 @@ from geokit.match3.board import Board
 from geokit.maze.grid import Maze, as_maze
 from geokit.widgets.controls import family, show
 from geokit.widgets.editor import Editor
+from geokit.widgets.game import GamePanel
 from geokit.widgets.panel import Panel
+from geokit.widgets.poster import Poster
+
+VIEW = "application/vnd.jupyter.widget-view+json"
 
 
 class Window(ui.VBox):  # type: ignore[misc]
     """Shows the panel on top. A game opens the player over itself, and is there again when that is left."""
+
+    _ipython_display_ = None  # ipywidgets 7, which Colab has, would use this in place of _repr_mimebundle_
 
     def __init__(self, panel: Panel, description: str, preface: str = "") -> None:
         self._panels: list[Panel] = []
@@ -24,7 +31,7 @@ class Window(ui.VBox):  # type: ignore[misc]
         classes = ["gk", f"gk-{panel.settings.theme}", *["gk-projector"] * panel.settings.projector]
         super().__init__(_dom_classes=classes, layout={"align_items": "flex-start"})
         self._push(panel)
-        CELLS.adopt(self)
+        self._name = CELLS.adopt(self)
 
     def _push(self, panel: Panel) -> None:
         if self._panels:
@@ -42,8 +49,13 @@ class Window(ui.VBox):  # type: ignore[misc]
         self.children = [*self._preface, *(each.box for each in self._panels)]
         leaving.close()
         show(self._panels[-1].box, True)
-        self._panels[-1].bridge.focus_calls += 1
+        self.focus()
         self._panels[-1].refresh()
+
+    def focus(self) -> None:
+        """Scroll to the widget, and give it the keys."""
+        if self._panels:
+            self._panels[-1].bridge.focus_calls += 1
 
     def close(self) -> None:
         while self._panels:
@@ -56,13 +68,15 @@ class Window(ui.VBox):  # type: ignore[misc]
         return self._description
 
     def _repr_mimebundle_(self, **kwargs: Any) -> Any:
-        """With a picture, which is what shows where there is no kernel."""
-        from geokit.draw.mpl import png_of
-
-        bundle = super()._repr_mimebundle_(**kwargs)
-        if self._panels and (scene := self._panels[0].portrait()):
-            bundle["image/png"] = png_of(scene, small=True)
-        return bundle
+        """Its poster goes first, as an output of its own. The widget's output shows only while it is alive."""
+        panel, view = self._panels[0], {"version_major": 2, "version_minor": 0, "model_id": self.model_id}
+        if self._name:
+            Poster(panel, self._description, self._name)
+        _, metadata = panel.bridge._repr_mimebundle_() or (
+            {},
+            {},
+        )  # it asks Colab for its custom widget manager
+        return {"text/plain": self._description, "text/html": "", VIEW: view}, metadata
 
 
 class EditorWindow(Window):
@@ -88,24 +102,38 @@ class Cells:
         self.windows: dict[str, list[Window]] = defaultdict(list)
         self.shell: Any = None
 
-    def adopt(self, window: Window) -> None:
+    def adopt(self, window: Window) -> str:
+        """Returns a name for the window that is its own within the notebook, or "" if there is no notebook."""
         shell = get_ipython()
         if not hasattr(shell, "kernel"):
-            return
+            return ""
         if shell is not self.shell:
             self.shell = shell
             self.shell.events.register("pre_run_cell", self._before_run)
-        if cell := self._request().get("cellId"):
-            self.windows[cell].append(window)
+            self.shell.events.register("post_run_cell", self._after_run)
+        cell = self._cell()
+        self.windows[cell].append(window)
+        return f"{crc32(cell.encode()):x}-{len(self.windows[cell])}"
 
     def _request(self) -> dict[str, Any]:
         return dict(self.shell.kernel.get_parent().get("metadata") or {})
 
-    def _before_run(self, info: Any) -> None:
+    def _cell(self) -> str:
         request = self._request()
-        for cell in (request.get("cellId"), *request.get("deletedCells", ())):
-            for window in self.windows.pop(str(cell), ()):
+        return str(request.get("cellId") or request.get("colab", {}).get("cell_id") or "")
+
+    def _before_run(self, info: Any) -> None:
+        for cell in filter(None, (self._cell(), *self._request().get("deletedCells", ()))):
+            for window in self.windows.pop(cell, ()):
                 window.close()
+
+    def _after_run(self, result: Any) -> None:
+        """The cell may have moved a game that is on the screen."""
+        for panel in (
+            each for windows in self.windows.values() for window in windows for each in window._panels
+        ):
+            if isinstance(panel, GamePanel):
+                panel.timers.post(panel.refresh)
 
 
 CELLS = Cells()
