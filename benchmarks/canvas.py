@@ -2,7 +2,6 @@
 
 import random
 import tempfile
-from itertools import pairwise
 from statistics import median
 
 from playwright.sync_api import sync_playwright
@@ -23,17 +22,27 @@ canvas"""
 # and the next animation frame is when it shows.
 PROBE = """() => {
   window.frames_at = [];
+  const request = requestAnimationFrame.bind(window);
+  window.requestAnimationFrame = (action) => request((time) => {
+    window.is_in_frame = true;
+    try { action(time) } finally { window.is_in_frame = false }
+  });
   const original = CanvasRenderingContext2D.prototype.drawImage;
   CanvasRenderingContext2D.prototype.drawImage = function (...args) {
     original.apply(this, args);
-    if (this.canvas.isConnected) requestAnimationFrame(() => {
+    if (!this.canvas.isConnected || window.is_due) return;
+    window.is_due = true;
+    // A drawing made during an animation frame shows with that frame, and any other with the next.
+    (window.is_in_frame ? queueMicrotask : request)(() => {
+      window.is_due = false;
       if (window.landed) this.getImageData(0, 0, 1, 1);
       frames_at.push(performance.now());
       window.landed?.(performance.now() - window.pressed);
       window.landed = null;
     });
   };
-  window.addEventListener("keydown", () => (window.pressed = performance.now()), true);
+  for (const type of ["keydown", "pointerdown", "pointermove"])
+    window.addEventListener(type, () => (window.pressed = performance.now()), true);
 }"""
 
 
@@ -69,16 +78,6 @@ def beside_bare(browser, server, width, height):
     return nb
 
 
-def frames_shown(nb, seconds=5):
-    """The share of the frames that were due, counting two that land together as one."""
-    nb.page.wait_for_timeout(500)
-    start = nb.page.evaluate("performance.now()")
-    nb.page.wait_for_timeout(1000 * seconds)
-    times = sorted(time for time in nb.page.evaluate("frames_at") if start <= time < start + 1000 * seconds)
-    shown = sum(later - earlier > 5 for earlier, later in pairwise([0, *times]))
-    return shown / (30 * seconds)
-
-
 def games(nb):
     for side in 13, 101:
         level = f"gk.generate({side}, {side}, 'tunneler', 1)"
@@ -86,10 +85,6 @@ def games(nb):
         down, across = nb.value("[b - a for a, b in zip(*game.hint()[:2])]")
         there_and_back = ["ArrowUp", "ArrowDown"][::-down] if down else ["ArrowLeft", "ArrowRight"][::-across]
         compare(nb, f"a key on a {side}×{side} level", [[key] for key in there_and_back * 4])
-    nb.show("game.restart(); gk.play(game, bot='bfs')")
-    print(f"  frames shown, walking the large level: {frames_shown(nb):.0%}")
-    nb.show("gk.play(gk.Match3(seed=1), 'random')")
-    print(f"  frames shown, match-3: {frames_shown(nb):.0%}")
     nb.close()
 
 

@@ -1,9 +1,10 @@
 """A class at once: a kernel for each student, half on each game, each making two moves a second.
 
-The moves go to the widgets as the messages that a browser would send. A response is the first frame back.
+The moves go to the widgets as the messages that a browser would send. A response is the frame that comes back.
 """
 
 import asyncio
+import json
 import subprocess
 import sys
 from statistics import quantiles
@@ -37,38 +38,34 @@ class Student:
 
     async def arrive(self):
         self.manager, self.client = await start_new_async_kernel(120, stderr=subprocess.DEVNULL)
-        self.bridge, self.queue = await self.value(
-            "panel.bridge.model_id, panel.stage.queue.model_id", START.format(self.recipe)
-        )
-        if self.number % 2:
-            self.places = await self.value(
-                "{c: (panel.picture.view.centres(c) / 400).tolist() for c in game.board.cells}"
-            )
-        self.framed, self.waiting_for = asyncio.Event(), None
+        self.bridge = await self.value("panel.bridge.model_id", START.format(self.recipe))
+        self.taken = 1
+        self.framed = asyncio.Event()
         self.listener = asyncio.create_task(self.listen())
+        self.send("page", {"is_dark": False, "is_calm": False, "is_new": True, "unpacks": True})
 
     async def listen(self):
         while True:
             # Left as bytes: parsing the whole class's frames in one process would be the bottleneck.
             parts = await self.client.iopub_channel.socket.recv_multipart()
-            header, parent, _, content = parts[parts.index(b"<IDS|MSG>") + 2 :][:4]
+            header, _, _, content = parts[parts.index(b"<IDS|MSG>") + 2 :][:4]
             assert b'"error"' not in header
-            # A frame counts only if it comes after the kernel has taken the move.
-            if self.waiting_for and self.waiting_for.encode() in parent and b'"status"' in header:
-                self.waiting_for = None
-            elif self.waiting_for is None and self.queue.encode() in content:
+            if b'"frame"' in content:
+                frame = json.loads(content)["data"]["content"]
+                self.taken = frame["number"]
                 self.framed.set()
+                if frame["asks"]:
+                    self.send("taken")
 
     def send(self, kind, *args):
-        data = {"method": "custom", "content": {"kind": kind, "args": args}}
+        data = {"method": "custom", "content": {"kind": kind, "args": args, "taken": self.taken}}
         message = self.client.session.msg("comm_msg", {"comm_id": self.bridge, "data": data})
-        self.waiting_for = message["header"]["msg_id"]
         self.client.shell_channel.send(message)
 
     def move(self):
         if self.number % 2:
             self.twin.swap(*(move := gk.legal_moves(self.twin.board)[0]))
-            self.send("press", *self.places[move[0]]), self.send("release", *self.places[move[1]])
+            self.send("swap", *move, 0.5)
         else:
             (row, col), (to_row, to_col) = self.twin.hint()[:2]
             self.twin.move((key := KEYS[to_row - row, to_col - col])[5:].lower())
