@@ -85,6 +85,7 @@ def test_levels_with_enemies_have_loops_and_a_safe_start(seed):
     assert len(chaser.plan) - 1 == nx.shortest_path_length(graph, chaser.cell, game.player)
 
 
+@pytest.mark.slow
 def test_a_scripted_bot_wins_generated_levels():
     won = 0
     for level, seed in product([2, 3, 4, 6], range(10)):

@@ -63,6 +63,7 @@ def test_a_square_is_legal_and_clears():
     assert first.cleared == {(0, 0), (0, 1), (1, 0), (1, 1)} == set(*first.runs) and first.points == 40
 
 
+@pytest.mark.slow
 @given(st.integers(0, 999))
 def test_a_game_is_still_and_playable_under_its_own_rules(seed):
     game = gk.Match3(3, 4, 4, seed, find_matches=with_squares)

@@ -66,6 +66,7 @@ def test_code_is_never_saved(tmp_path):
         gk.save(gk.MazeGame(enemies=[lambda maze, me, player: me]), tmp_path / "game.json")
 
 
+@pytest.mark.slow
 @settings(max_examples=300)
 @given(
     st.sampled_from(list(GAMES)),

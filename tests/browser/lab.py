@@ -232,6 +232,26 @@ class Panel:
         )
         return ["#" + bytes(pixel[:3]).hex() for pixel in pixels]
 
+    def film(self, action, points):
+        """The text and the colours at the points in each frame, from the action until the film that it starts is over."""
+        self.canvas.evaluate(
+            """(c, points) => { window.filmed = new Promise((resolve) => {
+                const frames = [], hex = (byte) => byte.toString(16).padStart(2, "0");
+                const pixel = (x, y) => c.getContext("2d").getImageData(2 * x, 2 * y, 1, 1).data;
+                const colour = (at) => [...pixel(...at)].slice(0, 3);
+                const look = () => {
+                  const panel = c.closest(".gk-playing");
+                  if (!panel && frames.length) return resolve(frames);
+                  if (panel) frames.push([panel.innerText, points.map((at) => "#" + colour(at).map(hex).join(""))]);
+                  requestAnimationFrame(look);
+                };
+                look();
+            }) }""",
+            [list(point) for point in points],
+        )
+        action()
+        return self.page.evaluate("Promise.race([filmed, new Promise((_, no) => setTimeout(no, 30000))])")
+
     def picture(self):
         return self.canvas.evaluate("c => c.toDataURL()")
 

@@ -64,9 +64,8 @@ def test_axe_and_a_narrow_touch_screen(nb, node_modules, name):
 def test_a_game_downloads_and_resumes(nb, tmp_path):
     panel = nb.show(GAME)
     panel.keys("ArrowRight", "ArrowDown")
-    panel.press("File")
     with nb.page.expect_download() as download:
-        panel.press("game.json")
+        panel.press("Save")
     download.value.save_as(tmp_path / "game.json")
     (tmp_path / "cut.json").write_bytes((tmp_path / "game.json").read_bytes()[:99])
     saved = panel.settled()
@@ -153,9 +152,14 @@ def test_the_voila_app(browser, tmp_path):
         direction = wait_until(lambda: maze.sentence.inner_text().partition("Go ")[2]).strip(".\n ")
         maze.keys(f"Arrow{direction.title()}")
         assert maze.settled() != before
-        gallery.choose("Generator", "kruskal")
+        gallery.choose("Generator", "Kruskal's algorithm")
         gallery.press("Last")
         expect(gallery.root).to_contain_text("Carved 89")
+        wait_until(lambda: page.evaluate("localStorage.getItem('geokit: The maze')"))
+        walked = maze.root.locator(".gk-head").inner_text()
+        page.reload()
+        expect(maze.sentence).to_have_text("Picked up where you left off.")
+        assert maze.root.locator(".gk-head").inner_text() == walked and not list(tmp_path.glob("*.kept.json"))
 
 
 def test_jupyterhub(browser, node_modules, tmp_path):

@@ -18,7 +18,7 @@ def walk(twin):
 def stands_at(nb, panel, cell):
     """The player's white body is just above this tile."""
     view = "top().picture.view"
-    camera = f"{view}.camera_on({cell}, 700, 410, 50) if top().picture.follows else 0"
+    camera = f"top().picture.camera({cell})"
     x, y = nb.value(f"({view}.centres({cell}) - ({camera})).tolist()")
     lift = nb.value(f"{view}.unit * {view}.isometric * 0.4")
     wait_until(lambda: panel.colours([(x, y - lift + 2)]) == ["#ffffff"])

@@ -109,7 +109,9 @@ def test_keys_in_notebook_7(open_notebook):
 
 def test_the_first_notebook_shows_a_game_fits_and_is_sharp(open_notebook):
     nb = open_notebook(name="00_play.ipynb", device_scale_factor=2).run_all()
-    expect(nb.page.locator(".gk-ready canvas").last).to_be_in_viewport(ratio=0.95)
+    expect(nb.page.locator(".gk-ready")).to_have_count(6)
+    expect(nb.page.locator(".gk-ready").first).to_be_in_viewport(ratio=0.98)
+    expect(nb.page.locator(".gk-ready canvas").first).to_be_focused()
     room = nb.page.locator(".jp-WindowedPanel-outer").bounding_box()
     for index in range(6):
         nb.page.evaluate("i => jupyterapp.shell.currentWidget.content.scrollToItem(i)", 2 * index + 1)
