@@ -16,12 +16,12 @@ class Rung(NamedTuple):
 LEVELS = (
     Rung(5, 12, 600),
     Rung(5, 15, 1000),
-    Rung(5, 15, 1300, specials=True),
-    Rung(6, 15, 850),
-    Rung(5, 15, 1400),
-    Rung(6, 20, 1450, specials=True),
-    Rung(5, 15, 2000, specials=True),
-    Rung(6, 20, 1500),
+    Rung(5, 15, 1400, specials=True),
+    Rung(6, 15, 950),
+    Rung(5, 15, 1600),
+    Rung(6, 20, 1700, specials=True),
+    Rung(6, 20, 1550),
+    Rung(5, 15, 2600, specials=True),
 )
 ENDLESS = {"max_moves": None, "target": None}
 
