@@ -9,7 +9,7 @@ REST = 3  # seconds without a change, after which the picture is brought up to d
 # It hides behind a widget that is alive. Otherwise it hides Jupyter's "model not found".
 STYLE = """<style>
 .jp-OutputArea-child:has(.gk-poster):has(+ * .gk),
-.jp-OutputArea-child:has(.gk-poster) + :has([data-mime-type*="widget-view"]:not(:has(*))) { display: none; }
+.jp-OutputArea-child:has(.gk-poster) + * [data-mime-type*="widget-view"]:not(:has(*)) { display: none; }
 .gk-poster { animation: gk-wait 0.8s step-end; }
 @keyframes gk-wait { from { height: 0; overflow: hidden; } }
 </style>"""
@@ -26,7 +26,7 @@ class Poster:
         scene = self.panel.portrait()
         picture = img_of(scene, self.description.strip("<>")) if scene else ""
         words = "<p><b>Run this cell to play.</b></p>"
-        html = f'<div class="gk-poster gk-poster-{self.name}">{STYLE}{picture}{words}</div>'
+        html = f'<div class="gk-poster gk-poster-{self.name}">{STYLE}{words}{picture}</div>'
         return {"text/html": html, "text/plain": "Run this cell to play."}
 
     def _put_off(self) -> None:
