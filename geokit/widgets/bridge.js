@@ -107,9 +107,10 @@ function connect(model, canvas, panel, signal) {
   function describePage(is_new = false) {
     const is_dark = document.body.dataset.jpThemeLight === "false" || document.body.classList.contains("vscode-dark");
     const is_calm = matchMedia("(prefers-reduced-motion)").matches;
+    const is_touch = matchMedia("(pointer: coarse)").matches;
     const kept = is_new ? store((storage, key) => storage.getItem(key)) : null;
     width = Math.min(panel.clientWidth || Infinity, 9999);
-    if (!isDead()) send("page", [{ is_dark, is_calm, is_new, width, kept, unpacks: UNPACKS }]);
+    if (!isDead()) send("page", [{ is_dark, is_calm, is_touch, is_new, width, kept, unpacks: UNPACKS }]);
   }
   const resizer = new ResizeObserver(() => {
     const now = panel.clientWidth;

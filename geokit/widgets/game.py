@@ -112,7 +112,10 @@ class GamePanel(Panel, Generic[Game]):
     def render(self, now: float) -> tuple[Scene, bool]:
         wait, before = None, position_of(self.game)
         if self.bot_is_on and self.scene and self.rests_at <= now < inf:
-            wait = self.bot_turn()
+            try:
+                wait = self.bot_turn()
+            except Exception as error:  # the bot's fault is shown, and the game is still drawn
+                self._report(error)
             self.session.by_bot |= position_of(self.game) is not before
         self.best_before = self.session.best_score
         self.session.note_score()

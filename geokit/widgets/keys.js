@@ -57,6 +57,7 @@ function watchKeys(model, panel, screen, input, signal) {
     if (!isTyping) event.stopPropagation(); // VS Code acts on every key that reaches the window
     if (isTyping || isPressing || !isOurs) return;
     event.preventDefault();
+    event.stopImmediatePropagation(); // a cell may hold two panels
     if (!(event.repeat && screen.reel.some((shot) => shot.is_firm))) input("key", key);
   });
 

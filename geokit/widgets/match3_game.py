@@ -36,7 +36,10 @@ SCROLLS = {"up": "↑", "right": "→", "down": "↓", "left": "←"}
 class Match3Panel(GamePanel[Match3]):
     def __init__(self, game: Match3, bot: str | Bot | None = None, speed: float | None = None) -> None:
         super().__init__(game, speed, bot is not None, SIDE, SIDE, LABEL, [*ARROWS, " ", "Enter", "h", "u"])
-        self.picture, self.options = BoardPicture(game.board.shape), Options(self, as_bot("greedy" if bot is None else bot))
+        self.picture, self.options = (
+            BoardPicture(game.board.shape),
+            Options(self, as_bot("greedy" if bot is None else bot)),
+        )
         self.cursor: Cell | None = None
         self.step_button = self.button("Step through", self.step_through, "gk-primary", "gk-right")
         self.scroll_bar = toolbar([])

@@ -28,6 +28,7 @@ CALM = 0.8  # seconds with no key, after which Space at game over is taken to be
 KEYS = {"ArrowUp": "up", "ArrowRight": "right", "ArrowDown": "down", "ArrowLeft": "left"}
 KEYS |= {"w": "up", "d": "right", "s": "down", "a": "left", " ": "wait"}
 PAD = {"left": "←", "up": "↑", "down": "↓", "right": "→"}
+WAYS = "↖↑↗", "← →", "↙↓↘"
 LABEL = "Maze. Arrows or WASD move, Space waits, H hints, V changes the view, N is a new maze."
 HELP = "Collect every crystal. Click the maze, then use the arrow keys or WASD."
 
@@ -58,7 +59,7 @@ class MazePanel(GamePanel[MazeGame]):
         self._look()
 
     def _look(self) -> None:
-        """Draw the level afresh, and put each key of the pad on the side that it walks to."""
+        """Draw the level afresh."""
         self.seen, self.film, size = state_of(self.game), [], self._size()
         self.way: list[Cell] = []
         try:
@@ -66,14 +67,16 @@ class MazePanel(GamePanel[MazeGame]):
         except GeokitError as error:  # the student's projection: say so, and draw from above instead
             self.isometric, self.message, self.tone = False, f"{error} This is the top view.", "bad"
             self.picture = LevelPicture(self.seen.level, *size, self.isometric)
-        steps = np.array([DIRECTIONS[way] for way in PAD])
-        ways = steps @ self.picture.view.axes
-        sides = np.sign(ways) * (abs(ways) > abs(ways).max(axis=1, keepdims=True) / 4)
-        if len(np.unique(sides, axis=0)) < 4:  # a projection in which two ways look alike
-            sides = steps[:, ::-1]
-        span = 2 if sides.all() else 1  # four corners close up into a square
-        for key, (x, y) in zip(self.pad.children, (sides + 1) // span + 1, strict=True):
-            key.layout.grid_area = f"{y:.0f} / {x:.0f}"
+        self.sides = sides_of(self.picture.view.axes)
+
+    def _arrange_pad(self) -> None:
+        """Each button lies on the side that it walks to. It shows its key, or with no keyboard that way."""
+        has_keys = not (self.page.get("is_touch") or self.narrow_width())
+        span = 2 if self.sides.all() else 1  # four corners close up into a square
+        for button, key, (x, y) in zip(self.pad.children, PAD.values(), self.sides + 1, strict=True):
+            button.layout.grid_area = f"{y // span + 1} / {x // span + 1}"
+            button.description = key if has_keys else WAYS[y][x]
+        show(self.pad, self.game.lives)
 
     def _size(self) -> tuple[int, int]:
         return (width, NARROW_HEIGHT) if (width := self.narrow_width()) else (WIDTH, HEIGHT)
@@ -192,7 +195,7 @@ class MazePanel(GamePanel[MazeGame]):
             show(button, state.enemies)
         self.undo_button.disabled = not self.session.earlier
         self.offer_again("" if state.lives else "Play again")
-        show(self.pad, state.lives)
+        self._arrange_pad()
         light(self.plans_button, self.shows_plans)
         light(self.bot_button, self.bot_is_on)
         self.say(self._sentence())
@@ -222,3 +225,11 @@ class MazePanel(GamePanel[MazeGame]):
         if state.frozen:
             return f"The enemies are asleep for {counted(state.frozen, 'more move')}: you can walk past them."
         return "Enemies step once for every two of yours. A crystal puts them to sleep."
+
+
+def sides_of(axes: Any) -> Any:
+    """For each button of the pad, the (x, y) that it walks to on the screen, each as -1, 0 or 1."""
+    steps = np.array([DIRECTIONS[way] for way in PAD])
+    ways = steps @ axes
+    sides = np.sign(ways).astype(int) * (abs(ways) > abs(ways).max(axis=1, keepdims=True) / 4)
+    return sides if len(np.unique(sides, axis=0)) == 4 else steps[:, ::-1]  # a projection may merge two ways

@@ -54,6 +54,7 @@ class Screen {
       for (const shot of soft) shot.seconds *= Math.min(1, HURRY / left);
     } else if (rest || film.length) this.reel = [];
     if (rest) this.rest = cast(rest);
+    if (rest?.grid) for (const name of ["hover", "mark"]) rest.grid[name] = this.pictures.get(rest.grid[name]);
     if (!this.reel.length) this.clock -= 20; // a little way in, so that the very first frame answers the input
     this.reel.push(...film.map(cast));
     this.draw();
@@ -89,8 +90,8 @@ class Screen {
     }
     if (grid) {
       const { hover, marks = grid.chosen ? [grid.chosen] : [] } = this.hand;
-      if (hover && !this.hand.slide) this.place(this.pictures.get(grid.hover), this.poseOf(hover));
-      for (const cell of marks) this.place(this.pictures.get(grid.mark), this.handled(this.poseOf(cell)));
+      if (hover && !this.hand.slide) this.place(grid.hover, this.poseOf(hover));
+      for (const cell of marks) this.place(grid.mark, this.handled(this.poseOf(cell)));
     }
     this.onCaption(this.reel[0]);
     if (this.reel.length) this.redraw();
