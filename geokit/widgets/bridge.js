@@ -14,11 +14,30 @@ let painting = Promise.resolve(); // the views of one widget take turns at its e
 
 const bytesOf = (view) => new Uint8Array(view.buffer, view.byteOffset, view.byteLength);
 
-// A browser's inflater takes no dictionary, so the earlier frames go in front, as a block stored unpacked.
+function joined(parts) {
+  const whole = new Uint8Array(parts.reduce((sum, part) => sum + part.length, 0));
+  parts.reduce((at, part) => (whole.set(part, at), at + part.length), 0);
+  return whole;
+}
+
+// A browser's inflater takes no dictionary, so that goes in front, as a block stored unpacked.
+async function inflate(piece, dictionary) {
+  const stream = new DecompressionStream("deflate-raw");
+  const [writer, reader, parts] = [stream.writable.getWriter(), stream.readable.getReader(), []];
+  const sizes = bytesOf(Uint16Array.of(dictionary.length, ~dictionary.length));
+  writer.write(joined([[0], sizes, dictionary, piece])).then(() => writer.close());
+  for (let part; (part = (await reader.read()).value); ) parts.push(part);
+  return joined(parts).subarray(dictionary.length);
+}
+
+// The other half of Bridge._packed.
 async function unpack(data, memory) {
-  const stored = [Uint8Array.of(0), Uint16Array.of(memory.length, ~memory.length), memory];
-  const stream = new Blob([...stored, data]).stream().pipeThrough(new DecompressionStream("deflate-raw"));
-  return new Uint8Array(await new Response(stream).arrayBuffer());
+  const pieces = [];
+  for (let at = 0; at < data.length; ) {
+    const [back, size] = new Uint32Array(data.slice(at, (at += 8)).buffer);
+    pieces.push(inflate(data.subarray(at, (at += size)), memory.subarray(0, memory.length - back).subarray(-MEMORY)));
+  }
+  return joined(await Promise.all(pieces));
 }
 
 function connect(model, canvas, panel, signal) {
@@ -62,10 +81,9 @@ function connect(model, canvas, panel, signal) {
     if (!data.length || (!is_fresh && number !== taken + 1)) return;
     if (is_fresh) (memory = new Uint8Array()), screen.pictures.clear();
     const bytes = is_packed ? await unpack(data, memory) : data;
-    const start = is_packed ? memory.length : 0;
-    let at = bytes.indexOf(10, start) + 1;
-    const frame = JSON.parse(new TextDecoder().decode(bytes.subarray(start, at)));
-    memory = bytes.slice(-MEMORY);
+    let at = bytes.indexOf(10) + 1;
+    const frame = JSON.parse(new TextDecoder().decode(bytes.subarray(0, at)));
+    memory = joined([memory.subarray(-MEMORY), bytes]);
 
     easel ??= await Promise.all(frame.easel.map(find));
     const captions = frame.film?.flatMap((shot) => Object.keys(shot.caption)) ?? [];

@@ -1,6 +1,7 @@
 """The line to the page. Jupyter queues whatever a kernel sends, so this sends only as the page takes it."""
 
 import json
+import struct
 import zlib
 from importlib.resources import files
 from typing import Any
@@ -13,7 +14,7 @@ from geokit.draw.theme import stylesheet
 MOST_UPLOADED = 8 * 2**20  # Jupyter drops the connection at a message of 10 MiB
 MOST_FRAMES, MOST_BYTES = 4, 16_000  # on their way at once
 ENVELOPE = 800  # the bytes that Jupyter adds to a message. Each one from the page brings two back
-MEMORY = 2**15  # the bytes of earlier frames that deflate can refer to
+MEMORY, PIECE = 2**15, 2**14  # the bytes that deflate can refer back to; the bytes that it gets at a time
 SCRIPTS = "screen.js", "pointer.js", "keys.js", "bridge.js"
 
 
@@ -33,6 +34,7 @@ class Bridge(AnyWidget):
     def __init__(self, label: str, shortcuts: list[str]) -> None:
         super().__init__(label=label, shortcuts=shortcuts, _dom_classes=["gk-stage"])
         self.count, self.memory, self.packs, self.is_watched = 0, b"", True, False
+        self.last_size = 0
         self.on_their_way: dict[int, int] = {}  # each frame's number and size
 
     @property
@@ -52,15 +54,28 @@ class Bridge(AnyWidget):
         """Returns the bytes that it costs the network."""
         self.count += 1
         plain = json.dumps(frame, separators=(",", ":")).encode() + b"\n" + b"".join(arrays)
-        packer = zlib.compressobj(wbits=-15, zdict=self.memory)
-        data = packer.compress(plain) + packer.flush() if self.packs else plain
-        head = {"number": self.count, "is_fresh": not self.memory, "is_packed": self.packs}
-        self.memory = (self.memory + plain)[-MEMORY:]
+        head = {"number": self.count, "is_fresh": not self.memory}
+        data = self._packed(plain) if self.packs else plain
+        self.memory, self.last_size = self.memory[-MEMORY:] + plain, len(plain)
         if self.count == 1:
             self.opening = data
             return 0
         self.opening = b""  # it is out of date
         self.on_their_way[self.count] = len(data)
         asks = len(self.on_their_way) >= MOST_FRAMES / 2 or sum(self.on_their_way.values()) >= MOST_BYTES / 2
-        self.send({"kind": "frame", "asks": asks, **head}, [data])
+        self.send({"kind": "frame", "asks": asks, "is_packed": self.packs, **head}, [data])
         return len(data) + ENVELOPE * (1 + 2 * asks)
+
+    def _packed(self, plain: bytes) -> bytes:
+        """One frame is much like the last, so each piece is deflated against the same part of that.
+
+        Before each go two numbers: how far that part ends from the end of the memory, and the piece's size.
+        """
+        pieces = []
+        for start in range(0, len(plain), PIECE):
+            back = min(max(self.last_size - start - PIECE * 3 // 2, 0), len(self.memory))
+            end = len(self.memory) - back
+            packer = zlib.compressobj(wbits=-15, zdict=self.memory[max(end - MEMORY, 0) : end])
+            piece = packer.compress(plain[start : start + PIECE]) + packer.flush()
+            pieces += [struct.pack("<II", back, len(piece)), piece]
+        return b"".join(pieces)

@@ -59,6 +59,7 @@ class Easel:
                 if shapes.halo:
                     self._style(stroke_style=shapes.halo, line_width=float(shapes.size) / 4)
                 for (x, y), text in zip(points.tolist(), shapes.texts, strict=True):
+                    y = round(y + float(shapes.size) / 16, 1)
                     if shapes.halo:
-                        canvas.stroke_text(text, x, y + float(shapes.size) / 16)
-                    canvas.fill_text(text, x, y + float(shapes.size) / 16)
+                        canvas.stroke_text(text, x, y)
+                    canvas.fill_text(text, x, y)

@@ -233,7 +233,7 @@ class Panel:
         return ["#" + bytes(pixel[:3]).hex() for pixel in pixels]
 
     def film(self, action, points):
-        """The text and the colours at the points in each frame, from the action until the film that it starts is over."""
+        """For each frame of the film that the action starts: the text, and the colours at the points."""
         self.canvas.evaluate(
             """(c, points) => { window.filmed = new Promise((resolve) => {
                 const frames = [], hex = (byte) => byte.toString(16).padStart(2, "0");
