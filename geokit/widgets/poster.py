@@ -9,7 +9,7 @@ REST = 3  # seconds without a change, after which the picture is brought up to d
 # It hides behind a widget that is alive. Otherwise it hides Jupyter's "model not found".
 STYLE = """<style>
 .jp-OutputArea-child:has(.gk-poster):has(+ * .gk),
-.jp-OutputArea-child:has(.gk-poster) + * [data-mime-type*="widget-view"]:not(:has(*)) { display: none; }
+.jp-OutputArea-child:has(.gk-poster) + * .jp-OutputArea-output.lm-Panel:not(:has(*)) { display: none; }
 .gk-poster { animation: gk-wait 0.8s step-end; }
 @keyframes gk-wait { from { height: 0; overflow: hidden; } }
 </style>"""
