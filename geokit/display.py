@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any
 
 from geokit.base.errors import GeokitError, WrongType
 from geokit.base.inputs import brief, number_between, one_of
-from geokit.edge.solve import SOLVERS
+from geokit.edge.solve import SOLVERS, check_fits
 from geokit.files.settings import theme_now
 from geokit.games.match3 import Match3
 from geokit.games.maze import MazeGame
@@ -50,7 +50,9 @@ def play(
     if isinstance(game, Match3):
         return Window(_kept(Match3Panel(game, bot, speed), keep), "<The Geometrician>")
     if isinstance(game, MazeGame):
-        pilot = bot if bot is None or callable(bot) else SOLVERS[one_of("solver", bot, SOLVERS)]
+        pilot = bot if bot is None or callable(bot) else SOLVERS[one_of("bot", bot, SOLVERS)]
+        if pilot:
+            check_fits(game.maze, pilot)
         return Window(_kept(MazePanel(game, pilot, speed, project), keep), "<The maze game>")
     raise WrongType(f"game must be a game, such as gk.Match3() or gk.MazeGame(), not {brief(game)}.")
 

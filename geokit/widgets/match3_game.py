@@ -13,6 +13,7 @@ from geokit.draw.listing import stat
 from geokit.draw.motion import SIDE, BoardPicture
 from geokit.draw.scene import Layer, Scene, Shot, banner
 from geokit.draw.theme import NIGHT, SKY, WHITE, YELLOW
+from geokit.edge.bots import following
 from geokit.experiments.tournament import as_bot, ask
 from geokit.games.ladder import LEVELS, level_of, options_for
 from geokit.games.match3 import Match3, moves_under, rules_of, sure_value
@@ -29,7 +30,7 @@ from geokit.widgets.player import Player
 
 LABEL = "Match-3 board. Arrows move the cursor, Space selects, H hints, U undoes."
 HELP = "Swap two neighbours to line up three or more."
-OWN_RULES = " The bot knows only the usual rules."
+OWN_RULES = " Does the bot use the same rules as this game?"
 SCROLLS = {"up": "↑", "right": "→", "down": "↓", "left": "←"}
 
 
@@ -81,7 +82,7 @@ class Match3Panel(GamePanel[Match3]):
 
     def bot_turn(self) -> float:
         if self.game.status == "playing":
-            move = ask(self.options.bot, self.game.board)
+            move = ask(following(self.options.bot, rules_of(self.game)), self.game.board)
             self._keep_in_sight(move[0])
             self.swap(move, by_bot=True)
         return 1.2 if self.options.shows_values else 0.2
