@@ -1,0 +1,46 @@
+"""What the site costs a student: the bytes to download, and the wait for the first move.
+
+The baseline is the same browser opening the same notebook in JupyterLab. Both hosts are on this machine.
+"""
+
+import gzip
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from time import perf_counter
+
+from playwright.sync_api import expect, sync_playwright
+
+import geokit as gk
+from tests.browser.lab import Notebook, launch_chromium, serve
+from tests.browser.site import Site, hosted
+from tests.browser.user import keys_to_swap
+
+
+def first_move(open_notebook):
+    """The notebook, the seconds from its link to a game, and from a move's keys to its score."""
+    start = perf_counter()
+    notebook = open_notebook()
+    notebook.page.evaluate("() => { jupyterapp.commands.execute('notebook:run-all-cells') }")
+    panel, twin = notebook.panel(), gk.Match3(seed=1)
+    shown = perf_counter()
+    panel.keys(*keys_to_swap(twin))
+    expect(panel.root).not_to_contain_text("Score 0", timeout=60_000)
+    return notebook, shown - start, perf_counter() - shown
+
+
+def main():
+    with TemporaryDirectory() as scratch, sync_playwright() as playwright:
+        browser, folder = launch_chromium(playwright), Path(scratch)
+        with serve(folder) as server:
+            lab, *baseline = first_move(lambda: Notebook(browser, server, name="00_play.ipynb"))
+            lab.close()
+        with hosted(folder) as url:
+            site, *times = first_move(lambda: Site(browser, url))
+            site.value("0")  # every cell has run
+        for name, ours, theirs in zip(("link to game", "keys to score"), times, baseline, strict=True):
+            print(f"  {name}: {ours:.1f} s, {ours / theirs:.1f}× JupyterLab's {theirs:.1f} s")
+        files = [file.read_bytes() for path in site.fetched if (file := folder / path[1:]).is_file()]
+        plain, packed = (sum(map(len, each)) / 1e6 for each in (files, map(gzip.compress, files)))
+        print(
+            f"  the first notebook fetches {len(files)} files: {plain:.1f} MB, or {packed:.1f} MB with gzip"
+        )
