@@ -3,8 +3,11 @@
 import ast
 import copy
 from functools import cache
+from pathlib import Path
 
-from scripts.build_notebooks import ROOT, versions
+from geokit.cli.build import versions
+
+ROOT = Path(__file__).parent.parent
 
 SWAPS = {
     ast.Add: ast.Sub, ast.Sub: ast.Add, ast.Mult: ast.Add, ast.Div: ast.Mult,
@@ -33,9 +36,9 @@ def checked_functions(solutions):
                 tree = ast.parse("\n".join(cell.source for cell in book.cells if cell.cell_type == "code"))
                 kept = [node for node in tree.body if isinstance(node, ast.FunctionDef | ast.ImportFrom)]
                 calls = [
-                    node
-                    for node in ast.walk(tree)
-                    if isinstance(node, ast.Call) and ast.unparse(node.func) == "gk.check"
+                    node.value
+                    for node in tree.body
+                    if isinstance(node, ast.Expr) and ast.unparse(node).startswith("gk.check(")
                 ]
                 module = ast.Module([*ast.parse("import geokit as gk").body, *kept], [])
                 found += [

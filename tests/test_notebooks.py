@@ -4,7 +4,8 @@ from pathlib import Path
 import nbformat
 import pytest
 
-from scripts.build_notebooks import ROOT, versions
+from geokit.cli.build import versions
+from tests.lesson_code import ROOT
 
 BOOKS = {
     path: book for lesson in sorted(ROOT.glob("lessons/*.md")) for path, book in versions(lesson).items()

@@ -35,6 +35,24 @@ def parser() -> argparse.ArgumentParser:
     add("folder", metavar="DIR", type=Path)
     add("--notebooks", metavar="FOLDER", type=Path, help="your own, in place of geokit's")
     add("--pyodide", metavar="FOLDER_OR_URL", help="a Pyodide distribution; by default it is downloaded")
+    add = command("course", "course:start_course", "start a repository for a course of your own")
+    add("folder", metavar="DIR", type=Path)
+    add = command("build", "build:build", "make a course's notebooks from its lessons")
+    add("lessons", metavar="LESSON", nargs="*", type=Path, help="by default, all in ./lessons")
+    add = command(
+        "mark", "mark:mark_folder", "mark a class's notebooks. It runs their code, and is no sandbox"
+    )
+    add("folder", metavar="FOLDER", type=Path)
+    add("--csv", metavar="FILE", type=Path, default="marks.csv", help="the class's page goes beside it")
+    add("--exercises", metavar="FILE.py", type=Path, help="a module that adds your own with gk.exercise")
+    add("--only", metavar="NAME", nargs="+", default=[], help="by default, all that any notebook holds")
+    add(
+        "--seconds",
+        type=float,
+        default=10,
+        help="for one statement or check (10); a notebook gets 6 times it",
+    )
+    add("--memory", metavar="MB", type=int, default=1000, help="for one notebook (1000)")
     add = command("binder", "binder:print_links", "print the Binder link and badge")
     add("repository", metavar="REPO_URL", nargs="?", help="by default, the git remote")
     command("doctor", "doctor:report", "explain a blank widget")

@@ -1,0 +1,42 @@
+"""`geokit course`: a repository for a teacher's own course, with ours to start from."""
+
+import os
+import re
+import shutil
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from geokit.cli.build import build
+from geokit.cli.notebooks import PACKAGE, bundled
+from geokit.cli.wheels import files_under, geokit_wheel
+
+
+def start_course(folder: Path) -> None:
+    """Write whatever is not there yet. A file that exists is never touched."""
+    with TemporaryDirectory() as scratch:
+        wheel, pins = geokit_wheel(Path(scratch)), Path(scratch, "requirements.txt")
+        pins.write_text(_pins(f"./binder/{wheel.name}"), "utf-8")
+        files = files_under(bundled("starter"))
+        files[".gitignore"] = files.pop("gitignore")
+        for name in "lessons", "notebooks", "binder":
+            files |= files_under(bundled(name), f"{name}/")
+        files |= {f"binder/{file.name}": file for file in (wheel, pins)}
+        files[".github/workflows/site.yml"] = PACKAGE / "cli/site.yml"
+        new = [name for name in files if not os.path.lexists(folder / name)]
+        for name in new:
+            (folder / name).parent.mkdir(parents=True, exist_ok=True)
+            shutil.copyfile(files[name], folder / name)
+    # The starter's own lesson has no notebook yet, and the one before it has no link to it.
+    ours_last, example = sorted(name for name in files if re.fullmatch(r"lessons/.*\.md", name))[-2:]
+    if example in new:
+        build([folder / ours_last] * (f"notebooks/{Path(ours_last).stem}.ipynb" in new) + [folder / example])
+    kept = len(files) - len(new)
+    print(f"A course is in {folder}: {len(new)} files written, {kept} already there and left as they are.")
+    print(f"Begin with {folder / 'README.md'}.")
+
+
+def _pins(wheel: str) -> str:
+    """Our own Binder's versions, with the wheel in place of our repository."""
+    lines = (bundled("binder") / "requirements.txt").read_text("utf-8").splitlines()
+    pins = [re.sub(r"^\.", wheel, line) for line in lines if not line.startswith("#")]
+    return "\n".join(["# geokit is on no package index, so this repository carries its wheel.", *pins, ""])
