@@ -107,7 +107,7 @@ def test_what_is_no_lesson_is_refused(words, capsys):
 @pytest.mark.slow
 def test_a_wrong_solution_fails_the_build_and_nothing_is_left_behind(capsys):
     lesson(LESSON.replace("== 1", "<= 1"))
-    assert main(["build"]) == 1 and "solutions/one.ipynb" in capsys.readouterr().err.replace("\\", "/")
+    assert main(["build"]) == 1 and "raised AssertionError: is_adjacent" in capsys.readouterr().err
     assert [path.name for path in Path("notebooks").rglob("*")] == ["one.ipynb"]
     assert nbformat.read("notebooks/one.ipynb", 4).cells[-1].outputs[0].text == "shown\n"
     assert not list(Path().rglob("left behind"))

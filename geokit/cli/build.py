@@ -18,6 +18,7 @@ import nbformat
 from nbclient import NotebookClient
 from nbclient.exceptions import CellExecutionError, CellTimeoutError, DeadKernelError
 from nbformat import NotebookNode
+from traitlets.config import Config
 
 from geokit.base.errors import GeokitError
 from geokit.files.formats import write_atomically
@@ -149,6 +150,28 @@ def _part(name: str, answer: bool, graded: bool) -> dict[str, Any]:
     return {"nbgrader": {"grade_id": name, "schema_version": 3} | flags | points}
 
 
+async def _run(book: NotebookNode, folder: str) -> str | None:
+    """Fill in a notebook's outputs. Returns what went wrong, if anything did."""
+    sockets = {"transport": "ipc", "ip": os.path.join(folder, ".kernel")} if os.name == "posix" else {}
+    client = NotebookClient(book, config=Config(KernelManager=sockets), timeout=SECONDS_PER_CELL)
+    client.store_widget_state = client.record_timing = False
+    try:
+        await client.async_execute(cwd=folder)
+    except CellExecutionError as error:
+        *_, cell = (cell for cell in book.cells if cell.get("execution_count"))
+        return f"the cell that begins {cell.source.splitlines()[0]!r} raised {error.ename}: {error.evalue}"
+    except (CellTimeoutError, DeadKernelError) as error:
+        return str(error)
+    book.metadata.pop("language_info", None)
+    for cell in book.cells:
+        if cell.cell_type == "code":
+            # A finished progress bar says nothing, and a widget with no kernel would show as an error.
+            cell.outputs = [output for output in cell.outputs if "\r" not in output.get("text", "")]
+            for output in cell.outputs:
+                output.get("data", {}).pop("application/vnd.jupyter.widget-view+json", None)
+    return None
+
+
 async def _run_and_write(
     lesson: Path, path: Path, book: NotebookNode, cores: asyncio.Semaphore
 ) -> str | None:
@@ -158,20 +181,8 @@ async def _run_and_write(
     async with cores:
         with TemporaryDirectory() as folder:  # so that nothing that a lesson saves or keeps is left behind
             shutil.copytree(lessons, folder, ignore=not_needed, dirs_exist_ok=True)
-            client = NotebookClient(
-                book, timeout=SECONDS_PER_CELL, store_widget_state=False, record_timing=False
-            )
-            try:
-                await client.async_execute(cwd=folder)
-            except (CellExecutionError, CellTimeoutError, DeadKernelError) as error:
-                return f"{os.path.relpath(path)}: {error}"
-    book.metadata.pop("language_info", None)
-    for cell in book.cells:
-        if cell.cell_type == "code":
-            # A finished progress bar says nothing, and a widget with no kernel would show as an error.
-            cell.outputs = [output for output in cell.outputs if "\r" not in output.get("text", "")]
-            for output in cell.outputs:
-                output.get("data", {}).pop("application/vnd.jupyter.widget-view+json", None)
+            if fault := await _run(book, folder):
+                return f"{os.path.relpath(path)}: {fault}"
     shutil.copytree(lessons, path.parent, ignore=not_needed, dirs_exist_ok=True)
     write_atomically(path, f"{nbformat.writes(book)}\n".encode())
     print(os.path.relpath(path))
