@@ -2,6 +2,7 @@
 
 import csv
 import json
+import os
 import shutil
 import subprocess
 import sys
@@ -62,9 +63,34 @@ def sources(book):
     return [cell.source for cell in book.cells]
 
 
-def nbgrader(*words):
-    done = subprocess.run([sys.executable, "-m", "nbgrader", *words], capture_output=True, text=True)
-    assert done.returncode == 0, done.stderr
+def code_lines(path):
+    cells = nbformat.read(path, 4).cells
+    return {line for cell in cells if cell.cell_type == "code" for line in cell.source.splitlines()}
+
+
+@pytest.fixture
+def nbgrader(tmp_path):
+    """Kept out of the environment, where its extensions would load into every browser test's JupyterLab."""
+    packages = ["nbgrader>=0.9.5,<0.10", "rapidfuzz"]  # the rest of its needs come with JupyterHub
+    install = [
+        "pip",
+        "install",
+        "--quiet",
+        "--no-deps",
+        "--no-compile",
+        "--target",
+        tmp_path / "nb",
+        *packages,
+    ]
+    subprocess.run([sys.executable, "-m", *install], check=True)
+    path = os.pathsep.join(filter(None, [str(tmp_path / "nb"), os.environ.get("PYTHONPATH")]))
+
+    def run(*words):
+        subprocess.run(
+            [sys.executable, "-m", "nbgrader", *words], env=os.environ | {"PYTHONPATH": path}, check=True
+        )
+
+    return run
 
 
 def test_students_get_no_answer_however_the_lesson_was_saved():
@@ -114,7 +140,7 @@ def test_a_wrong_solution_fails_the_build_and_nothing_is_left_behind(capsys):
 
 
 @pytest.mark.slow
-def test_a_new_course_is_whole_and_nbgrader_releases_and_grades_it(monkeypatch):
+def test_a_new_course_is_whole_and_nbgrader_releases_and_grades_it(monkeypatch, nbgrader):
     Path("mine").mkdir()
     Path("mine/README.md").write_text("mine")
     assert main(["course", "mine"]) == 0
@@ -133,11 +159,7 @@ def test_a_new_course_is_whole_and_nbgrader_releases_and_grades_it(monkeypatch):
     assert "secret" not in Path("release/all/one.ipynb").read_text("utf-8")
     for solution in (ROOT / "notebooks/solutions").glob("*.ipynb"):
         answers, ours, released = (
-            {
-                line
-                for cell in nbformat.read(folder / solution.name, 4).cells
-                for line in cell.source.split("\n")
-            }
+            code_lines(folder / solution.name)
             for folder in (solution.parent, Path("notebooks"), Path("release/all"))
         )
         hidden = {line for line in answers - ours if not line.startswith("assert gk.check")}
