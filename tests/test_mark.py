@@ -42,11 +42,23 @@ CLASS = {  # the cells, and the exercises that they should pass
     ),
     "redefines": ([DIAGONAL, REDEFINES], ""),
     "borrows": (["from exercises import double\nfrom geokit import fall\ngk.check('fall', fall)"], ""),
-    "broken": (["def (", "1 / 0\n" + RIGHT, "input()", "raise SystemExit", "!exit 1", TRANSPOSE], "is_adjacent transpose"),
-    "endless": ([RIGHT + "\nwhile True: print('x')", "import time; time.sleep(999)", TRANSPOSE], "is_adjacent transpose"),
-    "stuck": (["import itertools\ndef is_adjacent(a, b): return sum(itertools.count())", TRANSPOSE], "transpose"),
-    "hungry": (["heap = b'x' * 500_000_000; import time; time.sleep(1)", "import os\nos._exit(0)", RIGHT], "is_adjacent"),
-}  # fmt: skip
+    "broken": (
+        ["def (", "1 / 0\n" + RIGHT, "input()", "raise SystemExit", "!exit 1", TRANSPOSE],
+        "is_adjacent transpose",
+    ),
+    "endless": (
+        [RIGHT + "\nwhile True: print('x')", "import time; time.sleep(999)", TRANSPOSE],
+        "is_adjacent transpose",
+    ),
+    "stuck": (
+        ["import itertools\ndef is_adjacent(a, b): return sum(itertools.count())", TRANSPOSE],
+        "transpose",
+    ),
+    "hungry": (
+        ["heap = b'x' * 500_000_000; import time; time.sleep(1)", "import os\nos._exit(0)", RIGHT],
+        "is_adjacent",
+    ),
+}
 
 
 def write_notebook(path, cells):

@@ -6,7 +6,9 @@ import shutil
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from geokit.cli.build import build
+import nbformat
+
+from geokit.cli.build import build, versions
 from geokit.cli.notebooks import PACKAGE, bundled
 from geokit.cli.wheels import files_under, geokit_wheel
 
@@ -26,10 +28,14 @@ def start_course(folder: Path) -> None:
         for name in new:
             (folder / name).parent.mkdir(parents=True, exist_ok=True)
             shutil.copyfile(files[name], folder / name)
-    # The starter's own lesson has no notebook yet, and the one before it has no link to it.
-    ours_last, example = sorted(name for name in files if re.fullmatch(r"lessons/.*\.md", name))[-2:]
+    *_, our_last, example = sorted(name for name in files if re.fullmatch(r"lessons/.*\.md", name))
     if example in new:
-        build([folder / ours_last] * (f"notebooks/{Path(ours_last).stem}.ipynb" in new) + [folder / example])
+        build([folder / example])
+    for path, book in versions(folder / our_last).items():
+        if path.relative_to(folder.resolve()).as_posix() in new:  # it needs only a link to the example
+            copied = nbformat.read(path, 4)
+            copied.cells[-1] = book.cells[-1]
+            nbformat.write(copied, path)
     kept = len(files) - len(new)
     print(f"A course is in {folder}: {len(new)} files written, {kept} already there and left as they are.")
     print(f"Begin with {folder / 'README.md'}.")

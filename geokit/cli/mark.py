@@ -92,7 +92,8 @@ def _in_turns(waiting: list[Generator[Paper | None, None, None]]) -> Iterator[Pa
 
 def _sit(folder: Path, paper: Paper, rules: Rules) -> Generator[Paper | None, None, None]:
     """Yields None while it waits, and then the paper. Each step that is stopped is left out of the next try."""
-    notebook, left_out, left = (folder / paper.name).resolve(), [], rules.seconds * STEPS_PER_NOTEBOOK
+    notebook, left = (folder / paper.name).resolve(), rules.seconds * STEPS_PER_NOTEBOOK
+    left_out: list[str] = []
     while True:
         with TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
             desk, log = Path(scratch, "desk"), Path(scratch, "log")
