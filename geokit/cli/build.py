@@ -177,7 +177,7 @@ async def _run_and_write(
 ) -> str | None:
     """Returns what went wrong, if anything did."""
     lessons = lesson.resolve().parent
-    not_needed = shutil.ignore_patterns(".*", "__pycache__", *(f"*{kind}" for kind in KINDS))
+    not_needed = shutil.ignore_patterns(".*", "__pycache__", "*.kept.json", *(f"*{kind}" for kind in KINDS))
     async with cores:
         with TemporaryDirectory() as folder:  # so that nothing that a lesson saves or keeps is left behind
             shutil.copytree(lessons, folder, ignore=not_needed, dirs_exist_ok=True)

@@ -8,9 +8,10 @@ import sys
 import time
 from collections.abc import Generator, Iterator, Sequence
 from contextlib import suppress
+from math import inf
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import Any, NamedTuple
+from typing import Any, BinaryIO, NamedTuple
 
 import psutil
 
@@ -52,16 +53,9 @@ def mark_folder(
         number_between("--seconds", seconds, 1, 3600),
         whole_number("--memory", memory, 200),
     )
-    print(
-        "This runs the notebooks' code as you. It is no sandbox: use a container for code that you distrust."
-    )
+    print("This runs the notebooks' code as you, and is no sandbox. Use a container for code you distrust.")
     for count, paper in enumerate(_in_turns([_sit(folder, paper, rules) for paper in papers]), 1):
-        passes = sum(mark.score == 1 for mark in paper.marks.values())
-        notes = f". {next(iter(paper.notes))}" if paper.notes else ""
-        print(
-            _printable(f"[{count}/{len(papers)}] {paper.name}: {passes} of {len(paper.marks)} passed{notes}"),
-            flush=True,
-        )
+        print(f"[{count}/{len(papers)}] {_printable(paper.summary())}", flush=True)
     held = {name for paper in papers for name in paper.marks}
     columns = [*dict.fromkeys(only)] or [name for name in EXERCISES if name in held or name not in BUILT_IN]
     write_atomically(csv, as_csv(papers, columns))
@@ -99,15 +93,9 @@ def _sit(folder: Path, paper: Paper, rules: Rules) -> Generator[Paper | None, No
             desk, log = Path(scratch, "desk"), Path(scratch, "log")
             _copy_files_beside(notebook, desk)
             log.touch()
-            orders = {"notebook": str(notebook), "folder": str(desk), "log": str(log), "left_out": left_out}
+            orders = [str(notebook), str(desk), str(log), rules.exercises, rules.only, left_out]
             process = psutil.Popen(
-                [
-                    sys.executable,
-                    "-P",
-                    "-m",
-                    "geokit.cli.sitting",
-                    json.dumps(orders | {"exercises": rules.exercises, "only": rules.only}),
-                ],
+                [sys.executable, "-P", "-m", "geokit.cli.sitting", json.dumps(orders)],
                 env=os.environ | SAME_EVERYWHERE | {"IPYTHONDIR": scratch},
                 stdin=subprocess.PIPE,
                 stdout=subprocess.DEVNULL,
@@ -138,7 +126,7 @@ def _invigilate(
 
     Time is what the process spends computing or asleep, so that a busy machine costs nobody a mark.
     """
-    step, spent, slept, began, since = "Starting Python", 0.0, 0.0, 0.0, time.monotonic()
+    step, spent, slept, began, since = "Starting Python", 0.0, 0.0, inf, time.monotonic()
     with log.open("rb") as lines:
         while True:
             ended, megabytes = process.poll() is not None, 0.0
@@ -162,17 +150,13 @@ def _invigilate(
             if megabytes > rules.megabytes:
                 return step, f"took over {rules.megabytes:,} MB, and was left out", spent
             if spent > left:
-                return (
-                    step,
-                    f"was running when the notebook's {rules.seconds * STEPS_PER_NOTEBOOK:g} s ran out",
-                    spent,
-                )
+                return step, "was running when the notebook's time ran out", spent
             if spent - began > rules.seconds or time.monotonic() - since > rules.seconds * WAITING:
                 return step, f"took over {rules.seconds:g} s, and was left out", spent
             yield None
 
 
-def _messages(lines: Any) -> Iterator[Any]:
+def _messages(lines: BinaryIO) -> Iterator[Any]:
     for line in lines.readlines():
         if not line.endswith(b"\n"):  # the rest of it is still to come
             lines.seek(-len(line), os.SEEK_CUR)

@@ -38,6 +38,10 @@ class Paper:
     def mark(self, exercise: str) -> Mark:
         return self.marks.get(exercise, Mark())
 
+    def summary(self) -> str:
+        passes = sum(mark.score == 1 for mark in self.marks.values())
+        return " ".join([f"{self.name}: {passes} of {len(self.marks)} passed.", *list(self.notes)[:1]])
+
 
 def as_csv(papers: list[Paper], exercises: list[str]) -> bytes:
     rows = [["notebook", *map(_no_formula, exercises)]]

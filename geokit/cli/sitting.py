@@ -11,7 +11,6 @@ import json
 import linecache
 import os
 import random
-import runpy
 import sys
 from collections.abc import Callable, Iterator
 from pathlib import Path
@@ -33,21 +32,21 @@ def load_exercises(file: Path) -> None:
     """Run a teacher's module. A notebook that imports it gets this one, and not a copy of its own."""
     if file.suffix != ".py" or not file.is_file():
         raise GeokitError(f"--exercises is a .py file that calls gk.exercise, and {file} is not.")
-    module = sys.modules.setdefault(file.stem, ModuleType(file.stem))
+    module = sys.modules[file.stem] = ModuleType(file.stem)
+    module.__file__ = str(file.resolve())
     sys.path.append(str(file.resolve().parent))
     try:
-        defined = runpy.run_path(str(file.resolve()), run_name=file.stem)
+        exec(compile(file.read_bytes(), module.__file__, "exec"), vars(module))
     except Exception as error:
         raise GeokitError(f"{file} stopped with {type(error).__name__}: {error}") from error
-    vars(module).update(defined | vars(module))
 
 
-def remember_geokit() -> Callable[[], None]:
-    """Returns a function that undoes whatever has since been redefined in geokit, or among the built-ins."""
-    modules = [module for name, module in sys.modules.items() if name.partition(".")[0] == "geokit"]
+def remember(packages: tuple[str, ...]) -> Callable[[], None]:
+    """Returns a function that undoes whatever has since been redefined in these, or among the built-ins."""
+    modules = [module for name, module in sys.modules.items() if name.partition(".")[0] in packages]
     tables = [(table, dict(table)) for table in (EXERCISES, vars(builtins), *map(vars, modules))]
     values = [value for module in modules for value in vars(module).values()]
-    ours = {each for each in values if isinstance(each, type) and each.__module__.startswith("geokit.")}
+    ours = {each for each in values if isinstance(each, type) and _package_of(each) in packages}
     classes = [(each, dict(vars(each))) for each in ours]
 
     def restore() -> None:
@@ -102,9 +101,9 @@ class Sitting:
                 except BaseException as error:
                     self.say(note=f"{step} raised {short(error)}.")
 
-    def answers(self, name: str, teachers: str) -> list[Any]:
+    def answers(self, name: str, others: tuple[str, ...]) -> list[Any]:
         """The function of that name, then what was last given to `gk.check`. Only the student's own count."""
-        named, others = self.shell.user_ns.get(name), ("geokit", teachers)
+        named = self.shell.user_ns.get(name)
         return [
             each
             for each in (named if callable(named) else None, self.handed_in.get(name))
@@ -130,7 +129,8 @@ def sit(notebook: str, folder: str, log: str, exercises: str, only: list[str], l
     sitting = Sitting(Path(log), left_out)
     if exercises:
         load_exercises(Path(exercises))
-    known, restore = list(EXERCISES), remember_geokit()
+    packages = ("geokit", Path(exercises).stem)
+    known, restore = list(EXERCISES), remember(packages)
     vars(geokit).update({name: MagicMock() for name in NOT_RUN}, check=sitting.hand_in)
     os.chdir(folder)
     sys.path.append(folder)
@@ -150,7 +150,7 @@ def sit(notebook: str, folder: str, log: str, exercises: str, only: list[str], l
         sitting.say(note=f"It checks {name!r}, which was not marked. If that is yours, give --exercises.")
     for name in only or known:
         restore()
-        answers = sitting.answers(name, Path(exercises).stem)
+        answers = sitting.answers(name, packages)
         if (answers or name in sitting.handed_in) and sitting.begins(CHECK_STEP.format(name)):
             sitting.say(mark=[name, 0, True, None, "The check was stopped."])  # stands if it never ends
             sitting.mark(name, answers)
@@ -159,5 +159,5 @@ def sit(notebook: str, folder: str, log: str, exercises: str, only: list[str], l
 
 if __name__ == "__main__":
     pipe, sys.stdin = sys.stdin, io.StringIO()  # so that `input` fails at once
-    sit(**json.loads(sys.argv[1]))
+    sit(*json.loads(sys.argv[1]))
     pipe.read()  # stay until `mark` has ended any processes that the notebook started
