@@ -8,6 +8,7 @@ from unittest.mock import MagicMock, patch
 import pytest
 
 import geokit as gk
+from geokit.checks.mistakes import SENTENCES
 from geokit.cli.build import versions
 from tests.lesson_code import ROOT
 
@@ -40,6 +41,12 @@ def test_each_has_its_parts_and_shows_no_built_in_answer(number):
     assert [part for part in parts if part not in text] == []
     assert text.count("**Predict.**") == text.count("<details>")
     assert set(re.findall(r'gk.watch\("(\w+)"', text)) <= {"greedy"}
+
+
+def test_the_lesson_plans_name_real_mistakes():
+    lines = re.findall(r"\*\*Mistakes\.\*\*.*", (ROOT / "docs/teaching.md").read_text("utf-8"))
+    assert len(lines) == len(LESSONS) - 1
+    assert set(re.findall(r"`(\w+)`", "".join(lines))) <= set(SENTENCES)
 
 
 def test_boards():

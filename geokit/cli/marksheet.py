@@ -8,6 +8,8 @@ from html import escape
 from statistics import fmean
 from typing import NamedTuple
 
+from geokit.checks.mistakes import SENTENCES
+
 STYLE = """
 :root { color-scheme: light dark }
 body { font: 17px/1.45 system-ui, sans-serif; max-width: 54rem; margin: 2rem auto; padding: 0 1rem }
@@ -96,7 +98,8 @@ def _mistakes(papers: list[Paper], exercise: str) -> str:
             makers[mark.mistake].append((paper.name, mark.message))
     lines = []
     for mistake, made in sorted(makers.items(), key=lambda item: (not item[0], -len(item[1]))):
-        named = f"<code>{escape(mistake or '')}</code>, such as: {escape(made[0][1])}"
+        sentence = SENTENCES.get(mistake or "") or made[0][1]  # a teacher's own is in the verdict
+        named = f"<code>{escape(mistake or '')}</code> {escape(sentence)}"
         lines.append(_folded(named if mistake else "wrong in a way that has no name", made))
     return f"<h2>{escape(exercise)}</h2>{''.join(lines)}" if lines else ""
 
