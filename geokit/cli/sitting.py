@@ -20,7 +20,6 @@ from unittest.mock import MagicMock
 
 import geokit
 from geokit.base.errors import GeokitError
-from geokit.base.words import short
 from geokit.checks.check import EXERCISES, check
 
 # These take most of a notebook's time, and no answer depends on them. `exercise` could replace a teacher's.
@@ -99,7 +98,7 @@ class Sitting:
                 try:
                     exec(compile(ast.Module([statement], []), file, "exec"), self.shell.user_ns)
                 except BaseException as error:
-                    self.say(note=f"{step} raised {short(error)}.")
+                    self.say(note=f"{step} raised {_in_words(error)}")
 
     def answers(self, name: str, others: tuple[str, ...]) -> list[Any]:
         """The function of that name, then what was last given to `gk.check`. Only the student's own count."""
@@ -121,6 +120,10 @@ class Sitting:
             self.say(mark=[name, verdict.score, verdict.attempted, verdict.mistake, verdict.message])
 
 
+def _in_words(error: BaseException) -> str:
+    return f"{type(error).__name__}: {error}"[:200].rstrip(" :.") + "."
+
+
 def _package_of(function: Any) -> str:
     return str(getattr(function, "__module__", None)).partition(".")[0]
 
@@ -139,7 +142,7 @@ def sit(notebook: str, folder: str, log: str, exercises: str, only: list[str], l
     try:
         cells = list(code_cells(Path(notebook))) if sitting.begins("Reading the file") else []
     except (OSError, ValueError, LookupError, TypeError, RecursionError) as error:
-        sitting.say(note=f"It cannot be read as a notebook: {short(error)}.")
+        sitting.say(note=f"It cannot be read as a notebook. {_in_words(error)}")
     for number, source in cells:
         try:
             if sitting.begins(f"Cell {number}"):
