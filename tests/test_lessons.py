@@ -39,7 +39,7 @@ def test_each_has_its_parts_and_shows_no_built_in_answer(number):
     text = LESSONS[number].read_text("utf-8")
     parts = ["**The idea.**", "**The invariant.**", "**Predict.**", "## What it costs", "## Outside games"]
     assert [part for part in parts if part not in text] == []
-    assert text.count("**Predict.**") == text.count("<details>")
+    assert text.count("**Predict.**") == text.count("<details")
     assert set(re.findall(r'gk.watch\("(\w+)"', text)) <= {"greedy"}
 
 
