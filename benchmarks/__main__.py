@@ -3,7 +3,7 @@ import platform
 import sys
 from importlib import import_module
 
-NAMES = ["mazes", "match3", "recording", "checker", "levels", "canvas", "network", "classroom"]
+NAMES = ["mazes", "match3", "recording", "checker", "marking", "levels", "canvas", "network", "classroom"]
 
 print(f"Python {platform.python_version()}, {platform.system()} {platform.machine()}, {os.cpu_count()} cores")
 for name in sys.argv[1:] or NAMES:

@@ -2,7 +2,6 @@
 
 import csv
 import json
-import os
 import shutil
 import subprocess
 import sys
@@ -68,29 +67,8 @@ def code_lines(path):
     return {line for cell in cells if cell.cell_type == "code" for line in cell.source.splitlines()}
 
 
-@pytest.fixture
-def nbgrader(tmp_path):
-    """Kept out of the environment, where its extensions would load into every browser test's JupyterLab."""
-    packages = ["nbgrader>=0.9.5,<0.10", "rapidfuzz"]  # the rest of its needs come with JupyterHub
-    install = [
-        "pip",
-        "install",
-        "--quiet",
-        "--no-deps",
-        "--no-compile",
-        "--target",
-        tmp_path / "nb",
-        *packages,
-    ]
-    subprocess.run([sys.executable, "-m", *install], check=True)
-    path = os.pathsep.join(filter(None, [str(tmp_path / "nb"), os.environ.get("PYTHONPATH")]))
-
-    def run(*words):
-        subprocess.run(
-            [sys.executable, "-m", "nbgrader", *words], env=os.environ | {"PYTHONPATH": path}, check=True
-        )
-
-    return run
+def nbgrader(*words):
+    subprocess.run([sys.executable, "-m", "nbgrader", *words], check=True)
 
 
 def test_students_get_no_answer_however_the_lesson_was_saved():
@@ -140,7 +118,7 @@ def test_a_wrong_solution_fails_the_build_and_nothing_is_left_behind(capsys):
 
 
 @pytest.mark.slow
-def test_a_new_course_is_whole_and_nbgrader_releases_and_grades_it(monkeypatch, nbgrader):
+def test_a_new_course_is_whole_and_nbgrader_releases_and_grades_it(monkeypatch):
     Path("mine").mkdir()
     Path("mine/README.md").write_text("mine")
     assert main(["course", "mine"]) == 0
