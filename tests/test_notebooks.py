@@ -26,7 +26,7 @@ def test_notebooks_follow_their_lessons_and_show_without_a_kernel(path):
         "run: make notebooks"
     )
     text = json.dumps(saved)
-    assert "image/png" in text and "vnd.jupyter.widget" not in text and len(text) < 300_000
+    assert "data:image/" in text and "vnd.jupyter.widget" not in text and len(text) < 300_000
     outputs = [output for cell in saved.cells for output in cell.get("outputs", ())]
     assert not any(stray in json.dumps(outputs) for stray in ("<Axes", "it/s]", '"stderr"'))
     for link in re.findall(r"\]\((.+?\.ipynb)\)", saved.cells[-1].source) or ["no links"]:
