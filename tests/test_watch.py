@@ -1,10 +1,13 @@
 import random
 import sys
+from contextlib import suppress
 
+import numpy as np
 import pytest
 
 import geokit as gk
 from geokit.edge.generate import GENERATORS
+from geokit.edge.solve import SOLVERS
 from geokit.watching.run import narration_of
 from tests import styles
 
@@ -163,6 +166,7 @@ ENDLESS = {
 }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", ENDLESS)
 def test_endless_loops_are_stopped_and_pointed_at(name, tmp_path):
     file, space = tmp_path / "student.py", {}
@@ -174,6 +178,7 @@ def test_endless_loops_are_stopped_and_pointed_at(name, tmp_path):
     assert run.steps[narration_of(run).opens_at].line == 3 and sys.gettrace() is tracer
 
 
+@pytest.mark.slow
 def test_an_endless_comprehension_is_stopped():
     assert "Stopped" in str(gk.watch(lambda maze: [n for n in iter(int, 1)], MAZE).error)  # noqa: C416
 
@@ -220,12 +225,78 @@ def test_without_source_it_still_animates():
     assert len(sizes) == 30 == sizes[-1] and sizes[0] < 4 and drawn(run, todo="queue")
 
 
-def test_race_tables():
-    maze = gk.generate(8, 8, seed=1, loops=0.3, terrain=0.4)
-    *table, mine = gk.race("bfs", "dijkstra", "astar", styles.textbook, maze).table
-    routes = [gk.solve(maze, algorithm=row["name"]) for row in table]
-    assert [(row["cost"], row["expanded"]) for row in table] == [
-        (route.cost, route.expanded) for route in routes
-    ]
-    assert mine == table[0] | {"name": "textbook"}
-    assert [row["carved"] for row in gk.race(["prim", "wilson"], gk.Maze(4, 4)).table] == [15, 15]
+def test_watching_leaves_the_call_as_it_was():
+    def own_default(maze, seed=5):
+        return seed
+
+    def one_list_twice(a, b):
+        a.append(1)
+        return len(b)
+
+    def two_equal_mazes(a, b):
+        a.carve((0, 0), (0, 1))
+        return len(b.neighbors((0, 0)))
+
+    shared = []
+    assert gk.watch(own_default, MAZE).result == 5 and gk.watch(own_default, MAZE, seed=2).result == 2
+    assert gk.watch(one_list_twice, shared, shared).result == 1 and shared == []
+    assert gk.watch(two_equal_mazes, gk.Maze(2, 2), gk.Maze(2, 2)).result == 0
+
+
+def test_a_seed_fixes_the_global_generators_and_puts_them_back():
+    def draw():
+        return random.random(), float(np.random.rand())
+
+    random.seed(1), np.random.seed(1)
+    wanted = draw()
+    random.seed(1), np.random.seed(1)
+    first, again, other = (gk.watch(draw, seed=seed).result for seed in (7, 7, 8))
+    assert first == again and not set(first) & set(other) and draw() == wanted
+
+
+def test_input_is_refused_at_once():
+    asked = []
+
+    def asks():
+        while True:
+            asked.append(1)
+            with suppress(Exception):
+                input("Which way?")
+
+    with pytest.raises(gk.GeokitError, match=r"asks calls input\(\), so it cannot be watched"):
+        gk.watch(asks)
+    assert asked == [1]
+
+
+def test_a_stop_never_leaves_half_a_module(tmp_path, monkeypatch):
+    (tmp_path / "long_module.py").write_text("for n in range(5000):\n    pass\nWHOLE = True\n")
+    monkeypatch.syspath_prepend(tmp_path)
+
+    def imports():
+        import long_module
+
+        while long_module:
+            pass
+
+    assert "Stopped" in str(gk.watch(imports, max_steps=50).error)
+    assert sys.modules.pop("long_module").WHOLE
+
+
+def test_a_value_that_cannot_be_followed_says_so():
+    def lazy():
+        numbers = iter([1, 2])
+        return next(numbers)
+
+    assert "not followed" in repr(gk.watch(lazy).steps[-1].variables["numbers"])
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("name", sorted({*GENERATORS, *SOLVERS} - {"wilson", "aldous_broder"}) + ["plain"])
+def test_the_default_budget_covers_a_large_maze(name):
+    if name in GENERATORS:
+        maze = gk.Maze(100, 100)
+    elif name == "jump_point":
+        maze = gk.Maze.from_array(np.random.default_rng(1).random((100, 100)) < 0.8, wall=0, diagonal=True)
+    else:
+        maze = gk.generate(100, 100, seed=1, loops=0.1)
+    assert gk.watch(styles.textbook if name == "plain" else name, maze, seed=1).error is None

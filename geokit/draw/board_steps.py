@@ -51,7 +51,7 @@ class BoardSteps(StepPicture):
         if self.is_finished(step) and (answer := narration.answer):
             board = answer.content if answer.style == "board" else board
             under += self.highlight(answer.cells if answer.style != "moves" else [], GREEN, 0.4)
-        corners = [(0.26, 0.3), (-0.26, -0.3)]
+        corners = [(-0.26, -0.3), (0.26, 0.3)]
         for name, overlay, paint, *_ in shown:
             if overlay.style == "powers":
                 over += [] if narration.is_stale(name, step) else tiles.badges(view, overlay.content)

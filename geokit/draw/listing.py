@@ -88,7 +88,9 @@ def heading_html(name: str, counts: Mapping[str, int]) -> str:
     )
 
 
-def state_html(variables: Sequence[Variable], keys: Sequence[Key], printed: str, has_switches: bool) -> str:
+def state_html(
+    variables: Sequence[Variable], keys: Sequence[Key], caption: str, printed: str, has_switches: bool
+) -> str:
     """The legend, the variables that are not drawn, and the output."""
     rows = []
     for key in keys:
@@ -99,6 +101,7 @@ def state_html(variables: Sequence[Variable], keys: Sequence[Key], printed: str,
         chips = "".join(f'<span class="gk-chip">{escape(chip)}</span>' for chip in key.chips)
         name = f"<button {switch}>{name}</button>" if has_switches else f"<b>{name}</b>"
         rows.append(f'<div class="gk-variable">{name}<span>{escape(key.words)} {chips}</span></div>')
+    rows += [f'<div class="gk-variable">{caption}</div>'] * bool(caption)
     plain = [
         f"<span><b>{escape(name)}</b> <code>{escape(short(value))}</code></span>"
         for name, value, overlay in variables

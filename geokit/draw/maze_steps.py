@@ -27,6 +27,10 @@ class MazeSteps(StepPicture):
         self.background = NIGHT if self.view.isometric else theme.paper
         if self.view.isometric:  # the blocks are blue
             self.paints = {**self.paints, "areas": (YELLOW, WHITE, PINK, GREEN)}
+        if finished.costs.max() > 1:
+            self.caption = "A small corner number is a cell's cost." * (
+                self.view.unit >= 22 and not isometric
+            )
         self._kept: tuple[int, list[Shapes], Still] | None = None
 
     def shapes(self, step: int, shown: list[Key]) -> list[Shapes | Still]:

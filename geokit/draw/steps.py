@@ -51,6 +51,7 @@ class StepPicture:
     def __init__(self, narration: Any, box: Box, theme: Theme, isometric: bool = False) -> None:
         self.narration, self.box, self.theme, self.background = narration, box, theme, theme.paper
         self.view = View.fitted((1, 1), box)
+        self.caption = ""  # for the legend: what is drawn that is no variable
         self._named: dict[str, list[str]] = defaultdict(list)
 
     def shapes(self, step: int, shown: list[Key]) -> list[Shapes | Still]:
@@ -88,6 +89,14 @@ class StepPicture:
                     len(overlay.cells) > CHIPS_SHOWN and bool(chips)
                 )
                 keys.append(Key(name, overlay, self._paint(name, overlay.style), is_shown, words, chips))
+        if numbered > 1:
+            sides = iter(["upper", "lower"])
+            keys = [
+                key._replace(words=f"{next(sides)} number, {key.words}")
+                if key.overlay.style == "heat" and key.is_shown
+                else key
+                for key in keys
+            ]
         return keys
 
     def _paint(self, name: str, style: str) -> str:

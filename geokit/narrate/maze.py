@@ -19,6 +19,7 @@ from geokit.narrate import notes, overlays
 from geokit.narrate.narration import Event, Narration, Setting, counting, holds
 from geokit.narrate.overlays import Overlay, as_cell
 from geokit.trace.facts import Request, Trace
+from geokit.trace.history import History
 
 EDITS = ("carve", "build", "dig", "fill")
 
@@ -101,15 +102,18 @@ class MazeNarration(Narration):
         ]
         return () if self._walks else [*self._returns(), *expanding] or self._moves()
 
-    def _expanding(self, step: int, cell: Cell) -> str:
-        cells = [
-            each
-            for _, each in self.expansions[
-                bisect_right(self.expansions, (step,)) : bisect_right(self.expansions, (step + 1,))
-            ]
+    @cached_property
+    def _frontiers(self) -> dict[Cell | None, History]:
+        """The collection that each cell first left. A search from both ends has two."""
+        left = [
+            (turn.step, self.taken_in(each, turn), each) for each, turns in self.turnovers for turn in turns
         ]
-        told = f"Expanding {cell}." if len(cells) == 1 else f"Expanding {len(cells):,} cells at once."
-        history = self.frontier[0]
+        return {cell: each for _, cell, each in sorted(left, key=itemgetter(0), reverse=True) if cell}
+
+    def _expanding(self, step: int, cell: Cell) -> str:
+        at_once = bisect_right(self.expansions, (step + 1,)) - bisect_right(self.expansions, (step,))
+        told = f"Expanding {cell}." if at_once == 1 else f"Expanding {at_once:,} cells at once."
+        history = self._frontiers.get(cell)
         if history and (name := self.name_of(history.live, step)):
             size = len(history.at(step)) // (2 if isinstance(history.live, dict) else 1)
             told += f" {name} holds {'nothing' if not size else counted(size, 'item')}."
@@ -206,7 +210,9 @@ class MazeNarration(Narration):
 
     @cached_property
     def totals(self) -> dict[str, tuple[list[int], Sequence[int]]]:
-        history, turns = self.frontier if self.expansions else (None, [])
+        history, turns = (
+            self.frontier if self.expansions and len(set(self._frontiers.values())) == 1 else (None, [])
+        )
         sizes = accumulate((turn.size for turn in turns), max, initial=len(history.at(-1)) if history else 0)
         sources = [call.source for call in self.trace.calls] if self.edits else []
         real = [

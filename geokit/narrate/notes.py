@@ -164,6 +164,12 @@ NOTES: dict[str, dict[str, Note]] = {
             when=lambda v: not v.goes_in,
         ),
     },
+    "join_caves": {
+        "joined.update": Note("flood", lambda v: f"Flood the cave at {v.cell}, to find all of it.", _cell),
+        "maze.dig(back)": Note(
+            "carve", lambda v: f"Tunnel through {v.back}, towards the first cave.", lambda v: [v.back]
+        ),
+    },
     "expand_layer": {
         "return near": Note("meet", lambda v: f"The two searches meet at {v.near}.", lambda v: [v.near])
     },
@@ -189,7 +195,8 @@ NOTES: dict[str, dict[str, Note]] = {
     },
     "dead_end_filling": {"filled.add": Note("fill", lambda v: f"{v.cell} is a dead end: fill it in.", _cell)},
 }
-QUIET = {"open_up": "", "caves": "maze.dig", "fall": "rows[row]"}  # lines whose many events one note sums up
+# Lines whose events would say nothing, or that one note sums up.
+QUIET = {"open_up": "", "caves": "maze.dig", "join_caves": "maze.dig(cell)", "fall": "rows[row]"}
 HIDDEN = ("rules", "rounds", "most", "members", "on_walk", "self", "votes", "around", "cells", "chambers")
 # Where the guess would draw too much, or in an order that means nothing. By function, then by variable.
 STYLES = {
@@ -199,12 +206,12 @@ STYLES = {
     "kruskal": {"walls": "text", "root_a": "text", "root_b": "text"},
     "wilson": {"walk": "path"},
     "hunt_and_kill": {"options": "set", "beside": "text"},
-    "growing_tree": {"active": "set", "options": "text"},
+    "growing_tree": {"active": "set", **dict.fromkeys(["options", "visited", "chosen"], "text")},
     "eller": {"set_of": "groups", **dict.fromkeys(["below", "group", "certain", "cell", "known"], "text")},
     "send_down": {"below": "groups", "a": "text", "b": "text"},
-    "sidewinder": {"run": "set"},
+    "sidewinder": {"run": "set", "door": "text"},
     "binary_tree": {"options": "set"},
-    "division": dict.fromkeys(["a", "b", "wall"], "text"),
+    "division": dict.fromkeys(["a", "b", "wall", "door"], "text"),
     "join_caves": dict.fromkeys(["floor", "came_from", "first"], "text"),
     "wall_follower": {"exits": "set", "been": "text"},
     "tremaux": {"unmarked": "set"},

@@ -23,31 +23,28 @@ from geokit.trace.peek import ATOMS, FAILURES, GONE, Names, Peek, Unknown, is_pl
 Suspect = tuple[Any, Where, Any]  # an object that may change, where in it, and the key or items if known
 Site = Callable[[Names, Names], Suspect | None]
 
-CHANGE_NOTHING = {
-    id(function)
-    for function in (
-        *(
-            abs,
-            all,
-            any,
-            bool,
-            chr,
-            dict,
-            divmod,
-            enumerate,
-            float,
-            frozenset,
-            int,
-            isinstance,
-            len,
-            list,
-            max,
-        ),
-        *(min, next, ord, print, range, repr, reversed, round, set, sorted, str, sum, tuple, type, zip),
-        *(defaultdict, deque, bisect.bisect_left, bisect.bisect_right, *vars(math).values()),
-        *(itertools.chain, itertools.combinations, itertools.count, itertools.pairwise, itertools.product),
-    )
-}
+_HARMLESS = [abs, all, any, bool, chr, dict, divmod, enumerate, float, frozenset, int, isinstance, len, list]
+_HARMLESS += [
+    max,
+    min,
+    next,
+    ord,
+    print,
+    range,
+    repr,
+    reversed,
+    round,
+    set,
+    sorted,
+    str,
+    sum,
+    tuple,
+    type,
+    zip,
+]
+_HARMLESS += [defaultdict, deque, bisect.bisect_left, bisect.bisect_right, *vars(math).values()]
+_HARMLESS += [itertools.chain, itertools.combinations, itertools.count, itertools.pairwise, itertools.product]
+CHANGE_NOTHING = set(map(id, _HARMLESS))
 HEAP_FUNCTIONS = {id(f) for f in (heapq.heappush, heapq.heappop, heapq.heapify, heapq.heapreplace)}
 READERS = {"copy", "count", "get", "index", "items", "keys", "values", "union", "difference", "intersection"}
 # What a method of a built-in container does to it. Any that is not here may change any part.
@@ -68,15 +65,10 @@ class Foresight:
 
     def __init__(self, parts: Iterable[ast.AST]) -> None:
         nodes = list(_walk(parts))
-        updated = {
-            node.target for node in nodes if isinstance(node, ast.AugAssign)
-        }  # read before it is bound
-        self._unsettled = {
-            node.id
-            for node in nodes
-            if isinstance(node, ast.Name) and not isinstance(node.ctx, ast.Load) and node not in updated
-        }
-        self.binds = tuple(self._unsettled | {node.id for node in updated if isinstance(node, ast.Name)})
+        updated = {node.target for node in nodes if isinstance(node, ast.AugAssign)}
+        bound = [node for node in nodes if isinstance(node, ast.Name) and not isinstance(node.ctx, ast.Load)]
+        self._unsettled = {node.id for node in bound if node not in updated}  # `+=` reads before it binds
+        self.binds = tuple(dict.fromkeys(node.id for node in bound))
         self._repeats = any(isinstance(node, COMPREHENSIONS) for node in nodes)
         self._is_tangled = False  # is an object reached through another, which might change first?
         self.sites = [site for node in nodes for site in self._sites_of(node)]

@@ -118,7 +118,9 @@ class Objects:
                 self.effort += PER_SPLICE + sum(map(getsizeof, added))
                 continue
             self.effort += PER_SPLICE + 8 * len(added)
-            if not (are_plain(added) if len(added) > 2 else all(map(is_plain, added))):
+            if added and not (
+                are_plain(added) if len(added) > 2 else is_plain(added[0]) and is_plain(added[-1])
+            ):
                 history.is_nested = True
                 fresh += added
         return fresh

@@ -11,7 +11,7 @@ from typing import Any
 
 import numpy as np
 
-from geokit.base.guard import PACKAGE, Guard, is_library, jumps_to_itself, to_the_end
+from geokit.base.guard import PACKAGE, Guard, is_library, to_the_end
 from geokit.trace.facts import Access, Call, Request, Scope, Trace
 from geokit.trace.foresight import Suspect
 from geokit.trace.history import Form
@@ -21,7 +21,7 @@ from geokit.trace.source import Source, Statement, source_of
 
 USUAL_STEPS = 200_000
 # Steps differ in cost, so each also buys some effort: bytes kept, and parts compared.
-EFFORT_PER_STEP, PER_CALL, PER_NOTE, PER_TURN = 500, 600, 100, 40
+EFFORT_PER_STEP, PER_CALL, PER_NOTE, PER_TURN, PER_OPCODE = 500, 600, 100, 40, 4
 SECONDS_PER_STEP = 1e-4  # of CPU time, for a loop whose every step is a long call into a library
 EAGER = ("<listcomp>", "<setcomp>", "<dictcomp>")  # foreseen with the statement that they are in
 GENERATED = {"<lambda>", "__init__", "__eq__", "__hash__", "__lt__", "__le__", "__gt__", "__ge__"}
@@ -32,13 +32,14 @@ Handler = Callable[[FrameType], Any]
 class Running:
     """A frame that is being recorded, the statement that it is in, and what that may change."""
 
-    __slots__ = ("call", "frame", "raised_at", "statement", "statements", "suspects", "visible")
+    __slots__ = ("call", "frame", "raised_at", "statement", "statements", "suspects", "turn", "visible")
 
     def __init__(self, frame: FrameType, call: Call, caller: "Running | None") -> None:
         self.frame, self.call, self.raised_at = frame, call, -1
         self.statements = call.source.statements
         self.statement: Statement | None = None
         self.suspects: Sequence[Suspect] | None = ()
+        self.turn = -1  # where the latest `for` goes round, if all that it iterates was harmless to make
         # The innermost frame of each function: those whose variables are shown.
         self.visible: dict[Source, Running] = {**(caller.visible if caller else {}), call.source: self}
 
@@ -86,9 +87,7 @@ class Recorder(Guard):
         if source:
             if self.stopped:
                 return self.on_stopped
-            frame.f_trace_opcodes = (self.sees_subscripts and bool(source.subscripts)) or jumps_to_itself(
-                source.code
-            )
+            frame.f_trace_opcodes = source.spins or (self.sees_subscripts and bool(source.subscripts))
             return handler(frame)
         if self.stack and (back := frame.f_back) and self.handlers.get(id(back.f_code), (None, None))[1]:
             handler(frame)  # what a library calls in its turn is covered by the first call
@@ -206,10 +205,11 @@ class Recorder(Guard):
             if statement is not before or statement.repeats:
                 if running.suspects != () or not before or before.binds != () or self.objects.is_restless:
                     self._catch_up(running)
-                running.statement, foresight = statement, statement.foresight
-                running.suspects = (
-                    foresight.suspects(frame.f_locals, frame.f_globals) if foresight.sites else ()
-                )
+                running.statement, running.suspects = statement, ()
+                if statement.foresight.sites and frame.f_lasti != running.turn:
+                    running.suspects = statement.foresight.suspects(frame.f_locals, frame.f_globals)
+                    if statement.turn >= 0:
+                        running.turn = statement.turn if running.suspects == () else -1
                 self._begin_step(running, statement.line)
                 return self.on_event
         elif event == "exception":
@@ -222,14 +222,14 @@ class Recorder(Guard):
         return self.on_event
 
     def on_quiet_event(self, frame: FrameType, event: str, arg: Any) -> Any:
-        objects = self.objects
-        if event == "opcode" and self.sees_subscripts:
-            source = self.handlers[id(frame.f_code)][1]
-            if source and frame.f_lasti in source.subscripts:
+        objects, effort = self.objects, PER_TURN
+        if event == "opcode" and (source := self.handlers[id(frame.f_code)][1]):
+            effort = PER_CALL if source.spins else PER_OPCODE
+            if self.sees_subscripts and frame.f_lasti in source.subscripts:
                 self._note_access(frame, source)
         elif event == "return" and not is_plain(arg):
             objects.follow([arg])  # in case it is an iterator that calls back
-        objects.effort += 4 if event == "opcode" else PER_TURN
+        objects.effort += effort
         if objects.effort > self.max_effort or self._is_late(frame):
             self.stop(frame)
         return self.on_quiet_event
@@ -334,7 +334,7 @@ class Recorder(Guard):
                 steps, held = scope.bindings.get(name) or scope.bindings.setdefault(name, ([], []))
                 steps.append(objects.step)
                 held.append(value)
-                if type(value) is not tuple or not is_plain(value):
+                if type(value) is not tuple or not is_plain(value):  # a long text costs effort
                     objects.follow([value])
         return changed
 

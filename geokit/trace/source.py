@@ -12,7 +12,7 @@ from functools import cached_property, lru_cache
 from inspect import CO_VARARGS
 from types import CodeType
 
-from geokit.base.guard import PACKAGE
+from geokit.base.guard import PACKAGE, jumps_to_itself
 from geokit.trace.foresight import Foresight
 from geokit.trace.peek import Peek, peeker
 
@@ -32,6 +32,7 @@ class Statement:
     foresight: Foresight = ANYTHING
     binds: tuple[str, ...] | None = None  # the only variables that it can set or delete, if that is known
     repeats: bool = True  # a loop on one line: coming back to it is a new step
+    turn: int = -1  # of a `for`: the offset at which it fetches its next item
 
 
 class Statements(dict[int, Statement]):
@@ -49,6 +50,7 @@ class Source:
         used = [op for op in get_instructions(code) if op.opname.endswith("_GLOBAL")]
         self.globals = {op.argval for op in used}
         self.sets_globals = any(op.opname != "LOAD_GLOBAL" for op in used)
+        self.spins = jumps_to_itself(code)
         self.def_line = self.first_line  # below any decorators
         self.lines: list[str] = []  # empty if the source cannot be had
         self.loops: list[range] = []
@@ -115,11 +117,19 @@ class Source:
         # `except ... as name` deletes the name on another line, and a class renames a private one.
         handlers = (node for each in body for node in ast.walk(each) if isinstance(node, ast.ExceptHandler))
         is_literal = not any(node.name for node in handlers) and "__" not in "".join(self.code.co_varnames)
+        turns = {
+            op.positions and op.positions.lineno: op.offset
+            for op in get_instructions(self.code)
+            if op.opname == "FOR_ITER"
+        }
+        heads = {loop.start for loop in self.loops}
         for lines, parts in groups:
             repeats = any(loop.start in lines and loop.stop <= lines.stop for loop in self.loops)
             foresight = Foresight(parts)
             binds = foresight.binds if is_literal else None
-            self.statements |= dict.fromkeys(lines, Statement(lines.start, parts, foresight, binds, repeats))
+            turn = turns.get(lines.start, -1) if lines.start in heads and not repeats else -1
+            statement = Statement(lines.start, parts, foresight, binds, repeats, turn)
+            self.statements |= dict.fromkeys(lines, statement)
 
     def _headers(self, body: list[ast.stmt]) -> Iterator[tuple[range, list[ast.AST]]]:
         """Each statement's lines and syntax, less the blocks under it."""

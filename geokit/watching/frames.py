@@ -42,7 +42,7 @@ class RunFrames:
         keys = self.picture.legend(variables, hidden or ())
         shapes = [*self.picture.shapes(step, [key for key in keys if key.is_shown]), *extra]
         state = listing.state_html(
-            variables, keys, narration.printed_at(step), has_switches=hidden is not None
+            variables, keys, self.picture.caption, narration.printed_at(step), has_switches=hidden is not None
         )
         return Frame(
             Scene(*SIZE, self.picture.background, shapes),

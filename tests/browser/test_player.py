@@ -1,6 +1,7 @@
 import inspect
 from itertools import pairwise
 
+import pytest
 from playwright.sync_api import expect
 
 import geokit as gk
@@ -35,7 +36,7 @@ def test_stepping_both_ways(nb):
     wait_until(lambda: panel.colours([(x - 16, y - 16)]) != ["#ffffff"])  # shaded as reached
     wait_until(lambda: set(panel.colours(nb.place(nb.value("run.result[1:-1]")))) == {GREEN})
     panel.press("First")
-    expect(panel.sentence).to_have_text("Start textbook.")
+    expect(panel.sentence).to_have_text("textbook begins.")
 
 
 def test_scrubbing_and_playing(nb):
@@ -49,7 +50,7 @@ def test_scrubbing_and_playing(nb):
     assert panel.settled() != first
     panel.choose("Speed", "4×")
     panel.press("Play")
-    expect(panel.sentence).to_have_text("Done: the maze is carved.")
+    expect(panel.sentence).to_have_text("Done: every cell is joined, with no loop.")
 
 
 def test_dragging_the_goal(nb):
@@ -69,7 +70,7 @@ def test_a_crash_opens_at_its_line_and_rewinds(nb):
     expect(panel.sentence).to_have_text("IndexError on line 4: pop from empty list")
     expect(panel.root.locator(".gk-failed")).to_contain_text("todo.pop()")
     panel.press("First")
-    expect(panel.sentence).to_have_text("Start oops.")
+    expect(panel.sentence).to_have_text("oops begins.")
 
 
 def test_an_endless_loop(nb):
@@ -81,12 +82,16 @@ def test_an_endless_loop(nb):
 def test_predicting(nb):
     panel = nb.show(BFS)
     panel.press("Predict")
-    expect(panel.sentence).to_contain_text("expanded next")
+    expect(panel.sentence).to_contain_text("will leave frontier next")
     panel.click(nb.place((0, 0)))
     expect(panel.sentence).to_contain_text("Right!")
     panel.click(nb.place((0, 0))), panel.click(nb.place((5, 5)))
     expect(panel.sentence).to_contain_text("Not quite")
     expect(panel.root).to_contain_text("1 of 2 right")
+    panel.click(nb.place((0, 0)))
+    row, col = nb.value("min(top().question.answer)")
+    panel.keys(*["ArrowUp"] * 6, *["ArrowLeft"] * 8, *["ArrowDown"] * row, *["ArrowRight"] * col, "Enter")
+    expect(panel.root).to_contain_text("2 of 3 right")
 
     panel = nb.show("gk.watch('cascade', gk.Board.from_text('BCB/AAA'), refill=False)")
     panel.press("Predict")
@@ -107,8 +112,40 @@ def test_a_race(nb):
         # Between the cells, as their middles may hold numbers.
         halfway = [((a[0] + b[0]) / 2, (a[1] + b[1]) / 2) for a, b in pairwise(route.path)]
         panel.settled()
-        assert set(panel.colours(nb.place(halfway, f"top().pictures[{lane}].view"))) == {GREEN}
+        assert set(panel.colours(nb.place(halfway, f"top().frames.pictures[{lane}].view"))) == {GREEN}
     expect(panel.sentence).to_have_text("Finished: dfs, then astar, then bfs.")
+
+
+@pytest.mark.parametrize(("width", "height"), [(1280, 720), (1920, 1080), (1024, 768)])
+def test_full_screen_fits_and_can_be_read_from_the_back(nb, width, height):
+    nb.page.set_viewport_size({"width": width, "height": height})
+    for code in f"gk.race('bfs', 'astar', {MAZE})", f"gk.watch('astar', {MAZE})":
+        panel = nb.show(code)
+        panel.keys(*["ArrowRight"] * 9)
+        panel.press("Full screen")
+        nb.page.wait_for_function("document.fullscreenElement")
+        for part in panel.canvas, panel.sentence, panel.root.get_by_role("button", name="Play", exact=True):
+            expect(part).to_be_in_viewport(ratio=0.99)
+        if "watch" in code:
+            line = panel.root.locator(".gk-current code")
+            expect(line).to_be_in_viewport(ratio=0.99)
+            assert line.evaluate("line => parseFloat(getComputedStyle(line).fontSize)") > height / 52
+        panel.press("Full screen")
+        nb.page.wait_for_function("!document.fullscreenElement")
+    nb.page.set_viewport_size({"width": 1280, "height": 720})
+
+
+def test_the_page_steps_with_no_kernel(browser):
+    run, page = gk.watch("bfs", gk.generate(3, 3, seed=1)), browser.new_page()
+    page.set_content(run.to_html())
+    page.keyboard.press("ArrowRight")
+    expect(page.locator(".gk-sentence")).to_have_text(next(s.sentence for s in run.steps if s.event))
+    page.get_by_label("Step size").select_option(label="By line")
+    page.keyboard.press("Home"), page.keyboard.press("ArrowRight")
+    expect(page.locator(".gk-sentence")).to_have_text(run.steps[1].sentence)
+    page.keyboard.press("End")
+    expect(page.locator(".gk-sentence")).to_have_text(run.steps[-1].sentence)
+    page.close()
 
 
 def test_markup_stays_text(nb):
