@@ -19,19 +19,8 @@ MOST_NUMBERED, HEAT_BANDS = 60, 24
 SMALLEST_LABEL, SMALLEST_BADGE, SMALLEST_TREE = 15, 26, 5  # pixels a cell
 AREAS = ("heat", "groups", "tree", "set")
 GROUP_PAINTS = (
-    "#e69f00",
-    "#56b4e9",
-    "#3fbf8f",
-    "#f0e442",
-    "#cc79a7",
-    "#9d86f5",
-    "#f0826a",
-    "#4f86d9",
-    "#a6c84c",
-    "#b98a5e",
-    "#5fd6d6",
-    "#f5b5d0",
-)
+    "#e69f00 #56b4e9 #3fbf8f #f0e442 #cc79a7 #9d86f5 #f0826a #a6c84c #b98a5e #8fe6e0 #f5b5d0".split()
+)  # noqa: SIM905
 
 
 class Marks:

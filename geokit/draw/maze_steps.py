@@ -6,7 +6,7 @@ from geokit.draw import mazes
 from geokit.draw.marks import AREAS, Marks
 from geokit.draw.scene import Circles, Labels, Lines, Shapes, Still
 from geokit.draw.steps import Key, StepPicture
-from geokit.draw.theme import BLUE, GREEN, NIGHT, ORANGE, PINK, RED, WHITE, YELLOW, Theme
+from geokit.draw.theme import BLUE, GREEN, NIGHT, ORANGE, PINK, RED, VIOLET, WHITE, YELLOW, Theme
 from geokit.draw.view import Box
 from geokit.maze.walls import depths_of
 from geokit.narrate.maze import MazeNarration
@@ -27,10 +27,9 @@ class MazeSteps(StepPicture):
         self.background = NIGHT if self.view.isometric else theme.paper
         if self.view.isometric:  # the blocks are blue
             self.paints = {**self.paints, "areas": (YELLOW, WHITE, PINK, GREEN)}
-        if finished.costs.max() > 1:
-            self.caption = "A small corner number is a cell's cost." * (
-                self.view.unit >= 22 and not isometric
-            )
+        elif finished.costs.max() > 1:  # and so is water
+            self.paints = {**self.paints, "areas": (PINK, VIOLET, GREEN)}
+            self.caption = "A small corner number is a cell's cost." * (self.view.unit >= 22)
         self._kept: tuple[int, list[Shapes], Still] | None = None
 
     def shapes(self, step: int, shown: list[Key]) -> list[Shapes | Still]:

@@ -64,6 +64,7 @@ class Player(Transport):
 
     def redraw(self) -> None:
         self.frames = RunFrames(self.narration, self.theme, self.isometric, self.settings.projector)
+        self.picture = self.frames.picture
 
     def set_grain(self, by_event: bool) -> None:
         self.by_event, self.slid_to = by_event, None
@@ -135,7 +136,7 @@ class Player(Transport):
     # Dragging the start and the goal
 
     def on_press(self, x: float, y: float) -> None:
-        view, self.cursor, self.held = self.frames.picture.view, None, None
+        view, self.cursor, self.held = self.picture.view, None, None
         if self.quiz:
             if cell := view.cell_at(x, y):
                 self.pick_cell(cell)
@@ -145,7 +146,7 @@ class Player(Transport):
                 self.held, self.playing = (end, cell), False
 
     def on_drag(self, x: float, y: float) -> bool:
-        cell = self.frames.picture.view.cell_at(x, y)
+        cell = self.picture.view.cell_at(x, y)
         if not (self.held and self.maze and cell and cell != self.held[1] and self.maze.is_open(cell)):
             return False
         self.held = self.held[0], cell
@@ -201,7 +202,7 @@ class Player(Transport):
         return frame.scene, self.playing
 
     def _marks(self) -> list[Shapes]:
-        picture, answer = self.frames.picture, self.marked[0].answer if self.marked else frozenset()
+        picture, answer = self.picture, self.marked[0].answer if self.marked else frozenset()
         shapes = picture.highlight(answer, GREEN) + picture.highlight(
             self.guess - answer, RED if self.marked else SKY
         )

@@ -173,7 +173,7 @@ class Notebook:
             ast.literal_eval(self.page.evaluate(EVALUATE, [code, f"repr(({expression}))"]))
         )
 
-    def place(self, cell, view="top().frames.picture.view"):
+    def place(self, cell, view="top().picture.view"):
         """Where a cell is drawn."""
         return self.value(f"{view}.centres({cell}).tolist()")
 
