@@ -10,7 +10,7 @@ from io import BytesIO
 from typing import TYPE_CHECKING, Any
 
 from geokit.base.errors import GeokitError, WrongType
-from geokit.base.inputs import brief, number_between, one_of
+from geokit.base.inputs import brief, function_of, number_between, one_of
 from geokit.edge.solve import SOLVERS, check_fits
 from geokit.files.settings import theme_now
 from geokit.games.match3 import Match3
@@ -45,9 +45,10 @@ def play(
 
     speed = None if speed is None else number_between("speed", speed, 0.1, 64)
     game = Match3(game) if isinstance(game, Board) else MazeGame(game) if isinstance(game, Maze) else game
-    if project is not None and not (callable(project) and isinstance(game, MazeGame)):
-        raise GeokitError("project= is a function, for a maze: gk.play(gk.MazeGame(), project=project).")
+    project = None if project is None else function_of("project", project, "project(cell, width, height)")
     if isinstance(game, Match3):
+        if project:
+            raise GeokitError("project= is for a maze: gk.play(gk.MazeGame(), project=project).")
         return Window(_kept(Match3Panel(game, bot, speed), keep), "<The Geometrician>")
     if isinstance(game, MazeGame):
         pilot = bot if bot is None or callable(bot) else SOLVERS[one_of("bot", bot, SOLVERS)]
@@ -75,8 +76,12 @@ def _kept(panel: Any, name: str | None) -> Any:
     from geokit.files.kept import KeptFile
     from geokit.widgets.keeper import Keeper
 
-    if name is not None:
-        Keeper(panel, KeptFile(name))
+    try:
+        if name is not None:
+            Keeper(panel, KeptFile(name))
+    except GeokitError:
+        panel.close()
+        raise
     return panel
 
 

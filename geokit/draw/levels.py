@@ -38,6 +38,7 @@ class LevelPicture:
         self, state: State, hint: Sequence[Cell] = (), plans: bool = False, whole: bool = True
     ) -> Scene:
         """Only the page can put patches of ground together. For any other painter it must be `whole`."""
+        state = state if state.lives else state.catch or state  # with the enemy where it ended the game
         camera = self.camera(state.player)
         ground = [self.ground(*camera, *self.size)] if whole else self._patches(camera, camera)
         return Scene(*self.size, NIGHT, [*ground, *self._things(state, state, hint, plans)], camera)

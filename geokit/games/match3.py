@@ -9,7 +9,7 @@ from geokit.base.inputs import Cell, cell_within, instance_of, whole_number
 from geokit.base.limits import MAX_BOARD_SIDE, MAX_KINDS, MIN_KINDS
 from geokit.base.seeds import choose_seed, stream
 from geokit.edge.boards import rules_with, settled
-from geokit.games.specials import NO_POWERS, Powers, SpecialRound, Specials, swapped_powers
+from geokit.games.specials import COLOUR_BOMB, NO_POWERS, Powers, SpecialRound, Specials, swapped_powers
 from geokit.match3 import matching
 from geokit.match3.board import Board, as_board, kinds_on
 from geokit.match3.cascade import MAX_ROUNDS, USUAL, Cascade, Rules
@@ -225,6 +225,13 @@ def moves_under(rules: Rules, board: Board) -> Iterable[Move]:
 
 def has_move(rules: Rules, board: Board) -> bool:
     return not is_dead(board) if rules.find_matches is USUAL.find_matches else any(moves_under(rules, board))
+
+
+def moves_in(game: Match3) -> list[Move]:
+    """Every swap that the game allows. A colour bomb may be swapped with any neighbour."""
+    bombs = {cell for cell, power in game._history[-1].powers.items() if power == COLOUR_BOMB}
+    free = [move for move in swaps(*game.board.shape) if bombs.intersection(move)] if bombs else []
+    return list(dict.fromkeys([*moves_under(game._rules, game.board), *free]))
 
 
 def sure_value(game: Match3, move: Move) -> int:

@@ -6,7 +6,7 @@ from functools import partial
 from random import Random
 from typing import NamedTuple
 
-from geokit.base.errors import GeokitError, IllegalMove
+from geokit.base.errors import GeokitError, IllegalMove, WrongType
 from geokit.base.guard import name_of
 from geokit.base.inputs import Cell, brief, counted, one_of, whole_number
 from geokit.base.limits import MAX_GENERATED_SIDE
@@ -59,13 +59,13 @@ class Setup(NamedTuple):
     def checked(self) -> "Setup":
         enemies = self.enemies
         if not isinstance(enemies, bool | list | tuple):
-            raise GeokitError(f'enemies must be True, False or a list like ["chaser"], not {brief(enemies)}.')
+            raise WrongType(f'enemies must be True, False or a list like ["chaser"], not {brief(enemies)}.')
         if not isinstance(enemies, bool):
             enemies = [brain if callable(brain) else one_of("enemy", brain, KINDS) for brain in enemies]
         return Setup(
             None if self.maze is None else as_square(self.maze, "The game").copy(),
             self.seed,
-            self.algorithm if callable(self.algorithm) else one_of("generator", self.algorithm, GENERATORS),
+            self.algorithm if callable(self.algorithm) else one_of("algorithm", self.algorithm, GENERATORS),
             enemies,
             whole_number("level", self.first_level, 1),
             whole_number("The first level's side", self.first_side, 1),

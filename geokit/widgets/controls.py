@@ -10,6 +10,12 @@ from geokit.base.inputs import Cell
 ARROWS = {"ArrowUp": (-1, 0), "ArrowRight": (0, 1), "ArrowDown": (1, 0), "ArrowLeft": (0, -1)}
 
 
+class Html(ui.HTML):  # type: ignore[misc]
+    """Use this, never `ui.HTML`, whose style is a widget that Colab cannot load."""
+
+    style = None
+
+
 def family(widget: ui.Widget) -> Iterator[ui.Widget]:
     """A widget and all the widgets that it owns. Closing one closes none of these."""
     yield widget

@@ -4,12 +4,10 @@ import json
 from html import escape
 from typing import Any
 
-import ipywidgets as ui
-
 from geokit.base.errors import GeokitError
 from geokit.files import document, formats
 from geokit.files.kept import KeptFile
-from geokit.widgets.controls import show, styled, toolbar
+from geokit.widgets.controls import Html, show, styled, toolbar
 from geokit.widgets.panel import Panel
 
 SOONEST = 0.05  # seconds after a change, so that its frame goes first
@@ -43,7 +41,7 @@ class Keeper:
         self.panel, self.store, self.version = panel, store, panel.version()
         self.known: bytes | None = None  # what was last read from the store, or written to it
         self.has_looked, self.is_due, self.seconds = False, False, 0.0
-        self.warning = ui.HTML()
+        self.warning = Html()
         button = panel.button("Keep this instead", self.insist, tip="Set the old one aside, and keep this")
         self.bar = styled(toolbar([self.warning, button]), "gk-warning")
         show(self.bar, False)

@@ -6,7 +6,7 @@ from typing import Any
 import ipywidgets as ui
 import numpy as np
 
-from geokit.base.errors import IllegalMove
+from geokit.base.errors import GeokitError, IllegalMove
 from geokit.base.inputs import Cell, counted
 from geokit.draw import tiles
 from geokit.draw.listing import stat
@@ -16,7 +16,7 @@ from geokit.draw.theme import NIGHT, SKY, WHITE, YELLOW
 from geokit.edge.bots import following
 from geokit.experiments.tournament import as_bot, ask
 from geokit.games.ladder import LEVELS, level_of, options_for
-from geokit.games.match3 import Match3, moves_under, rules_of, sure_value
+from geokit.games.match3 import Match3, moves_in, rules_of, sure_value
 from geokit.games.puzzle import Puzzle
 from geokit.games.session import new_deal, position_of
 from geokit.match3.bots import Bot
@@ -29,7 +29,6 @@ from geokit.widgets.match3_options import Options
 from geokit.widgets.player import Player
 
 LABEL = "Match-3 board. Arrows move the cursor, Space selects, H hints, U undoes."
-HELP = "Swap two neighbours to line up three or more."
 OWN_RULES = " Does the bot use the same rules as this game?"
 SCROLLS = {"up": "↑", "right": "→", "down": "↓", "left": "←"}
 
@@ -160,14 +159,14 @@ class Match3Panel(GamePanel[Match3]):
         self.step_button.disabled = not game.moves
         self.offer_again("" if not is_over else "Next level" if next_level(game) else "Play again")
         show(self.scroll_bar, picture.scrolls)
-        self.options.update()
-        self.say(" ".join(verdict(game)) if is_over else self._sentence())
         shapes: list[Layer] = [picture.tray, *tiles.outlined(view, self.hinted or (), YELLOW)]
         shapes += picture.pose(game.board, game.specials or {})
-        shapes += self._values() if self.options.shows_values else []
+        shapes += self._values() if self.options.shows_values and not is_over else []
         shapes += tiles.cursor(view, self.cursor, SKY) if self.cursor else []
         shapes += picture.scroll_bars() if picture.scrolls else []
         shapes += banner(SIDE, SIDE, *verdict(game)) if is_over else []
+        self.options.update()
+        self.say(" ".join(verdict(game)) if is_over else self._sentence())
         grid = None if is_over else tiles.grid_of(view, WHITE, self.selected, swaps=True)
         return Scene(SIDE, SIDE, NIGHT, shapes, grid=grid)
 
@@ -186,17 +185,23 @@ class Match3Panel(GamePanel[Match3]):
         return self.notice or aim(game)
 
     def _values(self) -> list[Layer]:
-        moves, view = list(moves_under(rules_of(self.game), self.game.board)), self.picture.view
-        if self.picture.scrolls:  # a cascade for each of thousands of moves would take minutes
-            return [*tiles.move_marks(view, np.array(moves)[self.picture.sees(np.array(moves)[:, 0])])]
-        return [*tiles.move_marks(view, moves, [sure_value(self.game, move) for move in moves])]
+        try:
+            moves, view = moves_in(self.game), self.picture.view
+            if self.picture.scrolls:  # a cascade for each of thousands of moves would take minutes
+                return [*tiles.move_marks(view, np.array(moves)[self.picture.sees(np.array(moves)[:, 0])])]
+            return [*tiles.move_marks(view, moves, [sure_value(self.game, move) for move in moves])]
+        except GeokitError as error:  # a student's function failed, and the board must still be drawn
+            self.options.shows_values = False
+            self._report(error)
+            return []
 
 
 def aim(game: Match3) -> str:
-    if not game.target and not isinstance(game, Puzzle):
-        return HELP
     within = f" in {counted(game.max_moves, 'move')}" if game.max_moves else ""
-    return f"Score {game.target:,}{within}." if game.target else f"Clear the board{within}."
+    if isinstance(game, Puzzle) and not game.target:
+        return f"Clear the board{within}."
+    how = "line up three" if rules_of(game).find_matches is USUAL.find_matches else "make a match"
+    return f"Swap neighbours to {how}." + (f" Score {game.target:,}{within}." if game.target else "")
 
 
 def next_level(game: Match3) -> int | None:

@@ -7,8 +7,9 @@ import ipywidgets as ui
 
 from geokit.base.guard import name_of
 from geokit.base.limits import MAX_BOARD_SIDE, MAX_KINDS, MIN_KINDS
+from geokit.edge.bots import following
 from geokit.games.ladder import ENDLESS, LEVELS, level_of, options_for
-from geokit.games.match3 import MIN_SIDE
+from geokit.games.match3 import MIN_SIDE, rules_of
 from geokit.games.puzzle import Puzzle
 from geokit.match3.bots import BOTS, Bot
 from geokit.watching.watch import watch
@@ -37,9 +38,9 @@ class Options:
         self.specials = button("Special tiles", self.toggle_specials, tip="Start a game with or without them")
         bots = [(name_of(each).replace("_", " "), each) for each in dict.fromkeys([*BOTS.values(), bot])]
         menus = panel.menu("Bot", bots, partial(setattr, self, "bot"), bot), speed_menu(panel, SPEEDS[:-2])
-        think = button("Watch it think", self.watch_bot, tip="Step through the bot's choice on this board")
-        rows = self.sizes, toolbar([self.bot_button, *menus, think]), toolbar([self.values, self.specials])
-        self.box = styled(ui.VBox(rows, layout={"display": "none"}), "gk-more")
+        self.think = button("Watch it think", self.watch_bot, tip="Step through the bot's choice here")
+        bars = toolbar([self.bot_button, *menus, self.think]), toolbar([self.values, self.specials])
+        self.box = styled(ui.VBox([self.sizes, *bars], layout={"display": "none"}), "gk-more")
         self.toggle = panel.button("More", self.unfold, tip="Size, kinds, bots and special tiles")
         self.levels = panel.menu("Level", [("Endless", 0)], self.choose_level)
 
@@ -84,6 +85,7 @@ class Options:
         self._update_levels()
         for part in self.sizes, self.specials, self.levels:
             show(part, not isinstance(game, Puzzle))
+        show(self.think, following(self.bot, rules_of(game)) is self.bot)  # the player has the usual rules
         light(self.bot_button, self.panel.bot_is_on)
         light(self.values, self.shows_values)
         light(self.specials, game.specials is not None)

@@ -30,7 +30,6 @@ KEYS |= {"w": "up", "d": "right", "s": "down", "a": "left", " ": "wait"}
 PAD = {"left": "←", "up": "↑", "down": "↓", "right": "→"}
 WAYS = "↖↑↗", "← →", "↙↓↘"
 LABEL = "Maze. Arrows or WASD move, Space waits, H hints, V changes the view, N is a new maze."
-HELP = "Collect every crystal. Click the maze, then use the arrow keys or WASD."
 
 
 class MazePanel(GamePanel[MazeGame]):
@@ -71,12 +70,14 @@ class MazePanel(GamePanel[MazeGame]):
 
     def _arrange_pad(self) -> None:
         """Each button lies on the side that it walks to. It shows its key, or with no keyboard that way."""
-        has_keys = not (self.page.get("is_touch") or self.narrow_width())
         span = 2 if self.sides.all() else 1  # four corners close up into a square
         for button, key, (x, y) in zip(self.pad.children, PAD.values(), self.sides + 1, strict=True):
             button.layout.grid_area = f"{y // span + 1} / {x // span + 1}"
-            button.description = key if has_keys else WAYS[y][x]
+            button.description = key if self._has_keys() else WAYS[y][x]
         show(self.pad, self.game.lives)
+
+    def _has_keys(self) -> bool:
+        return not (self.page.get("is_touch") or self.narrow_width())
 
     def _size(self) -> tuple[int, int]:
         return (width, NARROW_HEIGHT) if (width := self.narrow_width()) else (WIDTH, HEIGHT)
@@ -200,7 +201,8 @@ class MazePanel(GamePanel[MazeGame]):
         light(self.bot_button, self.bot_is_on)
         self.say(self._sentence())
         scene = self.picture.scene(state, self.way, self.shows_plans, whole=False)
-        title = "Game over", f"{counted(state.score, 'point')}. Press Enter to play again."
+        again = " Press Enter to play again." * self._has_keys()
+        title = "Game over", f"{counted(state.score, 'point')}.{again}"
         over = [] if state.lives else banner(*self.picture.size, *title, scene.camera)
         return replace(scene, shapes=[*scene.shapes, *over], follows=True)
 
@@ -221,7 +223,8 @@ class MazePanel(GamePanel[MazeGame]):
             steps = counted(len(way) - 1, "step")
             return f"The nearest crystal is {steps} away. Go {direction_to(*way[:2])}."
         if state.notice or not state.enemies:
-            return state.notice or HELP
+            keys = "Click the maze, then use the arrow keys or WASD."
+            return state.notice or f"Collect every crystal. {keys if self._has_keys() else 'Tap the arrows.'}"
         if state.frozen:
             return f"The enemies are asleep for {counted(state.frozen, 'more move')}: you can walk past them."
         return "Enemies step once for every two of yours. A crystal puts them to sleep."

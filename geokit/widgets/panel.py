@@ -18,7 +18,7 @@ from geokit.draw.scene import Scene, Shot
 from geokit.files import formats
 from geokit.files.settings import USUAL_CELL, current, theme_now
 from geokit.widgets.bridge import MOST_UPLOADED, Bridge
-from geokit.widgets.controls import family, light, show, styled, toolbar, unfold
+from geokit.widgets.controls import Html, family, light, show, styled, toolbar, unfold
 from geokit.widgets.stage import Changes, Stage
 from geokit.widgets.timers import Timers
 
@@ -45,7 +45,7 @@ class Panel:
         self.bridge = Bridge(label, list(shortcuts))
         self.bridge.on_msg(lambda _, *message: self.timers.post(partial(self._hear, *message)))
         self.stage = Stage(self.bridge, width, height, self.settings.cell_size / USUAL_CELL)
-        self.stats, self.sentence = ui.HTML(), styled(ui.HTML(), "gk-sentence")
+        self.stats, self.sentence = Html(), styled(Html(), "gk-sentence")
         self.head = styled(ui.HBox([self.stats]), "gk-head")
         self.box = styled(ui.VBox(layout={"width": f"{self.stage.page_width + 2}px"}), "gk-panel")
 

@@ -10,7 +10,7 @@ from IPython.core.getipython import get_ipython
 from geokit.base.inputs import instance_of
 from geokit.match3.board import Board
 from geokit.maze.grid import Maze, as_maze
-from geokit.widgets.controls import family, show
+from geokit.widgets.controls import Html, family, show
 from geokit.widgets.editor import Editor
 from geokit.widgets.game import GamePanel
 from geokit.widgets.panel import Panel
@@ -27,7 +27,7 @@ class Window(ui.VBox):  # type: ignore[misc]
     def __init__(self, panel: Panel, description: str, preface: str = "") -> None:
         self._panels: list[Panel] = []
         self._description = description
-        self._preface = [ui.HTML(preface)] if preface else []
+        self._preface = [Html(preface)] if preface else []
         classes = ["gk", f"gk-{panel.settings.theme}", *["gk-projector"] * panel.settings.projector]
         super().__init__(_dom_classes=classes, layout={"align_items": "flex-start"})
         self._push(panel)
