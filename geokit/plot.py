@@ -11,10 +11,10 @@ from matplotlib.cm import ScalarMappable
 from matplotlib.colors import LinearSegmentedColormap, Normalize
 from matplotlib.ticker import PercentFormatter
 
-from geokit.base.errors import GeokitError
+from geokit.base.errors import GeokitError, WrongType
 from geokit.base.guard import name_of
 from geokit.base.inputs import Cell, cell_within, function_of, instance_of, list_of, one_of, whole_number
-from geokit.base.limits import MAX_MAZE_SIDE
+from geokit.base.limits import MAX_BOARD_SIDE, MAX_MAZE_SIDE
 from geokit.base.progress import progress
 from geokit.base.seeds import choose_seed
 from geokit.draw import mazes
@@ -28,6 +28,7 @@ from geokit.edge.solve import SOLVERS, Route, distances
 from geokit.experiments.metrics import metrics
 from geokit.experiments.simulate import simulate
 from geokit.experiments.tournament import Tournament
+from geokit.games.match3 import MIN_SIDE
 from geokit.maze.grid import Maze, as_maze
 
 __all__ = ["cascade_depths", "flood", "generators", "growth", "maze", "tournament"]
@@ -45,7 +46,7 @@ def maze(maze: Maze, path: Route | Sequence[Cell] = (), ax: Axes | None = None) 
     """A maze from above, with a path on it if one is given."""
     view = _view(maze)
     listed = path.path if isinstance(path, Route) else list_of("path", path, "[(0, 0), (0, 1)]")
-    cells = [cell_within(maze.shape, cell) for cell in listed]
+    cells = [cell_within(maze.shape, cell, "path's cell") for cell in listed]
     line = [Lines(view.centres(cells)[None], GREEN, width=view.unit * 0.24)] if len(cells) > 1 else []
     return _draw(maze, [*mazes.ground(maze, view, LIGHT), *line], maze.start, maze.goals, ax)
 
@@ -120,7 +121,8 @@ def cascade_depths(
     """
     kinds = list_of("kinds", kinds, "[3, 4, 5]", len(PAINTS))
     heights = [
-        whole_number("Each of heights", each, 1) for each in list_of("heights", heights, "[4, 8]", 100)
+        whole_number("Each of heights", each, MIN_SIDE, MAX_BOARD_SIDE)
+        for each in list_of("heights", heights, "[4, 8]", 100)
     ]
     if not kinds or not heights:
         raise GeokitError("kinds and heights each need at least one number.")
@@ -172,7 +174,13 @@ def growth(
     ]
     counts, works = [size**2 for size in sizes] if inputs is None else sizes, []
     for (function, make), size in progress(list(product(zip(chosen, makers, strict=True), sizes)), "Runs"):
-        case = make(size)
+        try:
+            case = make(size)
+        except Exception as error:
+            refusal = WrongType if isinstance(error, TypeError) else GeokitError
+            raise refusal(
+                f"inputs({size}) should make the arguments, but raised {type(error).__name__}: {error}"
+            ) from error
         works.append(work_of(function, case if isinstance(case, tuple) else (case,)))
     ax = _axes(ax)
     for function, line, colour, marker in zip(

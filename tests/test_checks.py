@@ -1,10 +1,15 @@
+import inspect
+import re
+
 import pytest
 
 import geokit as gk
+from geokit import checks
 from geokit.checks.check import BUILT_IN
 from geokit.checks.mistakes import HINTS, SENTENCES
 from geokit.checks.model import Exercise
 from geokit.checks.report import verdict_html
+from geokit.checks.symptoms import ERRORS, GENERAL, PLAIN, SYMPTOMS
 from geokit.maze import search
 from tests.answers import RIGHT, WRONG, boards, carving, graphs, grids, searching, tables  # noqa: F401
 from tests.lesson_code import checked_functions, defined
@@ -38,6 +43,8 @@ def test_wrong_answers_get_their_name_or_none(name, mistake):
 def test_every_mistake_has_a_sample_and_a_sentence():
     names = {mistake for exercise in FUNCTIONS.values() for mistake in exercise.mistakes}
     assert names <= {mistake for _, mistake in WRONG} and names | HINTS.keys() <= SENTENCES.keys()
+    edits = re.findall(r'(?:swap|Edit)\(\s*"(\w+)"', inspect.getsource(checks.edits))
+    assert {*edits, *ERRORS, *GENERAL, *PLAIN, *SYMPTOMS} <= SENTENCES.keys() and len(edits) > 30
 
 
 def test_no_untouched_exercise_passes():

@@ -93,8 +93,25 @@ def test_numpy_results_compare_properly():
         "thirds", lambda a: {"out": [[x * (1 / 3) for x in row] for row in a], "gap": float("nan")}
     )
     assert not gk.check("thirds", lambda a: {"out": (a / 3).ravel(), "gap": np.nan})
+    gk.exercise("whole", lambda n: n, [3])
+    assert gk.check("whole", lambda n: n * 0.1 * 10) and not gk.check("whole", lambda n: n + 1e-6)
     gk.exercise("ones", lambda n: np.ones(n), [1, 3])
     assert not gk.check("ones", lambda n: 1) and not gk.check("ones", lambda n: np.ones((n, 1)))
+
+
+@pytest.mark.parametrize(
+    ("answer", "message"),
+    [
+        ([1.0, 2.0, 2.0], "leaves out 4."),
+        ([1, 2, 4], "needs another 2."),
+        ([1, 2, 2, 4, 4.0], "has an extra 4.0."),
+        ([1.0, 2, 2, 4, 5], "should not include 5."),
+        ([1.0, 2, 4, 2], "first goes wrong at index 2."),
+    ],
+)
+def test_a_difference_goes_by_value(answer, message):
+    gk.exercise("list", lambda n: [1, 2, 2, 4], [0])
+    assert gk.check("list", lambda n: answer).message.endswith(message)
 
 
 def test_an_answer_in_place_is_its_argument():
@@ -124,6 +141,8 @@ def test_a_long_solution_passes_its_own_exercise():
         ({"solution": lambda items: None}, "nothing to check"),
         ({"forbid": ["min"]}, "its own exercise.*uses min"),
         ({"forbid": ["gk.slove"]}, "not a function of geokit"),
+        ({"forbid": ["sorted()"]}, "not a name"),
+        ({"name": " "}, "name must not be empty"),
         ({"forbid": [sorted]}, "forbid must hold text"),
         ({"judge": lambda answer, items: True}, "not None or a sentence"),
         ({"judge": lambda answer: None}, "judge raised TypeError"),

@@ -89,6 +89,17 @@ def test_an_unforeseen_slip_is_found_by_an_edit(name, source, mistake, line):
     assert before == {key: getattr(value, "__code__", None) for key, value in function.__globals__.items()}
 
 
+def test_no_edit_reads_an_iterator_to_its_end():
+    """If it had no end, as itertools.count() has not, that would fill the memory."""
+    function, made = (
+        cell("def f(a, b):\n    ns = count()\n    for _ in ns:\n        return next(ns) == 5"),
+        [],
+    )
+    function.__globals__["count"] = lambda note=made.append: note(new := iter(range(100_000))) or new
+    assert not gk.check("is_adjacent", function)
+    assert len(made) > 160 and all(next(each, None) is not None for each in made)
+
+
 def test_a_verdict_names_the_arguments_and_shows_the_line_and_the_prints():
     verdict = gk.check("is_adjacent", cell("def f(a, b):\n    print('<i>', a)\n    return a[2]"))
     assert (verdict.line, verdict.printed) == (3, f"<i> {verdict.counterexample[0]}\n")
@@ -196,6 +207,8 @@ def test_growth_says_what_it_needs():
         gk.plot.growth(lambda words: 0)
     with pytest.raises(gk.GeokitError, match="ZeroDivisionError"):
         gk.plot.growth(lambda maze: 1 / 0)
+    with pytest.raises(gk.GeokitError, match=r"inputs\(10\) should make"):
+        gk.plot.growth(sum, inputs=len)
 
 
 def test_shared_randomness_changes_no_verdict_and_is_left_alone():

@@ -68,14 +68,19 @@ def judge_depth_first(maze: Maze, *given: Any) -> str | None:
 
 def varies(trials: list[Trial]) -> None:
     alike = [trial for trial in trials if trial.case[0].shape == REPEATED]
-    if len({tuple(passages(trial.result)) for trial in alike}) <= len(alike[0].case[0].cells):
-        alike[0].fault = Fault("same", "From one starting cell it always carves the same maze.")
+    made = len({tuple(passages(trial.result)) for trial in alike})
+    if made <= len(alike[0].case[0].cells):  # a random start alone would give as many
+        alike[0].fault = Fault("same", f"From {len(alike)} seeds it makes only {counted(made, 'maze')}.")
 
 
 def never_backs_up(trials: list[Trial]) -> bool:
-    """Each maze that it leaves unfinished is one corridor."""
-    exits = [len(t.result.neighbors(cell)) for t in failures(trials) for cell in t.result.cells]
-    return of_kind("pieces")(trials) and 0 < max(exits) <= 2
+    """Each maze that it leaves unfinished is one corridor, with no uncarved cell beside its end."""
+    for trial in failures(trials):
+        maze, (*_, (_, end)) = trial.result, trial.carved
+        is_corridor = all(len(maze.neighbors(cell)) <= 2 for cell in maze.cells)
+        if not is_corridor or not all(map(maze.neighbors, maze.adjacent(end))):
+            return False
+    return of_kind("pieces")(trials)
 
 
 def carves_from_stale_list(trial: Trial) -> bool:
@@ -141,7 +146,7 @@ def joins_walls_at_random(trials: list[Trial]) -> None:
     if failures(trials):
         return
     if max(map(patches_begun, trials)) < 4:
-        largest.fault = Fault("other", "It grows its passages out from one place.")
+        largest.fault = Fault("other", "Its passages do not begin as many separate patches.")
     elif always := set.intersection(*alike):
         largest.fault = Fault(
             "other", "In every maze of {}×{} it joins {} to {}.".format(*REPEATED, *min(always))

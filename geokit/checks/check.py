@@ -122,7 +122,9 @@ def exercise(
     `judge(answer, *arguments)`, which returns None to pass or a sentence to fail. `mistakes` maps a sentence
     to a wrong solution that earns it. `forbid` lists names, such as "sorted", "gk.solve" or "recursion".
     """
-    if instance_of(str, name, '"dead_ends"', "name") in BUILT_IN:
+    if not instance_of(str, name, '"dead_ends"', "name").strip():
+        raise GeokitError('name must not be empty. Give one such as "dead_ends".')
+    if name in BUILT_IN:
         raise GeokitError(f"{name!r} is a built-in exercise. Choose another name.")
     function_of("solution", solution, "solution(maze)")
     function_of("tidy", tidy, "sorted")
@@ -160,8 +162,11 @@ def exercise(
         forbid=_texts("forbid", forbid),
         wording=wording,
     )
-    for each in filter(is_ours, made.forbid):
-        function_called(each)
+    for each in made.forbid:
+        if not all(word.isidentifier() for word in each.split(".")):
+            raise GeokitError(f'forbid holds {each!r}, which is not a name, as "sorted" and "np.sort" are.')
+        if is_ours(each):
+            function_called(each)
     made = _fitted(made, inputs)
     for key, wrong in zip(wording, wrong_solutions.values(), strict=True):
         if not failures(_try_all(made, wrong, inputs)):
@@ -175,7 +180,7 @@ def exercise(
 
 
 def _texts(name: str, value: Any) -> list[str]:
-    texts = [value] if isinstance(value, str) else list_of(name, value, '["some text"]', 1000)
+    texts = [value] * bool(value) if isinstance(value, str) else list_of(name, value, '["some text"]', 1000)
     if not all(isinstance(text, str) for text in texts):
         raise WrongType(f"{name} must hold text, not {brief(value)}.")
     return texts

@@ -1,8 +1,8 @@
 """Whether two answers are the same, and if not, where they first differ."""
 
-from collections import Counter
 from collections.abc import Mapping
 from math import isclose, isnan
+from numbers import Rational, Real
 from typing import Any
 
 import numpy as np
@@ -25,7 +25,7 @@ def same(a: Any, b: Any) -> bool:
         return len(a) == len(b) and all(map(same, a, b))
     if isinstance(a, Mapping) and isinstance(b, Mapping):
         return a.keys() == b.keys() and all(same(a[key], b[key]) for key in a)
-    if isinstance(a, float | np.floating) and isinstance(b, float | np.floating):
+    if isinstance(a, Real) and isinstance(b, Real) and not all(isinstance(each, Rational) for each in (a, b)):
         return isclose(a, b, abs_tol=1e-12) or (isnan(a) and isnan(b))
     equal = a == b
     return isinstance(equal, bool | np.bool_) and bool(equal)
@@ -41,16 +41,20 @@ def difference(actual: Any, expected: Any) -> str:
         for key in (key for key in expected if key in actual and not same(actual[key], expected[key])):
             return f"For {short(key)} it gives {short(actual[key])}, not {short(expected[key])}."
     if type(actual) is type(expected) and isinstance(actual, set | list | dict):
-        yours, right = (Counter(sorted(map(short, each))) for each in (actual, expected))
-        for item in right - yours:
-            return f"Its answer leaves out {item}."
-        for item in yours - right:
-            return (
-                f"Its answer has {item} too often."
-                if item in right
-                else f"Its answer should not include {item}."
-            )
-        if isinstance(actual, list):
-            place = list(map(same, actual, expected)).index(False)
-            return f"Its answer first goes wrong at index {place}."
+        spare = sorted(actual, key=short)  # a set's own order may change from one process to the next
+        for item in sorted(expected, key=short):
+            place = next((place for place, other in enumerate(spare) if same(item, other)), None)
+            if place is None:
+                return (
+                    f"Its answer {'needs another' if _holds(actual, item) else 'leaves out'} {short(item)}."
+                )
+            del spare[place]
+        for item in spare:
+            too_often = _holds(expected, item)
+            return f"Its answer {'has an extra' if too_often else 'should not include'} {short(item)}."
+        return f"Its answer first goes wrong at index {list(map(same, actual, expected)).index(False)}."
     return f"It gives {short(actual)}, not {short(expected)}."
+
+
+def _holds(items: Any, item: Any) -> bool:
+    return any(same(item, other) for other in items)

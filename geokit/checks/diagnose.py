@@ -3,133 +3,34 @@
 import ast
 import copy
 import linecache
-from collections.abc import Callable
 from contextlib import suppress
-from operator import itemgetter
 from typing import Any
 
-import numpy as np
-
-from geokit.checks.compare import same
 from geokit.checks.mistakes import HINTS, SENTENCES
-from geokit.checks.model import Test, Trial, cell_list, failures, of_kind
+from geokit.checks.model import Test, Trial, failures
 from geokit.checks.paths import HalfAndHalf
 from geokit.checks.repair import find_repair
 from geokit.checks.shrink import size_of, smaller
 from geokit.checks.source import has_changed, restore
-from geokit.checks.trials import attempt, fault_in, right_answer
+from geokit.checks.symptoms import ERRORS, GENERAL, PLAIN, SYMPTOMS, error_name, gives_one_answer
+from geokit.checks.trials import attempt, right_answer
 from geokit.checks.verdict import NOTHING, Verdict
 
 MOST_SHRINKS, SHRINKING_STEPS = 400, 600_000
 BEST_FAIL = 0.9  # the most that a wrong answer scores
-
-
-def mended_by(mend: Callable[[Any], Any]) -> Test:
-    """Would this change to every answer make them all right?"""
-    return lambda trials: (
-        not any(
-            trial.error or fault_in(Trial(trial.exercise, trial.case, mend(trial.result))) for trial in trials
-        )
-    )
-
-
-def is_scaled(trials: list[Trial]) -> bool:
-    """Every number that it gives is the right one times some one factor."""
-    yours = np.array([trial.answer for trial in trials], float).ravel()
-    right = np.array([right_answer(trial.exercise, trial.case) for trial in trials], float).ravel()
-    factor = yours @ right / (right @ right or 1) if np.isfinite(yours).all() else 0
-    return bool(
-        factor not in (0, 1) and len(set(right)) > 2 and np.allclose(yours, factor * right, atol=1e-5)
-    )
-
-
-def assumes_a_square(trials: list[Trial]) -> bool:
-    def is_square(trial: Trial) -> bool:
-        rows, cols = np.shape(trial.case[0])  # which for a board or a maze is its own `shape`
-        return rows == cols
-
-    return (
-        sum(map(is_square, trials)) > 3
-        and not any(map(is_square, failures(trials)))
-        and len(failures(trials)) > len(trials) / 8
-    )
-
-
-def is_too_slow(trials: list[Trial]) -> bool:
-    """It is right on all the smaller inputs, and its only fault is that it does not finish the larger."""
-    least = min(size_of(trial.case) for trial in failures(trials))
-    return (
-        of_kind("endless")(trials) and sum(size_of(trial.case) < least for trial in trials) > len(trials) / 2
-    )
-
-
-def gives_one_answer(trials: list[Trial]) -> bool:
-    with suppress(Exception):
-        return len(trials) > 4 and all(
-            not trial.error and same(trial.result, trials[0].result) for trial in trials
-        )
-    return False
-
-
-def gives_input_back(trials: list[Trial]) -> bool:
-    return all(not t.error and same(t.answer, t.exercise.tidy(t.case[0])) for t in trials)
-
-
-def gives_nothing(trials: list[Trial]) -> bool:
-    return all(trial.result is None and not trial.error for trial in trials)
-
-
-# Any exercise can show these. The first are tried before its own mistakes, and the others after.
-PLAIN: dict[str, Test] = {
-    "unknown_name": of_kind("NameError"),
-    "prints_answer": lambda trials: gives_nothing(trials) and any(trial.printed for trial in trials),
-    "no_return": gives_nothing,
-    "not_in_place": lambda trials: (
-        bool(trials[0].exercise.in_place)
-        and not any(t.error or fault_in(Trial(t.exercise, t.case, t.returned)) for t in trials)
-    ),
+# After these names it is worth looking for an edit. If one is found, it gives a better name to the first lot.
+RENAMED = {None, *SYMPTOMS, *ERRORS, "no_return", "out_of_order", "goes_in_circles", "broken_path"}
+VAGUE = RENAMED | {"no_route", "never_carves", "cycles", "cells_left_out", "not_depth_first", "not_shortest"}
+VAGUE |= {"assumes_square", "wrong_scale", "tiles_lost", "order_changed", "edge_missed", "too_far"}
+VAGUE |= {
+    "last_run_missed",
+    "three_of_five",
+    "one_cell_fall",
+    "false_cycle",
+    "cycle_missed",
+    "not_fewest_steps",
 }
-GENERAL: dict[str, Test] = {
-    "wrong_form": of_kind("form"),
-    "backwards": mended_by(lambda result: result and result[::-1]),
-    "row_col_swapped": mended_by(lambda result: [cell[::-1] for cell in cell_list(result)]),
-    "opposite": mended_by(lambda result: {True: False, False: True}[result]),
-    "one_too_many": lambda trials: any(
-        mended_by(itemgetter(part))(trials) for part in (slice(1, None), slice(-1))
-    ),
-    "wrong_scale": is_scaled,
-    "input_unchanged": gives_input_back,
-    "same_answer": gives_one_answer,
-    "assumes_square": assumes_a_square,
-    "too_slow": is_too_slow,
-    "endless_recursion": of_kind("RecursionError"),
-}
-# These say what happens, but not why, so it is worth looking for an edit. One that is found renames a symptom.
-SYMPTOMS = {
-    None,
-    "no_return",
-    "wrong_form",
-    "same_answer",
-    "input_unchanged",
-    "endless_recursion",
-    "out_of_order",
-}
-VAGUE = {
-    *SYMPTOMS,
-    "no_route",
-    "cycles",
-    "cells_left_out",
-    "never_carves",
-    "assumes_square",
-    "tiles_lost",
-    "edge_missed",
-    "too_far",
-    "some_sides_only",
-    "order_changed",
-    "not_shortest",
-    "not_depth_first",
-    "wrong_scale",
-}
+ENOUGH = {"no_return", "prints_answer", "not_in_place", "too_slow", "never_ends", "returns_parents"}
 WORTHLESS = {"forbidden", "no_return", "prints_answer", "input_unchanged", "never_carves"}
 
 
@@ -143,7 +44,9 @@ def diagnose(
     if mistake in VAGUE and (repair := find_repair(function, trials, trial)):
         filename, edit = repair
         role, line = "Look at", edit.node.lineno
-        if mistake in SYMPTOMS and (mistake, edit.mistake) != ("no_return", "result_dropped"):
+        if mistake in RENAMED and not (
+            mistake == "no_return" and edit.mistake in ("result_dropped", "no_last_return")
+        ):
             mistake, words, hints = edit.mistake, told(None, trial), []
         where = f"line {line}" + " and one more like it" * (edit.way == "twice")
         words.append(f"A small change to {where} makes it pass. {SENTENCES[edit.mistake]}")
@@ -167,7 +70,7 @@ def diagnose(
 
 
 def named(function: Any, trials: list[Trial], stores: list[tuple[Any, Any]]) -> tuple[str | None, Trial]:
-    """The mistake that accounts for every failure, if one does, and the failure to show."""
+    """The mistake that accounts for every failure, or else for an error, and the failure to show."""
     wrong = failures(trials)
     if name := {"forbidden": "forbidden", "input": "asks_for_input"}.get(trials[-1].kind):
         return name, trials[-1]
@@ -175,6 +78,9 @@ def named(function: Any, trials: list[Trial], stores: list[tuple[Any, Any]]) -> 
         return "state_kept", min(wrong, key=lambda trial: size_of(trial.case))
     tests = (PLAIN, trials[0].exercise.mistakes, GENERAL)
     name = next(filter(None, (first_that_explains(each, trials) for each in tests)), None)
+    if not name and (name := next(filter(None, map(error_name, wrong)), None)):
+        wrong = [trial for trial in wrong if error_name(trial) == name]
+    name = name or first_that_explains(SYMPTOMS, trials)
     return name, wrong[0] if name == "too_slow" else shrunk(function, wrong)
 
 
@@ -184,7 +90,7 @@ def told(mistake: str | None, trial: Trial) -> list[str]:
         words = [str(trial.fault)]
     elif own := trial.exercise.wording.get(mistake):
         words = [own] if trial.kind == "differs" else [own, str(trial.fault)]
-    elif mistake in ("no_return", "prints_answer", "not_in_place", "too_slow", "returns_parents"):
+    elif mistake in ENOUGH:
         words = [SENTENCES[mistake]]
     else:
         words = [SENTENCES[mistake], str(trial.fault)]
@@ -244,7 +150,7 @@ def shrunk(function: Any, wrong: list[Trial]) -> Trial:
         if exercise.admits(*case):
             lesser = attempt(exercise, function, case, 0.03)
             tries, steps = tries - 1, steps - lesser.steps
-            if lesser.kind == trial.kind:
+            if (lesser.kind, error_name(lesser)) == (trial.kind, error_name(trial)):
                 trial, cases = lesser, smaller(case)
     if trial.kind == "endless" and trial is not wrong[0]:
         trial = retry(function, trial)

@@ -1,4 +1,7 @@
-"""Small edits to a function's syntax tree, each of which would undo one sort of slip."""
+"""Small edits to a function's syntax tree, each of which would undo one sort of slip.
+
+The edited code is run, and a guard cannot stop a single step. So no edit may read an iterator to its end.
+"""
 
 import ast
 import copy
@@ -38,7 +41,7 @@ class Edit(NamedTuple):
 
 def edits_of(tree: ast.AST, sorts: Sorts) -> list[Edit]:
     nodes = list(ast.walk(tree))
-    makers = in_blocks, deletions, in_statements, in_tests, in_numbers, in_calls
+    makers = in_blocks, deletions, in_statements, in_tests, in_numbers, in_calls, in_notation
     singles = [edit for make in makers for node in nodes for edit in make(node)]
     singles += [
         edit for node in nodes for make_with in (endings, in_names) for edit in make_with(node, sorts)
@@ -110,11 +113,38 @@ def in_statements(node: Any) -> Iterator[Edit]:
                     yield swap("overwrites", node, ast.AugAssign(target, op, value))
             if getattr(getattr(value, "func", None), "attr", "") in ("append", "add", "extend", "update"):
                 yield swap("method_gives_none", node, ast.Expr(value))
+        case ast.For(_, ast.Name() as items):  # not list(items), which for an iterator may have no end
+            snapshot = ast.Call(ast.Attribute(but(items), "copy", ast.Load()), [], [])
+            yield Edit("changed_while_looping", node, {id(items): snapshot})
         case ast.Expr(ast.Call() as value):
+            yield swap("result_dropped", node, ast.Return(value))
             for name in dict.fromkeys(each.id for each in ast.walk(value) if isinstance(each, ast.Name)):
                 yield swap("result_dropped", node, ast.Assign([ast.Name(name, ast.Store())], value))
-        case ast.FunctionDef(body=[*_, ast.Expr(value) as last]):
-            yield swap("result_dropped", last, ast.Return(value))
+
+
+def in_notation(node: Any) -> Iterator[Edit]:
+    """Python that does not mean what it seems to."""
+    match node:
+        case ast.BinOp(ast.List([row]), ast.Mult(), count) if not isinstance(row, ast.Constant):
+            each = ast.comprehension(ast.Name("_", ast.Store()), call("range", count), [], 0)
+            yield swap("shared_rows", node, ast.ListComp(row, [each]))
+        case ast.Dict([]):
+            yield swap("dict_for_set", node, call("set"))
+        case ast.BinOp(left, ast.Add() | ast.Sub() as op, ast.BinOp() as right):
+            yield swap("brackets", node, bracketed(left, op, right), "brackets")
+        case ast.Call(ast.Name("zip"), [ast.Name() as only]):
+            yield Edit("no_star", node, {id(only): ast.Starred(but(only), ast.Load())})
+        case ast.Call(ast.Name("set" | "list" | "deque"), [ast.Name() as only]):
+            yield Edit("brackets", node, {id(only): ast.List([but(only)], ast.Load())})
+        case ast.Call(ast.Attribute(attr="append" | "add"), [_, _, *_] as several):
+            yield swap("brackets", node, but(node, args=[ast.Tuple(several, ast.Load())]), "tuple")
+
+
+def bracketed(left: Any, op: ast.operator, right: Any) -> Any:
+    """`a - b * c / d` as `(a - b) * c / d`."""
+    if isinstance(right, ast.BinOp):
+        return but(right, left=bracketed(left, op, right.left))
+    return ast.BinOp(left, op, right)
 
 
 def in_tests(node: Any) -> Iterator[Edit]:
@@ -206,8 +236,8 @@ def in_names(node: Any, sorts: Sorts) -> Iterator[Edit]:
 
 def endings(node: Any, sorts: Sorts) -> Iterator[Edit]:
     if isinstance(node, ast.FunctionDef) and not isinstance(last := node.body[-1], ast.Return):
-        for name in sorts:
-            yield Edit("no_last_return", node, {id(last): [last, ast.Return(ast.Name(name, ast.Load()))]})
+        for value in [ast.Constant(False), *(ast.Name(name, ast.Load()) for name in sorts)]:
+            yield Edit("no_last_return", node, {id(last): [last, ast.Return(value)]})
 
 
 def look_ups(nodes: list[Any], sorts: Sorts) -> Iterator[Edit]:

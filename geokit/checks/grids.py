@@ -64,7 +64,8 @@ def wrong_just_when(test: Callable[[int, int], bool]) -> Test:
 
     def explains(trials: list[Trial]) -> bool:
         gaps = {(abs(a[0] - b[0]), abs(a[1] - b[1])) for a, b in (trial.case for trial in failures(trials))}
-        return any(test(*gap) for gap in gaps) and all(test(*gap) or gap == (0, 0) for gap in gaps)
+        fits = any(test(*gap) for gap in gaps) and all(test(*gap) or gap == (0, 0) for gap in gaps)
+        return fits and of_kind("differs")(trials)
 
     return explains
 
@@ -91,8 +92,8 @@ def point_cases() -> Iterator[Case]:
         yield (round(x + dx * tile[0], 3), round(y + dy * tile[1], 3)), *tile
 
 
-def rounded(values: Any) -> list[float]:
-    return [round(float(value), 6) for value in values]
+def rounded(values: Any) -> tuple[float, ...]:
+    return tuple(round(float(value), 6) + 0 for value in values)  # adding 0 makes -0.0 into 0.0
 
 
 def order_cases() -> Iterator[Case]:

@@ -162,6 +162,9 @@ PATH_MISTAKES = {
         lambda path, start, goal: [*path, goal],
         lambda path, start, goal: [start, *path, goal],
     ),
+    "broken_path": lambda trials: (
+        "jump" in {t.kind for t in trials} and of_kind("jump", "wall", "ends", "long")(trials)
+    ),
     "no_route": fails_with_no_route,
 }
 COST_MISTAKES = {

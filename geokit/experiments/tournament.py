@@ -77,6 +77,8 @@ def tournament(
     """
     games, moves = whole_number("games", games, 1, MOST), whole_number("moves", moves, 1, MOST)
     seconds, players = number_between("seconds", seconds, 0.01, 3600), _by_name(bots)
+    if rows is not None:  # Match3 would take a board here
+        whole_number("rows", rows, 1)
     result = Tournament(choose_seed(seed), {name: [] for name in players})
     for number in progress(range(games), "Games"):
         for name, bot in players.items():

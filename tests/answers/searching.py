@@ -185,6 +185,12 @@ def asks_twice(maze, start, goal):
     return styles.trail(goal, back) if goal in back else None
 
 
+@wrong("bfs", "broken_path")
+def cells_visited(maze, start, goal):
+    visited = list(search.distances(maze, start))
+    return visited[: visited.index(goal) + 1] if goal in visited else None
+
+
 @wrong("bfs", "too_slow")
 def forgetful(maze, start, goal):
     frontier, seen = deque([[start]]), deque([start], maxlen=20)
