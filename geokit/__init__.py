@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 from geokit.base.errors import GeokitError, IllegalMove
 from geokit.display import edit, play, teach_ipython
+from geokit.edge import bots
 from geokit.edge.boards import cascade, fall, find_matches, legal_moves
 from geokit.edge.generate import generate
 from geokit.edge.solve import Route, distances, flood_fill, solve
@@ -16,7 +17,6 @@ from geokit.experiments.metrics import metrics
 from geokit.files.settings import configure, current
 from geokit.games.match3 import Match3
 from geokit.games.maze import MazeGame
-from geokit.match3 import bots
 from geokit.match3.board import Board
 from geokit.match3.cascade import Cascade
 from geokit.maze.grid import Maze

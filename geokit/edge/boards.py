@@ -21,6 +21,7 @@ def on_any_board(rule: Callable[[Board], T]) -> Callable[[Board], T]:
     def checked(board: Board) -> T:
         return rule(as_board(board))
 
+    checked.__module__ = __name__  # where pickle will look for it
     return checked
 
 

@@ -9,7 +9,7 @@ from geokit.base.inputs import Cell, whole_number
 from geokit.edge.boards import rules_with
 from geokit.match3 import bots
 from geokit.match3.board import Board, as_board
-from geokit.match3.bots import BOTS, Bot
+from geokit.match3.bots import Bot
 from geokit.match3.cascade import USUAL, Rules
 from geokit.match3.matching import Move
 
@@ -21,7 +21,8 @@ MAX_SAMPLES = 100_000
 def _standing_for(bot: Callable[..., Move], checked: Callable[..., Move]) -> Callable[..., Move]:
     """`help` shows the checked function's arguments, and `watch` runs the plain one."""
     vars(checked)["__signature__"] = signature(checked)
-    return wraps(bot)(checked)
+    wraps(bot)(checked).__module__ = __name__  # where pickle will look for it
+    return checked
 
 
 def _checked(bot: Callable[..., Move]) -> Callable[..., Move]:
@@ -38,13 +39,14 @@ def _monte_carlo(board: Board, samples: int = 12, *, find_matches: Any = None, f
 
 random, greedy, lookahead = _checked(bots.random), _checked(bots.greedy), _checked(bots.lookahead)
 monte_carlo = _standing_for(bots.monte_carlo, _monte_carlo)
+BOTS: dict[str, Bot] = {bot.__name__: bot for bot in (random, greedy, lookahead, monte_carlo)}
 
 
 def following(bot: Bot, rules: Rules) -> Bot:
     """A built-in bot as it plays under a game's rules. Any other bot is left as it is."""
-    plain: Callable[..., Move] = unwrap(bot)
-    if rules == USUAL or plain not in BOTS.values():
+    if rules == USUAL or bot not in BOTS.values():
         return bot
+    plain: Callable[..., Move] = unwrap(bot)
     return wraps(plain)(lambda board: plain(board, rules=_for_gaps(rules)))
 
 

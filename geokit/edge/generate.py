@@ -3,7 +3,7 @@
 import copy
 import gc
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from inspect import signature
 from numbers import Real
 from typing import Any
@@ -86,9 +86,10 @@ def generate(
 def check_call(argument: str, function: Callable[..., Any], verb: str, *names: str, **options: Any) -> None:
     """Refuse a function that cannot be called as `verb(*names, **options)`."""
     try:
-        with suppress(ValueError):  # some built-in functions do not tell their parameters
-            signature(function).bind(*names, **options)
-    except TypeError as error:
+        signature(function).bind(*names, **options)
+    except (TypeError, ValueError) as error:
+        if isinstance(error, ValueError) and getattr(function, "__module__", None) != "builtins":
+            return  # a compiled function may not tell its parameters
         call = f"{verb}({', '.join([*names, *options])})"
         raise WrongType(f"{argument} must be like {call}, but {name_of(function)} is not: {error}.") from None
 

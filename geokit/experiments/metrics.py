@@ -86,4 +86,4 @@ def _reach_by_either(a: Steps, b: Steps) -> Steps:
     by_a = np.maximum.accumulate(np.r_[-inf, a[order]])  # of those before a place in that order
     by_b = np.maximum.accumulate(np.r_[-inf, b[order][::-1]])[::-1]  # and of those from it on
     split = np.searchsorted((a - b)[order], b - a)  # the way by `a` is the shorter to those before this
-    return np.maximum(a + by_a[split], b + by_b[split]).astype(int)  # type: ignore[no-any-return]
+    return np.maximum(a + by_a[split], b + by_b[split]).astype(int)

@@ -11,9 +11,10 @@ from geokit.base.guard import guarded, name_of
 from geokit.base.inputs import brief, number_between, one_of, whole_number
 from geokit.base.progress import progress
 from geokit.base.seeds import MAX_SEED, choose_seed
+from geokit.edge.bots import BOTS
 from geokit.games.match3 import Match3
 from geokit.match3.board import Board
-from geokit.match3.bots import BOTS, Bot
+from geokit.match3.bots import Bot
 from geokit.match3.matching import Move
 
 THINKING_SECONDS = 2.0

@@ -9,9 +9,7 @@ from geokit.base.limits import MAX_MAZE_SIDE
 from geokit.files.sight import guesses_at, has_posts, maze_of, maze_seen
 from geokit.maze.grid import Maze
 from geokit.maze.walls import floor_of
-from geokit.readers.colours import (
-    codes_of,
-)
+from geokit.readers.colours import codes_of
 from geokit.readers.lattice import Flags
 
 LARGE = 500  # past this many tiles a side, a tile is written as one pixel

@@ -67,7 +67,8 @@ def _guesses(codes: Codes, region: Region) -> Iterator[Guess]:
         return
     is_cropped = codes[region].shape != codes.shape
     for pair in main, (main[1], main[0]):
-        tones, marks = (table[codes[region]] for table in colours.palette(*pair))
+        tone_of, is_mark = colours.palette(*pair)
+        tones, marks = tone_of[codes[region]], is_mark[codes[region]]
         reading = read_lines(tones, marks, is_cropped)
         # A few doubts are flaws in a thin-walled maze. Tiny tiles would fit those too, and hide them.
         if not reading or len(reading.doubts) > reading.floor.size // 6:
@@ -128,14 +129,14 @@ def _likeliest(guesses: list[Guess]) -> Guess:
 def _is_ringed(maze: Maze) -> bool:
     """An outer wall with two doors, if it were taken for floor, would be such a corridor."""
     inner = maze.to_array()[1:-1, 1:-1] == 0
-    return min(inner.shape) > 3 and np.count_nonzero(inner) - np.count_nonzero(inner[1:-1, 1:-1]) <= 2
+    return min(inner.shape) > 3 and int(inner.sum() - inner[1:-1, 1:-1].sum()) <= 2
 
 
 def has_posts(reading: Reading) -> bool:
     """Is it a maze of cells and walls, though these may be drawn as tiles?"""
     floor = reading.floor
     if reading.gaps:
-        return min(floor.shape) > 1
+        return len(floor) > 1 and len(floor.T) > 1
     return min(floor.shape) > 3 and bool(floor[1::2, 1::2].all() and floor[::2, ::2].mean() < 0.1)
 
 

@@ -67,7 +67,7 @@ class Setup(NamedTuple):
             self.seed,
             self.algorithm if callable(self.algorithm) else one_of("algorithm", self.algorithm, GENERATORS),
             enemies,
-            whole_number("level", self.first_level, 1),
+            whole_number("level", self.first_level, 1, 10**9),
             whole_number("The first level's side", self.first_side, 1),
         )
 

@@ -22,7 +22,8 @@ ALIKE = 40  # colours this near may differ only by a JPEG's noise
 def codes_of(pixels: NDArray[np.uint8]) -> Codes:
     codes = np.zeros(pixels.shape[:2], np.uint16)
     for channel in range(3):
-        codes = codes << 5 | pixels[..., channel] >> 3
+        codes <<= 5
+        codes |= pixels[..., channel] >> 3
     return codes
 
 

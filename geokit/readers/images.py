@@ -26,7 +26,7 @@ def on_white(source: Any) -> Image.Image:
             image = Image.fromarray((np.asarray(image) >> 8).astype(np.uint8))
         if image.mode[-1] == "A" or "transparency" in image.info:
             image = Image.alpha_composite(Image.new("RGBA", image.size, "white"), image.convert("RGBA"))
-        return image.convert("RGB")  # type: ignore[no-any-return]
+        return image.convert("RGB")
     except (Image.DecompressionBombError, Image.DecompressionBombWarning):
         raise GeokitError(
             f"This picture is past the limit of {MAX_PIXELS:,} pixels. Scale it down."

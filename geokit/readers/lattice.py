@@ -33,7 +33,7 @@ class Axis(NamedTuple):
         middles, room = (self.lines[1:] + self.lines[:-1]) / 2, (np.diff(self.lines) - self.width) / 2
         reach = np.maximum(room - (1 if self.width else 1.7) - 0.08 * self.pitch, 0)
         starts, stops = np.floor(middles - reach), np.floor(middles + reach) + 1
-        return np.r_[0, np.c_[starts, stops].ravel()].clip(0, size - 1).astype(int)
+        return np.append(0, np.column_stack([starts, stops])).clip(0, size - 1).astype(int)
 
 
 class Reading(NamedTuple):
@@ -105,7 +105,7 @@ def _edges(wall: Flags) -> Numbers:
     """How often wall meets floor at each x. The two sides count as well."""
     starts, lengths = runs(wall)
     weights = np.bincount(np.r_[starts, starts + lengths])
-    return np.r_[1, np.pad(weights, (0, wall.shape[1]))[1 : wall.shape[1]], 1]
+    return np.concatenate([[1], np.pad(weights, (0, wall.shape[1]))[1 : wall.shape[1]], [1]])
 
 
 def _share_on_grid(weights: Numbers, count: int) -> float:
@@ -176,7 +176,7 @@ def _compare(
     def mean(flags: Flags, cuts: Numbers) -> Numbers:
         """Over each cell's rows."""
         sums = np.add.reduceat(flags, cuts, dtype=np.float32)[1::2]
-        return sums / np.diff(cuts)[1::2, None].clip(1).astype(np.float32)  # type: ignore[no-any-return]
+        return sums / np.diff(cuts)[1::2, None].clip(1).astype(np.float32)
 
     def in_cells(flags: Flags) -> Numbers:
         return mean(mean(flags, ys).T, xs).T

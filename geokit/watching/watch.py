@@ -57,7 +57,7 @@ def watch(
     usual = min(
         max(job.cells * (OUR_STEPS_PER_CELL if is_ours else STEPS_PER_CELL), USUAL_STEPS), MOST_USUAL_STEPS
     )
-    budget = usual if max_steps is None else whole_number("max_steps", max_steps, 1)
+    budget = usual if max_steps is None else whole_number("max_steps", max_steps, 1, 10**12)
     setting = Setting(
         name_of(job.function), job.seed, _styles(show), not isinstance(show, Mapping | None), on
     )

@@ -7,11 +7,11 @@ import ipywidgets as ui
 
 from geokit.base.guard import name_of
 from geokit.base.limits import MAX_BOARD_SIDE, MAX_KINDS, MIN_KINDS
-from geokit.edge.bots import following
+from geokit.edge.bots import BOTS, following
 from geokit.games.ladder import ENDLESS, LEVELS, level_of, options_for
 from geokit.games.match3 import MIN_SIDE, rules_of
 from geokit.games.puzzle import Puzzle
-from geokit.match3.bots import BOTS, Bot
+from geokit.match3.bots import Bot
 from geokit.watching.watch import watch
 from geokit.widgets.controls import light, set_quietly, show, styled, toolbar, unfold
 from geokit.widgets.player import Player
