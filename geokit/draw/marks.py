@@ -154,13 +154,14 @@ class Marks:
     def _add_queue(self, cells: Cells, paint: str) -> None:
         """Shaded, and numbered in order. A cell that is queued twice shows its first place."""
         view, unit = self.view, self.unit
+        inside = np.ravel(((cells >= 0) & (cells < view.shape)).all(axis=1))  # others only take up a number
         if unit < SMALLEST_LABEL:
-            self.labels.append(view.faces(cells, paint))
+            self.labels.append(view.faces(cells[inside], paint))
             return
-        self.shading.append(view.faces(np.unique(cells, axis=0), paint, 0.55))
+        self.shading.append(view.faces(np.unique(cells[inside], axis=0), paint, 0.55))
         middles, corners = {}, {}
         for place, (row, col) in enumerate(cells[:MOST_NUMBERED].tolist(), 1):
-            if (row, col) in middles or (row, col) in corners:
+            if (row, col) in middles or (row, col) in corners or not inside[place - 1]:
                 continue
             if not self.is_labelled and (row, col) not in self._middles:
                 middles[row, col] = str(place)

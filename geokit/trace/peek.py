@@ -26,6 +26,11 @@ ARITHMETIC: dict[type, Callable[..., Any]] = {
     ast.FloorDiv: operator.floordiv,
     ast.Mod: operator.mod,
     ast.USub: operator.neg,
+    ast.BitAnd: operator.and_,
+    ast.BitOr: operator.or_,
+    ast.BitXor: operator.xor,
+    ast.RShift: operator.rshift,
+    ast.LShift: lambda number, places: number << places if places < 64 else _refuse({}, {}),
 }
 GONE: Any = object()  # a name or an attribute that has no value
 

@@ -84,13 +84,14 @@ class Source:
 
     @cached_property
     def subscripts(self) -> dict[int, Subscript]:
-        """By the offset of the instruction that does the last lookup of a chain such as `grid[r][c]`."""
-        every = [each for node in self.nodes for each in ast.walk(node) if isinstance(each, ast.Subscript)]
+        """By the offset of the instruction that does the last lookup of `grid[r][c]`, or of `grid.get(cell)`."""
+        every = [new for node in self.nodes for each in ast.walk(node) if (new := _as_subscript(each))]
         inner = {each.value for each in every}
         outer = {(n.lineno, n.end_lineno, n.col_offset, n.end_col_offset): n for n in every if n not in inner}
         found: dict[int, Subscript] = {}
         for op in get_instructions(self.code):
-            if op.opname.startswith(("BINARY_", "STORE_S")) and (owner := outer.get(op.positions)):  # type: ignore[arg-type]
+            is_lookup = op.opname == "CALL" or op.opname.startswith(("BINARY_", "STORE_S"))
+            if is_lookup and (owner := outer.get(op.positions)):  # type: ignore[arg-type]
                 keys: list[ast.expr] = []
                 while isinstance(owner, ast.Subscript):
                     keys.insert(0, owner.slice)
@@ -149,6 +150,13 @@ class Source:
                 self.tests[start] = node.test, node.body[0].lineno
             if isinstance(node, ast.While | ast.For):
                 self.loops.append(range(start, (node.end_lineno or start) + 1))
+
+
+def _as_subscript(node: ast.AST) -> ast.Subscript | None:
+    match node:
+        case ast.Call(ast.Attribute(owner, "get"), [key, *_]):
+            return ast.copy_location(ast.Subscript(owner, key, ast.Load()), node)
+    return node if isinstance(node, ast.Subscript) else None
 
 
 def _first_line(node: ast.stmt | ast.expr) -> int:
