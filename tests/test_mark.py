@@ -6,11 +6,13 @@ import signal
 import subprocess
 import sys
 import time
+from contextlib import suppress
 
 import nbformat
 import psutil
 import pytest
 
+import geokit as gk
 from geokit.cli.main import main
 from geokit.cli.marksheet import Mark, Paper, as_csv, as_page
 from tests.lesson_code import ROOT
@@ -54,6 +56,13 @@ CLASS = {  # the cells, and the exercises that they should pass
         ["import itertools\ndef is_adjacent(a, b): return sum(itertools.count())", TRANSPOSE],
         "transpose",
     ),
+    "tries again": (
+        ["def spin():\n    while True: pass", *["print(spin())"] * 7, TRANSPOSE],
+        "transpose",
+    ),
+    "tinkers": ([RIGHT, "gk.check('is_adjacent', is_adjacent)", "abs = 3", DIAGONAL], "is_adjacent"),
+    "typo": ([RIGHT.replace("==", "=") + "\n\n" + TRANSPOSE + "\nit works!"], "transpose"),
+    "star": (["from numpy import *", "print(f'{gk.check(\"fall\", None).score:.0%}')"], ""),
     "hungry": (
         ["heap = b'x' * 500_000_000; import time; time.sleep(1)", "import os\nos._exit(0)", RIGHT],
         "is_adjacent",
@@ -83,10 +92,11 @@ def test_a_class_in_which_everything_goes_wrong(tmp_path):
     write_notebook(tmp_path / "class/.ipynb_checkpoints/007-checkpoint.ipynb", [RIGHT])
     (tmp_path / "class/Zoë/mine.py").write_text(TRANSPOSE)
     (tmp_path / "class/cut short.ipynb").write_text('{"cells": [')
+    (tmp_path / "class/late.zip").touch()
     (tmp_path / "exercises.py").write_text(TEACHER)
     flags = ["--csv", "out.csv", "--exercises", "exercises.py", "--seconds", "3", "--memory", "400"]
     said = subprocess.run(command("class", *flags), capture_output=True, text=True, check=True).stdout
-    assert "no sandbox" in said and "[11/11]" in said
+    assert "no sandbox" in said and "[15/15]" in said and "for want of a notebook: late.zip\n" in said
 
     marks = read_marks(tmp_path / "out.csv")
     assert list(marks["007.ipynb"]) == ["is_adjacent", "transpose", "fall", "double"]
@@ -97,13 +107,14 @@ def test_a_class_in_which_everything_goes_wrong(tmp_path):
     assert (tmp_path / "class/Zoë/mine.py").read_text() == TRANSPOSE
 
     page = (tmp_path / "out.html").read_text("utf-8")
-    assert "<b>2</b> <code>diagonal</code>" in page
+    assert "<b>2</b> <code>diagonal</code>" in page and "<b>1</b> <code>syntax_error</code>" in page
+    assert "Mock" not in page
     for note in "Cell 2, line 3 took over 3 s", "over 400 MB", "ended Python", "cannot be read", "EOFError":
         assert note in page
 
 
 @pytest.mark.slow
-def test_a_solution_gets_full_marks_and_an_untouched_lesson_none(tmp_path):
+def test_a_solution_gets_full_marks_and_an_untouched_lesson_none(tmp_path, capsys):
     for name, folder in ("done", "notebooks/solutions"), ("blank", "notebooks"):
         (tmp_path / f"{name}.ipynb").write_bytes((ROOT / folder / "09_dijkstra_and_astar.ipynb").read_bytes())
     assert main(["mark", "."]) == 0
@@ -111,6 +122,18 @@ def test_a_solution_gets_full_marks_and_an_untouched_lesson_none(tmp_path):
         f"{name}.ipynb": dict.fromkeys(["dijkstra", "astar", "fool_greedy"], mark)
         for name, mark in (("done", "1"), ("blank", "0"))
     }
+    assert "no fool_greedy.kept.json beside the notebook: blank.ipynb\n" in capsys.readouterr().out
+
+
+@pytest.mark.slow
+def test_a_painting_is_marked_from_its_kept_file_and_a_shared_one_is_pointed_out(tmp_path, capsys):
+    cells = ["editor = gk.edit(gk.Maze.from_text('S...G'), keep='fool_nearest')"]
+    for name in "a", "b", "own/c":
+        write_notebook(path := tmp_path / f"{name}.ipynb", [*cells, "gk.check('fool_nearest', editor.maze)"])
+        gk.save(gk.Maze.from_text("G.SG......G"), path.with_name("fool_nearest.kept.json"))
+    assert main(["mark", "."]) == 0
+    assert read_marks(tmp_path / "marks.csv")["own/c.ipynb"] == {"fool_nearest": "1"}
+    assert "whose it is: a.ipynb, b.ipynb\n" in capsys.readouterr().out
 
 
 @pytest.mark.slow
@@ -142,6 +165,13 @@ def test_a_pause_costs_no_marks_and_ctrl_c_leaves_no_process(tmp_path):
         endless = sitting()
         marker.send_signal(signal.SIGINT)
     assert not endless.is_running()
+
+    started.unlink()
+    with subprocess.Popen(command(".")) as marker:
+        orphan = sitting()
+        marker.kill()
+    with suppress(psutil.NoSuchProcess):
+        assert any(orphan.status() == psutil.STATUS_ZOMBIE or time.sleep(0.05) for _ in range(600))
 
 
 @pytest.mark.parametrize(

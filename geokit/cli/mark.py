@@ -6,11 +6,13 @@ import shutil
 import subprocess
 import sys
 import time
+from collections import Counter
 from collections.abc import Generator, Iterator, Sequence
 from contextlib import suppress
 from math import inf
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from textwrap import shorten
 from typing import Any, BinaryIO, NamedTuple
 
 import psutil
@@ -18,7 +20,8 @@ import psutil
 from geokit.base.errors import GeokitError
 from geokit.base.inputs import number_between, one_of, whole_number
 from geokit.checks.check import BUILT_IN, EXERCISES
-from geokit.cli.marksheet import Mark, Paper, as_csv, as_page
+from geokit.checks.model import Challenge
+from geokit.cli.marksheet import Doubt, Mark, Paper, as_csv, as_page
 from geokit.cli.sitting import CHECK_STEP, load_exercises
 from geokit.files.formats import write_atomically
 
@@ -58,9 +61,36 @@ def mark_folder(
         print(f"[{count}/{len(papers)}] {_printable(paper.summary())}", flush=True)
     held = {name for paper in papers for name in paper.marks}
     columns = [*dict.fromkeys(only)] or [name for name in EXERCISES if name in held or name not in BUILT_IN]
+    page = csv.with_suffix(".html")
+    doubts = [*_unmarked(folder, papers, [csv, page, exercises]), *_paintings(folder, papers, columns)]
     write_atomically(csv, as_csv(papers, columns))
-    write_atomically(page := csv.with_suffix(".html"), as_page(papers, columns))
+    write_atomically(page, as_page(papers, columns, doubts))
+    for sentence, names in doubts:
+        print(_printable(f"{len(names)} {sentence}: {shorten(', '.join(names), 300)}"))
     print(f"Wrote {csv}, and the class's mistakes in {page}.")
+
+
+def _unmarked(folder: Path, papers: list[Paper], ours: list[Path | None]) -> Iterator[Doubt]:
+    """A student who hands in a zip or a PDF has no row, and is easily overlooked."""
+    known = {(folder / paper.name.partition("/")[0]).resolve() for paper in papers}
+    known |= {path.resolve() for path in [*ours, *folder.glob("*.kept.json")] if path}
+    if names := sorted(path.name for path in folder.glob("[!._]*") if path.resolve() not in known):
+        yield "with no row, for want of a notebook", names
+
+
+def _paintings(folder: Path, papers: list[Paper], columns: list[str]) -> Iterator[Doubt]:
+    """A painted answer is in a file of its own, which may be missing, or another student's."""
+    for name in (name for name in columns if isinstance(EXERCISES[name], Challenge)):
+        kept = f"{name}.kept.json"
+        files = {paper.name: (folder / paper.name).with_name(kept) for paper in papers if name in paper.marks}
+        users, blank = (
+            Counter(files.values()),
+            {each.name for each in papers if not each.mark(name).attempted},
+        )
+        if missing := [each for each, file in files.items() if each in blank and not file.exists()]:
+            yield f"with 0 for {name}, and no {kept} beside the notebook", missing
+        if shared := [each for each, file in files.items() if users[file] > 1 and file.exists()]:
+            yield f"marked on a {kept} that they share, so look into whose it is", shared
 
 
 def _printable(text: str) -> str:

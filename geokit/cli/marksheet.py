@@ -3,6 +3,7 @@
 import csv
 import io
 from collections import defaultdict
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from html import escape
 from statistics import fmean
@@ -20,6 +21,8 @@ meter { width: 9rem; margin-left: .6rem }
 details { padding: .3rem 0; border-bottom: 1px solid #8884; overflow-wrap: anywhere }
 summary { cursor: pointer }
 """
+
+Doubt = tuple[str, list[str]]  # what the teacher should look into, and the files that it is about
 
 
 class Mark(NamedTuple):
@@ -65,7 +68,7 @@ def _figure(score: float) -> str:
     return "1" if score == 1 else f"{min(round(score, 2), 0.99):g}"
 
 
-def as_page(papers: list[Paper], exercises: list[str]) -> bytes:
+def as_page(papers: list[Paper], exercises: list[str], doubts: Sequence[Doubt] = ()) -> bytes:
     """Names are folded away, so that the page can be shown to the class."""
     headings = "".join(f"<th>{each}" for each in ("Exercise", "Passed", "Wrong", "Not attempted", "Mean"))
     noted = [(paper.name, " ".join(paper.notes)) for paper in papers if paper.notes]
@@ -75,7 +78,9 @@ def as_page(papers: list[Paper], exercises: list[str]) -> bytes:
         f"<h1>The class's mistakes</h1><p>Notebooks marked: {len(papers)}. Open a line to see whose it is.",
         f"<table><tr>{headings}{''.join(_row(papers, name) for name in exercises)}</table>",
         *(_mistakes(papers, name) for name in exercises),
-        "<h2>Notebooks</h2>" + _folded("did not run cleanly", noted) if noted else "",
+        "<h2>Notebooks</h2>" if noted or doubts else "",
+        _folded("did not run cleanly", noted) if noted else "",
+        *(_folded(escape(sentence), [(name, "") for name in names]) for sentence, names in doubts),
     ]
     return "\n".join(parts).encode("utf-8", "replace")
 
@@ -105,5 +110,5 @@ def _mistakes(papers: list[Paper], exercise: str) -> str:
 
 
 def _folded(summary: str, entries: list[tuple[str, str]]) -> str:
-    items = "".join(f"<li><b>{escape(name)}</b>: {escape(text)}" for name, text in entries)
+    items = "".join(f"<li><b>{escape(name)}</b> {escape(text)}" for name, text in entries)
     return f"<details><summary><b>{len(entries)}</b> {summary}</summary><ul>{items}</ul></details>"
