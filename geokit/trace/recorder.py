@@ -162,7 +162,7 @@ class Recorder(Guard):
     def _enter_ours(self, frame: FrameType) -> None:
         """One of geokit's own functions changes only what it is given."""
         code, local = frame.f_code, frame.f_locals
-        given = local.keys() - code.co_freevars
+        given = {*local} - {*code.co_freevars}
         if not all(is_plain(local[name]) for name in given):
             self._doubt(frame)
 
