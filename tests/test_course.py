@@ -86,6 +86,16 @@ def test_students_get_no_answer_however_the_lesson_was_saved():
     assert sources(again) == [*sources(solution), "---\n\nPrevious: [Ünits](one.ipynb)"]
 
 
+def test_a_notebook_written_for_nbgrader_keeps_its_answers_back_and_its_points():
+    parts = {"secret = 1": {"solution": True}, "assert 1": {"grade": True, "points": 5}}
+    cells = [nbformat.v4.new_code_cell(code, metadata={"nbgrader": part}) for code, part in parts.items()]
+    student, solution = versions(
+        lesson(nbformat.writes(nbformat.v4.new_notebook(cells=cells)), "a.ipynb")
+    ).values()
+    assert sources(student) == ["...  # your code here", "assert 1"]
+    assert [cell.metadata.nbgrader.get("points") for cell in solution.cells] == [None, 5]
+
+
 @pytest.mark.parametrize(
     ("old", "new"),
     [

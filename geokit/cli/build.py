@@ -35,7 +35,7 @@ SECONDS_PER_CELL = 300
 
 def build(lessons: Sequence[Path] = ()) -> None:
     """Build these lessons, or all in ./lessons. Each goes to the `notebooks` folder beside its own."""
-    lessons = lessons or _lessons_in(Path("lessons"))
+    is_all, lessons = not lessons, lessons or _lessons_in(Path("lessons"))
     if not lessons:
         raise GeokitError("There are no lessons in ./lessons. To start a course, run: geokit course DIR")
     books = [(lesson, *version) for lesson in lessons for version in versions(lesson).items()]
@@ -46,6 +46,9 @@ def build(lessons: Sequence[Path] = ()) -> None:
 
     if faults := list(filter(None, asyncio.run(run_all()))):
         raise GeokitError("\n".join(["These were left as they were.", *faults]))
+    for path in sorted(Path("notebooks").resolve().glob("[!.]*.ipynb")) if is_all else ():
+        if path not in (made for _, made, _ in books):
+            print(f"{os.path.relpath(path)} has no lesson. Students still get it, unless you delete it.")
 
 
 def versions(lesson: Path) -> dict[Path, NotebookNode]:
@@ -84,11 +87,18 @@ def _read(lesson: Path) -> list[NotebookNode]:
     try:
         text = lesson.read_text("utf-8-sig")
         if lesson.suffix == ".ipynb":
-            return list(nbformat.reads(text, 4).cells)
+            return [_with_markers(cell) for cell in nbformat.reads(text, 4).cells]
     except (ValueError, nbformat.ValidationError) as error:
         raise GeokitError(f"Cannot read {lesson}: {error}") from None
     parts = enumerate(CODE_BLOCK.split(text))
     return [_cell("code" if at % 2 else "markdown", part) for at, part in parts if part.strip()]
+
+
+def _with_markers(cell: NotebookNode) -> NotebookNode:
+    """To nbgrader, an answer cell with no markers is all answer."""
+    if cell.metadata.get("nbgrader", {}).get("solution") and not MARKER.search(cell.source):
+        cell.source = f"### BEGIN SOLUTION\n{cell.source}\n### END SOLUTION"
+    return cell
 
 
 def _cell(kind: str, source: str, **others: Any) -> NotebookNode:
@@ -130,9 +140,12 @@ def _for_teachers(cells: list[NotebookNode]) -> Iterator[NotebookNode]:
     for number, cell in enumerate(cells):
         kinds, is_code = {region[2] for region in REGION.finditer(cell.source)}, cell.cell_type == "code"
         answer = "SOLUTION" in kinds
-        is_test = "HIDDEN TESTS" in kinds or cell.source.startswith("assert gk.check")
+        own = cell.metadata.get("nbgrader", {})
+        is_test = (
+            "HIDDEN TESTS" in kinds or cell.source.startswith("assert gk.check") or own.get("grade", False)
+        )
         graded = is_test or (answer and not is_code)  # prose is marked by the teacher
-        part = _part(f"part-{number}", answer, graded) if answer or graded else {}
+        part = _part(f"part-{number}", answer, graded, own.get("points", 1)) if answer or graded else {}
         yield _like(cell, STARTER.sub("", cell.source), **part)
         if is_code and (check := CHECK.search(cell.source)) and f"assert {check[1]}" not in sources:
             yield _cell("code", f"assert {check[1]}", metadata=_part(f"test-{number}", False, True))
@@ -144,9 +157,9 @@ def _like(cell: NotebookNode, source: str, **metadata: Any) -> NotebookNode:
     return _cell(cell.cell_type, source, metadata=kept | metadata, **pictures)
 
 
-def _part(name: str, answer: bool, graded: bool) -> dict[str, Any]:
+def _part(name: str, answer: bool, graded: bool, worth: float = 1) -> dict[str, Any]:
     flags = {"solution": answer, "grade": graded, "locked": not answer, "task": False}
-    points = {"points": 1} if graded else {}
+    points = {"points": worth} if graded else {}
     return {"nbgrader": {"grade_id": name, "schema_version": 3} | flags | points}
 
 

@@ -92,7 +92,7 @@ class Sitting:
         return step not in self.left_out
 
     def names(self) -> dict[str, Any]:
-        return vars(builtins) | self.shell.user_ns
+        return {**vars(builtins), **self.shell.user_ns}
 
     def hand_in(self, name: str, answer: Any) -> Any:
         """Stands in for `gk.check` while the notebook runs."""
@@ -110,7 +110,7 @@ class Sitting:
                 self.endless |= called
             elif not called & self.endless:
                 try:
-                    exec(self.shell.compile(ast.Module([statement], []), file, "exec"), space)
+                    exec(self.shell.compile(ast.Module([statement], []), file, "exec"), space)  # type: ignore[arg-type]
                 except BaseException as error:
                     if "Mock" not in (words := _in_words(error)):  # a stand-in's fault is not the student's
                         self.say(note=f"{step} raised {words}")
