@@ -3,7 +3,19 @@ import platform
 import sys
 from importlib import import_module
 
-NAMES = ["mazes", "match3", "recording", "checker", "marking", "levels", "canvas", "network", "classroom"]
+NAMES = [
+    "mazes",
+    "match3",
+    "recording",
+    "checker",
+    "marking",
+    "levels",
+    "canvas",
+    "network",
+    "classroom",
+    "site",
+    "binder",
+]
 
 print(f"Python {platform.python_version()}, {platform.system()} {platform.machine()}, {os.cpu_count()} cores")
 for name in sys.argv[1:] or NAMES:

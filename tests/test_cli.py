@@ -74,7 +74,7 @@ def test_lab_starts_away_from_the_checkout(tmp_path, source):
     assert (tmp_path / "site/geokit/notebooks/00_play.ipynb").exists()
 
 
-@pytest.mark.parametrize(("sign", "place"), [("COLAB_RELEASE_TAG", "Colab"), ("VSCODE_PID", "VS Code")])
+@pytest.mark.parametrize(("sign", "place"), [("COLAB_RELEASE_TAG", "Colab"), ("VSCODE_CWD", "VS Code")])
 def test_the_doctor_blames_no_server_where_there_is_none(sign, place, monkeypatch, capsys):
     monkeypatch.setattr("geokit.cli.doctor.check_extensions", lambda folders: [(False, "no extension")])
     assert main(["doctor"]) == 1 and place not in capsys.readouterr().out

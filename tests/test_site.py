@@ -65,11 +65,19 @@ def test_a_wrong_distribution_is_refused(pyodide, tmp_path):
     (pyodide / "numpy").write_bytes(b"num")
     with pytest.raises(GeokitError, match=r"numpy .* is damaged"):
         copy_python(str(pyodide), tmp_path / "c", "3.14")
+    (pyodide / LOCK).write_bytes(b"<html>Log in first")
+    with pytest.raises(GeokitError, match="not Pyodide's list"):
+        copy_python(str(pyodide), tmp_path / "d", "3.14")
 
 
-def test_solutions_and_hidden_files_are_never_published():
+def test_solutions_kept_work_and_hidden_files_are_never_published():
     notebooks(
-        "in/b.ipynb", "in/a/a.ipynb", "in/Solutions/b.ipynb", "in/.ipynb_checkpoints/b.ipynb", "in/site/x"
+        "in/b.ipynb",
+        "in/a/a.ipynb",
+        "in/Solutions/b.ipynb",
+        "in/.ipynb_checkpoints/b.ipynb",
+        "in/site/x",
+        "in/maze.kept.json",
     )
     assert copy_contents(Path("in"), Path("out"), Path("in/site")) == "b.ipynb"
     assert {file.as_posix() for file in Path("out").rglob("*")} == {"out/a", "out/a/a.ipynb", "out/b.ipynb"}
@@ -87,13 +95,15 @@ def test_only_a_folder_that_holds_a_site_is_replaced(pyodide, capsys):
 
 
 @pytest.mark.slow
-def test_building_again_leaves_nothing_stale(pyodide):
+def test_building_again_leaves_nothing_stale_and_keeps_what_is_the_teachers(pyodide):
     command = ["site", "site", "--notebooks", "in", "--pyodide", str(pyodide)]
     notebooks("in/week 1.ipynb", "in/old.ipynb")
     assert main(command) == 0
     Path("in/old.ipynb").unlink()
+    notebooks("site/.git/HEAD", "site/CNAME")
     assert main(command) == 0 and [file.name for file in Path("site/files").iterdir()] == ["week 1.ipynb"]
     assert "path=week%201.ipynb" in Path("site/index.html").read_text("utf-8")
+    assert Path("site/.git/HEAD").exists() and Path("site/CNAME").exists()
 
 
 def test_a_missing_tool_gives_the_line_to_install(pyodide, monkeypatch, capsys):

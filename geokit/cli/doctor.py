@@ -95,7 +95,7 @@ def findings() -> Iterator[Finding]:
     yield from check_packages()
     if "COLAB_RELEASE_TAG" in os.environ:
         yield from check_colab()
-    elif "VSCODE_PID" in os.environ:  # set for its kernels, and not in its terminal
+    elif os.environ.keys() & {"VSCODE_PID", "VSCODE_CWD"}:  # set for its kernels, and not in its terminal
         yield from check_vs_code()
     else:
         yield from check_server()

@@ -56,23 +56,24 @@ def build_site(folder: Path, notebooks: Path | None, pyodide: str | None) -> Non
         )
         built = run_jupyterlite(source)
         (built / "index.html").write_text(FRONT_PAGE.format(first=quote(first)), "utf-8")
-        (built / MARK).write_text(
-            "Made by `geokit site`, which replaces this whole folder when it is run again.\n"
-        )
-        if folder.exists():
-            shutil.rmtree(folder)
-        shutil.copytree(built, folder)
-    size = sum(file.stat().st_size for file in folder.rglob("*") if file.is_file())
+        (built / MARK).write_text("Made by `geokit site`, which may replace the site here.\n", "utf-8")
+        size = sum(file.stat().st_size for file in files_under(built).values())
+        for part in built.iterdir():  # anything else that is there, such as .git or CNAME, is the teacher's
+            if (folder / part.name).is_dir():
+                shutil.rmtree(folder / part.name)
+        shutil.copytree(built, folder, dirs_exist_ok=True)
     print(f"Wrote {folder} ({size / 1e6:.0f} MB). Put it on any static host, or try it with:")
     print(f'  {sys.executable} -m http.server --bind 127.0.0.1 --directory "{folder}"')
 
 
 def copy_contents(notebooks: Path, target: Path, site: Path) -> str:
-    """Copy what students are to see, which is never a folder called solutions. Returns the first notebook."""
+    """Copy what students are to see: never solutions, nor the teacher's kept work. Returns the first notebook."""
     files = {
         name: file
         for name, file in files_under(notebooks).items()
-        if "solutions" not in name.lower().split("/") and not file.resolve().is_relative_to(site.resolve())
+        if "solutions" not in name.lower().split("/")
+        and ".kept." not in name
+        and not file.resolve().is_relative_to(site.resolve())
     }
     books = [name for name in files if name.endswith(".ipynb")]
     if not books or notebooks.resolve().is_relative_to(site.resolve()):

@@ -2,6 +2,7 @@
 
 import json
 from hashlib import sha256
+from http.client import HTTPException
 from importlib.metadata import requires, version
 from pathlib import Path
 from typing import Any
@@ -35,7 +36,7 @@ def fetch(source: str, name: str, digest: str | None = None) -> bytes:
             else Path(source, name).open("rb") as file
         ):
             data: bytes = file.read()
-    except OSError as error:
+    except (OSError, ValueError, HTTPException) as error:
         raise GeokitError(
             f"Could not get {name} from {source}: {error}. "
             "With no network, unpack a release of Pyodide and add --pyodide FOLDER."
@@ -43,6 +44,24 @@ def fetch(source: str, name: str, digest: str | None = None) -> bytes:
     if digest and sha256(data).hexdigest() != digest:
         raise GeokitError(f"{name} from {source} is damaged: it does not match {LOCK}. Download it again.")
     return data
+
+
+def read_lock(source: str, python: str) -> Any:
+    data = fetch(source, LOCK)
+    try:
+        lock = json.loads(data)
+        found = str(lock["info"]["python"])
+    except (
+        ValueError,
+        LookupError,
+        TypeError,
+    ):  # such as the page on which a school's network asks you to log in
+        raise GeokitError(
+            f"{LOCK} from {source} is not Pyodide's list of packages. Check the address."
+        ) from None
+    if not found.startswith(f"{python}."):
+        raise GeokitError(f"JupyterLite needs a Pyodide of Python {python}, but {source} has {found}.")
+    return lock
 
 
 def needs_of(name: str) -> list[str]:
@@ -72,17 +91,13 @@ def add_installed(name: str, files: dict[str, Path], packages: Packages, folder:
 
 def copy_python(source: str, folder: Path, python: str) -> list[str]:
     """Fill a folder with Pyodide and its packages. Returns those to load as the kernel starts."""
-    lock = json.loads(fetch(source, LOCK))
-    if not lock["info"]["python"].startswith(f"{python}."):
-        raise GeokitError(
-            f"JupyterLite needs a Pyodide of Python {python}, but {source} has {lock['info']['python']}."
-        )
+    lock = read_lock(source, python)
     folder.mkdir(parents=True)
     packages: Packages = lock["packages"]
     add_installed("jedi", {}, packages, folder)  # empty: IPython completes names without its megabytes
     carried, waiting = set(), [GEOKIT, *KERNEL]
     while waiting:
-        name = canonicalize_name(waiting.pop())
+        name: str = canonicalize_name(waiting.pop())
         if name not in packages:
             add_installed(name, python_files(name), packages, folder)
         if name not in carried:
