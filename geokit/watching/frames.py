@@ -127,12 +127,6 @@ def standing(run: MazeNarration, step: int) -> dict[str, Any]:
 
 
 def _text(value: Any) -> str:
-    return (
-        value
-        if isinstance(value, str)
-        else "–"
-        if value is None
-        else "no route"
-        if value == inf
-        else f"{round(value, 2):,}"
-    )
+    if isinstance(value, str):
+        return value
+    return {None: "–", inf: "no route"}.get(value) or f"{round(value, 2):,}"

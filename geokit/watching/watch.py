@@ -100,9 +100,8 @@ def _plan(
 ) -> str | None:
     """Settle the function and all its arguments. Returns the variable to draw on, if one was named."""
     if isinstance(function, str):
-        on_board = isinstance(
-            args[0] if args else kwargs.get("board"), Board
-        )  # "greedy" is a search and a bot
+        # "greedy" is a search and a bot.
+        on_board = isinstance(args[0] if args else kwargs.get("board"), Board)
         worlds = sorted(WORLDS, key=lambda world: (world is BOARD) == on_board)
         names = {name: each for world in worlds for name, each in world.built_ins.items()}
         function = names[one_of("algorithm", function, names)]
@@ -161,18 +160,10 @@ def _copied(job: Job) -> dict[str, Any]:
     kept.follow(each.live for each in given.histories.values() if each.form is INSTANCE)
     kept.follow([getattr(job.function, "__self__", None)])
     with suppress(TypeError, ValueError):
-        outside = inspect.getclosurevars(job.function)
-        code = code_of(job.function)
-        kept.follow(
-            [
-                *outside.nonlocals.values(),
-                *(
-                    value
-                    for name, value in outside.globals.items()
-                    if code and name in source_of(code, code.co_filename).globals
-                ),
-            ]
-        )
+        outside, code = inspect.getclosurevars(job.function), code_of(job.function)
+        used = source_of(code, code.co_filename).globals if code else ()
+        kept.follow(outside.nonlocals.values())
+        kept.follow(value for name, value in outside.globals.items() if name in used)
     memo = {key: each.live for key, each in kept.histories.items()}
     with suppress(TypeError, RecursionError):
         return {
@@ -205,17 +196,14 @@ def _check(trace: Trace, job: Job, budget: int) -> None:
     if isinstance(trace.error, AskedForInput):
         raise GeokitError(f"{name} calls input(), so it cannot be watched. Give it its values as arguments.")
     if not trace.lines:
-        raise trace.error or GeokitError(f"{name} ran no Python that can be watched.")
+        problem = f" It gave {type(trace.error).__name__}: {trace.error}" * bool(trace.error)
+        refusal = WrongType if isinstance(trace.error, TypeError) else GeokitError
+        raise refusal(f"{name} ran no Python that can be watched.{problem}") from trace.error
     if job.replayed and not trace.error:
-        if (
-            len(
-                {
-                    tuple((each.matches, each.after) for each in one.rounds)
-                    for one in (trace.result, job.replayed)
-                }
-            )
-            > 1
-        ):
+        again, first = (
+            [(each.matches, each.after) for each in one.rounds] for one in (trace.result, job.replayed)
+        )
+        if again != first:
             raise GeokitError("This cascade cannot be played again: its own rules now give another result.")
         trace.result = job.replayed
     if trace.was_stopped:

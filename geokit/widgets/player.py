@@ -13,7 +13,7 @@ from geokit.narrate.maze import MazeNarration
 from geokit.narrate.predict import Question, Quiz
 from geokit.watching.frames import SIZE, RunFrames
 from geokit.watching.run import Run, narration_of, with_ends
-from geokit.widgets.controls import ARROWS, light, moved, show, styled
+from geokit.widgets.controls import ARROWS, Html, light, moved, show, styled
 from geokit.widgets.transport import Transport
 
 SIDE = 500
@@ -34,7 +34,7 @@ class Player(Transport):
         self.marked: tuple[Question, str] | None = None
         self.cursor: Cell | None = None
         self.held: tuple[str, Cell] | None = None  # the end being moved, and where it is now
-        self.source, self.variables = ui.HTML(), ui.HTML()
+        self.source, self.variables = Html(), Html()
         height = f"{SIZE[1] * self.stage.zoom:.0f}px"
         self.side = styled(ui.VBox([self.source, self.variables], layout={"height": height}), "gk-side")
         self.view_button = self.button("", self.toggle_view, tip="Change the view")

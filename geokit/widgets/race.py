@@ -6,7 +6,7 @@ from geokit.draw.scene import Scene
 from geokit.draw.theme import LIGHT
 from geokit.watching.frames import RaceFrames
 from geokit.watching.race import Race, lanes_of
-from geokit.widgets.controls import styled
+from geokit.widgets.controls import Html, styled
 from geokit.widgets.transport import Transport
 
 
@@ -14,7 +14,7 @@ class RacePanel(Transport):
     def __init__(self, race: Race) -> None:
         self.frames = frames = RaceFrames(lanes_of(race), LIGHT)
         super().__init__(*frames.size, "Algorithms racing on one maze.", frames.stops, frames.pace)
-        self.table = ui.HTML()
+        self.table = Html()
         styled(self.box, "gk-race")
         self.lay_out(styled(ui.VBox([self.stage.canvas, self.table]), "gk-body"), self.transport)
         self.offer_files(lambda: race, "race.html", "race.gif")

@@ -7,7 +7,7 @@ from typing import Any
 
 import ipywidgets as ui
 
-from geokit.widgets.controls import set_quietly, styled
+from geokit.widgets.controls import Html, set_quietly, styled
 from geokit.widgets.panel import Panel
 
 SPEEDS = (0.25, 0.5, 1, 2, 4, 16, 64)
@@ -30,7 +30,7 @@ class Transport(Panel):
         self.play_button = self.button("Play", self.toggle_play, "gk-primary", "gk-play", tip="Play or pause")
         self.slider = ui.IntSlider(max=len(stops) - 1, readout=False)
         self.control(self.slider, self._slide)
-        self.place = styled(ui.HTML(), "gk-place")
+        self.place = styled(Html(), "gk-place")
         self.transport = [
             self.button("|◀", lambda: self.seek(self.stops[0]), "gk-icon", tip="First"),
             self.button("◀", lambda: self.advance(-1), "gk-icon", tip="Back one step"),
@@ -42,7 +42,7 @@ class Transport(Panel):
             speed_menu(self, SPEEDS),
         ]
         self.slid_to: int | None = None
-        self.head.children = [self.stats, styled(ui.HTML(FULL_SCREEN), "gk-snug")]
+        self.head.children = [self.stats, styled(Html(FULL_SCREEN), "gk-snug")]
 
     @property
     def index(self) -> int:
