@@ -43,6 +43,13 @@ def test_each_has_its_parts_and_shows_no_built_in_answer(number):
     assert set(re.findall(r'gk.watch\("(\w+)"', text)) <= {"greedy"}
 
 
+def test_the_controls_that_lessons_name_exist():
+    widgets = "".join(path.read_text("utf-8") for path in ROOT.glob("geokit/widgets/*.py"))
+    text = "".join(path.read_text("utf-8") for path in [*LESSONS.values()][1:])
+    named = set(re.findall(r"\*\*([A-Z][a-z][\w ?]+)\*\*", text))
+    assert len(named) > 5 and {name for name in named if f'"{name}"' not in widgets} == set()
+
+
 def test_the_lesson_plans_name_real_mistakes():
     lines = re.findall(r"\*\*Mistakes\.\*\*.*", (ROOT / "docs/teaching.md").read_text("utf-8"))
     assert len(lines) == len(LESSONS) - 1
@@ -51,7 +58,7 @@ def test_the_lesson_plans_name_real_mistakes():
 
 def test_boards():
     one, two, three, four = map(Lesson, (1, 2, 3, 4))
-    one.says(f"`board[2, 1]` is {one.board[2, 1]}")
+    one.says(f"`board[2, 1]` is {one.board[2, 1]}", f"If you said {one.board[1, 2]},")
     [clearing, *_] = gk.cascade(two.board, refill=False).rounds
     assert (len(clearing.runs), len(clearing.cleared)) == (3, 10)
     two.says("Three runs, and ten cells")
@@ -64,6 +71,11 @@ def test_boards():
     moves = gk.legal_moves(four.first_board())
     assert len(moves) == 2
     four.says("Only two", *(f"`{a}` with `{b}`" for a, b in moves))
+
+
+def test_projection():
+    five = Lesson(5)
+    five.says(*("`({:g}, {:g})`".format(*five.project(cell, 64, 32)) for cell in [(1, 1), (2, 0), (0, 2)]))
 
 
 def test_carving():
