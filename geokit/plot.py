@@ -23,7 +23,7 @@ from geokit.draw.pictures import inset, size_for
 from geokit.draw.scene import Lines, Scene, Shapes
 from geokit.draw.theme import BLUE, GREEN, INK, LIGHT, ORANGE, PINK, RED, SKY, ramp
 from geokit.draw.view import View
-from geokit.edge.generate import GENERATORS, check_call, generate
+from geokit.edge.generate import GENERATORS, generate
 from geokit.edge.solve import SOLVERS, Route, distances
 from geokit.experiments.metrics import metrics
 from geokit.experiments.simulate import simulate
@@ -168,8 +168,6 @@ def growth(
     )
     if not 1 <= len(chosen) <= len(PAINTS) or len(sizes) < 2:
         raise GeokitError(f"growth needs 1 to {len(PAINTS)} functions, and two or more different sizes.")
-    if callable(inputs):
-        check_call("inputs", inputs, "inputs", "size")
     makers = [
         usual_inputs(each) if inputs is None else function_of("inputs", inputs, "inputs(size)")
         for each in chosen

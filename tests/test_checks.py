@@ -5,6 +5,7 @@ import pytest
 
 import geokit as gk
 from geokit import checks
+from geokit.checks import repair
 from geokit.checks.check import BUILT_IN
 from geokit.checks.mistakes import HINTS, SENTENCES
 from geokit.checks.model import Exercise
@@ -36,7 +37,7 @@ def test_wrong_answers_get_their_name_or_none(name, mistake):
         verdict = gk.check(name, answer)
         assert (verdict.passed, verdict.mistake) == (False, mistake), f"answer {number}: {verdict}"
         assert 0 <= verdict.score < 1 and (
-            "Expected" in verdict_html(verdict) or mistake == "wrong_parameters"
+            "Expected" in verdict_html(verdict) or mistake in ("wrong_parameters", "forbidden")
         )
 
 
@@ -44,7 +45,9 @@ def test_every_mistake_has_a_sample_and_a_sentence():
     names = {mistake for exercise in FUNCTIONS.values() for mistake in exercise.mistakes}
     assert names <= {mistake for _, mistake in WRONG} and names | HINTS.keys() <= SENTENCES.keys()
     edits = re.findall(r'(?:swap|Edit)\(\s*"(\w+)"', inspect.getsource(checks.edits))
-    assert {*edits, *ERRORS, *GENERAL, *PLAIN, *SYMPTOMS} <= SENTENCES.keys() and len(edits) > 30
+    assert {*edits, *repair.FAR_FETCHED, *ERRORS, *GENERAL, *PLAIN, *SYMPTOMS} <= SENTENCES.keys() and len(
+        edits
+    ) > 30
 
 
 def test_no_untouched_exercise_passes():

@@ -58,6 +58,15 @@ def cell(source):
             "wrong_indent",
             15,
         ),
+        ("bfs", BFS.replace("{start}, ", "set(), "), "not_noted", 3),
+        ("transpose", "def f(rows):\n    return zip(*rows[::-1])", "needless_call", 2),
+        (
+            "share_past",
+            "def f(ds, limit):\n    n = 0\n    for d in ds:\n        n = n + 1\n        if d > limit: pass\n"
+            "    return n / len(ds)",
+            "wrong_place",
+            4,
+        ),
         ("bfs", BFS.replace("while frontier", "if frontier"), "if_for_while", 3),
         (
             "transpose",
@@ -87,6 +96,11 @@ def test_an_unforeseen_slip_is_found_by_an_edit(name, source, mistake, line):
     assert (verdict.mistake, verdict.line) == (mistake, line), str(verdict)
     assert source.splitlines()[line - 1].strip() in str(verdict)
     assert before == {key: getattr(value, "__code__", None) for key, value in function.__globals__.items()}
+
+
+def test_a_right_helper_is_not_blamed():
+    source = BFS.replace("def f", "def bfs") + "def f(*case):\n    return (bfs(*case) or case[1:])[0]"
+    assert gk.check("brain", cell(source)).line == 17
 
 
 def test_no_edit_reads_an_iterator_to_its_end():

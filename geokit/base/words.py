@@ -13,7 +13,7 @@ from geokit.base.inputs import counted
 class Short(reprlib.Repr):
     def repr1(self, x: Any, level: int) -> str:
         if isinstance(x, np.generic | np.ndarray):
-            x = np.asarray(x[(slice(7),) * x.ndim] if isinstance(x, np.ndarray) else x).tolist()
+            x = np.asarray(x[(slice(self.maxlist + 1),) * x.ndim] if isinstance(x, np.ndarray) else x).tolist()
         return self.repr_list(x, level) if isinstance(x, list) else super().repr1(x, level)
 
     def repr_dict(self, x: dict[Any, Any], level: int) -> str:

@@ -232,7 +232,10 @@ EXERCISES = [
         lines,
         runs,
         ["Walk along the line, and remember where the present group began.", "When does the last group end?"],
-        MATCHING_MISTAKES,
+        {
+            "kinds_not_places": behaves_like(lambda line: {line[place] for place in runs(line)}),
+            **MATCHING_MISTAKES,
+        },
         lambda result: {place.__index__() for place in result},
         forbid=["gk.find_matches"],
         growth=Growth(lambda side: ([1 + place // 4 % 3 for place in range(side * side)],), "tiles"),
@@ -263,6 +266,11 @@ EXERCISES = [
             ),
             "columns_only": behaves_like(
                 lambda board: {cell for run in find_runs(board) if not is_across(run) for cell in run}
+            ),
+            "columns_not_turned_back": behaves_like(
+                lambda board: {
+                    cell[:: 1 if is_across(run) else -1] for run in find_runs(board) for cell in run
+                }
             ),
             **MATCHING_MISTAKES,
         },
@@ -308,6 +316,8 @@ EXERCISES = [
             "one_round_only": behaves_like(lambda board: fall(clear(board, find_matches(board)))),
             "no_gravity": behaves_like(lambda board: clear(board, find_matches(board))),
             "clearing_while_scanning": clears_while_scanning,
+            "matches_left": every_failure(lambda trial: find_matches(trial.answer)),
+            "one_cell_fall": every_failure(lambda trial: fall(trial.answer) != trial.answer),
         },
         as_board,
         forbid=["gk.cascade"],
@@ -315,7 +325,9 @@ EXERCISES = [
     Exercise(
         "share_past",
         "share_past(depths, limit) -> a number from 0 to 1",
-        lambda: product([[1], [1, 2, 3, 4], [10, 11, 10, 1, 12], [3, 3, 3]], [0, 1, 3, 10]),
+        lambda: product(
+            [[1], [1, 2, 3, 4], [10, 11, 10, 1, 12], [3, 3, 3], [4, 1, 4, 2, 11, 1, 1]], [0, 1, 3, 10]
+        ),
         lambda depths, limit: sum(depth > limit for depth in depths) / len(depths),
         ["Count, then divide.", "Is a cascade of exactly ten rounds cut short by a limit of ten?"],
         {"count_not_share": behaves_like(lambda depths, limit: sum(depth > limit for depth in depths))},

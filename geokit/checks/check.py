@@ -69,9 +69,15 @@ def _judged(exercise: Exercise, function: Callable[..., Any]) -> Verdict:
             exercise.overall(trials)
             score = 0.5
         if failures(trials):
-            return diagnose(function, trials, score, stores)
+            return diagnose(function, trials, score, stores, _passes_its_own)
         remarks = exercise.remark(trials) or remark_on_growth(exercise, function)
     return Verdict(exercise.name, True, f"Passed, on {counted(len(cases), 'input')}.{remarks}", score=1.0)
+
+
+def _passes_its_own(helper: Callable[..., Any]) -> bool:
+    """Is this helper the right answer to the exercise of its name, as `bfs` may be within `brain`?"""
+    own = EXERCISES.get(name_of(helper))
+    return isinstance(own, Exercise) and not failures(_try_all(own, helper, own.inputs))
 
 
 def _accepts(function: Callable[..., Any], case: Case) -> bool:

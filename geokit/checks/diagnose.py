@@ -3,9 +3,12 @@
 import ast
 import copy
 import linecache
+from collections.abc import Callable
 from contextlib import suppress
+from statistics import mode
 from typing import Any
 
+from geokit.checks.edits import Edit
 from geokit.checks.mistakes import HINTS, SENTENCES
 from geokit.checks.model import Test, Trial, failures
 from geokit.checks.paths import HalfAndHalf
@@ -19,46 +22,47 @@ from geokit.checks.verdict import NOTHING, Verdict
 MOST_SHRINKS, SHRINKING_STEPS = 400, 600_000
 BEST_FAIL = 0.9  # the most that a wrong answer scores
 # After these names it is worth looking for an edit. If one is found, it gives a better name to the first lot.
-RENAMED = {None, *SYMPTOMS, *ERRORS, "no_return", "out_of_order", "goes_in_circles", "broken_path"}
+RENAMED = {None, *SYMPTOMS, *ERRORS, "no_return", "input_unchanged"}
+RENAMED |= {"out_of_order", "goes_in_circles", "broken_path"}
 VAGUE = RENAMED | {"no_route", "never_carves", "cycles", "cells_left_out", "not_depth_first", "not_shortest"}
 VAGUE |= {"assumes_square", "wrong_scale", "tiles_lost", "order_changed", "edge_missed", "too_far"}
-VAGUE |= {
-    "last_run_missed",
-    "three_of_five",
-    "one_cell_fall",
-    "false_cycle",
-    "cycle_missed",
-    "not_fewest_steps",
-}
+VAGUE |= {"last_run_missed", "three_of_five", "one_cell_fall", "false_cycle", "cycle_missed"}
+VAGUE |= {"not_fewest_steps", "matches_left", "groups_split", "groups_mixed", "negative_cells"}
 ENOUGH = {"no_return", "prints_answer", "not_in_place", "too_slow", "never_ends", "returns_parents"}
 WORTHLESS = {"forbidden", "no_return", "prints_answer", "input_unchanged", "never_carves"}
 
 
 def diagnose(
-    function: Any, trials: list[Trial], share_right: float, stores: list[tuple[Any, Any]]
+    function: Any,
+    trials: list[Trial],
+    share_right: float,
+    stores: list[tuple[Any, Any]],
+    is_right: Callable[[Any], bool],
 ) -> Verdict:
     exercise = trials[0].exercise
     mistake, trial = named(function, trials, stores)
     score = 0 if mistake in WORTHLESS or gives_one_answer(trials) else round(BEST_FAIL * share_right, 3)
     words, hints, (role, filename, line) = told(mistake, trial), [HINTS.get(mistake or "")], located(trial)
-    if mistake in VAGUE and (repair := find_repair(function, trials, trial)):
+    if mistake in VAGUE and (repair := find_repair(function, trials, trial, is_right)):
         filename, edit = repair
         role, line = "Look at", edit.node.lineno
         if mistake in RENAMED and not (
             mistake == "no_return" and edit.mistake in ("result_dropped", "no_last_return")
         ):
             mistake, words, hints = edit.mistake, told(None, trial), []
-        where = f"line {line}" + " and one more like it" * (edit.way == "twice")
-        words.append(f"A small change to {where} makes it pass. {SENTENCES[edit.mistake]}")
+        words.append(f"{change_in(edit)} makes it pass. {SENTENCES[edit.mistake]}")
         hints += [HINTS.get(edit.mistake), f"The part to change is: {ast.unparse(edit.node).splitlines()[0]}"]
+    evidence = (
+        copy.deepcopy(trial.case),
+        right_answer(exercise, trial.case),
+        NOTHING if trial.error else trial.result,
+    )
     return Verdict(
         exercise.name,
         False,
         " ".join(words),
         mistake,
-        copy.deepcopy(trial.case),
-        right_answer(exercise, trial.case),
-        NOTHING if trial.error else trial.result,
+        *((None, NOTHING, NOTHING) if mistake == "forbidden" else evidence),  # its answers may well be right
         score=score,
         line=line or None,
         printed=trial.printed,
@@ -86,7 +90,7 @@ def named(function: Any, trials: list[Trial], stores: list[tuple[Any, Any]]) -> 
 
 def told(mistake: str | None, trial: Trial) -> list[str]:
     """The mistake's sentence, then what went wrong on this input, unless one of them says it all."""
-    if mistake in ("forbidden", "asks_for_input") or not mistake:
+    if mistake in ("forbidden", "asks_for_input", "wrong_form") or not mistake:
         words = [str(trial.fault)]
     elif own := trial.exercise.wording.get(mistake):
         words = [own] if trial.kind == "differs" else [own, str(trial.fault)]
@@ -99,6 +103,12 @@ def told(mistake: str | None, trial: Trial) -> list[str]:
             "In this maze, a step costs half of the cell that it leaves and half of the one it enters."
         )
     return words
+
+
+def change_in(edit: Edit) -> str:
+    if edit.mistake in ("no_last_return", "not_updated", "not_noted"):
+        return f"One more line, at the end of the block that begins at line {edit.node.lineno},"
+    return f"A small change to line {edit.node.lineno}" + ", and one more like it," * (edit.way == "twice")
 
 
 def located(trial: Trial) -> tuple[str, str, int]:
@@ -142,7 +152,9 @@ def retry(function: Any, trial: Trial, share: float = 1) -> Trial:
 
 
 def shrunk(function: Any, wrong: list[Trial]) -> Trial:
-    """The smallest failure that can be found. An answer gets the whole budget before it is called endless."""
+    """The smallest failure of the usual kind. An answer gets the whole budget before it is called endless."""
+    usual = mode(trial.kind for trial in wrong)
+    wrong = [trial for trial in wrong if trial.kind == usual]
     trial = min(wrong, key=lambda trial: size_of(trial.case))
     exercise, tries, steps = trial.exercise, MOST_SHRINKS, SHRINKING_STEPS
     cases = smaller(trial.case) if exercise.shrinks else iter(())

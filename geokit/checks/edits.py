@@ -7,7 +7,7 @@ import ast
 import copy
 import re
 from collections.abc import Iterator
-from itertools import combinations, pairwise, product
+from itertools import combinations, pairwise, permutations, product
 from typing import Any, NamedTuple
 
 Sorts = dict[str, set[str]]  # for each variable, the sorts of value that it was seen to hold
@@ -18,7 +18,12 @@ COMPARISONS = [
     (ast.In, ast.NotIn),
     (ast.Is, ast.IsNot),
 ]
-OPERATORS = [(ast.Add, ast.Sub), (ast.Mult, ast.Div, ast.FloorDiv, ast.Mod), (ast.BitOr, ast.BitAnd, ast.Sub)]
+OPERATORS = [
+    (ast.Add, ast.Sub),
+    (ast.Mult, ast.Div, ast.FloorDiv, ast.Mod),
+    (ast.BitOr, ast.BitAnd, ast.Sub),
+    (ast.Add, ast.Mult),
+]
 CALLS = [
     ("min", "max"),
     ("any", "all"),
@@ -51,7 +56,7 @@ def edits_of(tree: ast.AST, sorts: Sorts) -> list[Edit]:
         for a, b in combinations([edit for edit in singles if edit.way], 2)
         if a.way == b.way and not a.changes.keys() & b.changes.keys()
     ]
-    return singles + twice + list(look_ups(nodes, sorts))
+    return [*singles, *twice, *omissions(nodes, sorts), *look_ups(nodes, sorts)]
 
 
 def swap(mistake: str, node: Any, new: Any, way: str = "") -> Edit:
@@ -96,6 +101,9 @@ def in_blocks(node: Any) -> Iterator[Edit]:
                 yield Edit("wrong_place", first.body[0], {id(first): hoisted})
         if isinstance(first, ast.Assign) and isinstance(second, ast.For | ast.While):
             yield Edit("wrong_place", first, {id(second): but(second, body=[but(first), *second.body])})
+        if isinstance(first, ast.Assign | ast.Expr) and isinstance(second, ast.If):
+            inside = but(second, body=[but(first), *second.body])
+            yield Edit("wrong_place", first, {id(first): [], id(second): inside})
         yield Edit("wrong_place", first, {id(first): [but(second), first], id(second): []})
 
 
@@ -128,6 +136,8 @@ def in_notation(node: Any) -> Iterator[Edit]:
         case ast.BinOp(ast.List([row]), ast.Mult(), count) if not isinstance(row, ast.Constant):
             each = ast.comprehension(ast.Name("_", ast.Store()), call("range", count), [], 0)
             yield swap("shared_rows", node, ast.ListComp(row, [each]))
+        case ast.Subscript(items, ast.Slice(None, None, ast.UnaryOp())):
+            yield swap("needless_call", node, items)
         case ast.Dict([]):
             yield swap("dict_for_set", node, call("set"))
         case ast.BinOp(left, ast.Add() | ast.Sub() as op, ast.BinOp() as right):
@@ -216,7 +226,7 @@ def in_names(node: Any, sorts: Sorts) -> Iterator[Edit]:
     """Only numbers and cells stand in for each other: a list that is added to itself soon fills the memory."""
 
     def alike(name: str) -> list[str]:
-        return [other for other in sorts if other != name and sorts[other] & sorts.get(name, set())]
+        return [other for other in sorts if other != name and sorts[other] & sorts.get(name, set()) - {"set"}]
 
     if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Load):
         for other in alike(node.id):
@@ -240,10 +250,22 @@ def endings(node: Any, sorts: Sorts) -> Iterator[Edit]:
             yield Edit("no_last_return", node, {id(last): [last, ast.Return(value)]})
 
 
+def omissions(nodes: list[Any], sorts: Sorts) -> Iterator[Edit]:
+    """A line left out at the end of a block: `best = score`, or `seen.add(cell)`."""
+    blocks = [node for node in nodes if isinstance(node, ast.For | ast.While | ast.If)]
+    for block, (a, b) in product(blocks, permutations(sorts, 2)):
+        is_noting = "set" in sorts[a]
+        if sorts[b] & ({"cell", "number"} if is_noting else sorts[a]):
+            line = ast.parse(f"{a}.add({b})" if is_noting else f"{a} = {b}").body[0]
+            yield swap(
+                "not_noted" if is_noting else "not_updated", block, but(block, body=[*block.body, line])
+            )
+
+
 def look_ups(nodes: list[Any], sorts: Sorts) -> Iterator[Edit]:
     """A number or a cell, where the function elsewhere looks something up: `a` for `root(parent, a)`."""
     loaded = [node for node in nodes if not isinstance(getattr(node, "ctx", None), ast.Store)]
-    names = [node for node in loaded if isinstance(node, ast.Name) and sorts.get(node.id)]
+    names = [node for node in loaded if isinstance(node, ast.Name) and sorts.get(node.id, set()) - {"set"}]
     found = {ast.unparse(node): node for node in loaded if isinstance(node, ast.Call | ast.Subscript)}
     for (text, look_up), name in product(found.items(), names):
         may_be_number = isinstance(look_up, ast.Subscript) and "number" in sorts[name.id]

@@ -99,6 +99,20 @@ def components(graph: Graph) -> list[list[Any]]:
     return groups
 
 
+def is_mixed(trial: Trial) -> bool:
+    graph = trial.case[0]
+    return any(group and not set(group) <= hops(graph, group[0]).keys() for group in trial.answer)
+
+
+def is_split(trial: Trial) -> bool:
+    """Every node is there, and no group is mixed, but some true group is missing."""
+    has_all = set().union(*trial.answer) == set(*trial.case)
+    groups = [set(group) for group in trial.answer]
+    return (
+        has_all and not is_mixed(trial) and any(set(each) not in groups for each in components(*trial.case))
+    )
+
+
 def topological_order(graph: Graph) -> list[Any] | None:
     try:
         return list(TopologicalSorter(graph).static_order())[::-1]
@@ -170,6 +184,8 @@ EXERCISES = [
             ),
             "first_group_only": behaves_like(lambda graph: components(graph)[:1]),
             "groups_repeated": behaves_like(lambda graph: [hops(graph, node) for node in graph]),
+            "groups_mixed": every_failure(is_mixed),
+            "groups_split": every_failure(is_split),
         },
         lambda result: sorted(map(sorted, result)),
         forbid=["networkx"],

@@ -216,6 +216,7 @@ PROJECTION = [
             "axes_swapped": behaves_like(lambda *case: unproject(*case)[::-1]),
             "not_rounded": behaves_like(partial(unproject, whole=int), partial(unproject, whole=floor)),
             "wrong_scale": behaves_like(*(partial(unproject, whole=partial(scaled, by)) for by in (2, 0.5))),
+            "negative_cells": every_failure(lambda trial: min(unproject(*trial.case)) < 0),
         },
         as_pair,
     ),
@@ -232,7 +233,9 @@ PROJECTION = [
     Exercise(
         "shade",
         "shade(colour, light) -> (red, green, blue)",
-        lambda: product([(100, 150, 200), (255, 0, 33), (7, 250, 128)], [0, 0.45, 0.7, 1, 1.4]),
+        lambda: product(
+            [(100, 150, 200), (255, 0, 33), (7, 250, 128), (240, 190, 255)], [0, 0.45, 0.7, 1, 1.4, 3]
+        ),
         shade,
         ["Treat red, green and blue alike.", "What should happen when the light is more than 1?"],
         {

@@ -17,10 +17,11 @@ from geokit.checks.trials import attempt, run
 BUDGET = 2_000_000  # steps
 STEPS_PER_NODE, STEPS_PER_TRIAL = 12, 300  # what compiling and judging cost, in the same coin
 MOST_NODES = 1500
+FAR_FETCHED = "not_updated", "not_noted", "wrong_value"  # there are many of these edits, so they come last
 
 
 class Sorter(Guard):
-    """Notes which variables hold numbers, and which hold cells."""
+    """Notes which variables hold numbers, cells or sets."""
 
     def __init__(self) -> None:
         super().__init__(5, 2000)
@@ -29,12 +30,18 @@ class Sorter(Guard):
     def on_line(self, frame: FrameType, event: str, arg: Any) -> Any:
         for name, value in frame.f_locals.items():
             is_cell = isinstance(value, tuple) and len(value) == 2 and isinstance(value[0], Real)
-            self.sorts[name].update(["cell"] if is_cell else ["number"] if isinstance(value, Real) else [])
+            found = {"cell": is_cell, "number": isinstance(value, Real), "set": isinstance(value, set)}
+            self.sorts[name].update(sort for sort, holds in found.items() if holds)
         return super().on_line(frame, event, arg)
 
 
-def find_repair(function: Any, trials: list[Trial], smallest: Trial) -> tuple[str, Edit] | None:
-    """A file, and an edit to a function in it, after which the answer passes on every input."""
+def find_repair(
+    function: Any, trials: list[Trial], smallest: Trial, is_right: Callable[[Any], bool]
+) -> tuple[str, Edit] | None:
+    """A file, and an edit to a function in it, after which the answer passes on every input.
+
+    A helper that `is_right` is left alone, though spoiling it might make up for the slip.
+    """
     exercise, sorter, budget = smallest.exercise, Sorter(), BUDGET
     for trial in smallest, *failures(trials)[-2:]:
         sorter.steps, sorter.stopped = 0, False
@@ -42,7 +49,7 @@ def find_repair(function: Any, trials: list[Trial], smallest: Trial) -> tuple[st
     # Most edits fail at once on the counterexample, so an input that catches one moves to the front.
     queue = [smallest, *sorted(trials, key=lambda trial: not trial.fault)]
     queue += [Trial(exercise, case) for case in exercise.inputs[len(trials) :]]
-    for filename, edit, nodes, mended in candidates(function, sorter.sorts):
+    for filename, edit, nodes, mended in candidates(function, sorter.sorts, is_right):
         budget -= nodes * STEPS_PER_NODE
         retried = []
         for index, before in enumerate(queue):
@@ -62,7 +69,9 @@ def find_repair(function: Any, trials: list[Trial], smallest: Trial) -> tuple[st
     return None
 
 
-def candidates(function: Any, sorts: Sorts) -> Iterator[tuple[str, Edit, int, Callable[..., Any]]]:
+def candidates(
+    function: Any, sorts: Sorts, is_right: Callable[[Any], bool]
+) -> Iterator[tuple[str, Edit, int, Callable[..., Any]]]:
     """Each edit, its file, the size of its function, and a copy of the answer in which it is made."""
     if not is_own(function):
         return
@@ -70,7 +79,7 @@ def candidates(function: Any, sorts: Sorts) -> Iterator[tuple[str, Edit, int, Ca
         part for part in parts_of(function) if is_own(part) and part.__globals__ is function.__globals__
     ]
     found = []
-    for helper in helpers:
+    for helper in (each for each in helpers if each is function or not is_right(each)):
         if (tree := definition_of(helper)) and (nodes := len(list(ast.walk(tree)))) <= MOST_NODES:
             known = {each.id for each in ast.walk(tree) if isinstance(each, ast.Name)} | {
                 *helper.__code__.co_varnames
@@ -78,7 +87,7 @@ def candidates(function: Any, sorts: Sorts) -> Iterator[tuple[str, Edit, int, Ca
             edits = edits_of(tree, {name: sort for name, sort in sorts.items() if name in known})
             found += [(helper, tree, nodes, edit) for edit in edits]
     for helper, tree, nodes, edit in sorted(
-        found, key=lambda each: (each[3].mistake == "wrong_value", each[3].way == "twice")
+        found, key=lambda each: (each[3].mistake in FAR_FETCHED, each[3].way == "twice")
     ):
         if code := compiled(edited(tree, dict(edit.changes)), helper.__code__):
             yield helper.__code__.co_filename, edit, nodes, copied(helpers, helper, code)

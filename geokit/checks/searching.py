@@ -146,6 +146,17 @@ def never_relaxes(trials: list[Trial]) -> bool:
     return steers(lambda low, high: low <= 1, (False,), [zero, *ESTIMATES[:3]])(trials)
 
 
+def piles_up_estimates(trials: list[Trial]) -> bool:
+    """Each of its paths would be the best, if every step also cost the estimate from where it lands."""
+    for trial in trials:
+        maze, start, goal = trial.case
+        loaded = maze.copy()
+        vars(loaded)["cost"] = lambda a, b, maze=maze, goal=goal: maze.cost(a, b) + manhattan(b, goal)
+        if cost_of(loaded, trial.answer) > cost_of(loaded, search.dijkstra(loaded, start, goal)) + 1e-9:
+            return False
+    return of_kind("long")(trials)
+
+
 PATH_MISTAKES = {
     "returns_parents": lambda trials: (
         all(isinstance(t.result, dict) for t in failures(trials) if t.case[1] != t.case[2])
@@ -310,7 +321,7 @@ EXERCISES = [
             "The priority is a guess at the whole trip. Which part is known, and which is estimated?",
             "Can your estimate ever be more than the true cost?",
         ],
-        COST_MISTAKES,
+        COST_MISTAKES | {"estimates_pile_up": piles_up_estimates},
         remark=is_unguided,
     ),
     Challenge(

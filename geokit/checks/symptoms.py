@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Callable
 from contextlib import suppress
 from numbers import Real
-from operator import itemgetter
+from operator import ge, itemgetter, le
 from typing import Any
 
 import numpy as np
@@ -46,11 +46,22 @@ def beside_the_right(test: Callable[[Any, Any], bool]) -> Test:
 
 
 def items_in(answer: Any) -> Counter[str]:
-    return Counter(map(repr, answer.items() if isinstance(answer, dict) else answer))
+    """A dict's items are its keys, and each value or member of a value with its key."""
+    if not isinstance(answer, dict):
+        return Counter(map(repr, answer))
+    values = {key: value if isinstance(value, list) else [value] for key, value in answer.items()}
+    return Counter(map(repr, [*answer, *((key, item) for key in values for item in values[key])]))
 
 
-def is_number(value: Any) -> bool:
-    return isinstance(value, Real) and not isinstance(value, bool)
+def always(compare: Callable[[Any, Any], Any]) -> Test:
+    """Wherever a number is wrong, be it the answer or a value in a dict, compare(yours, the right one)."""
+
+    def test(yours: Any, right: Any) -> bool:
+        if isinstance(right, dict):
+            return yours.keys() == right.keys() and all(test(yours[key], right[key]) for key in right)
+        return isinstance(right, Real) and not isinstance(right, bool) and bool(compare(yours, right))
+
+    return beside_the_right(test)
 
 
 def goes_in_circles(trial: Trial) -> bool:
@@ -70,13 +81,13 @@ def mended_by(mend: Callable[[Any], Any]) -> Test:
 
 
 def is_scaled(trials: list[Trial]) -> bool:
-    """Every number that it gives is the right one times some one factor."""
-    yours = np.array([trial.answer for trial in trials], float).ravel()
-    right = np.array([right_answer(trial.exercise, trial.case) for trial in trials], float).ravel()
-    factor = yours @ right / (right @ right or 1) if np.isfinite(yours).all() else 0
-    return bool(
-        factor not in (0, 1) and len(set(right)) > 2 and np.allclose(yours, factor * right, atol=1e-5)
-    )
+    """It gives the right number times a fixed factor. Each part of a pair may have its own."""
+    yours = np.array([trial.answer for trial in trials], float)
+    right = np.array([right_answer(trial.exercise, trial.case) for trial in trials], float)
+    with np.errstate(all="raise"):
+        factor = (yours * right).sum(0) / (right * right).sum(0)
+        fits = np.allclose(yours, factor * right, atol=1e-5)
+    return bool(fits and factor.all() and not np.allclose(factor, 1) and len(np.unique(right)) > 2)
 
 
 def assumes_a_square(trials: list[Trial]) -> bool:
@@ -119,6 +130,7 @@ def gives_nothing(trials: list[Trial]) -> bool:
 PLAIN: dict[str, Test] = {
     "prints_answer": lambda trials: gives_nothing(trials) and any(trial.printed for trial in trials),
     "no_return": gives_nothing,
+    "input_unchanged": lambda trials: not trials[0].exercise.in_place and gives_input_back(trials),
     "not_in_place": lambda trials: (
         bool(trials[0].exercise.in_place)
         and not any(t.error or fault_in(Trial(t.exercise, t.case, t.returned)) for t in trials)
@@ -127,6 +139,7 @@ PLAIN: dict[str, Test] = {
 GENERAL: dict[str, Test] = {
     "backwards": mended_by(lambda result: result and result[::-1]),
     "row_col_swapped": mended_by(lambda result: [cell[::-1] for cell in cell_list(result)]),
+    "transposed": mended_by(lambda result: [list(line) for line in zip(*result, strict=True)]),
     "opposite": mended_by(lambda result: {True: False, False: True}[result]),
     "one_too_many": lambda trials: any(
         mended_by(itemgetter(part))(trials) for part in (slice(1, None), slice(-1))
@@ -139,11 +152,10 @@ GENERAL: dict[str, Test] = {
 # The last resort: these tell what goes wrong, and not why.
 SYMPTOMS: dict[str, Test] = {
     "wrong_form": of_kind("form"),
-    "input_unchanged": gives_input_back,
     "same_answer": gives_one_answer,
     "never_ends": of_kind("endless"),
     "some_missing": beside_the_right(lambda yours, right: items_in(yours) < items_in(right)),
     "some_extra": beside_the_right(lambda yours, right: items_in(yours) > items_in(right)),
-    "too_low": beside_the_right(lambda yours, right: is_number(right) and yours < right),
-    "too_high": beside_the_right(lambda yours, right: is_number(right) and yours > right),
+    "too_low": always(le),
+    "too_high": always(ge),
 }

@@ -2,7 +2,6 @@
 
 import copy
 import dis
-import reprlib
 import sys
 from collections.abc import Callable, Sequence
 from dataclasses import KW_ONLY, dataclass
@@ -11,9 +10,9 @@ from random import Random
 from types import FrameType
 from typing import Any
 
-import numpy as np
-
 from geokit.base.errors import GeokitError
+from geokit.base.inputs import counted
+from geokit.base.words import Short
 from geokit.checks.model import Case, Exercise
 from geokit.match3.board import Board
 from geokit.maze.grid import Maze
@@ -23,28 +22,16 @@ from geokit.watching.watch import watch
 NOTHING = object()
 
 
-class Plain(reprlib.Repr):
-    """A value on one line, cut short if it is long, and with numpy's numbers as ordinary ones."""
+class Plain(Short):
+    """More of a value than a sentence has room for, with every digit."""
 
     def __init__(self) -> None:
         super().__init__()
         self.maxlevel, self.maxstring, self.maxother = 4, 80, 80
         self.maxlist = self.maxtuple = self.maxset = self.maxfrozenset = self.maxdeque = self.maxdict = 24
 
-    def repr1(self, x: Any, level: int) -> str:
-        try:
-            return super().repr1(x.tolist() if isinstance(x, np.ndarray | np.generic) else x, level)
-        except ValueError:  # an int with too many digits to print
-            return "a huge number"
-
-    def repr_dict(self, x: dict[Any, Any], level: int) -> str:
-        """In its own order, which may matter to the answer."""
-        items = [
-            f"{self.repr1(key, level - 1)}: {self.repr1(x[key], level - 1)}"
-            for key in list(x)[:24]
-            if level > 0
-        ]
-        return "{" + ", ".join(items + ["..."] * (len(items) < len(x))) + "}"
+    def repr_float(self, x: float, level: int) -> str:
+        return repr(x)
 
 
 PLAIN = Plain()
@@ -125,11 +112,19 @@ def quote_of(verdict: Verdict) -> tuple[str, str]:
 
 def in_words(value: Any) -> str:
     if isinstance(value, Maze):
-        is_small = value.tiled and value.shape[0] * value.shape[1] <= 30
-        return str(value.to_array().tolist()) if is_small else "a {}×{} maze".format(*value.shape)
+        if value.tiled and value.shape[0] * value.shape[1] <= 30:
+            return str(value.to_array().tolist())
+        passages = sum(len(value.neighbors(cell)) for cell in value.cells) // 2
+        return "a {}×{} maze".format(*value.shape) + f" with {counted(passages, 'passage')}" * (
+            not value.tiled
+        )
     if isinstance(value, Board):
         return value.to_text().replace("\n", "/")
-    return PLAIN.repr(value)[:600]
+    try:
+        text = PLAIN.repr(value)
+    except ValueError:  # an int with too many digits to print
+        return "a huge number"
+    return text if len(text) <= 600 else text[:599] + "…"
 
 
 def hints_of(verdict: Verdict) -> Sequence[str]:

@@ -225,4 +225,16 @@ wrong("bot", "dead_board")(lambda board: legal_moves(board)[0])
 wrong("bot", "dead_board")(lambda board: max(legal_moves(board), default=((0, 0), (0, 1))))
 wrong("bot", "too_weak")(lambda board: gk.bots.greedy(board) if legal_moves(board) else None)
 wrong("bot", "too_weak")(lambda board: min(legal_moves(board), default=None))
-wrong("settle", None)(lambda board: one_round(one_round(one_round(board))))
+wrong("settle", "matches_left")(lambda board: one_round(one_round(one_round(board))))
+
+
+wrong("runs", "kinds_not_places")(
+    lambda line: {kind for kind, same in groupby(line) if kind and len([*same]) > 2}
+)
+wrong("fall", "transposed")(lambda board: [sorted(column, key=bool) for column in zip(*board, strict=True)])
+
+
+@wrong("find_matches", "columns_not_turned_back")
+def not_turned_back(board):
+    lines = [*enumerate(board), *enumerate(zip(*board, strict=True))]
+    return {(number, place) for number, line in lines for _, place in find_matches(gk.Board([line]))}

@@ -93,3 +93,7 @@ for answer in kahn(0), kahn(-1), depth_first(-1):
 wrong("topological_order", "cycle_missed")(kahn(0, checks=False))
 wrong("topological_order", "false_cycle")(depth_first(-1, forgives=False))
 wrong("topological_order", "backwards")(depth_first(1))
+
+
+wrong("components", "groups_mixed")(lambda graph: [list(graph)] if graph else [])
+wrong("components", "groups_split")(lambda graph: [[node] for node in graph])

@@ -95,3 +95,16 @@ wrong("is_adjacent", "unknown_name")(lambda a, b: distance(a, b) == 1)  # noqa: 
 wrong("is_adjacent", "prints_answer")(lambda a, b: print(dist(a, b) == 1))
 wrong("is_adjacent", "asks_for_input")(lambda a, b: input("Are they? ") == "yes")
 wrong("shade", "not_capped")(lambda colour, light: [round(part * light) for part in colour])
+
+
+wrong("project", "wrong_scale")(lambda cell, w, h: ((cell[1] - cell[0]) * w / 2, sum(cell) * h))
+wrong("unproject", "negative_cells")(
+    lambda point, w, h: [int(point[1] / h + sign * point[0] / w + 0.5) for sign in (-1, 1)]
+)
+
+
+@wrong("shade", "not_capped")
+def caps_one_part(colour, light):
+    parts = [round(part * light) for part in colour]
+    parts[parts.index(max(parts))] = min(255, max(parts))
+    return parts

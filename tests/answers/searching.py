@@ -286,3 +286,16 @@ def in_the_order_given(maze, start, crystals):
 def best_branch(maze, start, crystals):
     paths = [search.bfs(maze, start, cell) for cell in gk.distances(maze, start)]
     return next((path for path in paths if set(crystals) <= set(path)), [])
+
+
+@wrong("astar", "estimates_pile_up")
+def goes_on_from_the_priority(maze, start, goal):
+    heap, done = [(0, [start])], set()
+    while heap:
+        priority, path = heappop(heap)
+        if (cell := path[-1]) == goal:
+            return path
+        for near in () if cell in done else maze.neighbors(cell):
+            heappush(heap, (priority + maze.cost(cell, near) + manhattan(near, goal), [*path, near]))
+        done.add(cell)
+    return None
