@@ -50,7 +50,10 @@ def main():
         marking = best_of(lambda: subprocess.run(command, check=True, capture_output=True), 1)
         scores = [score for _, *row in list(csv.reader(marks.read_text().splitlines()))[1:] for score in row]
         sample = [[*versions(lesson).values()][-1] for lesson in lessons[:: len(lessons) // RUN_IN_KERNELS]]
-        running = best_of(lambda: [NotebookClient(book).execute(cwd=folder) for book in sample], 1)
+        running = best_of(
+            lambda: [NotebookClient(book).execute(cwd=folder, stderr=subprocess.DEVNULL) for book in sample],
+            1,
+        )
     print(f"  {STUDENTS} notebooks marked in {marking:.0f} s, with {scores.count('1')} passes")
     ratio = running / len(sample) / (marking / STUDENTS)
     print(

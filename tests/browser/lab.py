@@ -75,6 +75,8 @@ def private_settings(folder):
     settings = home / "lab/user-settings/@jupyterlab/apputils-extension"
     settings.mkdir(parents=True, exist_ok=True)
     (settings / "notification.jupyterlab-settings").write_text(json.dumps({"fetchNews": "false"}))
+    (home / "labconfig").mkdir(exist_ok=True)  # nbgrader comes with the tests' tools, and a student has none
+    (home / "labconfig/page_config.json").write_text('{"disabledExtensions": {"@jupyter/nbgrader": true}}')
     names = ("JUPYTER_CONFIG_DIR", "JUPYTER_RUNTIME_DIR", "JUPYTER_DATA_DIR", "IPYTHONDIR")
     return os.environ | dict.fromkeys(names, str(home))
 
