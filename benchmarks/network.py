@@ -20,6 +20,8 @@ RUNNING = {
     "a maze bot on 101×101": "gk.play(gk.MazeGame(seed=1, level=45, enemies=False), 'bfs')",
     "the player, Dijkstra on 12×12": "gk.watch('dijkstra', gk.generate(12, 12, seed=1, loops=0.2))",
     "the player, BFS on 30×30": "gk.watch('bfs', gk.generate(30, 30, seed=1, loops=0.1))",
+    "the player, BFS on 100×100 at 64×": "gk.watch('bfs', gk.generate(100, 100, seed=1, loops=0.1))",
+    "the player, a cascade": "gk.watch('cascade', gk.Board([[1] * 8] * 8), seed=1, kinds=4)",
 }
 SECONDS = 9
 
@@ -73,13 +75,14 @@ def at_once(nb, panel):
 def running(nb, link, title, code):
     panel = nb.show(code)
     if "watch" in code:
+        panel.choose("Speed", "64×" if "64×" in title else "1×")
         panel.keys(" ")
     nb.page.wait_for_timeout(1000)
     before, start = link.pushed, nb.page.evaluate("performance.now()")
     nb.page.wait_for_timeout(1000 * SECONDS)
     rate, shown = (link.pushed - before) / SECONDS / 1000, len(frames_since(nb, start)) / SECONDS
     asked = perf_counter()
-    nb.value("1")
+    assert nb.value("top().is_running"), f"{title} stopped early, so its rate would be too low"
     answer = 1000 * (perf_counter() - asked)
     print(f"  {title}: {rate:.0f} kB/s, {shown:.0f} frames a second; another cell answers in {answer:.0f} ms")
 

@@ -41,7 +41,7 @@ def open_notebook(browser, server):
     return opened
 
 
-@pytest.fixture(scope="module")
+@pytest.fixture(scope="package")
 def shared_notebook(open_notebook):
     notebook = open_notebook(has_touch=True)
     yield notebook
@@ -50,8 +50,11 @@ def shared_notebook(open_notebook):
 
 @pytest.fixture
 def nb(shared_notebook):
-    """One page for a file's tests, as a start takes seconds. Each test runs its own first cell."""
+    """One page for most tests, as a start takes seconds. Each test runs its own first cell."""
     yield shared_notebook
+    shared_notebook.value(
+        "0", "for window in sum(CELLS.windows.values(), []): window.close()"
+    )  # stops any bot
     errors, shared_notebook.errors[:] = list(shared_notebook.errors), []
     assert not errors
 

@@ -3,6 +3,7 @@
 import ast
 import json
 import os
+import re
 import secrets
 import shutil
 import socket
@@ -126,9 +127,8 @@ class Notebook:
             book.metadata.kernelspec = {"name": "python3", "display_name": "Python 3"}
             nbformat.write(book, server.folder / self.name)
         self.context = browser.new_context(**{"viewport": {"width": 1280, "height": 720}} | options)
-        self.context.route(
-            lambda url: not url.startswith((server.url, "blob:", "data:")), lambda route: route.abort()
-        )
+        elsewhere = re.compile(f"^(?!{re.escape(server.url)}|blob:|data:)")
+        self.context.route(elsewhere, lambda route: route.abort())
         self.page = self.context.new_page()
         self.errors = []
         self.page.on("pageerror", lambda error: self.errors.append(str(error)))

@@ -2,12 +2,14 @@
 
 import inspect
 
+import pytest
 from playwright.sync_api import expect
 
 import geokit as gk
 from geokit.draw.tiles import KINDS
 from tests.browser.test_match3 import shows
 from tests.browser.test_maze import stands_at, walk
+from tests.browser.test_traps import GAME
 
 
 def with_squares(board):
@@ -43,6 +45,10 @@ def test_a_swap_that_makes_a_square_clears(nb):
     assert twin.swap(*move).rounds[0].cleared == {(0, 0), (0, 1), (1, 0), (1, 1)}
     expect(panel.sentence).to_contain_text(f"{twin.score} points")
     shows(nb, panel, twin.board)
+    panel.press("Step through")
+    expect(nb.page.locator(".gk-player")).to_be_visible()
+    nb.panel().press("Last")
+    expect(nb.panel().sentence).to_contain_text(f"{twin.score} points")
 
 
 def test_a_fall_to_the_left_is_drawn_to_the_left(nb):
@@ -54,12 +60,15 @@ def test_a_fall_to_the_left_is_drawn_to_the_left(nb):
     assert seen[0] == 4 and 1 in seen and any(1 < col < 4 for col in seen)
 
 
-def test_a_crash_shows_the_students_line_and_leaves_the_game(nb):
-    source = "def fall(board):\n    return board[99, 0]\n"
-    panel = nb.show(f"{source}game = gk.Match3(seed=1, fall=fall); gk.play(game)")
+@pytest.mark.parametrize(
+    ("line", "fault"),
+    [("return board[99, 0]", "failed"), ("while True: pass", "was stopped"), ("return 7", "returned 7")],
+)
+def test_a_fault_shows_the_students_line_and_leaves_the_game(nb, line, fault):
+    panel = nb.show(f"def fall(board):\n    {line}\ngame = gk.Match3(seed=1, fall=fall); gk.play(game)")
     twin = gk.Match3(seed=1)
     panel.drag(*nb.place(twin.hint()))
-    expect(panel.sentence).to_contain_text("fall failed at line 2, “return board[99, 0]”")
+    expect(panel.sentence).to_contain_text(f"fall {fault} at line 2, “{line}”")
     shows(nb, panel, twin.board)
     panel.press("Save")
     expect(panel.sentence).to_contain_text("cannot be saved")
@@ -73,3 +82,10 @@ def test_ones_own_maze_in_ones_own_projection(nb):
     (_, first), (_, second), (_, third) = nb.place([(0, 0), (0, 1), (0, 2)])
     assert second - first > third - second + 5, "the usual projection has equal steps"
     assert nb.value("top().game.maze.neighbors((5, 5))") == [(4, 5), (6, 5)]
+
+
+def test_a_projection_that_fails_leaves_a_maze_to_play(nb):
+    panel = nb.show(f"def project(cell, width, height):\n    return cell[2]\n{GAME[:-1]}, project=project)")
+    expect(panel.sentence).to_contain_text("project failed at line 2, “return cell[2]”")
+    panel.keys("ArrowRight")
+    stands_at(nb, panel, (0, 1))

@@ -108,7 +108,11 @@ def test_keys_in_notebook_7(open_notebook):
 
 
 def test_the_first_notebook_shows_a_game_fits_and_is_sharp(open_notebook):
-    nb = open_notebook(name="00_play.ipynb", device_scale_factor=2).run_all()
+    nb = open_notebook(name="00_play.ipynb", device_scale_factor=2)
+    poster = nb.page.locator(".jp-OutputArea").first  # as after a reload before the first save
+    expect(poster.get_by_text("Run this cell to play.")).to_be_visible()
+    expect(poster.locator("img")).to_be_visible()
+    nb.run_all()
     expect(nb.page.locator(".gk-ready")).to_have_count(6)
     expect(nb.page.locator(".gk-ready").first).to_be_in_viewport(ratio=0.98)
     expect(nb.page.locator(".gk-ready canvas").first).to_be_focused()
