@@ -8,6 +8,8 @@ import geokit as gk
 from geokit.draw.scene import Labels
 from geokit.match3.matching import swaps
 from geokit.widgets.controls import family
+from geokit.widgets.player import Player
+from geokit.widgets.race import RacePanel
 from tests.test_keeping import panel_of, swap
 
 # The models of @jupyter-widgets/controls 4.0.0-alpha.3 that we use. Colab's widget manager is built on it.
@@ -67,6 +69,8 @@ def test_a_bot_is_not_shown_thinking_by_rules_that_it_does_not_use(rules, bot, i
         lambda: gk.play(gk.MazeGame()),
         lambda: gk.edit(gk.generate(3, 3)),
         lambda: gk.edit(gk.Board.random()),
+        lambda: Player(gk.watch("bfs", gk.generate(3, 3))).box,
+        lambda: RacePanel(gk.race("bfs", "dfs", gk.generate(3, 3))).box,
     ],
 )
 def test_colab_has_every_control(widget):

@@ -282,6 +282,12 @@ def test_a_stop_never_leaves_half_a_module(tmp_path, monkeypatch):
     assert sys.modules.pop("long_module").WHOLE
 
 
+def test_a_fault_of_the_recorders_is_not_blamed_on_the_function(monkeypatch):
+    monkeypatch.setattr("geokit.trace.history.History.compare_at", None)
+    with pytest.raises(gk.GeokitError, match="no error of its own"):
+        gk.watch(styles.textbook, MAZE)
+
+
 def test_a_value_that_cannot_be_followed_says_so():
     def lazy():
         numbers = iter([1, 2])

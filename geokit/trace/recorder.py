@@ -11,13 +11,14 @@ from typing import Any
 
 import numpy as np
 
+from geokit.base.errors import GeokitError
 from geokit.base.guard import PACKAGE, Guard, is_library, to_the_end
 from geokit.trace.facts import Access, Call, Request, Scope, Trace
 from geokit.trace.foresight import Suspect
 from geokit.trace.history import Form
 from geokit.trace.objects import Objects, calls_back
 from geokit.trace.peek import FAILURES, GONE, Names, is_plain
-from geokit.trace.source import Source, Statement, source_of
+from geokit.trace.source import Source, Statement, crashes_python, source_of
 
 USUAL_STEPS = 200_000
 # Steps differ in cost, so each also buys some effort: bytes kept, and parts compared.
@@ -99,13 +100,14 @@ class Recorder(Guard):
         handler: Handler = self._doubt
         first = frame.f_locals.get("self")
         form = self.objects.form_of(first)
-        if (
-            code.co_filename not in self.homes
-            and code.co_filename == "<string>"
-            and code.co_name in GENERATED
-        ):
+        if code.co_filename in {"<string>"} - self.homes and code.co_name in GENERATED:
             handler = self._enter_generated
         elif code.co_filename in self.homes or not is_library(code.co_filename):
+            if name := crashes_python(code):
+                raise GeokitError(
+                    f"A fault in this Python would crash the kernel while watching {code.co_name}. Give the "
+                    f"{name} in its comprehension another name, or use Python 3.13.3 or later."
+                )
             source = source_of(code, code.co_filename)
             is_named = code.co_flags & CO_OPTIMIZED and not code.co_name.startswith("<")
             handler = self._enter if is_named or code is self.start else self._enter_quietly

@@ -4,12 +4,14 @@ import ast
 import copy
 import linecache
 import re
+import sys
 import warnings
 from collections.abc import Iterator
 from dataclasses import dataclass
 from dis import get_instructions
 from functools import cached_property, lru_cache
 from inspect import CO_VARARGS
+from itertools import pairwise
 from types import CodeType
 
 from geokit.base.guard import PACKAGE, jumps_to_itself
@@ -157,6 +159,15 @@ def _as_subscript(node: ast.AST) -> ast.Subscript | None:
         case ast.Call(ast.Attribute(owner, "get"), [key, *_]):
             return ast.copy_location(ast.Subscript(owner, key, ast.Load()), node)
     return node if isinstance(node, ast.Subscript) else None
+
+
+def crashes_python(code: CodeType) -> str | None:
+    """Python 3.13.0 to 3.13.2 crash on reading a comprehension's variable, if a closure has one of that name."""
+    pairs = pairwise(get_instructions(code)) if (3, 13) <= sys.version_info < (3, 13, 3) else ()
+    hidden = (
+        op.argval for op, then in pairs if op.opname == "LOAD_FAST_AND_CLEAR" and then.opname != "MAKE_CELL"
+    )
+    return next((name for name in hidden if name in code.co_cellvars), None)
 
 
 def _first_line(node: ast.stmt | ast.expr) -> int:

@@ -7,6 +7,7 @@ from collections.abc import Callable, Collection, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from dataclasses import replace
 from functools import partial
+from traceback import walk_tb
 from types import CodeType
 from typing import Any
 
@@ -195,6 +196,10 @@ def _check(trace: Trace, job: Job, budget: int) -> None:
     name = name_of(job.function)
     if isinstance(trace.error, AskedForInput):
         raise GeokitError(f"{name} calls input(), so it cannot be watched. Give it its values as arguments.")
+    if _is_the_recorders(trace.error):
+        raise GeokitError(
+            f"{name} cannot be watched, and this is no error of its own. {trace.error}"
+        ) from trace.error
     if not trace.lines:
         problem = f" It gave {type(trace.error).__name__}: {trace.error}" * bool(trace.error)
         refusal = WrongType if isinstance(trace.error, TypeError) else GeokitError
@@ -212,6 +217,15 @@ def _check(trace: Trace, job: Job, budget: int) -> None:
             f"Stopped after {len(trace.lines):,} steps. {where} "
             f"If it only needs longer, raise the budget: max_steps={10 * max(budget, 10):_}."
         )
+
+
+def _is_the_recorders(error: BaseException | None) -> bool:
+    """Running out of stack or memory is the function's doing, wherever it comes to light."""
+    frames = (
+        walk_tb(error.__traceback__) if error and not isinstance(error, RecursionError | MemoryError) else ()
+    )
+    hooks = {Recorder.on_call.__code__, Recorder.on_event.__code__, Recorder.on_quiet_event.__code__}
+    return any(frame.f_code in hooks for frame, _ in frames)
 
 
 def _endless_loop(trace: Trace) -> tuple[int, str]:

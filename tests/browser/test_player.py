@@ -21,13 +21,14 @@ def test_stepping_both_ways(nb):
     second, cell = panel.settled(), nb.value("run.steps[top().position].variables['cell']")
     expect(panel.sentence).to_contain_text(f"Expanding {cell}.")
     expect(panel.root.locator(".gk-current")).to_contain_text("maze.neighbors(cell)")
-    assert panel.colours([nb.place(cell)]) == [RED]
+    on_ring = nb.place((cell[0], cell[1] + 0.3))
+    assert panel.colours([on_ring]) == [RED]
     panel.press("Forward one step")
     assert panel.settled() != second
     panel.press("Back one step")
     assert panel.settled() == second
     panel.root.get_by_role("button", name="cell").click()
-    wait_until(lambda: panel.colours([nb.place(cell)]) != [RED])
+    wait_until(lambda: panel.colours([on_ring]) != [RED])
     panel.choose("Step size", "By line")
     panel.keys("ArrowRight")
     expect(panel.root.locator(".gk-current")).to_contain_text("if near not in came_from")

@@ -2,6 +2,7 @@
 
 import inspect
 import queue
+import runpy
 from collections import OrderedDict, deque
 from types import SimpleNamespace
 
@@ -9,6 +10,7 @@ import numpy as np
 import pytest
 
 import geokit as gk
+from geokit.trace.source import crashes_python
 from tests.recording import generated, oracle, textbook, tricky
 
 
@@ -18,6 +20,11 @@ def programs(module):
 
 
 def assert_recorded_truly(path, name):
+    functions = runpy.run_path(str(path))
+    if crashes_python(functions[name].__code__):
+        with pytest.raises(gk.GeokitError, match=r"use Python 3\.13\.3"):
+            gk.watch(functions[name])
+        return
     mismatches = oracle.check(path, name)
     if mismatches:
         first = "\n".join(map(str, mismatches[:5]))
