@@ -248,7 +248,7 @@ def test_every_tile_that_falls_is_outlined(has_specials):
 
 def test_numpy_numbers_read_as_numbers():
     frames = RunFrames(narration_of(gk.watch(styles.with_numpy, MAZE)), LIGHT)
-    for step in range(0, 60):
+    for step in range(60):
         frame = frames.at(step)
         assert not re.search(r"np\.int\d+\(", frame.sentence + frame.side[1])
 

@@ -297,7 +297,7 @@ def test_a_value_that_cannot_be_followed_says_so():
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("name", sorted({*GENERATORS, *SOLVERS} - {"wilson", "aldous_broder"}) + ["plain"])
+@pytest.mark.parametrize("name", [*sorted({*GENERATORS, *SOLVERS} - {"wilson", "aldous_broder"}), "plain"])
 def test_the_default_budget_covers_a_large_maze(name):
     if name in GENERATORS:
         maze = gk.Maze(100, 100)

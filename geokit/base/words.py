@@ -13,7 +13,9 @@ from geokit.base.inputs import counted
 class Short(reprlib.Repr):
     def repr1(self, x: Any, level: int) -> str:
         if isinstance(x, np.generic | np.ndarray):
-            x = np.asarray(x[(slice(self.maxlist + 1),) * x.ndim] if isinstance(x, np.ndarray) else x).tolist()
+            x = np.asarray(
+                x[(slice(self.maxlist + 1),) * x.ndim] if isinstance(x, np.ndarray) else x
+            ).tolist()
         return self.repr_list(x, level) if isinstance(x, list) else super().repr1(x, level)
 
     def repr_dict(self, x: dict[Any, Any], level: int) -> str:
@@ -21,6 +23,13 @@ class Short(reprlib.Repr):
         shown = islice(x.items(), self.maxdict if level > 0 else 0)
         items = [f"{self.repr1(key, level - 1)}: {self.repr1(value, level - 1)}" for key, value in shown]
         return "{" + ", ".join(items + ["..."] * (len(x) > len(items))) + "}"
+
+    def repr_Instance(self, x: Any, level: int) -> str:
+        """reprlib finds this by the name of the recorder's stand-in for a user's object."""
+        if not isinstance(fields := getattr(x, "fields", None), dict) or level < self.maxlevel - 1:
+            return self.repr_instance(x, level)
+        shown = [f"{name}={self.repr1(value, 1)}" for name, value in islice(fields.items(), 3)]
+        return f"{x.kind}({', '.join(shown + ['...'] * (len(fields) > 3))})"
 
     def repr_float(self, x: float, level: int) -> str:
         return repr(x) if len(repr(x)) < 10 else f"{x:.5g}…"

@@ -49,7 +49,7 @@ class BoardSteps(StepPicture):
         if self.is_finished(step) or (event and event.kind == "find"):
             shown = [key for key in shown if key.overlay.style in ("powers", "moves")]
         if self.is_finished(step) and (answer := narration.answer):
-            board = answer.content if answer.style == "board" else board
+            board = answer.content if answer.style == "board" else narration.first
             under += self.highlight(answer.cells if answer.style != "moves" else [], GREEN, 0.4)
         corners = [(-0.26, -0.3), (0.26, 0.3)]
         for name, overlay, paint, *_ in shown:

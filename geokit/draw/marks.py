@@ -18,9 +18,8 @@ from geokit.narrate.overlays import Cells, Overlay
 MOST_NUMBERED, HEAT_BANDS = 60, 24
 SMALLEST_LABEL, SMALLEST_BADGE, SMALLEST_TREE = 15, 26, 5  # pixels a cell
 AREAS = ("heat", "groups", "tree", "set")
-GROUP_PAINTS = (
-    "#e69f00 #56b4e9 #3fbf8f #f0e442 #cc79a7 #9d86f5 #f0826a #a6c84c #b98a5e #8fe6e0 #f5b5d0".split()
-)  # noqa: SIM905
+GROUP_PAINTS = ["#e69f00", "#56b4e9", "#3fbf8f", "#f0e442", "#cc79a7", "#9d86f5", "#f0826a", "#a6c84c"]
+GROUP_PAINTS += ["#b98a5e", "#8fe6e0", "#f5b5d0"]
 
 
 class Marks:
@@ -66,7 +65,7 @@ class Marks:
         elif style == "path" or (style == "queue" and len(cells) > 4 and self._is_chain(cells)):
             self.add_line(cells, paint, 0.2)
         else:
-            self._add_queue(cells, paint)
+            self._add_queue(cells, paint, 1 if style == "heap" and overlay.content == 1 else MOST_NUMBERED)
         if overlay.links is not None and (style == "paths" or (style == "tree" and unit >= SMALLEST_TREE)):
             links = overlay.links
             if self.is_labelled:  # only the part between the labels
@@ -151,7 +150,7 @@ class Marks:
             Lines(outline, paint, width=self.unit * 0.085),
         ]
 
-    def _add_queue(self, cells: Cells, paint: str) -> None:
+    def _add_queue(self, cells: Cells, paint: str, most: int) -> None:
         """Shaded, and numbered in order. A cell that is queued twice shows its first place."""
         view, unit = self.view, self.unit
         inside = np.ravel(((cells >= 0) & (cells < view.shape)).all(axis=1))  # others only take up a number
@@ -160,7 +159,7 @@ class Marks:
             return
         self.shading.append(view.faces(np.unique(cells[inside], axis=0), paint, 0.55))
         middles, corners = {}, {}
-        for place, (row, col) in enumerate(cells[:MOST_NUMBERED].tolist(), 1):
+        for place, (row, col) in enumerate(cells[:most].tolist(), 1):
             if (row, col) in middles or (row, col) in corners or not inside[place - 1]:
                 continue
             if not self.is_labelled and (row, col) not in self._middles:

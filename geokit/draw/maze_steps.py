@@ -41,7 +41,7 @@ class MazeSteps(StepPicture):
         event = narration.event_at(step)
         if step == narration.last and narration.answer:
             self._add_answer(marks, narration.answer)
-        elif event and event.kind != "expand" and step < narration.last:
+        elif event and (event.kind != "expand" or not shown) and step < narration.last:
             cells = event.cells[:1] if event.kind == "back" else event.cells
             marks.shading += self.highlight(cells, YELLOW, 0.45)[:1]
         ground, still = self._maze(step)

@@ -83,11 +83,10 @@ class StepPicture:
                     numbered += 1
                     is_shown = numbered <= MOST_NUMBERS
                     words += ": no room, hide another" * (not is_shown)
-                cells = overlay.cells[:CHIPS_SHOWN].tolist() if overlay.style in LISTED else []
+                most = 1 if overlay.style == "heap" and overlay.content == 1 else CHIPS_SHOWN
+                cells = overlay.cells[:most].tolist() if overlay.style in LISTED else []
                 chips = [self.narration.label_of(tuple(cell)) for cell in cells]
-                chips += [f"+{len(overlay.cells) - CHIPS_SHOWN:,}"] * (
-                    len(overlay.cells) > CHIPS_SHOWN and bool(chips)
-                )
+                chips += [f"+{len(overlay.cells) - most:,}"] * (len(overlay.cells) > most and bool(chips))
                 keys.append(Key(name, overlay, self._paint(name, overlay.style), is_shown, words, chips))
         if numbered > 1:
             sides = iter(["upper", "lower"])
@@ -114,6 +113,10 @@ class StepPicture:
             return f"{counted(len(set(numbers.tolist())), 'set')}, by colour"
         if overlay.style == "heat" and numbers is not None and not np.isnan(numbers).all():
             return f"from {np.nanmin(numbers):g} to {np.nanmax(numbers):g}"
+        if overlay.style in ("set", "tree") and len(np.unique(overlay.cells @ (1 << 20, 1))) < len(
+            overlay.cells
+        ):
+            return counted(len(overlay.cells), "item")  # some share a cell
         if overlay.style == "moves" and isinstance(value, Sized):
             return counted(len(value), "pair")
         return LISTED.get(overlay.style, "" if overlay.style in ("board", "table") else size)

@@ -102,8 +102,8 @@ def earned(runs: list[Line], move: Move | None) -> dict[Cell, str]:
     """Five in a line earn a colour bomb, runs that cross a bomb, and four in a line a clearer of that line."""
     made: dict[Cell, str] = {}
     spent: set[Cell] = set()
-    across = {cell for run in runs if run[0][0] == run[1][0] for cell in run}
-    crossings = across & {cell for run in runs if run[0][1] == run[1][1] for cell in run}
+    across = {cell for line in runs if line[0][0] == line[1][0] for cell in line}
+    crossings = across & {cell for line in runs if line[0][1] == line[1][1] for cell in line}
     for run in sorted(runs, key=len, reverse=True):
         place = next((cell for cell in move or () if cell in run), run[len(run) // 2])
         if spent.isdisjoint(run):

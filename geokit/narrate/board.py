@@ -48,8 +48,21 @@ class BoardNarration(Narration):
 
     def overlay_of(self, name: str, value: Any, step: int) -> Overlay | None:
         if self.is_wanted(name) and name in self._board_names and (board := self.as_board(value)):
-            return Overlay("board", NO_CELLS, content=board)
+            return (
+                None
+                if self._is_turned(board, self.board_at(step))
+                else Overlay("board", NO_CELLS, content=board)
+            )
+        call = self.trace.calls[step]
+        if any(
+            isinstance(each, Board) and each not in self._shown for each in call.scope.at(call.began).values()
+        ):
+            return None  # its cells belong to another board
         return super().overlay_of(name, value, step)
+
+    @cached_property
+    def _shown(self) -> set[Board]:
+        return {self.first, *(board for _, board in self.boards)}
 
     def guess(self, value: Any) -> Overlay | None:
         if (
@@ -99,11 +112,17 @@ class BoardNarration(Narration):
                 )
                 if (
                     self.setting.styles.get(name) == "board"
-                    or value is trace.result
+                    or (value is trace.result and self._is_rearranged(self.as_board(value)))
                     or not boards.isdisjoint(tried)
                 ):
                     sightings += [(step, name, value) for step in steps]
         return sorted(sightings, key=itemgetter(0))
+
+    def _is_rearranged(self, board: Board | None) -> bool:
+        """Does it hold just the first board's tiles, moved about or with some cleared?"""
+        old, new = self.first.to_numpy(), (board or self.first).to_numpy()
+        is_cleared = ((new == old) | (new == EMPTY)).all()
+        return board is not None and (is_cleared or sorted(old.flat) == sorted(new.flat))
 
     @cached_property
     def _board_names(self) -> set[str]:
@@ -118,7 +137,7 @@ class BoardNarration(Narration):
         current, changes = self.first, []
         for step, _, value in self._sightings:
             board = self.as_board(self.trace.objects.recall(value, step))
-            if board and board != current:
+            if board and board != current and not self._is_turned(board, current):
                 event = describe_change(step, current, board)
                 if (
                     event.kind == "change"
@@ -128,6 +147,15 @@ class BoardNarration(Narration):
                     event = again
                 changes.append((event, current := board))
         return changes
+
+    def _is_turned(self, board: Board, shown: Board) -> bool:
+        """A board that is turned or mirrored is a way to read the one on show, and no change to it."""
+        tiles, flat = shown.to_numpy(), board.to_numpy()
+        views = [np.rot90(each, turns) for each in (tiles, tiles.T) for turns in range(4)][1:]
+        return (
+            any(np.array_equal(view, flat) for view in views)
+            and describe_change(0, shown, board).kind == "change"
+        )
 
     def board_at(self, step: int) -> Board:
         position = bisect_right(self.boards, step, key=lambda change: change[0].step)
@@ -139,7 +167,7 @@ class BoardNarration(Narration):
         found = [
             (each.step, each.arguments[0])
             for each in self.trace.requests
-            if each.method == "__getitem__" and each.owner.shape == self.shape
+            if each.method == "__getitem__" and each.owner in self._shown
         ]
         found += [
             (each.step, each.keys[0] if len(each.keys) == 1 else each.keys)
@@ -190,10 +218,12 @@ class BoardNarration(Narration):
     def answer(self) -> Overlay | None:
         if self.error:
             return None
-        if board := self.as_board(self.result.board if isinstance(self.result, Cascade) else self.result):
+        result = self.result.board if isinstance(self.result, Cascade) else self.result
+        board = self.as_board(result)
+        if board and (isinstance(result, Board) or board in self._shown):
             return Overlay("board", NO_CELLS, content=board)
-        found = self.guess(self.result)
-        return found if found and len(found.cells) else None
+        found = self.guess(result)
+        return found if found and len(found.cells) and found.style not in ("marker", "heat") else None
 
     def ending(self) -> str:
         style = self.answer and self.answer.style

@@ -1,7 +1,7 @@
 """A run on a maze: expanding, carving, backing up, and whether the answer is sound."""
 
 from bisect import bisect_right
-from collections import Counter, defaultdict
+from collections import Counter, defaultdict, deque
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property, partial
 from itertools import accumulate, groupby, pairwise
@@ -16,6 +16,7 @@ from geokit.edge.solve import path_cost
 from geokit.maze.grid import Maze
 from geokit.maze.search import flood_fill
 from geokit.narrate import notes, overlays
+from geokit.narrate.entries import are_passages, cell_slots, narrowed
 from geokit.narrate.narration import Event, Narration, Setting, counting, holds
 from geokit.narrate.overlays import Overlay, as_cell
 from geokit.trace.facts import Request, Trace
@@ -48,6 +49,54 @@ class MazeNarration(Narration):
         if not self._recalled or self._recalled[0] != self.version_at(step):
             self._recalled = self.version_at(step), self.trace.objects.recall(self.history.live, step)
         return self._recalled[1]
+
+    # What is a cell
+
+    @cached_property
+    def _slots(self) -> dict[History, list[int]]:
+        found = {}
+        for history, turns in self.turnovers:
+            taken = [turn for turn in turns if len(turn.removed) == 1]
+            after = (bisect_right(self.looks, (turn.step,)) for turn in taken)
+            outcomes = (
+                (turn.removed[0], self.looks[at][1])
+                for turn, at in zip(taken, after, strict=True)
+                if at < len(self.looks)
+            )
+            entries = [item for turn in turns for item in (*turn.removed, *turn.added)]
+            if (slots := cell_slots(entries, outcomes, self.history.live)) is not None:
+                found[history] = slots
+        return found
+
+    @cached_property
+    def _slots_by_name(self) -> dict[str | None, list[int]]:
+        return {self.name_of(each.live, each.steps[0]): slots for each, slots in self._slots.items()}
+
+    def overlay_of(self, name: str, value: Any, step: int) -> Overlay | None:
+        slots = self._slots_by_name.get(name) if isinstance(value, list | deque | set | dict) else None
+        if slots is None or self.setting.styles.get(name):
+            return super().overlay_of(name, value, step)
+        return super().overlay_of(name, narrowed(value, slots), step) if slots else None
+
+    def place_of(self, history: History, item: Any, step: int) -> Cell | None:
+        if (slots := self._slots.get(history)) is None:
+            return super().place_of(history, item, step)
+        return as_cell(item[slots[0]], self.shape) if len(slots) == 1 and item else None
+
+    def guess(self, value: Any) -> Overlay | None:
+        if type(value) in (list, set) and are_passages(value, self.history.live):
+            ends = np.array(list(value))
+            return Overlay("moves", ends.reshape(-1, 2), ends)
+        found = super().guess(value)
+        if found and found.style == "tree" and found.links is not None:
+            apart = abs(found.links[:, 0] - found.links[:, 1])[
+                :, : 1 if self.history.live.grid == "rings" else 2
+            ]
+            if (apart > 1).any():  # these pairs may be no cells
+                return Overlay("set", found.cells)
+        return found
+
+    # Events
 
     def _requests(self, *methods: str) -> list[Request]:
         """Those that the maze accepted, with plain cells for arguments."""
@@ -83,10 +132,11 @@ class MazeNarration(Narration):
             return []
         looks, (history, turns), cells = self.looks, self.frontier, self.maze_at(0).cells
         taken = [(turn.step, cell) for turn in turns if history and (cell := self.taken_in(history, turn))]
-        sweep = looks[: len(cells)]
-        in_order = len(sweep) > 1 and tuple(cell for _, cell in sweep) == cells
-        if in_order and not (taken and taken[0][0] < sweep[-1][0]) and not self._walks:
-            looks = looks[len(sweep) :]
+        is_sweep = len(looks) > 1 and tuple(cell for _, cell in looks) == cells
+        if is_sweep and not (taken and taken[0][0] < looks[-1][0]) and not self._walks:
+            looks = []
+        elif not looks and "goal" not in self.setting.ends:  # nothing shows that it is a search
+            return []
         entered = (
             (call.began, self.cell_of(call)) for call in dict.fromkeys(self.trace.calls) if call.recurs
         )
@@ -100,7 +150,9 @@ class MazeNarration(Narration):
             Event(step, "expand", partial(self._expanding, step, cell), (cell,))
             for step, cell in self.expansions
         ]
-        return () if self._walks else [*self._returns(), *expanding] or self._moves()
+        if self._walks:
+            return ()
+        return [*self._returns(), *expanding] or [*self.comings_and_goings()] or self._moves()
 
     @cached_property
     def _frontiers(self) -> dict[Cell | None, History]:
@@ -122,10 +174,10 @@ class MazeNarration(Narration):
     def _edit_events(self) -> Iterator[Event]:
         for step, group in groupby(self.edits, attrgetter("step")):
             *others, (_, _, method, cells) = group
-            if not holds(self.history.steps, step):
+            if others:
+                told, cells = f"Work on the maze, in {len(others) + 1:,} calls at once.", ()
+            elif not holds(self.history.steps, step):
                 told = f"{method} is called, but the maze is that way already."
-            elif others:
-                told, cells = f"Change the maze in {len(others) + 1:,} calls at once.", ()
             elif method == "carve":
                 told, cells = f"Carve from {cells[0]} to {cells[1]}.", cells[::-1]
             elif method == "build":
@@ -233,6 +285,8 @@ class MazeNarration(Narration):
     @cached_property
     def answer(self) -> Overlay | None:
         result: Any = None if self.error else getattr(self.result, "path", self.result)
+        if type(result) is tuple and len(lists := [part for part in result if type(part) is list]) == 1:
+            result = lists[0]  # as in (path, cost)
         if isinstance(result, np.ndarray) and result.ndim == 2 and result.shape != self.shape:
             result = result.tolist()
         as_path = (
@@ -262,8 +316,14 @@ class MazeNarration(Narration):
 
     @property
     def cost(self) -> float | None:
-        """Of the route that it returned: inf if it returned none, and None if it never returned."""
-        return None if self.error else path_cost(self.maze_at(self.last), self.path) if self.is_route else inf
+        """Of the route that it returned: inf for no route or a false one, and None for any other ending."""
+        if self.is_route:
+            return path_cost(self.maze_at(self.last), self.path)
+        return inf if self.path or (self._is_empty and not self.error) else None
+
+    @property
+    def _is_empty(self) -> bool:
+        return self.result is None or (type(self.result) is list and not self.result)
 
     def is_bad(self, step: int) -> bool:
         return super().is_bad(step) or (step == self.last and bool(self.wrong_steps))
@@ -285,7 +345,7 @@ class MazeNarration(Narration):
             return f"Done: it returned {counted(len(self.answer.cells), 'cell')}."
         if self.edits and self.result is self.history.live:
             return describe_carving(maze)
-        if len(ends) == 2 and (self.result is None or (type(self.result) is list and not self.result)):
+        if len(ends) == 2 and self._is_empty:
             exists = maze.is_open(ends["start"]) and ends["goal"] in flood_fill(maze, ends["start"])
             truth = "though a path leads" if exists else "and no path leads"
             return f"Done: it returned {self.result}, {truth} to the goal."

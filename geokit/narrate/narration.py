@@ -184,9 +184,8 @@ class Narration:
 
     def place_of(self, history: History, item: Any, step: int) -> Cell | None:
         """The cell that a collection's item stands for."""
-        return as_cell(item, self.shape) or cell_in(
-            self.trace.objects.recall(item, step), self.shape, history.is_heap
-        )
+        entry = item if is_plain(item) else self.trace.objects.recall(item, step)
+        return cell_in(entry, self.shape, history.is_heap)
 
     def taken_in(self, history: History, turn: Turn) -> Cell | None:
         return self.place_of(history, turn.removed[0], turn.step) if len(turn.removed) == 1 else None

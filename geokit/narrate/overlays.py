@@ -52,7 +52,7 @@ def as_cell(value: Any, shape: Shape) -> Cell | None:
 def cell_in(item: Any, shape: Shape, ranked: bool = False) -> Cell | None:
     """The cell that an entry stands for: (cost, cell), (row, col, steps), a node, or a path by its end."""
     if cell := as_cell(item, shape):
-        return cell
+        return None if ranked and not isinstance(item, Instance) else cell  # a heap's pair is (cost, number)
     if is_path(item, shape):
         return as_cell(item[-1], shape)
     parts = list(item.fields.values()) if isinstance(item, Instance) else item
@@ -101,9 +101,9 @@ def _each(items: Iterable[Any], find: Callable[[Any], Cell | None]) -> Cells | N
     return np.array(cells, np.intp).reshape(-1, 2)
 
 
-def _entries(items: Collection[Any], shape: Shape, ranked: bool = False) -> Cells | None:
+def _entries(items: Collection[Any], shape: Shape) -> Cells | None:
     cells = all_cells(items, shape)
-    return _each(items, lambda item: cell_in(item, shape, ranked)) if cells is None else cells
+    return _each(items, lambda item: cell_in(item, shape)) if cells is None else cells
 
 
 def _links(paths: Iterable[Any], shape: Shape) -> Cells:
@@ -153,19 +153,15 @@ def queue(value: Any, shape: Shape) -> Overlay | None:
 
 
 def heap(value: Any, shape: Shape) -> Overlay | None:
-    def priority(entry: Any) -> list[Any]:
-        parts = entry.fields.values() if isinstance(entry, Instance) else entry
-        numbers = (part if isinstance(part, NUMBER) else as_cell(part, shape) for part in parts)
-        return [number for part in numbers if part is not None for number in np.ravel(part).tolist()]
-
-    if not isinstance(value, list) or _entries(value, shape, ranked=True) is None:
+    """Where objects order themselves, only the first to leave is known: `content` says so."""
+    if not isinstance(value, list):
         return None
     try:
-        ordered = sorted(value)
+        ordered, known = sorted(value), None
     except (TypeError, ValueError):
-        ordered = sorted(value, key=priority)
-    cells = _entries(ordered, shape, ranked=True)
-    return None if cells is None else Overlay("heap", cells)
+        ordered, known = value, 1
+    cells = _each(ordered, lambda entry: cell_in(entry, shape, ranked=True))
+    return None if cells is None else Overlay("heap", cells, content=known)
 
 
 def path(value: Any, shape: Shape) -> Overlay | None:

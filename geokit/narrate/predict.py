@@ -1,28 +1,21 @@
 """Questions that a run's visible state decides, and the score so far."""
 
 import ast
+import re
 from bisect import bisect_right
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from math import inf
 from typing import Any, NamedTuple
 
 from geokit.base.inputs import Cell
 from geokit.narrate.narration import Narration
-from geokit.narrate.overlays import as_cell
+from geokit.narrate.overlays import NUMBER, as_cell
+from geokit.narrate.turnover import Turn
+from geokit.trace.history import History
 
-CHANCE = {
-    "choice",
-    "choices",
-    "integers",
-    "permutation",
-    "rand",
-    "randint",
-    "random",
-    "randrange",
-    "sample",
-    "shuffle",
-    "uniform",
-}
+CHANCE = re.compile(r"choices?|integers|permutation|rand(|int|om|range)|sample|shuffle|uniform")
+FROM_ALL = re.compile(r"(len|choice|sample|shuffle)\(")  # chance that can pick any item of a collection
 PROMPTS = {
     "carve": "Click either cell of the next passage to be opened.",
     "build": "Click a cell beside the next wall.",
@@ -57,7 +50,8 @@ def _steps_by_chance(narration: Narration) -> list[int]:
         for source, line in set(places)
         for part in source.statements[line].parts
         for node in ast.walk(part)
-        if isinstance(node, ast.Call) and getattr(node.func, "attr", getattr(node.func, "id", "")) in CHANCE
+        if isinstance(node, ast.Call)
+        and CHANCE.fullmatch(getattr(node.func, "attr", getattr(node.func, "id", "")))
     }
     return [step for step, place in enumerate(places) if place in lucky]
 
@@ -100,7 +94,7 @@ def _first(option: Any) -> Any:
 
 
 def _takings(narration: Narration, by_chance: list[int]) -> Iterator[Question]:
-    """Asked just before a cell leaves the frontier. A set has no order, so any of its cells could."""
+    """Asked just before a cell leaves the frontier."""
     history, turns = narration.frontier
     if (
         history is None
@@ -108,24 +102,46 @@ def _takings(narration: Narration, by_chance: list[int]) -> Iterator[Question]:
         or any(e.kind in ("walk", "back") for e in narration.events)
     ):
         return
+    trace, noun = narration.trace, narration.noun
+    lowest = _lowest_each_time(narration, history, turns) if isinstance(history.live, set) else {}
     for before, turn in zip([None, *turns], turns, strict=False):
-        if (cell := narration.taken_in(history, turn)) is None or not (
-            name := narration.name_of(history.live, turn.step - 1)
-        ):
+        cell, name = narration.taken_in(history, turn), narration.name_of(history.live, turn.step - 1)
+        if cell is None or name is None:
             continue
-        statement = narration.trace.calls[turn.step].source.text_of(narration.trace.lines[turn.step])
-        is_arbitrary = isinstance(history.live, set) and ".pop(" in statement
-        if is_arbitrary or _has_any(by_chance, before.step if before else 0, turn.step):
-            cells = (narration.place_of(history, item, turn.step) for item in history.at(turn.step - 1))
-            prompt = f"Any {narration.noun} in {name} could leave it next. Click one."
-            yield Question(turn.step - 1, turn.step, prompt, frozenset(filter(None, cells)))
+        since = by_chance[
+            bisect_right(by_chance, before.step if before else 0) : bisect_right(by_chance, turn.step)
+        ]
+        *lucky, taking = (trace.calls[step].source.text_of(trace.lines[step]) for step in (*since, turn.step))
+        prompt = f"Click the {noun} that will leave {name} next."
+        if history.is_heap or not (lucky or isinstance(history.live, set)):
+            items = turn.removed
+        elif any(map(FROM_ALL.search, lucky)) or (not lucky and ".pop(" in taking):
+            items, prompt = history.at(turn.step - 1), f"Any {noun} in {name} could leave it next. Click one."
         else:
-            yield Question(
-                turn.step - 1,
-                turn.step,
-                f"Click the {narration.noun} that will leave {name} next.",
-                frozenset([cell]),
-            )
+            items = lowest.get(turn.step, [])
+        if cells := frozenset(filter(None, (narration.place_of(history, item, turn.step) for item in items))):
+            yield Question(turn.step - 1, turn.step, prompt, cells)
+
+
+def _lowest_each_time(narration: Narration, frontier: History, turns: list[Turn]) -> dict[int, list[Any]]:
+    """A set has no order. But if what leaves it is always lowest in some dict, so could each that ties with it."""
+    for history in narration.trace.objects.histories.values():
+        ties = {}
+        for turn in (turn for turn in turns if len(turn.removed) == 1 and isinstance(history.live, dict)):
+            parts, members = history.at(turn.step - 1), frontier.at(turn.step - 1)
+            numbers = {
+                key: part
+                for key, part in zip(parts[::2], parts[1::2], strict=True)
+                if isinstance(part, NUMBER)
+            }
+            least = min(numbers.get(member, inf) for member in members)
+            if numbers.get(turn.removed[0]) != least:
+                break
+            ties[turn.step] = [member for member in members if numbers.get(member) == least]
+        else:
+            if ties:
+                return ties
+    return {}
 
 
 def _clearings(narration: Narration, by_chance: list[int]) -> Iterator[Question]:

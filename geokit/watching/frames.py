@@ -115,14 +115,14 @@ HEADINGS = {
 
 
 def standing(run: MazeNarration, step: int) -> dict[str, Any]:
-    """How a run stands after a step. Its cost is None unless it has come to its end, and inf with no route."""
+    """How a run stands after a step. What is not known, or not yet, is None."""
     counts = run.counts_at(step)
     if run.edits:
         return {"name": run.name, "carved": 0} | counts
     return {
         "name": run.name,
         "cost": run.cost if step == run.last else None,
-        "expanded": counts.get("expanded", 0),
+        "expanded": counts.get("expanded", None if len(run.path) > 1 else 0),
     }
 
 
