@@ -14,6 +14,7 @@ from playwright.sync_api import expect, sync_playwright
 import geokit as gk
 from benchmarks.timing import ROOT
 from tests.browser.lab import Notebook, launch_chromium, serve
+from tests.browser.site import first_game
 from tests.browser.user import keys_to_finish_level, keys_to_swap
 
 GUARANTEED = 450
@@ -26,7 +27,7 @@ def peak(status):
 def server_and_games(folder):
     with sync_playwright() as playwright, serve(folder) as server:
         notebook = Notebook(launch_chromium(playwright), server, name="00_play.ipynb").run_all()
-        match3, twin = notebook.panel(), gk.Match3(seed=1)
+        match3, twin = notebook.panel(), first_game()
         match3.keys(*keys_to_swap(twin))
         expect(match3.root).to_contain_text(f"Score {twin.score:,}", timeout=60_000)
         maze = notebook.show("gk.play(gk.MazeGame(seed=1))")

@@ -10,9 +10,8 @@ from time import perf_counter
 
 from playwright.sync_api import expect, sync_playwright
 
-import geokit as gk
 from tests.browser.lab import Notebook, launch_chromium, serve
-from tests.browser.site import Site, hosted
+from tests.browser.site import Site, first_game, hosted
 from tests.browser.user import keys_to_swap
 
 
@@ -21,7 +20,7 @@ def first_move(open_notebook):
     start = perf_counter()
     notebook = open_notebook()
     notebook.page.evaluate("() => { jupyterapp.commands.execute('notebook:run-all-cells') }")
-    panel, twin = notebook.panel(), gk.Match3(seed=1)
+    panel, twin = notebook.panel(), first_game()
     shown = perf_counter()
     panel.keys(*keys_to_swap(twin))
     expect(panel.root).not_to_contain_text("Score 0", timeout=60_000)

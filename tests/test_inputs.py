@@ -80,6 +80,6 @@ def test_numpy_numbers_are_welcome():
 
 
 def test_importing_loads_nothing_heavy():
-    heavy = "{'matplotlib', 'ipywidgets', 'ipycanvas', 'PIL', 'tqdm', 'IPython'}"
+    heavy = "{'matplotlib', 'ipywidgets', 'ipycanvas', 'PIL', 'tqdm', 'IPython', 'charset_normalizer'}"
     code = f"import sys, geokit; print({heavy} & set(sys.modules))"
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "set()"

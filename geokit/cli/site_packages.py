@@ -95,6 +95,9 @@ def copy_python(source: str, folder: Path, python: str) -> list[str]:
     folder.mkdir(parents=True)
     packages: Packages = lock["packages"]
     add_installed("jedi", {}, packages, folder)  # empty: IPython completes names without its megabytes
+    # It must run before any of geokit is imported, so it is a module of its own there.
+    kernel = {"geokit_site.py": Path(__file__).with_name("site_kernel.py")}
+    add_installed(GEOKIT, python_files(GEOKIT) | kernel, packages, folder)
     carried, waiting = set(), [GEOKIT, *KERNEL]
     while waiting:
         name: str = canonicalize_name(waiting.pop())

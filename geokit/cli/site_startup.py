@@ -1,2 +1,2 @@
 # A site's kernel runs this as it starts. It runs in the student's namespace, so it defines no name.
-__import__("geokit.cli.site_kernel").cli.site_kernel.prepare()
+__import__("geokit_site").prepare()

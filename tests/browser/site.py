@@ -8,6 +8,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from urllib.parse import unquote, urlsplit
 
+import geokit as gk
 from geokit.cli.main import main
 from tests.browser import pyodide_stand_in
 from tests.browser.lab import Notebook, free_port, running
@@ -21,6 +22,16 @@ PRINTED = """async (code) => {
   if (content.status !== "ok") throw new Error(content.traceback.join("\\n"));
   return printed;
 }"""
+
+# Read from the model, as a cell that is out of sight is not in the page.
+FAULTS = """() => jupyterapp.shell.currentWidget.content.model.toJSON().cells
+  .filter((cell) => cell.outputs && !cell.execution_count || cell.outputs?.some((it) => it.traceback))
+  .map((cell) => [cell.source, ...cell.outputs.flatMap((it) => it.traceback ?? [])].join("\\n"))"""
+
+
+def first_game():
+    """A twin of the game at the top of the first notebook."""
+    return gk.Match3(8, 8, kinds=5, seed=1)
 
 
 def runtime():

@@ -7,7 +7,7 @@ from playwright.sync_api import expect
 
 import geokit as gk
 from tests.browser.lab import wait_until
-from tests.browser.site import Site, hosted, runtime
+from tests.browser.site import FAULTS, Site, first_game, hosted, runtime
 from tests.browser.user import keys_to_finish_level, keys_to_swap
 
 
@@ -31,8 +31,8 @@ def no_errors(site):
 
 
 def test_the_link_opens_the_first_notebook_and_all_of_it_runs(site):
-    assert not site.page.locator(".jp-RenderedText[data-mime-type*=error]").all_inner_texts()
-    panel, twin = site.panel(), gk.Match3(seed=1)
+    assert not site.page.evaluate(FAULTS)
+    panel, twin = site.panel(), first_game()
     before = panel.settled()
     panel.keys(*keys_to_swap(twin))
     expect(panel.root).to_contain_text(f"Score {twin.score:,}")
