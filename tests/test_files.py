@@ -276,3 +276,25 @@ def damaged(draw):
 def test_readers_raise_only_geokit_errors(suffix, data):
     with suppress(gk.GeokitError), warnings.catch_warnings(action="ignore"):
         assert isinstance(decode(f"a{suffix}", data), gk.Maze | gk.Board | list)
+
+
+def test_a_matrix_with_no_way_through_asks_which_number_is_the_wall(tmp_path):
+    (file := tmp_path / "maze.txt").write_text("0 1 0 0\n0 0 0 1\n1 0 1 1\n1 0 0 0")
+    with pytest.warns(UserWarning, match="pass wall=1"):
+        gk.load(file)
+    with warnings.catch_warnings(action="error"):
+        assert gk.solve(gk.load(file, wall=1)).cost == 6
+        assert not gk.solve(gk.load(file, wall=0)).path
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("1,0,1\n1,n/a,1", "Line 2, column 3: 'n/a'"),
+        ("1,0,1\n1,1,#DIV/0!", "Line 2, column 5: '#DIV/0!'"),
+        ("+--+x-+\n|     |\n+--+--+", "Line 1, column 5: 'x-'"),
+    ],
+)
+def test_a_stray_cell_is_named(text, message):
+    with pytest.raises(gk.GeokitError, match=message):
+        gk.Maze.from_text(text)

@@ -1,10 +1,11 @@
 import warnings
+from contextlib import suppress
 from io import BytesIO
 
 import numpy as np
 import pytest
 from hypothesis import given
-from PIL import Image, ImageDraw
+from PIL import Image, ImageDraw, ImageOps
 
 import geokit as gk
 from geokit.files.formats import decode, encode
@@ -71,6 +72,34 @@ def test_walls_cut_off_by_the_edge_and_tiles_on_squared_paper():
     pixels = np.array(blocks(OPEN, 30, 30, "#222"))
     pixels[::30] = pixels[:, ::30] = 0
     assert_is_the_maze(seen(Image.fromarray(pixels)), OPEN)
+
+
+@pytest.mark.parametrize("bar", ["#eee", "#333", "#37c"])
+@pytest.mark.parametrize(("wall", "cell", "tiles"), [(2, 14, CLOSED), (8, 8, OPEN), (10, 6, OPEN)])
+def test_a_screenshot_of_a_window(bar, wall, cell, tiles):
+    image = ImageOps.expand(blocks(tiles, wall, cell, margin=8), (1, 28, 1, 1), bar)
+    ImageDraw.Draw(image).text((10, 10), "my maze", "#777")
+    assert_is_the_maze(seen(image), tiles)
+
+
+def with_route(colour, width, ink):
+    image = blocks(CLOSED, 1, 19, ink)
+    route = [(20 * col + 10, 20 * row + 10) for row, col in gk.solve(MAZE).path]
+    ImageDraw.Draw(image).line(route, colour, width)
+    return image
+
+
+@pytest.mark.parametrize("width", [1, 2, 6])
+@pytest.mark.parametrize("colour", ["orange", "magenta", "blue"])
+@pytest.mark.parametrize("ink", ["black", "darkred"])
+def test_a_coloured_route_is_never_taken_for_walls(ink, colour, width):
+    with suppress(gk.GeokitError):
+        assert_is_the_maze(seen(with_route(colour, width, ink)), CLOSED)
+
+
+def test_a_route_in_the_colour_of_the_walls_warns():
+    with pytest.warns(UserWarning, match="two cells wide"):
+        seen(with_route("black", 1, "black"))
 
 
 def test_a_photo_is_turned_upright():

@@ -4,18 +4,32 @@ from collections.abc import Iterable
 
 import numpy as np
 
+from geokit.base.errors import warn
 from geokit.match3.board import Board
 from geokit.maze.arrays import DOWN, RIGHT
-from geokit.maze.grid import Maze, marked_goals
+from geokit.maze.grid import Maze, from_sketch, marked_goals
+from geokit.maze.search import bfs
 from geokit.maze.walls import floor_of, passages_of
+from geokit.readers.arrays import has_border_of_ones
 from geokit.readers.encoding import text_of
-from geokit.readers.maze import kind_of
+from geokit.readers.maze import kind_of, parse_maze
 
 
 def read(data: bytes, wall: float | None, kind: str | None) -> Maze | Board:
     text = text_of(data)
     kind = kind or ("maze" if wall is not None else kind_of(text))
-    return Board.from_text(text) if kind == "board" else Maze.from_text(text, wall)
+    if kind == "board":
+        return Board.from_text(text)
+    sketch = parse_maze(text, wall)
+    maze = from_sketch(sketch)
+    # Only a matrix leaves its wall unsaid. One with a border of ones has been warned of already.
+    is_unsure = sketch.wall is None and sketch.tiles.size < 100_000 and not has_border_of_ones(sketch.tiles)
+    if is_unsure and not bfs(maze, maze.start, maze.goal):
+        warn(
+            f"With 1 read as open, no way leads from {maze.start} to {maze.goal}. "
+            "If 1 is a wall, pass wall=1; if not, pass wall=0 to silence this."
+        )
+    return maze
 
 
 def write_text(thing: Maze | Board) -> bytes:

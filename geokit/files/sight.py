@@ -7,11 +7,12 @@ import numpy as np
 
 from geokit.base.errors import GeokitError, warn
 from geokit.base.inputs import Cell
+from geokit.base.limits import MAX_MAZE_SIDE
 from geokit.maze.grid import Maze, from_sketch
 from geokit.maze.search import flood_fill
 from geokit.readers import colours
 from geokit.readers.colours import Codes, Region
-from geokit.readers.lattice import Flags, Reading, Tones, is_crisp, read_lines, read_tiles, runs
+from geokit.readers.lattice import Flags, Numbers, Reading, Tones, is_crisp, read_lines, read_tiles, runs
 from geokit.readers.sketch import Sketch
 
 MOST_DOORS = 4  # with more gaps than this, the edge is no outer wall
@@ -28,38 +29,55 @@ class Guess(NamedTuple):
 
 
 def guesses_at(codes: Codes) -> list[Guess]:
-    """Each way in which a grid fits: over all of the picture or within its margin, on dark or on light."""
+    """Each way in which a grid fits: over all of the picture, or within its margin or a frame, on dark or on light."""
     whole = slice(0, codes.shape[0]), slice(0, codes.shape[1])
     drawing = colours.within_margin(codes, whole)
     guesses = [guess for region in (drawing, whole) if region for guess in _guesses(codes, region)]
-    if drawing:  # this may be a plot's frame, with another margin inside it
-        edge = 3 + min(codes.shape) // 100
-        rows, cols = (slice(side.start + edge, max(side.stop - edge, 0)) for side in drawing)
-        has_labels = colours.unlike(codes[0, 0], 100)[codes[drawing[0].stop :]].any()
-        if (has_labels or not guesses) and (framed := colours.within_margin(codes, (rows, cols))):
-            inner = [guess for guess in _guesses(codes, framed) if guess.doors is not None]
-            guesses = [guess for guess in inner if guess.reading.gaps] or guesses or inner
-    return guesses
+    framed: list[Region] = []
+    for outer in filter(None, (drawing, whole)):
+        for paper in colours.commonest(codes[outer], 2):
+            part = colours.within_frame(codes, outer, paper)
+            if part and part not in (drawing, *framed) and codes[part].size > codes[outer].size / 25:
+                framed.append(part)
+    inner = [guess for part in framed for guess in _guesses(codes, part) if guess.doors is not None]
+    return [guess for guess in inner if has_posts(guess.reading)] + guesses or inner
 
 
 def maze_seen(codes: Codes, guesses: list[Guess]) -> Maze:
     """The likeliest guess as a maze, if it agrees with the picture when drawn back over it."""
     best = _likeliest(guesses)
-    for y, x in best.reading.doubts[:1] + np.array([best.region[0].start, best.region[1].start]):
-        rows, cols = best.reading.floor.shape
+    _refuse_at(best, best.reading.doubts)
+    maze = _with_ends(best, codes)
+    if misgiving := _misgiving(best, codes, maze):
+        tones = colours.palette(*best.colours)[0][codes[best.region]]
+        if np.mean(tones == colours.THIRD) > 0.005:
+            _refuse_at(best, np.argwhere(tones == colours.THIRD))  # a route has misled the reading
+        warn(misgiving)
+    return maze
+
+
+def _refuse_at(guess: Guess, places: Numbers) -> None:
+    for y, x in places[:1] + np.array([guess.region[0].start, guess.region[1].start]):
+        rows, cols = guess.reading.floor.shape
         raise GeokitError(
             f"This looks like a {rows}×{cols} maze, but near x={x:.0f}, y={y:.0f} it is neither wall nor floor. "
             "Rub out any route, writing or third colour, and finish any broken wall."
         )
-    maze = _with_ends(best, codes)
-    is_whole, is_even = codes[best.region].shape == codes.shape, (codes[0] == codes[-1, 0]).all()
-    if best.doors is None and (best.reading.gaps or not is_whole or is_even):
-        warn("No outer wall was found in this picture. A margin may have become floor, or walls been lost.")
-    elif is_whole and best.doors == [] and _is_ringed(maze):
-        warn("The edge of this picture was read as a wall. If it is only a margin, crop it off.")
-    elif best.reading.floor.size < 100_000 and maze.goal not in flood_fill(maze, maze.start):
-        warn(f"As this picture was read, no way leads from {maze.start} to {maze.goal}. Compare the two.")
-    return maze
+
+
+def _misgiving(guess: Guess, codes: Codes, maze: Maze) -> str:
+    """What is odd about a maze that fits the pixels, if anything."""
+    is_whole, is_even = codes[guess.region].shape == codes.shape, (codes[0] == codes[-1, 0]).all()
+    is_rough = not is_crisp(colours.palette(*guess.colours)[0][codes[guess.region]])
+    if guess.doors is None and (guess.reading.gaps or not is_whole or is_even or is_rough):
+        return "No outer wall was found in this picture. A margin may have become floor, or walls been lost."
+    if guess.doors == [] and _walls_across_rim(maze) <= 2 * is_whole:
+        return "The edge of this picture was read as a wall. If it is only a margin or a frame, crop it off."
+    if _is_roomy(guess.reading):
+        return "Many corridors in this picture seem two cells wide. A route drawn on it is read as a wall."
+    if guess.reading.floor.size < 100_000 and maze.goal not in flood_fill(maze, maze.start):
+        return f"As this picture was read, no way leads from {maze.start} to {maze.goal}. Compare the two."
+    return ""
 
 
 def _guesses(codes: Codes, region: Region) -> Iterator[Guess]:
@@ -110,26 +128,37 @@ def _likeliest(guesses: list[Guess]) -> Guess:
     """Walls and floor make much the same pattern. But walls go round the outside, and floor is in one piece."""
     if not guesses:
         raise GeokitError(
-            "No grid of walls was found. Use an upright picture of one maze, with square cells of one size."
+            "No grid of walls was found. Use an upright picture of one maze, with square cells of one "
+            f"size, and at most {MAX_MAZE_SIDE:,} of them a side."
         )
     walled = [guess for guess in guesses if guess.doors is not None]
     # With no outer wall, only a margin round thin walls is surely no part of the maze.
-    guesses = walled or [guess for guess in guesses if guess.reading.gaps] or guesses[::-1]
+    thin = [guess for guess in guesses if 0 < (axis := guess.reading.axes[0]).width < axis.pitch / 2]
+    guesses = walled or thin or guesses[::-1]
 
-    def unlikeness(guess: Guess) -> tuple[bool, ...]:
+    def unlikeness(guess: Guess) -> tuple[int, ...]:
         maze = maze_of(guess.reading.floor, guess.reading.gaps)
         in_pieces = bool(walled) and len(flood_fill(maze, maze.start)) < 0.9 * len(maze.cells)
-        is_regular = bool(walled) and has_posts(guess.reading)
-        is_odd = _is_ringed(maze) if is_regular else not guess.is_dark
-        return in_pieces, not is_regular, is_odd, bool(walled) and len(guess.reading.doubts) > 0
+        is_regular = bool(walled) and has_posts(guess.reading) and not _is_roomy(guess.reading)
+        oddness = -_walls_across_rim(maze) if is_regular else not guess.is_dark
+        return in_pieces, not is_regular, oddness, bool(walled) and len(guess.reading.doubts) > 0
 
     return guesses[0] if len(guesses) == 1 else min(guesses, key=unlikeness)
 
 
-def _is_ringed(maze: Maze) -> bool:
-    """An outer wall with two doors, if it were taken for floor, would be such a corridor."""
+def _walls_across_rim(maze: Maze) -> int:
+    """Those just inside the outer wall, up to 3. A real outer wall, taken for floor, has only its two doors."""
     inner = maze.to_array()[1:-1, 1:-1] == 0
-    return min(inner.shape) > 3 and int(inner.sum() - inner[1:-1, 1:-1].sum()) <= 2
+    return min(int(inner.sum() - inner[1:-1, 1:-1].sum()), 3) if min(inner.shape) > 3 else 3
+
+
+def _is_roomy(reading: Reading) -> bool:
+    """Do many corners between its cells have no wall? So it is when the grid is twice too fine."""
+    if not reading.gaps:
+        return False
+    beside, above = reading.gaps
+    bare = beside[:-1, 1:-1] & beside[1:, 1:-1] & above[1:-1, :-1] & above[1:-1, 1:]
+    return bare.size > 20 and bool(bare.mean() > 0.2)
 
 
 def has_posts(reading: Reading) -> bool:

@@ -18,4 +18,4 @@ def parse_rows(text: str) -> list[list[int]]:
 
 
 def kind_in(cell: str) -> int | None:
-    return KINDS.get(re.sub(r"(?<=\d)[.,]0+(E\+0+)?$", "", cell))
+    return KINDS.get(re.sub(r"(?<=\d)([.,]0+)?(E\+0+)?$", "", cell))

@@ -17,6 +17,7 @@ _R, _G, _B = COLOURS.T
 RED = (_R > _G + 60) & (_R > _B + 60) & (abs(_G - _B) < 0.45 * (_R - np.minimum(_G, _B)))
 GREEN = (_G > _R + 40) & (_G > _B + 20)
 ALIKE = 40  # colours this near may differ only by a JPEG's noise
+THIRD = 51  # the tone of a colour that is neither wall, floor nor mark. All other tones are even.
 
 
 def codes_of(pixels: NDArray[np.uint8]) -> Codes:
@@ -50,8 +51,8 @@ def main_colours(codes: Codes) -> tuple[int, int] | None:
 
 
 def astray(wall: int, floor: int) -> NDArray[Any]:
-    """For each code, how far it is from any blend of these two colours."""
-    blend = np.outer(_share(wall, floor), COLOURS[wall] - COLOURS[floor]) + COLOURS[floor]
+    """For each code, how far it is from any blend of these two colours, or from a stronger shade of the wall's."""
+    blend = np.outer(_share(wall, floor).clip(0), COLOURS[wall] - COLOURS[floor]) + COLOURS[floor]
     return np.linalg.norm(COLOURS - blend, axis=1)  # type: ignore[no-any-return]
 
 
@@ -63,23 +64,24 @@ def marks_of(hue: Flags, wall: int, floor: int, least: float = ALIKE) -> Flags:
 def palette(wall: int, floor: int) -> tuple[NDArray[np.uint8], Flags]:
     """For each code: its tone, from 0 for floor to 100 for wall; and whether it is a mark's."""
     is_mark, share = marks_of(RED, wall, floor) | marks_of(GREEN, wall, floor), _share(wall, floor)
-    is_other = (astray(wall, floor) > 2 * ALIKE) & (share < 1)
-    return np.select([is_mark, is_other], [0, 50], 100 * share).astype(np.uint8), is_mark
+    is_third, tones = astray(wall, floor) > 2 * ALIKE, 100 * share.clip(0, 1) // 2 * 2
+    return np.select([is_mark, is_third], [0, THIRD], tones).astype(np.uint8), is_mark
 
 
 def _share(wall: int, floor: int) -> NDArray[Any]:
     step = COLOURS[wall] - COLOURS[floor]
-    return ((COLOURS - COLOURS[floor]) @ step / (step @ step)).clip(0, 1)  # type: ignore[no-any-return]
+    return (COLOURS - COLOURS[floor]) @ step / (step @ step)  # type: ignore[no-any-return]
 
 
 def within_margin(codes: Codes, region: Region) -> Region | None:
     """Where the drawing is, less any title, axis labels and arrows. None if no margin lies round it."""
     part = codes[region]
-    if not part.size:
+    if not (main := main_colours(part)):
         return None
     rim = np.concatenate([part[0], part[-1], part[:, 0], part[:, -1]])
     paper = int(np.bincount(rim).argmax())
-    drawn = unlike(paper, 1.5 * ALIKE)[part]
+    contrast = np.linalg.norm(COLOURS[main[0]] - COLOURS[main[1]])
+    drawn = unlike(paper, max(1.5 * ALIKE, contrast / 4))[part]  # a scan's paper is uneven
     plain = drawn & ~(RED | GREEN)[part]
     drawn = plain if plain.sum() > drawn.sum() / 2 else drawn
     if not drawn.any():
@@ -92,6 +94,28 @@ def within_margin(codes: Codes, region: Region) -> Region | None:
         return None
     top, left = region[0].start, region[1].start
     return slice(top + rows.start, top + rows.stop), slice(left + cols.start, left + cols.stop)
+
+
+def within_frame(codes: Codes, region: Region, paper: int) -> Region | None:
+    """Where the drawing is, if a window or a plot's axes lie round a margin of this colour."""
+    part = codes[region]
+    is_paper = ~unlike(paper)[part]
+    rows = np.flatnonzero(is_paper.mean(axis=1) > 0.95)
+    cols = np.flatnonzero(is_paper[rows[0] : rows[-1] + 1].mean(axis=0) > 0.95) if len(rows) else rows
+    if not len(cols) or (np.ptp(rows) + 1, np.ptp(cols) + 1) == part.shape:
+        return None
+    rows, cols = rows + region[0].start, cols + region[1].start
+    return within_margin(codes, (slice(rows[0], rows[-1] + 1), slice(cols[0], cols[-1] + 1)))
+
+
+def commonest(codes: Codes, count: int) -> list[int]:
+    """The colours that cover most, each unlike those before it."""
+    shares = np.bincount(codes[:: 1 + len(codes) // 500].ravel(), minlength=len(COLOURS))
+    found: list[int] = []
+    while shares.any() and len(found) < count:
+        found.append(int(shares.argmax()))
+        shares *= unlike(found[-1])
+    return found
 
 
 def _extent(counts: NDArray[Any]) -> slice:

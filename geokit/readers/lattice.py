@@ -9,15 +9,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from geokit.base.limits import MAX_MAZE_SIDE
+from geokit.readers.colours import THIRD
 
 Tones = NDArray[np.uint8]
 Flags = NDArray[np.bool_]
 Numbers = NDArray[Any]
 
-FAINT, HALF = (
-    30,
-    49,
-)  # a tone past these is wall: a thin line fades when it is scaled down, and a tile does not
+# A tone past these is wall: a thin line fades when it is scaled down, and a tile does not.
+FAINT, HALF = 30, 49
 
 
 class Axis(NamedTuple):
@@ -135,7 +134,7 @@ def _line_axis(wall: Flags, is_cropped: bool) -> Axis | None:
     if not len(starts):
         return None
     size, inner = wall.shape[1], (starts > 1) & (starts + lengths < wall.shape[1] - 1)
-    usual = np.quantile(lengths[inner] if inner.any() else lengths, 0.25)
+    usual = np.quantile(lengths[inner] if inner.any() else lengths, 0.25, method="higher")
     crossing = lengths <= 1.3 * usual + 1
     width = float(lengths[crossing & (lengths >= 0.7 * usual - 1)].mean())
     # An outer wall may be thicker or thinner than the rest, or cut off, so go by its inner face.
@@ -193,7 +192,9 @@ def _compare(
         darkest = np.maximum.reduceat(pixels, over, axis=1)[:, ::2]
         wall = mean(darkest > dark, along)
         is_faded = (wall < 0.5) & (mean(darkest > 0.7 * dark, along) > 0.8)
-        gaps.append((wall < 0.5, is_faded | (abs(wall - 0.5) < 0.38)))
+        is_third = mean(darkest == THIRD, along) > 0.6  # as a drawn route is; a frame may be, too
+        is_third[:, [0, -1]] = False
+        gaps.append((wall < 0.5, is_faded | is_third | (abs(wall - 0.5) < 0.38)))
     if axes[0].width:
         doubts += [(gaps[0][1], middles[0], axes[1].lines), (gaps[1][1].T, axes[0].lines, middles[1])]
     places = [np.c_[y[np.nonzero(bad)[0]], x[np.nonzero(bad)[1]]] for bad, y, x in doubts]

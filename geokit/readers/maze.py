@@ -19,7 +19,7 @@ def parse_maze(text: str, wall: float | None = None) -> Sketch:
     if octile := map_lines(lines):
         return read_map(octile)
     lines = grid_lines(lines)
-    if re.fullmatch(r"[+oO][-_ +oO]*[+oO]", lines[0].text.strip()):
+    if re.fullmatch(r"[+oO][-_ +oO]*[+oO]|[+o]--.*[+o]", lines[0].text.strip()):
         return read_posts(lines)
     body = "\n".join(line.text for line in lines)
     is_dots_and_costs = "0" not in body and "." in body and not re.search(r"\d[,;\t ]+\d", body)

@@ -94,6 +94,8 @@ def grid_lines(lines: list[Line]) -> list[Line]:
     lines = without_title(lines)
     if re.search(r"[\[({]", lines[0].text):
         lines = _literal_rows(lines)
+    if any(re.search(r"(?i)\bn/a\b|#div/", line.text) for line in lines if "/" in line.text):
+        return lines  # a spreadsheet's missing value, which is to be reported as the cell that it is
     check_size(sum(line.text.count("/") for line in lines) // 2, 1)
     lines = [
         line.part(found) if "/" in line.text else line
