@@ -12,7 +12,7 @@ MOST_FOLLOWED = 300
 
 
 def _parts(graph: Any) -> list[Any]:
-    if len(vars(graph).get("_adj", ())) > MOST_FOLLOWED or graph.is_multigraph():
+    if len(vars(graph).get("_adj", ())) > MOST_FOLLOWED:
         return [None]
     nodes = [(node, dict(data)) for node, data in graph.nodes(data=True)] if "_adj" in vars(graph) else []
     return [nodes, [(a, b, dict(data)) for a, b, data in graph.edges(data=True)] if nodes else []]

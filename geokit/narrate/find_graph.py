@@ -1,0 +1,165 @@
+"""Which object is a graph: each node's neighbours in a dict or a list, a list of edges, or a networkx graph."""
+
+import ast
+import re
+from collections import defaultdict, deque
+from collections.abc import Callable, Iterable, Iterator
+from functools import partial
+from typing import Any, NamedTuple
+
+from geokit.narrate.usage import is_number, laps, syntax_of
+from geokit.trace.facts import Trace
+from geokit.trace.peek import is_plain
+
+GROUPS = (list, tuple, set, frozenset, deque)
+EDGE_WORDS = re.compile("edge|arc|road|flight|link|connection|graph", re.IGNORECASE)
+Edges = dict[Any, dict[Any, tuple[Any, ...]]]  # each node's neighbours, with the weights of the edges to each
+
+
+class Graph(NamedTuple):
+    live: Any
+    read: Callable[[Any], Edges | None]  # from a copy of it at some step
+    edges: Edges  # all that it began or ended with
+    looks: list[tuple[int, Any]]  # the steps at which a node's neighbours were asked for
+    ends: tuple[str, ...] = ()  # for a list of edges, what a loop calls their two ends
+
+    @property
+    def nodes(self) -> set[Any]:
+        return {*self.edges, *(near for nears in self.edges.values() for near in nears)}
+
+
+def gathered(
+    nodes: Iterable[Any], arcs: Iterable[tuple[Any, Any, Any]], both_ways: bool = False
+) -> Edges | None:
+    edges: Edges = {node: {} for node in nodes}
+    for a, b, weight in arcs:
+        if not (is_plain(a) and is_plain(b) and (weight is None or is_number(weight))):
+            return None
+        for start, end in {(a, b), (b, a)} if both_ways else [(a, b)]:
+            nears = edges.setdefault(start, {})
+            nears[end] = nears.get(end, ()) + (() if weight is None else (weight,))
+    return edges
+
+
+def edges_of(value: Any) -> Edges | None:
+    """The value as a graph, if it can be read as one. With pairs, the node is the part that is more often a key."""
+    if hasattr(type(value), "adjacency"):
+        return gathered(value, value.edges(data="weight"), not value.is_directed())
+    value = dict(enumerate(value)) if isinstance(value, list) else value
+    if not isinstance(value, dict) or not all(isinstance(nears, (*GROUPS, dict)) for nears in value.values()):
+        return None
+    entries = [
+        (a, b) for a, nears in value.items() for b in (nears.items() if isinstance(nears, dict) else nears)
+    ]
+    readings = [[(a, b, None) for a, b in entries]]
+    if all(isinstance(entry, list | tuple) and len(entry) == 2 for _, entry in entries):
+        readings += [[(a, entry[at], entry[1 - at]) for a, entry in entries] for at in (0, 1)]
+    kinds = set(map(_kind, value))
+    sound = [each for each in readings if all(_kind(b) in kinds for _, b, _ in each)]
+    return (
+        max(filter(None, (gathered(value, each) for each in sound)), key=_fit, default=None) if value else {}
+    )
+
+
+def _kind(node: Any) -> type:
+    return int if is_number(node) and not isinstance(node, float) else type(node)
+
+
+def _fit(edges: Edges) -> float:
+    """The share of neighbours that are keys too. Some may not be, as nothing leaves them."""
+    nears = [near for each in edges.values() for near in each]
+    return sum(near in edges for near in nears) / (len(nears) or 1)
+
+
+def graph_in(trace: Trace, on: str | None) -> Graph | None:
+    return next(_adjacencies(trace, on), None) or next(_edge_lists(trace, on), None)
+
+
+def _whole(trace: Trace, live: Any, read: Callable[[Any], Edges | None]) -> Edges | None:
+    first, last = (read(trace.objects.recall(live, step)) for step in (-1, len(trace.lines)))
+    if first is None or last is None:
+        return None
+    edges = {node: first.get(node, {}) | last.get(node, {}) for node in first | last}
+    return edges if any(edges.values()) else None
+
+
+def edits_of(trace: Trace, live: Any) -> set[int]:
+    """The steps at which a node's neighbours change."""
+    histories = trace.objects.histories
+    parts = filter(None, map(histories.get, map(id, [live, *histories[id(live)].now])))
+    return {step for part in parts for step in part.steps}
+
+
+def _adjacencies(trace: Trace, on: str | None) -> Iterator[Graph]:
+    """Buckets and rows of numbers have the same form. A graph is walked: from a node to one of its neighbours."""
+    asked: dict[int, list[tuple[int, Any]]] = defaultdict(list)
+    for step, owner, keys, is_write, _ in trace.accesses:
+        if len(keys) == 1 and is_plain(keys[0]) and not is_write:
+            asked[id(owner)].append((step, keys[0]))
+    for step, owner, _, arguments in trace.requests:
+        if arguments and is_plain(arguments[0]):
+            asked[id(owner)].append((step, arguments[0]))
+    as_table = {id(each.owner) for each in trace.accesses if len(each.keys) > 1}
+    held = {id(value) for values in trace.values_by_name.values() for value in values}
+    given = set(map(id, trace.calls[0].scope.at(0).values()))
+    for live in trace.objects_called(on):
+        is_list, is_networkx = isinstance(live, list), hasattr(type(live), "adjacency")
+        is_likely = id(live) in asked and id(live) not in as_table if is_list else isinstance(live, dict)
+        if (
+            id(live) not in held
+            or not (is_likely or is_networkx)
+            or not (edges := _whole(trace, live, edges_of))
+        ):
+            continue
+        edits = edits_of(trace, live)
+        looks = sorted((look for look in asked[id(live)] if look[0] not in edits), key=lambda look: look[0])
+        looked = {node for _, node in looks}
+        is_walked = any(near in looked and near != node for node in looked for near in edges.get(node, ()))
+        if is_list:
+            has_repeats = any(
+                len(nears) < len(live[node]) - 1 for node, nears in edges.items() if node < len(live)
+            )
+            is_graph = is_walked and _fit(edges) == 1 and not has_repeats
+            is_graph &= sum(node in nears for node, nears in edges.items()) < len(edges) / 3
+        else:
+            is_graph = is_networkx or bool(on) or (is_walked and _fit(edges) > 0.1)
+            is_graph |= _fit(edges) > 0.6 and (id(live) in given or bool(looks))
+        if is_graph:
+            yield Graph(live, edges_of, edges, looks)
+
+
+def _edge_lists(trace: Trace, on: str | None) -> Iterator[Graph]:
+    """A list that is named as edges are, and two of whose parts are used alike, as in `dist[u]` and `dist[v]`.
+
+    Ends that are given to one function, as in `find(u)` and `find(v)`, show no direction.
+    """
+    uses = defaultdict(set)
+    for node in syntax_of(trace):
+        match node:
+            case ast.Subscript(owner, ast.Name(name)):
+                uses[ast.unparse(owner), False].add(name)
+            case ast.Call(function, arguments) if ast.unparse(function) not in ("min", "max", "print"):
+                uses[ast.unparse(function), True] |= {
+                    each.id for each in arguments if isinstance(each, ast.Name)
+                }
+    for target, lap in {lap.target: lap for lap in laps(trace)}.items():
+        names = [getattr(each, "id", "") for each in getattr(target, "elts", ())]
+        name = ast.unparse(lap.over.args[0] if isinstance(lap.over, ast.Call) and lap.over.args else lap.over)
+        live = trace.named_at(lap.step).get(name)
+        is_named = name == on and len(names) in (2, 3) if on else len(names) == 3 and EDGE_WORDS.search(name)
+        for (_, both_ways), used in uses.items() if is_named and id(live) in trace.objects.histories else ():
+            if len(ends := [at for at, each in enumerate(names) if each in used]) == 2:
+                order = [*ends, *({*range(len(names))} - {*ends})]
+                read = partial(_from_edge_list, order, both_ways)
+                if edges := _whole(trace, live, read):
+                    yield Graph(live, read, edges, [], (names[ends[0]], names[ends[1]]))
+
+
+def _from_edge_list(order: list[int], both_ways: bool, value: Any) -> Edges | None:
+    if not isinstance(value, GROUPS) or not all(
+        isinstance(e, list | tuple) and len(e) == len(order) for e in value
+    ):
+        return None
+    return gathered(
+        (), ((e[order[0]], e[order[1]], e[order[2]] if order[2:] else None) for e in value), both_ways
+    )
