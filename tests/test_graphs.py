@@ -1,7 +1,9 @@
 """Watching plain graphs. What is drawn and said is held against deep copies of the variables."""
 
+import heapq
 import re
 from collections import defaultdict
+from queue import PriorityQueue
 
 import networkx as nx
 import numpy as np
@@ -160,6 +162,48 @@ def test_lists_in_a_dict_or_a_list_are_not_a_graph_unless_they_are_walked():
     assert gk.watch(row_sums, [[0, 1, 0], [1, 0, 1], [0, 1, 1]]).drawn_on == "table"
     assert gk.watch(row_sums, [[0, 1, 2], [1, 2, 0], [2, 0, 1]]).drawn_on == "table"
     assert gk.watch(ranges, [(0, 2, 1), (1, 3, 2)]).drawn_on == "table"
+
+
+def test_a_weight_may_come_before_its_node():
+    def soonest(roads, source):
+        times, heap = {}, [(0, source)]
+        while heap:
+            time, town = heapq.heappop(heap)
+            if town not in times:
+                times[town] = time
+                for delay, other in roads.get(town, ()):
+                    heapq.heappush(heap, (time + delay, other))
+
+    roads = {
+        2: [(1, 1), (1, 3)],
+        3: [(1, 4)],
+        1: [(3, 4)],
+        4: [(2, 5)],
+    }  # the weights look more like its keys
+    assert shown_arcs(frames_of(gk.watch(soonest, roads, 2)), 0) == {(2, 1), (2, 3), (3, 4), (1, 4), (4, 5)}
+
+
+def test_pairs_that_could_be_read_either_way_are_no_graph():
+    def count(pairs):
+        return sum(map(len, pairs.values()))
+
+    assert gk.watch(count, {1: [(2, 3)], 2: [(3, 1)], 3: [(1, 2)]}).drawn_on is None
+
+
+def test_a_frontier_of_costs_and_paths_is_drawn_by_their_ends():
+    def cheapest(roads, start):
+        heap = PriorityQueue()
+        heap.put((0, [start]))
+        while not heap.empty():
+            cost, path = heap.get()
+            for town, length in roads[path[-1]].items():
+                heap.put((cost + length, [*path, town]))
+
+    quiz = Quiz(narration_of(gk.watch(cheapest, pasted.ROADS, "A")))
+    assert [quiz.narration.label_of(*each.answer) for each in quiz.questions[:4]] == ["A", "C", "B", "B"]
+    keys = frames_of(gk.watch(cheapest, pasted.ROADS, "A")).picture.legend
+    shown = keys(quiz.narration.variables_at(quiz.questions[1].asked_at), ())
+    assert [key.chips for key in shown if key.name == "heap"] == [["C", "B"]]
 
 
 def test_on_picks_a_list_of_pairs_as_the_graph():

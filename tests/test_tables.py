@@ -210,6 +210,27 @@ def test_a_write_that_fails_is_not_shown():
     assert not outlined(frames_of(run), 1, RED)
 
 
+def test_a_list_of_letters_is_one_row():
+    def reverse(word):
+        stack = []
+        for letter in word:
+            stack.append(letter)
+
+    run = gk.watch(reverse, "abc")
+    assert narration_of(run).shape == (1, 3)
+    assert [step.sentence for step in run.steps if step.event == "write"][1:3] == [
+        "Add 'a' to stack.",
+        "Add 'b' to stack.",
+    ]
+
+
+def test_show_leaves_the_room_to_the_tables_named():
+    assert (
+        frames_of(watched("levenshtein", show=["dp"])).picture.view.unit
+        > frames_of(watched("levenshtein")).picture.view.unit
+    )
+
+
 def test_on_picks_the_table():
     assert narration_of(watched("levenshtein")).main.names == ["dp"]
     assert narration_of(watched("levenshtein", on="b")).main.names == ["b"]

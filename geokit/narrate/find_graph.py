@@ -2,7 +2,7 @@
 
 import ast
 import re
-from collections import defaultdict, deque
+from collections import Counter, defaultdict, deque
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 from typing import Any, NamedTuple
@@ -41,24 +41,55 @@ def gathered(
     return edges
 
 
-def edges_of(value: Any) -> Edges | None:
-    """The value as a graph, if it can be read as one. With pairs, the node is the part that is more often a key."""
+def edges_of(at: int | None, value: Any) -> Edges | None:
+    """The value as a graph, if it can be read as one. `at` is the node's place, where each comes with a weight."""
     if hasattr(type(value), "adjacency"):
-        return gathered(value, value.edges(data="weight"), not value.is_directed())
+        return (
+            None if at is not None else gathered(value, value.edges(data="weight"), not value.is_directed())
+        )
     value = dict(enumerate(value)) if isinstance(value, list) else value
-    if not isinstance(value, dict) or not all(isinstance(nears, (*GROUPS, dict)) for nears in value.values()):
+    if not isinstance(value, dict):
         return None
-    entries = [
-        (a, b) for a, nears in value.items() for b in (nears.items() if isinstance(nears, dict) else nears)
+    arcs = []
+    for node, nears in value.items():
+        if isinstance(nears, dict) and at is None:
+            arcs += [(node, b, w.get("weight") if isinstance(w, dict) else w) for b, w in nears.items()]
+        elif isinstance(nears, GROUPS) and at is None:
+            arcs += [(node, near, None) for near in nears]
+        elif isinstance(nears, GROUPS) and at is not None and all(_has_length(each, 2) for each in nears):
+            arcs += [(node, each[at], each[1 - at]) for each in nears]
+        else:
+            return None
+    return gathered(value, arcs) if {_kind(b) for _, b, _ in arcs} <= set(map(_kind, value)) else None
+
+
+def _has_length(entry: Any, length: int) -> bool:
+    return isinstance(entry, list | tuple) and len(entry) == length
+
+
+def _reading(trace: Trace, live: Any, looks: list[tuple[int, Any]]) -> Graph | None:
+    """Two numbers may be (node, weight) or (weight, node). Weights are added, and nodes are looked up."""
+    reads = {at: partial(edges_of, at) for at in (None, 0, 1)}
+    found = [
+        Graph(live, read, edges, looks) for read in reads.values() if (edges := _whole(trace, live, read))
     ]
-    readings = [[(a, b, None) for a, b in entries]]
-    if all(isinstance(entry, list | tuple) and len(entry) == 2 for _, entry in entries):
-        readings += [[(a, entry[at], entry[1 - at]) for a, entry in entries] for at in (0, 1)]
-    kinds = set(map(_kind, value))
-    sound = [each for each in readings if all(_kind(b) in kinds for _, b, _ in each)]
-    return (
-        max(filter(None, (gathered(value, each) for each in sound)), key=_fit, default=None) if value else {}
-    )
+    if len(found) < 2:
+        return found[0] if found else None
+    signs = Counter[str]()
+    for node in syntax_of(trace):
+        match node:
+            case ast.Subscript(_, ast.Name(name)) | ast.Compare(ast.Name(name), [ast.In() | ast.NotIn()]):
+                signs[name] += 1
+            case ast.BinOp(left, _, right) | ast.AugAssign(left, _, right):
+                signs.subtract(each.id for each in (left, right) if isinstance(each, ast.Name))
+    steps, looked = dict(looks), {node for _, node in looks}
+    targets = {lap.target for lap in laps(trace) if lap.step in steps}
+    pairs = [
+        [signs[ast.unparse(part)] for part in each.elts] for each in targets if isinstance(each, ast.Tuple)
+    ]
+    leaning = sum(pair[0] - pair[-1] for pair in pairs)
+    first, second = (len(looked & {b for a in looked for b in each.edges.get(a, ())}) for each in found[-2:])
+    return found[-2 if (leaning or first - second) > 0 else -1] if leaning or first != second else None
 
 
 def _kind(node: Any) -> type:
@@ -105,14 +136,13 @@ def _adjacencies(trace: Trace, on: str | None) -> Iterator[Graph]:
     for live in trace.objects_called(on):
         is_list, is_networkx = isinstance(live, list), hasattr(type(live), "adjacency")
         is_likely = id(live) in asked and id(live) not in as_table if is_list else isinstance(live, dict)
-        if (
-            id(live) not in held
-            or not (is_likely or is_networkx)
-            or not (edges := _whole(trace, live, edges_of))
-        ):
+        if id(live) not in held or not (is_likely or is_networkx):
             continue
         edits = edits_of(trace, live)
         looks = sorted((look for look in asked[id(live)] if look[0] not in edits), key=lambda look: look[0])
+        if not (graph := _reading(trace, live, looks)):
+            continue
+        edges = graph.edges
         looked = {node for _, node in looks}
         is_walked = any(near in looked and near != node for node in looked for near in edges.get(node, ()))
         if is_list:
@@ -125,7 +155,7 @@ def _adjacencies(trace: Trace, on: str | None) -> Iterator[Graph]:
             is_graph = is_networkx or bool(on) or (is_walked and _fit(edges) > 0.1)
             is_graph |= _fit(edges) > 0.6 and (id(live) in given or bool(looks))
         if is_graph:
-            yield Graph(live, edges_of, edges, looks)
+            yield graph
 
 
 def _edge_lists(trace: Trace, on: str | None) -> Iterator[Graph]:
@@ -156,9 +186,7 @@ def _edge_lists(trace: Trace, on: str | None) -> Iterator[Graph]:
 
 
 def _from_edge_list(order: list[int], both_ways: bool, value: Any) -> Edges | None:
-    if not isinstance(value, GROUPS) or not all(
-        isinstance(e, list | tuple) and len(e) == len(order) for e in value
-    ):
+    if not isinstance(value, GROUPS) or not all(_has_length(e, len(order)) for e in value):
         return None
     return gathered(
         (), ((e[order[0]], e[order[1]], e[order[2]] if order[2:] else None) for e in value), both_ways

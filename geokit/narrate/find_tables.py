@@ -155,11 +155,11 @@ def _table_of(
         elif not has_rows:
             is_table = by_one or cols > 2
         elif isinstance(first, str):  # lines of a map, or just some words
-            is_table = by_two or (len(set(map(len, fullest))) == 1 and len(fullest) > 1 and not by_one)
+            is_table = by_two or (len(set(map(len, fullest))) == 1 and min(rows, cols) > 1 and not by_one)
         else:  # short rows that come and go are a queue of cells, and tuples are records
             is_steady = len(set(map(len, values))) == 1
             is_table = (by_two and is_steady) if isinstance(first, tuple) else (is_steady or cols > 3)
-        if is_table or is_asked:
+        if is_table or (is_asked and not (has_rows and isinstance(first, str))):
             return Table([name], objects, has_rows, states, (rows, cols))
     return None
 

@@ -17,7 +17,7 @@ from geokit.narrate.find_graph import GROUPS, Edges, Graph, edits_of, graph_in
 from geokit.narrate.narration import Event, Narration, Setting, at_step
 from geokit.narrate.nodes import Nodes, part_of
 from geokit.narrate.overlays import Overlay
-from geokit.narrate.usage import in_order, is_number, laps, names_in, parts_at
+from geokit.narrate.usage import in_order, is_number, laps, live_at, names_in, parts_at
 from geokit.trace.facts import Call, Trace
 from geokit.trace.history import History
 from geokit.trace.peek import GONE, is_plain
@@ -100,7 +100,7 @@ class GraphNarration(Narration):
         return False
 
     def overlay_of(self, name: str, value: Any, step: int) -> Overlay | None:
-        live, known = self.trace.named_at(step).get(name), self.known
+        live, known = live_at(self.trace, name, step), self.known
         if not self.is_wanted(name):
             return None
         if live is self.graph.live:
@@ -128,20 +128,24 @@ class GraphNarration(Narration):
     def _per_node(self, live: Any, value: Any) -> Overlay | None:
         """Flags are a set, neighbours are a tree, and any other value is a label."""
         known = self.known
-        items, final = (
+        items, first, final = (
             {
                 k: item
                 for k, item in (each.items() if isinstance(each, dict) else enumerate(each))
                 if k in known
             }
-            for each in (value, self.trace.objects.recall(live, self.last))
+            for each in (value, *(self.trace.objects.recall(live, step) for step in (-1, self.last)))
         )
         is_mostly = len(items) > len(value) / 2  # a list may have a spare place, for nodes that start at 1
         if not is_mostly or not all(map(is_plain, [*items.values(), *final.values()])):
             return None
         if all(isinstance(item, bool | np.bool_) for item in items.values()):
             return self._overlay("set", [node for node, flag in items.items() if flag])
-        links = [(above, node) for node, above in final.items() if above in known and above != node]
+        links = [
+            (above, node)
+            for node, above in final.items()
+            if above in known and above not in (node, first.get(node))
+        ]
         is_tree = links and all(known.joins(*link) for link in links)
         if is_tree and (not known.are_numbers or id(live) in self._set_from_nodes):
             links = [

@@ -18,7 +18,8 @@ Places = tuple[int | None, ...]  # where an entry has its node, or the two ends 
 def part_of(entry: Any, at: int | None) -> Any:
     if at is None:
         return entry
-    return entry[at] if isinstance(entry, tuple | list) and entry and len(entry) > at else GONE
+    part = entry[at] if isinstance(entry, tuple | list) and entry and len(entry) > at else GONE
+    return part[-1] if type(part) is list and part else part
 
 
 class Nodes:

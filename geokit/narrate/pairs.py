@@ -59,7 +59,9 @@ class Pairs:
 
     def _held(self, history: History, turns: list[Turn]) -> list[dict[Route, Cell]]:
         first = history.at(-1)[:: 1 + isinstance(history.live, dict)]
-        items = [(item, 0) for item in first] + [(item, turn.step) for turn in turns for item in turn.added]
+        items = [(item, history.born) for item in first] + [
+            (item, turn.step) for turn in turns for item in turn.added
+        ]
         return [pairs_in(self.trace.objects.recall(item, step)) for item, step in items]
 
     def _spread_routes(self, turnovers: list[tuple[History, list[Turn]]]) -> None:

@@ -16,7 +16,7 @@ from geokit.narrate.find_tables import Cells, Table, Touch, cells_of, tables_in
 from geokit.narrate.narration import Event, Narration, Setting, at_step
 from geokit.narrate.overlays import WHOLE, Overlay, as_cell
 from geokit.narrate.pairs import Pairs
-from geokit.narrate.usage import names_in, syntax_of
+from geokit.narrate.usage import live_at, names_in, syntax_of
 from geokit.trace.facts import Call, Trace
 from geokit.trace.history import History
 from geokit.trace.source import Source
@@ -183,8 +183,8 @@ class TableNarration(Narration):
         if table := next((table for table in self.tables if name in table.names), None):
             is_drawn = self.holder(table, step)[0] == name and cells_of(value, table.has_rows) is not None
             return Overlay("table", np.empty((0, 2), np.intp), content=table) if is_drawn else None
-        style, live = self.setting.styles.get(name, ""), self.trace.named_at(step).get(name)
-        if not self.pairs or (name in self.not_cells and not style):
+        style, live = self.setting.styles.get(name, ""), live_at(self.trace, name, step)
+        if not self.pairs or (not style and (name in self.not_cells or name.count(".") > 1)):
             return None
         return self.pairs.styled(value, style) if style else self.pairs.overlay_of(name, live, value)
 
@@ -241,9 +241,12 @@ class TableNarration(Narration):
             cells, is_new = self._cells(table, live, step), step in self._made[table]
             if cells is None or not (changed or is_new or step in table.changes):
                 continue
-            is_resized = len(cells) != len(self._cells(table, live, step - 1) or ())
-            if not table.has_rows and not table.is_a(dict) and (is_new or is_resized):
-                told.append(f"{name} is now {short(list(cells.values()))}")
+            now, before = list(cells.values()), list((self._cells(table, live, step - 1) or {}).values())
+            is_list = not table.has_rows and not table.is_a(dict)
+            if is_list and not is_new and now and now[:-1] == before:
+                told.append(f"Add {short(now[-1])} to {name}")
+            elif is_list and (is_new or len(now) != len(before)):
+                told.append(f"{name} is now {short(now)}")
             elif is_new:
                 told.append(
                     f"{name} is a new table" + f", changed in {counted(len(changed), 'cell')}" * bool(changed)

@@ -3,6 +3,7 @@
 import ast
 from collections.abc import Iterable, Iterator
 from itertools import takewhile
+from queue import Queue
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -33,6 +34,12 @@ def syntax_of(trace: Trace) -> list[ast.AST]:
 
 def parts_at(trace: Trace, step: int) -> list[ast.AST]:
     return trace.calls[step].source.statements[trace.lines[step]].parts
+
+
+def live_at(trace: Trace, name: str, step: int) -> Any:
+    """The object that a name stood for. For a `Queue`, that is the list or the deque within it."""
+    live = trace.named_at(step).get(name)
+    return live.queue if isinstance(live, Queue) else live
 
 
 def names_in(parts: Iterable[ast.AST]) -> set[str]:
