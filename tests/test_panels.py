@@ -75,3 +75,17 @@ def test_a_bot_is_not_shown_thinking_by_rules_that_it_does_not_use(rules, bot, i
 )
 def test_colab_has_every_control(widget):
     assert {part._model_name.removesuffix("Model") for part in family(widget())} <= set(IN_COLAB.split())
+
+
+def test_how_it_was_carved_replays_a_students_own_level():
+    carved = []
+
+    def carve(maze, rng):
+        for row, col in maze.cells[1:]:
+            ways = [near for near in ((row - 1, col), (row, col - 1)) if min(near) >= 0]
+            maze.carve((row, col), rng.choice(ways))
+        carved.append(maze.to_array().tolist())
+
+    window = gk.play(game := gk.MazeGame(seed=1, algorithm=carve))
+    panel_of(window).carving_button.click()
+    assert isinstance(panel_of(window), Player) and carved == [game.maze.to_array().tolist()] * 2
