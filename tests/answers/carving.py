@@ -164,7 +164,7 @@ def by_last_visit(walk):
 
 
 wrong("erase_loops", "loops_not_erased")(lambda walk: list(dict.fromkeys(walk)))
-wrong("erase_loops", "loops_not_erased")(lambda walk: [cell for cell, _ in groupby(walk)])
+wrong("erase_loops", "input_unchanged")(lambda walk: [cell for cell, _ in groupby(walk)])
 
 right("dead_end_share")(lambda maze: np.mean([len(maze.neighbors(cell)) == 1 for cell in maze.cells]))
 right("dead_end_share")(lambda maze: [d for _, d in maze.to_networkx().degree].count(1) / len(maze.cells))
