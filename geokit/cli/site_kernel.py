@@ -10,7 +10,7 @@ from zipfile import ZipFile
 import js
 import pyodide_js
 
-# Chromium's own stack ran out when C's held 170 kB, and Firefox's at 340 kB.
+# Little enough to be used up before Chromium's own stack is, which the site's test checks.
 C_STACK_BYTES = 144_000
 
 
