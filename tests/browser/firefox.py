@@ -15,8 +15,8 @@ for (const old of document.querySelectorAll(".gk-panel")) old.classList.add("old
 book.widgets[0].model.sharedModel.setSource(arguments[0]);
 book.activeCellIndex = 0;
 return jupyterapp.commands.execute("notebook:run-cell").then(() => {});"""
-PIXEL = """const [canvas, x, y] = arguments;
-return [...canvas.getContext("2d").getImageData(x * canvas.width, y * canvas.height, 1, 1).data];"""
+PIXELS = """const [canvas, places] = arguments, pen = canvas.getContext("2d");
+return places.map(([x, y]) => [...pen.getImageData(x * canvas.width, y * canvas.height, 1, 1).data]);"""
 
 
 def programs():
@@ -56,7 +56,7 @@ class Panel:
         )
         self.canvas = self.find("canvas")
         driver.execute_script("arguments[0].scrollIntoView({block: 'center'})", self.root)
-        wait_until(lambda: driver.execute_script(PIXEL, self.canvas, 0.5, 0.5)[3])
+        wait_until(lambda: driver.execute_script(PIXELS, self.canvas, [(0.5, 0.5)])[0][3])
 
     def find(self, selector):
         return self.root.find_element("css selector", selector)
@@ -64,8 +64,9 @@ class Panel:
     def says(self, words):
         wait_until(lambda: words in " ".join(self.root.text.split()))
 
-    def colour(self, place):
-        return "#" + bytes(self.driver.execute_script(PIXEL, self.canvas, *place)[:3]).hex()
+    def colours(self, places):
+        pixels = self.driver.execute_script(PIXELS, self.canvas, places)
+        return ["#" + bytes(pixel[:3]).hex() for pixel in pixels]
 
     def picture(self):
         return self.driver.execute_script("return arguments[0].toDataURL()", self.canvas)

@@ -22,11 +22,13 @@ def firefox(server, downloads):
 
 
 def place(cell, board):
-    return (cell[1] + 0.5) / board.shape[1], (cell[0] + 0.5) / board.shape[0]
+    """The board has a margin of a fiftieth of the picture."""
+    return tuple(0.02 + 0.96 * (cell[axis] + 0.5) / board.shape[axis] for axis in (1, 0))
 
 
 def shows(panel, board):
-    wait_until(lambda: all(panel.colour(place(cell, board)) == KINDS[board[cell]][1] for cell in board.cells))
+    places = [place(cell, board) for cell in board.cells]
+    wait_until(lambda: panel.colours(places) == [KINDS[board[cell]][1] for cell in board.cells])
 
 
 def test_match3_by_keys_clicks_and_dragging(firefox):
