@@ -1,6 +1,7 @@
 """Opening a picture, for masks and for mazes."""
 
 import warnings
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -18,7 +19,8 @@ def on_white(source: Any) -> Image.Image:
         image = source
         if not isinstance(source, Image.Image):
             with warnings.catch_warnings(action="error", category=Image.DecompressionBombWarning):
-                image = Image.open(source, formats=["PNG", "JPEG", "GIF", "BMP", "WEBP"])
+                file = Path(source) if isinstance(source, str) else source  # Pillow 10 trips over ""
+                image = Image.open(file, formats=["PNG", "JPEG", "GIF", "BMP", "WEBP"])
         if image.width * image.height > MAX_PIXELS:  # known from the header, before any pixel is read
             raise Image.DecompressionBombError
         image = ImageOps.exif_transpose(image)
