@@ -59,6 +59,8 @@ def test_every_spelling_of_a_repository_gives_one_link(address):
         ),
         ("https://gitlab.com/GROUP/SUB/N", f"gl/GROUP%2FSUB%2FN/HEAD{FIRST}"),
         ("https://gitlab.com/GROUP/N/-/tree/dev?ref_type=heads", f"gl/GROUP%2FN/dev{FIRST}"),
+        ("https://bitbucket.org/O/N/src/main/", f"git/https%3A%2F%2Fbitbucket.org%2FO%2FN/main{FIRST}"),
+        ("https://codeberg.org/O/N/src/branch/dev", f"git/https%3A%2F%2Fcodeberg.org%2FO%2FN/dev{FIRST}"),
         ("ssh://git@git.example.org:22/N.git", f"git/https%3A%2F%2Fgit.example.org%2FN/HEAD{FIRST}"),
         ("https://git.example.org:8443/O/N", f"git/https%3A%2F%2Fgit.example.org%3A8443%2FO%2FN/HEAD{FIRST}"),
     ],

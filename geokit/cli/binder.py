@@ -23,6 +23,8 @@ ADDRESS = re.compile(
     """,
     re.VERBOSE | re.IGNORECASE,
 )
+# How Bitbucket, and Codeberg with its kin, spell /tree/.
+OTHER_TREES = re.compile(r"(bitbucket\.org/[^/]+/[^/]+)/src/|/src/(?:branch|tag|commit)/")
 
 
 class Repository(NamedTuple):
@@ -57,7 +59,7 @@ def branch_and_folder(inside: str) -> tuple[str, str]:
 
 
 def repository_at(address: str) -> Repository:
-    found = ADDRESS.fullmatch(address.strip())
+    found = ADDRESS.fullmatch(OTHER_TREES.sub(r"\1/tree/", address.strip()))
     if not found or (found["colon"] and found["scheme"]):
         raise GeokitError(f"Binder needs a public repository. Give its address: {EXAMPLE}")
     is_ssh = found["colon"] or "ssh" in (found["scheme"] or "")
