@@ -7,7 +7,7 @@ with the lesson's solution what matters about each answer.
 import copy
 import random
 from itertools import pairwise
-from time import perf_counter
+from time import process_time
 
 import networkx as nx
 
@@ -31,6 +31,7 @@ def fresh_input(name, rng):
     for _ in range(20):
         walk.append(rng.choice(maze.adjacent(walk[-1])))
     forest = {cell: rng.choice(maze.cells[: index + 1][-3:]) for index, cell in enumerate(maze.cells)}
+    graph = nx.gnp_random_graph(rows, 0.25, seed, directed=True)
     inputs = {
         "neighbors": (a, maze.shape),
         "is_adjacent": (a, b),
@@ -44,10 +45,16 @@ def fresh_input(name, rng):
         "unproject": ((rng.uniform(-99, 99), rng.uniform(0, 99)), 50, 26),
         "painters_order": (rng.sample(maze.cells, 4),),
         "shade": ([rng.randrange(256) for _ in range(3)], 2 * rng.random()),
-        "backtracker kruskal": (gk.Maze(rows, cols), random.Random(seed)),
+        "backtracker stack_backtracker kruskal": (gk.Maze(rows, cols), random.Random(seed)),
         "same_set": (forest, a, b),
         "erase_loops": (walk,),
-        "dead_end_share": (maze,),
+        "dead_end_share to_graph": (maze,),
+        "count_paths": ([[int(rng.random() < 0.15) for _ in row] for row in grid],),
+        "cheapest_path": (grid,),
+        "edit_distance": tuple("".join(rng.choices("xyz", k=count - 2)) for count in (rows, cols)),
+        "hops": (nx.to_dict_of_lists(graph), 0),
+        "components": (nx.to_dict_of_lists(graph.to_undirected()),),
+        "topological_order": (nx.to_dict_of_lists(graph),),
         "reachable greedy_tour collect_all": (maze, a, [b, *others]),
         "bfs brain dijkstra astar": (maze, a, rng.choice([a, b, b, b, b])),
     }
@@ -58,7 +65,7 @@ def behaviour(name, function, case):
     case = copy.deepcopy(case)
     try:
         result = guarded(0.1, function, *case)
-        if name in ("backtracker", "kruskal"):
+        if name in ("backtracker", "stack_backtracker", "kruskal"):
             return nx.is_tree(oracles.graph_of(case[0]))
         if name in ("bfs", "dijkstra", "astar", "collect_all"):
             return result and (
@@ -66,6 +73,11 @@ def behaviour(name, function, case):
                 set(case[2]) <= set(result) if name == "collect_all" else result[-1],
                 sum(case[0].cost(*step) for step in pairwise(result)),
             )
+        if name == "components":
+            return sorted(map(sorted, result))
+        if name == "topological_order" and result:
+            edges = nx.DiGraph(case[0]).edges
+            return sorted(result), all(result.index(a) < result.index(b) for a, b in edges)
         return sorted(result) if name in ("neighbors", "legal_moves") else result
     except Exception as error:
         return type(error)
@@ -82,10 +94,10 @@ def main():
                 behaviour(name, mutant, case) == right for case, right in zip(cases, expected, strict=True)
             ):
                 continue
-            start = perf_counter()
+            start = process_time()
             passed = gk.check(name, mutant).passed
-            slowest = max(slowest, perf_counter() - start)
+            slowest = max(slowest, process_time() - start)
             missed, caught = missed + [source] * passed, caught + (not passed)
     changed = caught + len(missed)
     print(f"  caught {caught} of the {changed} mutants that change behaviour ({caught / changed:.1%})")
-    print(f"  the slowest check took {slowest:.2f} s", *missed, sep="\n\n")
+    print(f"  the slowest check took {slowest:.2f} s of CPU time", *missed, sep="\n\n")

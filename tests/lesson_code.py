@@ -2,6 +2,7 @@
 
 import ast
 import copy
+import linecache
 from functools import cache
 from pathlib import Path
 
@@ -50,8 +51,11 @@ def checked_functions(solutions):
 
 
 def defined(module, name):
-    space = {}
-    exec(compile(ast.fix_missing_locations(module), "lesson.py", "exec"), space)
+    """With its source kept, as a notebook keeps a cell's."""
+    source, space = ast.unparse(ast.fix_missing_locations(module)), {}
+    filename = f"<lesson {hash(source)}>"
+    linecache.cache[filename] = len(source), None, source.splitlines(True), filename
+    exec(compile(source, filename, "exec"), space)
     return space[name]
 
 

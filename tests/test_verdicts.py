@@ -8,11 +8,13 @@ import re
 import subprocess
 import sys
 from base64 import b64decode
+from textwrap import indent
 
 import pytest
 from matplotlib.figure import Figure
 
 import geokit as gk
+from geokit.checks.mistakes import SENTENCES
 from geokit.checks.report import verdict_html
 from geokit.draw.theme import GREEN, ORANGE
 from geokit.maze import generators
@@ -96,6 +98,38 @@ def test_an_unforeseen_slip_is_found_by_an_edit(name, source, mistake, line):
     assert (verdict.mistake, verdict.line) == (mistake, line), str(verdict)
     assert source.splitlines()[line - 1].strip() in str(verdict)
     assert before == {key: getattr(value, "__code__", None) for key, value in function.__globals__.items()}
+
+
+@pytest.mark.parametrize(
+    ("name", "body", "mistake"),
+    [
+        ("transpose", "return zip(a)", "no_star"),
+        ("transpose", "out = []\nfor c in zip(*a): out = out.append(c)\nreturn out", "method_gives_none"),
+        ("transpose", "out = []\nfor c in zip(*a):\n  out += [c]\n  break\nreturn out", "stops_early"),
+        ("transpose", "out = list(zip(*a))\nout.pop()\nreturn out", "needless_line"),
+        (
+            "share_past",
+            "s = {}\nfor i, d in enumerate(a): s.add(i * (d > b) - (d <= b))\nreturn len(s - {-1}) / len(a)",
+            "dict_for_set",
+        ),
+        ("share_past", "return sum(d > b and d > 3 for d in a) / len(a)", "needless_test"),
+        ("share_past", "return len(a) - sum(d <= b for d in a) / len(a)", "brackets"),
+        (
+            "is_adjacent",
+            "return abs(a[0] - b[0]) + abs(a[1] - b[1]) == 1 and (a[0] == b[0] or a[1] == b[0])",
+            "wrong_index",
+        ),
+        (
+            "cheapest_path",
+            "t = [0] + [1e9] * len(a[0])\nfor row in a:\n  left = 1e9\n"
+            "  for i, x in enumerate(row):\n    t[i] = new = x + min(t[i], left)\nreturn new",
+            "not_updated",
+        ),
+    ],
+)
+def test_each_sort_of_edit_finds_its_slip(name, body, mistake):
+    verdict = gk.check(name, cell("def f(a, b=0, c=0):\n" + indent(body, "  ")))
+    assert SENTENCES[mistake] in verdict.message and "makes it pass" in verdict.message
 
 
 def test_a_right_helper_is_not_blamed():

@@ -39,7 +39,7 @@ def difference(actual: Any, expected: Any) -> str:
         return f"Its board is wrong in {counted(len(wrong), 'cell')}, first at {wrong[0]}."
     if isinstance(actual, dict) and isinstance(expected, dict):
         for key in (key for key in expected if key in actual and not same(actual[key], expected[key])):
-            return f"For {short(key)} it gives {short(actual[key])}, not {short(expected[key])}."
+            return f"For the key {short(key)} it gives {short(actual[key])}, not {short(expected[key])}."
     if type(actual) is type(expected) and isinstance(actual, set | list | dict):
         spare = sorted(actual, key=short)  # a set's own order may change from one process to the next
         for item in sorted(expected, key=short):

@@ -27,7 +27,14 @@ RENAMED |= {"out_of_order", "goes_in_circles", "broken_path"}
 VAGUE = RENAMED | {"no_route", "never_carves", "cycles", "cells_left_out", "not_depth_first", "not_shortest"}
 VAGUE |= {"assumes_square", "wrong_scale", "tiles_lost", "order_changed", "edge_missed", "too_far"}
 VAGUE |= {"last_run_missed", "three_of_five", "one_cell_fall", "false_cycle", "cycle_missed"}
-VAGUE |= {"not_fewest_steps", "matches_left", "groups_split", "groups_mixed", "negative_cells"}
+VAGUE |= {
+    "not_fewest_steps",
+    "matches_left",
+    "groups_split",
+    "groups_mixed",
+    "negative_cells",
+    "some_sides_only",
+}
 ENOUGH = {"no_return", "prints_answer", "not_in_place", "too_slow", "never_ends", "returns_parents"}
 WORTHLESS = {"forbidden", "no_return", "prints_answer", "input_unchanged", "never_carves"}
 

@@ -46,7 +46,7 @@ class Edit(NamedTuple):
 
 def edits_of(tree: ast.AST, sorts: Sorts) -> list[Edit]:
     nodes = list(ast.walk(tree))
-    makers = in_blocks, deletions, in_statements, in_tests, in_numbers, in_calls, in_notation
+    makers = deletions, in_blocks, in_statements, in_tests, in_numbers, in_calls, in_notation
     singles = [edit for make in makers for node in nodes for edit in make(node)]
     singles += [
         edit for node in nodes for make_with in (endings, in_names) for edit in make_with(node, sorts)
@@ -78,7 +78,7 @@ def call(name: str, *arguments: Any) -> ast.Call:
 
 
 def deletions(node: Any) -> Iterator[Edit]:
-    """These come early, as many another edit can do no more than make a harmful line harmless."""
+    """These come first, as many another edit can do no more than make a harmful line harmless."""
     if isinstance(node, ast.Break | ast.Return):
         yield swap("stops_early", node, ast.Pass())
     elif isinstance(node, ast.Expr | ast.Assign | ast.AugAssign | ast.Continue):

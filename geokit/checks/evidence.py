@@ -129,10 +129,10 @@ def _scene(side: Side, badges: list[Item], paint: str, ends: list[Cell]) -> Scen
 
 
 def _badges(view: View, items: list[Item]) -> list[Shapes]:
-    """In a cell's top right corner, or in the middle of a move."""
+    """Above and to the right of the middle, so that it hides neither a tile nor a move's mark."""
     if not items:
         return []
     corner, radius = np.array([0.28, -0.28]) * view.unit, max(view.unit * 0.17, 3)
-    places = np.array([view.centres(item).mean(axis=0) + corner * (len(item) == 1) for item in items])
+    places = np.array([view.centres(item).mean(axis=0) + corner for item in items])
     discs = Circles(places, WHITE, radius=radius * 1.18), Circles(places, RED, radius=radius)
     return [*discs, Labels(places, WHITE, texts=["!"] * len(items), size=radius * 1.6)]

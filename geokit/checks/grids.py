@@ -45,6 +45,11 @@ def within(cells: list[Cell], rows: float, cols: float, least: float = 0) -> lis
     return [(row, col) for row, col in cells if least <= row < rows and least <= col < cols]
 
 
+def steps_off_the_far_edge(trial: Trial) -> bool:
+    extra = set(trial.answer) ^ set(neighbors(*trial.case))
+    return bool(extra) and all(min(cell) >= 0 for cell in extra) and not within([*extra], *trial.case[1])
+
+
 def block(cell: Cell) -> list[Cell]:
     return [(cell[0] + down, cell[1] + across) for down, across in product((-1, 0, 1), repeat=2)]
 
@@ -148,15 +153,7 @@ NEIGHBOURS = [
                 lambda cell, shape: around(cell),
                 lambda cell, shape: [(row % shape[0], col % shape[1]) for row, col in around(cell)],
             ),
-            "off_the_far_edge": every_failure(
-                lambda t: (
-                    sorted(within(t.answer, *t.case[1]))
-                    == sorted(neighbors(*t.case))
-                    != t.answer
-                    == within(t.answer, 99, 99)
-                    and len(set(t.answer)) == len(t.answer)
-                )
-            ),
+            "off_the_far_edge": every_failure(steps_off_the_far_edge),
             "diagonal": behaves_like(
                 lambda cell, shape: within(block(cell), *shape),
                 lambda cell, shape: set(within(block(cell), *shape)) - {cell},

@@ -128,11 +128,6 @@ SENTENCES = {
     "unhashable": "It uses a list, a set or a dict as a key, or as a member of a set.",
     "none_used": "It uses None as if it were a value.",
     "cannot_change": "It assigns into something that cannot be changed.",
-    "wrong_call": "A call does not fit the thing that it calls.",
-    "no_such_method": "It asks a value for a method or an attribute that its type does not have.",
-    "not_a_pair": "It takes a value apart that does not have those parts.",
-    "mixed_types": "It uses a value in a way that its type does not allow.",
-    "divides_by_zero": "It divides by zero.",
     # Found by an edit that makes the answer pass
     "off_by_one": "A number or a bound there is out by one.",
     "wrong_comparison": "It makes the wrong comparison there.",

@@ -11,7 +11,7 @@ from geokit.checks.evidence import pictures_of
 from geokit.checks.verdict import Verdict, hints_of, in_words, inputs_of, quote_of, sides_of
 from geokit.draw.scene import Scene
 from geokit.draw.svg import svg_of
-from geokit.draw.theme import GREEN, ORANGE, RED
+from geokit.draw.theme import GREEN, ORANGE, RED, SKY
 from geokit.match3.board import Board, as_board
 
 TOKENS = re.compile(
@@ -25,7 +25,7 @@ MOST_PRINTED_LINES = 12
 
 def verdict_html(verdict: Verdict) -> str:
     """Its styles are inline, as it must also show where there are no widgets."""
-    paint, sign = (GREEN, "✓") if verdict.passed else (RED, "✗") if verdict.attempted else (ORANGE, "○")
+    paint, sign = (GREEN, "✓") if verdict.passed else (RED, "✗") if verdict.attempted else (SKY, "○")
     parts = [f"<b>{sign} {escape(verdict.name)}</b> &nbsp;{escape(verdict.message)}"]
     if verdict.line:
         parts.append(_row(*quote_of(verdict)))

@@ -24,11 +24,6 @@ ERRORS = {  # how each reads as "Kind: message"
     "unhashable": "unhashable type",
     "none_used": "NoneType",
     "cannot_change": "does not support item assignment",
-    "wrong_call": "takes .*argument|missing .*argument|expected .*argument|not callable",
-    "no_such_method": "AttributeError",
-    "not_a_pair": "unpack|must be a .row, col. pair",
-    "mixed_types": "TypeError",
-    "divides_by_zero": "ZeroDivisionError",
     "endless_recursion": "RecursionError",
 }
 
