@@ -131,7 +131,7 @@ def test_a_special_tile_goes_off(nb):
     expect(nb.page.locator(".gk-player")).to_be_visible()
     player = nb.panel()
     stop = nb.value(
-        "[getattr(top().recording.event_at(step), 'kind', '') for step in top().stops].index('blast')"
+        "[getattr(top().narration.event_at(step), 'kind', '') for step in top().stops].index('blast')"
     )
     player.keys(*["ArrowRight"] * stop)
     expect(player.sentence).to_contain_text(f"The {blasts[0].power} at {blasts[0].cell} goes off")

@@ -5,6 +5,9 @@ from tests.browser.lab import wait_until
 
 ARROWS = {(-1, 0): "ArrowUp", (0, 1): "ArrowRight", (1, 0): "ArrowDown", (0, -1): "ArrowLeft"}
 FIELD = "maze = gk.Maze.from_text('G..../...../..S../...../....G'); game = gk.MazeGame(maze, seed=1); gk.play(game)"
+WAITS = """from copy import copy
+twin, waits = copy(game), 0
+while twin.lives: waits += twin.move("wait")"""
 
 
 def walk(twin):
@@ -86,7 +89,8 @@ def test_enemies_game_over_and_restart(nb):
     before = panel.settled()
     panel.press("Plans")
     assert panel.settled() != before
-    panel.keys(*[" "] * 80)
+    nb.value("0", "while game.lives > 1: game.move('wait')")
+    panel.keys(*" " * nb.value("waits", WAITS))  # no more than that: Space at game over plays again
     expect(panel.sentence).to_contain_text("Game over")
     panel.press("Restart")
     expect(panel.root).to_contain_text("♥♥♥")
@@ -133,7 +137,7 @@ def test_the_maze_editor(nb, tmp_path):
     panel.press("Wall"), panel.click(nb.place((0, 0.5), view))
     expect(panel.sentence).to_contain_text("No way leads")
     panel.press("Undo")
-    for button, text in ("Watch", "Start astar"), ("Play", "Collect every crystal"):
+    for button, text in ("Watch", "astar begins"), ("Play", "Collect every crystal"):
         panel.press(button)
         expect(nb.page.locator(".gk-sentence:visible")).to_contain_text(text)
         nb.panel().press("Back")
