@@ -29,5 +29,8 @@ def test_notebooks_follow_their_lessons_and_show_without_a_kernel(path):
     assert "data:image/" in text and "vnd.jupyter.widget" not in text and len(text) < 300_000
     outputs = [output for cell in saved.cells for output in cell.get("outputs", ())]
     assert not any(stray in json.dumps(outputs) for stray in ("<Axes", "it/s]", '"stderr"'))
+    shown = json.dumps(outputs, ensure_ascii=False)
+    assert "✗" not in shown, "an untouched exercise is no failure, and a solution passes"
+    assert "solutions" not in path.parts or ", ended by" not in shown
     for link in re.findall(r"\]\((.+?\.ipynb)\)", saved.cells[-1].source) or ["no links"]:
         assert (path.parent / link).exists()
