@@ -49,6 +49,7 @@ def cell(source):
     return space["f"]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("name", "source", "mistake", "line"),
     [
@@ -100,6 +101,7 @@ def test_an_unforeseen_slip_is_found_by_an_edit(name, source, mistake, line):
     assert before == {key: getattr(value, "__code__", None) for key, value in function.__globals__.items()}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("name", "body", "mistake"),
     [
@@ -116,7 +118,7 @@ def test_an_unforeseen_slip_is_found_by_an_edit(name, source, mistake, line):
         ("share_past", "return len(a) - sum(d <= b for d in a) / len(a)", "brackets"),
         (
             "is_adjacent",
-            "return abs(a[0] - b[0]) + abs(a[1] - b[1]) == 1 and (a[0] == b[0] or a[1] == b[0])",
+            "return abs(a[0] - b[0]) + abs(a[1] - b[0]) == 1",
             "wrong_index",
         ),
         (
