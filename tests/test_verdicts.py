@@ -131,7 +131,10 @@ def test_an_unforeseen_slip_is_found_by_an_edit(name, source, mistake, line):
 )
 def test_each_sort_of_edit_finds_its_slip(name, body, mistake):
     verdict = gk.check(name, cell("def f(a, b=0, c=0):\n" + indent(body, "  ")))
-    assert SENTENCES[mistake] in verdict.message and "makes it pass" in verdict.message
+    assert (
+        f"Perhaps {SENTENCES[mistake]}".lower() in verdict.message.lower()
+        and "makes it pass" in verdict.message
+    )
 
 
 def test_a_right_helper_is_not_blamed():

@@ -57,8 +57,9 @@ def diagnose(
             mistake == "no_return" and edit.mistake in ("result_dropped", "no_last_return")
         ):
             mistake, words, hints = edit.mistake, told(None, trial), []
-        words.append(f"{change_in(edit)} makes it pass. {SENTENCES[edit.mistake]}")
-        hints += [HINTS.get(edit.mistake), f"The part to change is: {ast.unparse(edit.node).splitlines()[0]}"]
+        slip = SENTENCES[edit.mistake]
+        words.append(f"{change_in(edit)} makes it pass. Perhaps {slip[0].lower()}{slip[1:]}")
+        hints += [HINTS.get(edit.mistake), f"Look at this part: {ast.unparse(edit.node).splitlines()[0]}"]
     evidence = (
         copy.deepcopy(trial.case),
         right_answer(exercise, trial.case),
