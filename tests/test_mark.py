@@ -62,7 +62,10 @@ CLASS = {  # the cells, and the exercises that they should pass
     ),
     "tinkers": ([RIGHT, "gk.check('is_adjacent', is_adjacent)", "abs = 3", DIAGONAL], "is_adjacent"),
     "typo": ([RIGHT.replace("==", "=") + "\n\n" + TRANSPOSE + "\nit works!"], "transpose"),
-    "star": (["from numpy import *", "print(f'{gk.check(\"fall\", None).score:.0%}')"], ""),
+    "star": (
+        ["from numpy import *", "gk.check('triple', 0)", "print(f'{gk.check(\"fall\", None).score:.0%}')"],
+        "",
+    ),
     "hungry": (
         ["heap = b'x' * 500_000_000; import time; time.sleep(1)", "import os\nos._exit(0)", RIGHT],
         "is_adjacent",
@@ -97,6 +100,7 @@ def test_a_class_in_which_everything_goes_wrong(tmp_path):
     flags = ["--csv", "out.csv", "--exercises", "exercises.py", "--seconds", "3", "--memory", "400"]
     said = subprocess.run(command("class", *flags), capture_output=True, text=True, check=True).stdout
     assert "no sandbox" in said and "[15/15]" in said and "for want of a notebook: late.zip\n" in said
+    assert "'triple', which has no column. If it is yours, give --exercises: star.ipynb\n" in said
 
     marks = read_marks(tmp_path / "out.csv")
     assert list(marks["007.ipynb"]) == ["is_adjacent", "transpose", "fall", "double"]

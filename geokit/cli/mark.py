@@ -71,7 +71,10 @@ def mark_folder(
 
 
 def _unmarked(folder: Path, papers: list[Paper], ours: list[Path | None]) -> Iterator[Doubt]:
-    """A student who hands in a zip or a PDF has no row, and is easily overlooked."""
+    """What has no column, and what has no row: a student who hands in a zip is easily overlooked."""
+    for name in sorted({name for paper in papers for name in paper.unknown}):
+        askers = [paper.name for paper in papers if name in paper.unknown]
+        yield f"with a check of {name!r}, which has no column. If it is yours, give --exercises", askers
     known = {(folder / paper.name.partition("/")[0]).resolve() for paper in papers}
     known |= {path.resolve() for path in [*ours, *folder.glob("*.kept.json")] if path}
     if names := sorted(path.name for path in folder.glob("[!._]*") if path.resolve() not in known):
@@ -173,6 +176,8 @@ def _invigilate(
                         paper.notes[note] = None
                     case {"mark": [str(name), *mark]}:
                         paper.marks[name] = Mark(*mark)
+                    case {"unknown": list(names)}:
+                        paper.unknown = names
                     case {"done": True}:
                         return step, "", spent
             if ended:

@@ -39,6 +39,7 @@ class Paper:
     name: str
     marks: dict[str, Mark] = field(default_factory=dict)
     notes: dict[str, None] = field(default_factory=dict)  # in order, and each once
+    unknown: list[str] = field(default_factory=list)  # what it checks that is no exercise
 
     def mark(self, exercise: str) -> Mark:
         return self.marks.get(exercise, Mark())
@@ -104,7 +105,8 @@ def _mistakes(papers: list[Paper], exercise: str) -> str:
     lines = []
     for mistake, made in sorted(makers.items(), key=lambda item: (not item[0], -len(item[1]))):
         sentence = SENTENCES.get(mistake or "") or made[0][1]  # a teacher's own is in the verdict
-        named = f"<code>{escape(mistake or '')}</code> {escape(sentence)}"
+        label = f"<code>{mistake}</code> " if mistake and mistake.isidentifier() else ""
+        named = label + escape(sentence)
         lines.append(_folded(named if mistake else "wrong in a way that has no name", made))
     return f"<h2>{escape(exercise)}</h2>{''.join(lines)}" if lines else ""
 

@@ -197,8 +197,7 @@ def sit(notebook: str, folder: str, log: str, exercises: str, only: list[str], l
                 sitting.run_cell(number, source)
         except (SyntaxError, ValueError) as error:  # from IPython, or a null byte
             sitting.say(note=f"Cell {number} is not valid Python: {error}.")
-    for name in sitting.handed_in.keys() - {*known}:
-        sitting.say(note=f"It checks {name!r}, which was not marked. If that is yours, give --exercises.")
+    sitting.say(unknown=sorted(sitting.handed_in.keys() - {*known}))
     for name in only or known:
         restore()
         answers = sitting.answers(name, packages)
