@@ -60,7 +60,7 @@ def test_a_maze_level(site):
 
 
 def test_a_seed_gives_what_it_gives_on_a_desktop(site):
-    made = "gk.generate(6, 7, 'wilson', seed=3).to_text(), gk.Match3(seed=3).board.to_text()"
+    made = "gk.distances(gk.generate(6, 7, 'wilson', seed=3), (0, 0)), repr(gk.Match3(seed=3).board)"
     assert site.value(made) == eval(made)
 
 
