@@ -6,6 +6,7 @@ from importlib import import_module
 NAMES = [
     "mazes",
     "match3",
+    "pictures",
     "recording",
     "checker",
     "marking",

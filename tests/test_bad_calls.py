@@ -35,7 +35,7 @@ WRONG = [
     *("None", "True", "-1", "0", "2.5", "float('nan')", "float('inf')", "10**5000", "1j", "''", "'x'", "b'x'"),
     *("[]", "[None]", "['x']", "[1, 2]", "[[]]", "[[1], [1, 2]]", "[['x']]", "[(0, 0), 1]", "(9, 9)", "(0.5, 0)"),
     *("{}", "{'x': 1}", "{1: None}", "{1}", "iter([1])", "np.array(1.5)", "np.zeros(3)", "np.ones((2, 2))"),
-    *("object()", "int", "lambda: 1", "lambda *args: 'x'", "BOARD", "thin()"),
+    *("object()", "np.bool_(1)", "int", "lambda: 1", "lambda *args: 'x'", "BOARD", "thin()"),
 ]  # fmt: skip
 
 

@@ -1,3 +1,4 @@
+import os
 import struct
 import warnings
 import zlib
@@ -298,3 +299,13 @@ def test_a_matrix_with_no_way_through_asks_which_number_is_the_wall(tmp_path):
 def test_a_stray_cell_is_named(text, message):
     with pytest.raises(gk.GeokitError, match=message):
         gk.Maze.from_text(text)
+
+
+@pytest.mark.skipif(os.name == "nt", reason="Windows has no such modes")
+def test_saving_over_a_file_keeps_its_permissions_and_its_link(tmp_path):
+    (file := tmp_path / "maze.json").touch()
+    file.chmod(0o640)
+    (link := tmp_path / "link.json").symlink_to(file)
+    gk.save(maze := gk.generate(2, 3, seed=1), link)
+    assert (file.stat().st_mode & 0o777, gk.load(file), link.is_symlink()) == (0o640, maze, True)
+    assert not list(tmp_path.glob(".*"))

@@ -61,6 +61,20 @@ def test_a_slow_bot_shows_progress_and_a_quick_one_does_not(bot, monkeypatch, ca
     assert bot(board) == move and "Moves" in "".join(capsys.readouterr())
 
 
+@pytest.mark.parametrize(
+    ("work", "label"),
+    [
+        (lambda: gk.Puzzle.random(goal="score", seed=1).board, "Boards"),
+        (lambda: gk.generate(2, 60, "aldous_broder", 1), "Carving"),
+    ],
+)
+def test_a_long_search_shows_progress_and_gives_the_same(work, label, monkeypatch, capsys):
+    quiet = work()
+    monkeypatch.setattr("sys.gettrace", lambda: None)
+    monkeypatch.setattr(progress, "QUIET_SECONDS", -1)
+    assert work() == quiet and label in "".join(capsys.readouterr())
+
+
 def squares(board):
     """Counts gaps too, as a student's often does."""
     rows, found = list(board), set()

@@ -30,9 +30,10 @@ def counted(number: int, noun: str) -> str:
 
 def whole_number(name: str, value: Any, least: int, most: int | None = None) -> int:
     """The value as a plain int, if it is one within the bounds."""
-    is_whole = type(value) is int or (not isinstance(value, bool) and isinstance(_scalar(value), Integral))
-    if is_whole and least <= value and (most is None or value <= most):
-        return int(value)
+    number = value if type(value) is int else _scalar(value)
+    is_whole = type(number) is int or (isinstance(number, Integral) and not isinstance(number, bool))
+    if is_whole and least <= number and (most is None or number <= most):
+        return int(number)
     bounds = f"of {least:,} or more" if most is None else f"from {least:,} to {most:,}"
     raise _refusal(is_whole)(f"{name} must be a whole number {bounds}, not {brief(value)}.")
 

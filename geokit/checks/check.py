@@ -218,9 +218,8 @@ def _fitted(made: Exercise, inputs: list[Case]) -> Exercise:
             trial = run(whole, made.solution, case, Guard.allowing(SOLUTION_SECONDS))
             if trial.error:
                 cause = f"{type(trial.error).__name__}: {trial.error}"
-                raise GeokitError(
-                    f"The solution fails on {brief(case)} of the cases. {cause}"
-                ) from trial.error
+                refusal = WrongType if isinstance(trial.error, TypeError) else GeokitError
+                raise refusal(f"The solution fails on {brief(case)} of the cases. {cause}") from trial.error
             after = trial.result if len(case) > 1 else (trial.result,)
             changed |= {i for i, part in enumerate(case) if _is_comparable(part) and not same(part, after[i])}
             steps, returns = max(steps, trial.steps), returns or trial.returned is not None
@@ -234,7 +233,8 @@ def _fitted(made: Exercise, inputs: list[Case]) -> Exercise:
         for trial in failures(_try_all(made, made.solution, inputs)):
             cause = f"tidy or judge raised {trial.refusal!r}." if trial.refusal else str(trial.fault)
             advice = " If many answers are right, give judge=." * (trial.kind == "differs")
-            raise GeokitError(f"The solution fails its own exercise on {brief(trial.case)}. {cause}{advice}")
+            refusal = WrongType if isinstance(trial.refusal, TypeError) else GeokitError
+            raise refusal(f"The solution fails its own exercise on {brief(trial.case)}. {cause}{advice}")
     return made
 
 

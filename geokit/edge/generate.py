@@ -38,7 +38,7 @@ GENERATORS: dict[str, Callable[..., None]] = {
 RULES = ("mixed", "newest", "oldest", "random")
 NEED_A_RECTANGLE = ("eller", "sidewinder", "binary_tree", "division")
 NEED_SQUARES = ("tunneler", "eller", "sidewinder", "division", "caves")
-LONG_WANDER = 2500  # cells; on fewer, aldous_broder is over long before a progress bar would show
+LONG_WANDER = 50  # cells a side; on fewer, aldous_broder is over long before a progress bar would show
 
 
 def generate(
@@ -73,7 +73,7 @@ def generate(
         share, maze.costs = 0.0, terrain
     check_ready(maze, carve)
     options = {} if rule is None else {"rule": one_of("rule", rule, RULES)}
-    is_slow = carve is generators.aldous_broder and len(maze.cells) > LONG_WANDER
+    is_slow = carve is generators.aldous_broder and max(maze.shape) > LONG_WANDER
     with collector_paused():
         carve(showing_progress(maze) if is_slow else maze, stream(seed, "carve"), **options)
     if loops:

@@ -5,7 +5,7 @@ import shutil
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from tempfile import TemporaryDirectory
+from secrets import token_hex
 from typing import Any, NamedTuple
 from warnings import catch_warnings
 
@@ -75,14 +75,20 @@ def save(thing: Any, path: PathLike, view: str | None = None) -> None:
 
 def write_atomically(file: Path, data: bytes) -> None:
     """Write beside the file and then rename, so that a failure leaves the old one whole."""
-    with _naming("write", file), TemporaryDirectory(".tmp", ".", file.resolve().parent) as folder:
-        with Path(folder, "draft").open("wb") as draft:
-            draft.write(data)
-            draft.flush()
-            os.fsync(draft.fileno())
-        if file.exists():
-            shutil.copymode(file, draft.name)
-        os.replace(draft.name, file.resolve())
+    with _naming("write", file):
+        target = file.resolve()
+        draft = target.parent / f".{token_hex(8)}.tmp"
+        try:
+            with draft.open("xb") as stream:
+                if target.exists():
+                    shutil.copymode(target, draft)  # first, as the file may be private
+                stream.write(data)
+                stream.flush()
+                os.fsync(stream.fileno())
+            os.replace(draft, target)
+        except BaseException:
+            draft.unlink(missing_ok=True)
+            raise
 
 
 @contextmanager

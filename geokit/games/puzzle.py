@@ -98,7 +98,7 @@ def shortest_answer(start: Board, max_moves: int, target: int | None) -> list[Mo
         return []
     frontier: deque[tuple[Board, int, list[Move]]] = deque([(start, 0, [])] if max_moves else [])
     seen = {start}
-    while frontier:
+    for _ in progress(iter(lambda: len(frontier), 0), "Boards"):  # until it is empty
         board, score, moves = frontier.popleft()
         for move in legal_moves(board):
             outcome = sure_outcome(board, move)
