@@ -152,6 +152,15 @@ def test_lists_in_a_dict_or_a_list_are_not_a_graph_unless_they_are_walked():
     def row_sums(rows):
         return [sum(rows[r]) for r in range(len(rows))]
 
+    def has_repeat(grid):
+        columns = defaultdict(set)
+        for r in range(3):
+            for c in range(3):
+                if grid[r][c] in columns[c]:
+                    return True
+                columns[c].add(grid[r][c])
+        return False
+
     def ranges(links):
         steps = [0] * 6
         for first, last, size in links:
@@ -161,6 +170,7 @@ def test_lists_in_a_dict_or_a_list_are_not_a_graph_unless_they_are_walked():
     assert gk.watch(by_remainder, [0, 1, 2, 3, 4, 5, 7]).drawn_on == "table"
     assert gk.watch(row_sums, [[0, 1, 0], [1, 0, 1], [0, 1, 1]]).drawn_on == "table"
     assert gk.watch(row_sums, [[0, 1, 2], [1, 2, 0], [2, 0, 1]]).drawn_on == "table"
+    assert gk.watch(has_repeat, [[1, 2, 3], [2, 3, 1], [3, 1, 2]]).drawn_on == "table"
     assert gk.watch(ranges, [(0, 2, 1), (1, 3, 2)]).drawn_on == "table"
 
 

@@ -121,11 +121,24 @@ def edits_of(trace: Trace, live: Any) -> set[int]:
     return {step for part in parts for step in part.steps}
 
 
+def _not_listed(trace: Trace) -> Iterator[ast.expr]:
+    """The keys of collections that are only tested, counted or added to, as a sudoku's `rows[r]` are."""
+    for node in syntax_of(trace):
+        match node:
+            case (
+                ast.Compare(_, [ast.In() | ast.NotIn()], [ast.Subscript(_, key)])
+                | ast.Call(ast.Name("len"), [ast.Subscript(_, key)])
+                | ast.Attribute(ast.Subscript(_, key), "add" | "append" | "remove" | "discard")
+            ):
+                yield key
+
+
 def _adjacencies(trace: Trace, on: str | None) -> Iterator[Graph]:
     """Buckets and rows of numbers have the same form. A graph is walked: from a node to one of its neighbours."""
     asked: dict[int, list[tuple[int, Any]]] = defaultdict(list)
-    for step, owner, keys, is_write, _ in trace.accesses:
-        if len(keys) == 1 and is_plain(keys[0]) and not is_write:
+    unlisted = set(_not_listed(trace))
+    for step, owner, keys, is_write, syntax in trace.accesses:
+        if len(keys) == 1 and is_plain(keys[0]) and not is_write and syntax[0] not in unlisted:
             asked[id(owner)].append((step, keys[0]))
     for step, owner, _, arguments in trace.requests:
         if arguments and is_plain(arguments[0]):
