@@ -302,7 +302,8 @@ def test_the_default_budget_covers_a_large_maze(name):
     if name in GENERATORS:
         maze = gk.Maze(100, 100)
     elif name == "jump_point":
-        maze = gk.Maze.from_array(np.random.default_rng(1).random((100, 100)) < 0.8, wall=0, diagonal=True)
+        maze = gk.Maze.from_array(np.random.default_rng(1).random((100, 100)) < 0.8, wall=0)
+        maze.diagonal = True
     else:
         maze = gk.generate(100, 100, seed=1, loops=0.1)
     assert gk.watch(styles.textbook if name == "plain" else name, maze, seed=1).error is None
