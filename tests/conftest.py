@@ -1,8 +1,11 @@
 import os
 from pathlib import Path
+from unittest.mock import patch
 
 import pytest
 from hypothesis import settings
+
+from geokit.checks.check import EXERCISES
 
 settings.register_profile("geokit", derandomize=True, deadline=None, max_examples=60, database=None)
 settings.load_profile("geokit")
@@ -14,6 +17,12 @@ def no_settings(tmp_path, monkeypatch):
     (tmp_path / "home").mkdir()
     monkeypatch.chdir(tmp_path)
     monkeypatch.setattr("geokit.files.settings.HOME", tmp_path / "home")
+
+
+@pytest.fixture(autouse=True)
+def no_exercises_left_behind():
+    with patch.dict(EXERCISES):
+        yield
 
 
 @pytest.fixture(scope="session")

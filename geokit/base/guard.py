@@ -95,8 +95,7 @@ class Guard:
     def on_call(self, frame: FrameType, event: str, arg: Any) -> Any:
         if is_library(frame.f_code.co_filename):
             return self.on_library_call(frame)
-        frame.f_trace_opcodes = jumps_to_itself(frame.f_code)
-        return self.on_line
+        return traced(frame, self.on_line, jumps_to_itself(frame.f_code))
 
     def on_library_call(self, frame: FrameType) -> Any:
         """An import is free, and is never stopped: it happens only once, and half a module is a broken one."""
@@ -153,6 +152,12 @@ def is_library(filename: str) -> bool:
 def jumps_to_itself(code: CodeType) -> bool:
     """`while True: pass` can compile to one instruction, which sends no line events."""
     return any("JUMP" in op.opname and op.argval == op.offset for op in get_instructions(code))
+
+
+def traced(frame: FrameType, on_event: Any, by_opcode: bool) -> Any:
+    """Since Python 3.13, a frame gets opcode events only if it is already being traced when it asks."""
+    frame.f_trace, frame.f_trace_opcodes = on_event, by_opcode
+    return on_event
 
 
 def to_the_end(function: Callable[..., Any], args: Iterable[Any], kwargs: dict[str, Any]) -> Any:

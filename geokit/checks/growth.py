@@ -17,7 +17,7 @@ from types import CodeType, FrameType
 from typing import Any
 
 from geokit.base.errors import GeokitError
-from geokit.base.guard import Guard, NeverEnded, is_library, jumps_to_itself, name_of
+from geokit.base.guard import Guard, NeverEnded, is_library, jumps_to_itself, name_of, traced
 from geokit.base.seeds import stream
 from geokit.checks.model import Case, Exercise
 from geokit.checks.source import leaving_no_mark
@@ -71,8 +71,7 @@ class Meter(Guard):
                     self.items[frame.f_lineno, name] += round(10 * cost * len(value))
             return on_event
 
-        frame.f_trace, frame.f_trace_opcodes = on_event, spins or bool(hidden)
-        return on_event
+        return traced(frame, on_event, spins or bool(hidden))
 
 
 def value_of(name: str, frame: FrameType) -> Any:

@@ -12,7 +12,7 @@ from typing import Any
 import numpy as np
 
 from geokit.base.errors import GeokitError
-from geokit.base.guard import PACKAGE, Guard, is_library, to_the_end
+from geokit.base.guard import PACKAGE, Guard, is_library, to_the_end, traced
 from geokit.trace.facts import Access, Call, Request, Scope, Trace
 from geokit.trace.foresight import Suspect
 from geokit.trace.history import Form
@@ -88,8 +88,8 @@ class Recorder(Guard):
         if source:
             if self.stopped:
                 return self.on_stopped
-            frame.f_trace_opcodes = source.spins or (self.sees_subscripts and bool(source.subscripts))
-            return handler(frame)
+            by_opcode = source.spins or (self.sees_subscripts and bool(source.subscripts))
+            return traced(frame, handler(frame), by_opcode)
         if self.stack and (back := frame.f_back) and self.handlers.get(id(back.f_code), (None, None))[1]:
             handler(frame)  # what a library calls in its turn is covered by the first call
         return self.on_library_call(frame)

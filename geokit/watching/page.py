@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from html import escape
 from importlib.resources import files
 from string import Template
+from typing import Any
 
 import numpy as np
 
@@ -14,6 +15,16 @@ from geokit.draw.theme import stylesheet
 from geokit.watching.frames import RaceFrames, RunFrames
 
 MOST_FRAMES, MOST_BYTES = 2500, 12_000_000
+
+
+class Page(str):
+    """A page's text. As a cell's last value it shows as the page, in a frame that keeps its style to itself."""
+
+    def _repr_html_(self) -> str:
+        return f'<iframe title="A run" srcdoc="{escape(self)}" width="100%" height="600" frameborder="0"></iframe>'
+
+    def _repr_pretty_(self, printer: Any, cycle: bool) -> None:
+        printer.text(f"<A page of {len(self):,} characters>")  # or the notebook would hold it twice
 
 
 def thinned(steps: Sequence[int], most: int, failing: int) -> tuple[list[int], str]:

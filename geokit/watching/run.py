@@ -8,7 +8,7 @@ from geokit.base.inputs import Cell
 from geokit.draw.theme import LIGHT
 from geokit.narrate.narration import Narration
 from geokit.watching.frames import RunFrames
-from geokit.watching.page import page
+from geokit.watching.page import Page, page
 
 
 class Step:
@@ -99,7 +99,7 @@ class Run:
 
     def to_html(self) -> str:
         """A page that steps through the run with no kernel."""
-        return page(RunFrames(self._narration, LIGHT))[0]
+        return Page(page(RunFrames(self._narration, LIGHT))[0])
 
     def __repr__(self) -> str:
         ending = f", ended by {type(self.error).__name__}" if self.error else ""

@@ -149,6 +149,25 @@ def test_the_page_steps_with_no_kernel(browser):
     page.close()
 
 
+def test_pages_step_in_a_notebook_each_by_itself(nb):
+    run = gk.watch("bfs", gk.generate(3, 3, seed=1))
+    first, last = run.steps[0].sentence, run.steps[-1].sentence
+    nb.run(
+        "from IPython.display import HTML\n"
+        "page = gk.watch('bfs', gk.generate(3, 3, seed=1)).to_html()\n"
+        "display(HTML(page), HTML(page), page)"
+    )
+    one, other = (nb.page.locator(".gk-page .gk-sentence").nth(n) for n in (0, 1))
+    framed = nb.page.frame_locator(".jp-OutputArea iframe").locator(".gk-sentence")
+    for stepped, still in (one, [other, framed]), (other, [framed]), (framed, []):
+        stepped.click()
+        nb.page.keyboard.press("End")
+        expect(stepped).to_have_text(last)
+        for each in still:
+            expect(each).to_have_text(first)
+    nb.run("0")
+
+
 def test_markup_stays_text(nb):
     tag = "<img src=x id=injected>"
     panel = nb.show(
