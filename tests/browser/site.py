@@ -6,7 +6,7 @@ import re
 import sys
 from contextlib import contextmanager
 from pathlib import Path
-from urllib.parse import unquote, urlsplit
+from urllib.parse import unquote, urljoin, urlsplit
 
 import geokit as gk
 from geokit.cli.main import main
@@ -64,7 +64,8 @@ class Site(Notebook):
         self.open()
 
     def refuse(self, route):
-        self.errors.append(f"The site asked for {route.request.url}")
+        if route.request.url != urljoin(self.url, "/favicon.ico"):  # a browser asks for that by itself
+            self.errors.append(f"The site asked for {route.request.url}")
         route.abort()
 
     def open(self):
