@@ -156,12 +156,14 @@ class Notebook:
         return self.panel()
 
     def run(self, code):
-        """Make this the first cell, and run it."""
+        """Make this the first cell, and run it. It goes above any text that the notebook begins with."""
         for old in self.page.locator(".gk-panel").all():
             old.evaluate("panel => panel.classList.add('old')")
         self.page.evaluate(
             """code => { const book = jupyterapp.shell.currentWidget.content;
-                         book.widgets[0].model.sharedModel.setSource(code); book.activeCellIndex = 0; }""",
+                         const shared = book.model.sharedModel;
+                         if (shared.cells[0].cell_type !== "code") shared.insertCell(0, { cell_type: "code" });
+                         shared.cells[0].setSource(code); book.activeCellIndex = 0; }""",
             code,
         )
         self.command("notebook:run-cell")

@@ -74,14 +74,6 @@ class Site(Notebook):
             "window.jupyterapp?.shell.currentWidget?.sessionContext?.session?.kernel", timeout=90_000
         )
 
-    def run(self, code):
-        """The first notebook begins with text, so put a cell for code above it."""
-        self.page.evaluate(
-            """() => { const book = jupyterapp.shell.currentWidget.content.model.sharedModel;
-                       if (book.cells[0].cell_type !== "code") book.insertCell(0, { cell_type: "code" }) }"""
-        )
-        super().run(code)
-
     def value(self, expression, code=""):
         return ast.literal_eval(
             self.page.evaluate(PRINTED, f"{code}\nprint(repr(({expression})))").splitlines()[-1]
