@@ -8,6 +8,7 @@ from hypothesis import given
 from PIL import Image, ImageDraw, ImageOps
 
 import geokit as gk
+from benchmarks.pictures import outcome
 from geokit.files.formats import decode, encode
 from tests import oracles
 from tests.pictures import blocks, plotted, saved, scaled, tiles_of
@@ -80,6 +81,10 @@ def test_a_screenshot_of_a_window(bar, wall, cell, tiles):
     image = ImageOps.expand(blocks(tiles, wall, cell, margin=8), (1, 28, 1, 1), bar)
     ImageDraw.Draw(image).text((10, 10), "my maze", "#777")
     assert_is_the_maze(seen(image), tiles)
+
+
+def test_a_dark_window_that_happens_to_fit_the_grid_is_not_part_of_the_maze():
+    assert outcome("screenshot", 39) == "right"  # 4×4, where the frame and title bar line up with the walls
 
 
 def with_route(colour, width, ink):

@@ -164,8 +164,8 @@ def _is_roomy(reading: Reading) -> bool:
 def has_posts(reading: Reading) -> bool:
     """Is it a maze of cells and walls, though these may be drawn as tiles?"""
     floor = reading.floor
-    if reading.gaps:
-        return len(floor) > 1 and len(floor.T) > 1
+    if reading.gaps:  # a solid row of cells along an edge is more likely a window's title bar
+        return all(len(rows) > 1 and rows[0].any() and rows[-1].any() for rows in (floor, floor.T))
     return min(floor.shape) > 3 and bool(floor[1::2, 1::2].all() and floor[::2, ::2].mean() < 0.1)
 
 
