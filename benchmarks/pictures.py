@@ -11,7 +11,7 @@ import geokit as gk
 from geokit.files.formats import decode
 from tests.pictures import blocks, saved, scaled, tiles_of
 
-EACH = 100
+SEEDS = range(1000, 1200)  # mend the reader on other seeds, so that these stay a fair test
 KINDS = "plain", "stretched", "titled", "screenshot", "scan", "route"
 GENERATORS = "backtracker", "prim", "kruskal", "wilson", "division", "binary_tree"
 BANDS = (1, 9), (1, 20), (2, 14), (3, 27), (4, 12), (5, 5), (8, 8), (12, 12), (8, 16), (10, 6)
@@ -66,5 +66,5 @@ def outcome(kind, seed):
 
 def main():
     for kind in KINDS:
-        counts = Counter(outcome(kind, seed) for seed in range(EACH))
+        counts = Counter(outcome(kind, seed) for seed in SEEDS)
         print(f"  {kind}: " + ", ".join(f"{count} {name}" for name, count in counts.most_common()))
