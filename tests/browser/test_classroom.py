@@ -123,6 +123,16 @@ def test_settings_reach_the_widgets(nb):
         nb.value("0", "gk.configure(theme=None, projector=None, cell_size=None, reduced_motion=None)")
 
 
+def test_everything_fits_a_small_projector(nb):
+    nb.value("0", "gk.configure(projector=True)")
+    try:
+        room = nb.page.locator(".jp-WindowedPanel-outer").bounding_box()
+        for code in "play(gk.Match3())", "play(gk.MazeGame(level=3))", "watch('astar', gk.generate(9, 9))":
+            assert nb.show(f"gk.{code}").root.bounding_box()["height"] < room["height"], code
+    finally:
+        nb.value("0", "gk.configure(projector=None)")
+
+
 def test_a_verdict_shows_both_sides_and_its_hints_one_at_a_time(nb):
     nb.show("from geokit.maze.search import bfs\ngk.check('bfs', lambda *case: bfs(*case)[::-1])")
     verdict = nb.page.locator(".gk-verdict")
