@@ -2,9 +2,11 @@
 
 import csv
 import json
+import os
 import shutil
 import subprocess
 import sys
+import sysconfig
 from pathlib import Path
 from zipfile import ZipFile
 
@@ -68,7 +70,8 @@ def code_lines(path):
 
 
 def nbgrader(*words):
-    subprocess.run([sys.executable, "-m", "nbgrader", *words], check=True)
+    path = sysconfig.get_path("scripts") + os.pathsep + os.environ["PATH"]  # nbgrader looks there for alembic
+    subprocess.run([sys.executable, "-m", "nbgrader", *words], check=True, env=os.environ | {"PATH": path})
 
 
 def test_students_get_no_answer_however_the_lesson_was_saved():
