@@ -94,7 +94,7 @@ def test_a_run_steps_offline_and_its_markup_stays_text(nb, browser, tmp_path):
     page.goto((tmp_path / "run.html").as_uri())
     for key in "ArrowRight", "ArrowRight", "ArrowRight", "ArrowLeft":
         page.keyboard.press(key)
-    expect(page.locator("#sentence")).to_have_text("cell is now (0, 1).")
+    expect(page.locator(".gk-sentence")).to_have_text("cell is now (0, 1).")
     for part in ".gk-code", ".gk-printed":
         expect(page.locator(part)).to_contain_text(tag)
     assert page.locator("#injected").count() == 0
