@@ -39,12 +39,12 @@ SHORT = Short()
 SHORT.maxlevel, SHORT.maxstring, SHORT.maxother, SHORT.maxdict = 3, 60, 60, 4
 
 
-def short(value: object) -> str:
+def short(value: object, style: Short = SHORT, most: int = 90) -> str:
     try:
-        text = SHORT.repr(value)
+        text = style.repr(value)
     except ValueError:  # an int with too many digits to print
         return "a huge number"
-    return text if len(text) <= 90 else text[:89] + "…"
+    return text if len(text) <= most else text[: most - 1] + "…"
 
 
 def listed(items: Sequence[object], noun: str = "cell", most: int = 3) -> str:

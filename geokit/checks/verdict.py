@@ -12,7 +12,7 @@ from typing import Any
 
 from geokit.base.errors import GeokitError
 from geokit.base.inputs import counted
-from geokit.base.words import Short
+from geokit.base.words import Short, short
 from geokit.checks.model import Case, Exercise
 from geokit.match3.board import Board
 from geokit.maze.grid import Maze
@@ -120,11 +120,7 @@ def in_words(value: Any) -> str:
         )
     if isinstance(value, Board):
         return value.to_text().replace("\n", "/")
-    try:
-        text = PLAIN.repr(value)
-    except ValueError:  # an int with too many digits to print
-        return "a huge number"
-    return text if len(text) <= 600 else text[:599] + "…"
+    return short(value, PLAIN, most=600)
 
 
 def hints_of(verdict: Verdict) -> Sequence[str]:
