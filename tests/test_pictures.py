@@ -8,7 +8,6 @@ from hypothesis import given
 from PIL import Image, ImageDraw, ImageOps
 
 import geokit as gk
-from benchmarks.pictures import outcome
 from geokit.files.formats import decode, encode
 from tests import oracles
 from tests.pictures import blocks, plotted, saved, scaled, tiles_of
@@ -84,7 +83,13 @@ def test_a_screenshot_of_a_window(bar, wall, cell, tiles):
 
 
 def test_a_dark_window_that_happens_to_fit_the_grid_is_not_part_of_the_maze():
-    assert outcome("screenshot", 39) == "right"  # 4×4, where the frame and title bar line up with the walls
+    maze, doors = gk.generate(4, 4, "division", seed=39, loops=0.1), ((0, 0), (3, 1))
+    image = blocks(tiles_of(maze, doors), 1, 9, "navy", "#ffe", margin=8)
+    image = ImageOps.expand(image, (1, 28, 1, 1), "#333")
+    ImageDraw.Draw(image).text((10, 10), "pygame window", "#777")
+    read = seen(scaled(image, 1.415), "JPEG", quality=85)
+    assert (read.to_array() > 0).tolist() == tiles_of(maze).tolist()
+    assert (read.start, read.goal) == doors
 
 
 def with_route(colour, width, ink):

@@ -106,31 +106,38 @@ def test_a_run_steps_offline_and_its_markup_stays_text(nb, browser, tmp_path):
     page.context.close()
 
 
-def test_settings_reach_the_widgets(nb):
-    nb.value("0", "gk.configure(theme='dark', projector=True, cell_size=24, reduced_motion=True)")
-    try:
-        panel = nb.show("gk.watch('bfs', gk.generate(5, 5, seed=1))")
-        assert panel.colours([(1, 1)]) == [NIGHT] and panel.canvas.bounding_box()["width"] == 210
-        assert panel.sentence.evaluate("sentence => parseFloat(getComputedStyle(sentence).fontSize)") > 22
-        panel.keys("PageDown", "PageDown", "PageUp")
-        expect(panel.sentence).to_contain_text("Expanding (0, 0)")
-        nb.show("gk.play(gk.Match3(seed=1))")
-        assert nb.value("top().game.moves, top().render(0)[0].film", "top().swap(top().game.hint())") == (
-            1,
-            [],
-        )
-    finally:
-        nb.value("0", "gk.configure(theme=None, projector=None, cell_size=None, reduced_motion=None)")
+@pytest.fixture
+def configure(nb):
+    """Change the kernel's settings for one test, as the tests share a kernel."""
+    changed = {}
+
+    def change(**settings):
+        changed.update(settings)
+        nb.value("0", f"gk.configure(**{settings})")
+
+    yield change
+    change(**dict.fromkeys(changed))
 
 
-def test_everything_fits_a_small_projector(nb):
-    nb.value("0", "gk.configure(projector=True)")
-    try:
-        room = nb.page.locator(".jp-WindowedPanel-outer").bounding_box()
-        for code in "play(gk.Match3())", "play(gk.MazeGame(level=3))", "watch('astar', gk.generate(9, 9))":
-            assert nb.show(f"gk.{code}").root.bounding_box()["height"] < room["height"], code
-    finally:
-        nb.value("0", "gk.configure(projector=None)")
+def test_settings_reach_the_widgets(nb, configure):
+    configure(theme="dark", projector=True, cell_size=24, reduced_motion=True)
+    panel = nb.show("gk.watch('bfs', gk.generate(5, 5, seed=1))")
+    assert panel.colours([(1, 1)]) == [NIGHT] and panel.canvas.bounding_box()["width"] == 210
+    assert panel.sentence.evaluate("sentence => parseFloat(getComputedStyle(sentence).fontSize)") > 22
+    panel.keys("PageDown", "PageDown", "PageUp")
+    expect(panel.sentence).to_contain_text("Expanding (0, 0)")
+    nb.show("gk.play(gk.Match3(seed=1))")
+    assert nb.value("top().game.moves, top().render(0)[0].film", "top().swap(top().game.hint())") == (
+        1,
+        [],
+    )
+
+
+def test_everything_fits_a_small_projector(nb, configure):
+    configure(projector=True)
+    room = nb.page.locator(".jp-WindowedPanel-outer").bounding_box()
+    for code in "play(gk.Match3())", "play(gk.MazeGame(level=3))", "watch('astar', gk.generate(9, 9))":
+        assert nb.show(f"gk.{code}").root.bounding_box()["height"] < room["height"], code
 
 
 def test_a_verdict_shows_both_sides_and_its_hints_one_at_a_time(nb):
