@@ -200,6 +200,20 @@ def test_pairs_that_could_be_read_either_way_are_no_graph():
     assert gk.watch(count, {1: [(2, 3)], 2: [(3, 1)], 3: [(1, 2)]}).drawn_on is None
 
 
+def test_a_trie_is_no_graph_as_one_letter_stands_for_many_nodes():
+    def trie_of(words):
+        trie = {}
+        for word in words:
+            node = trie
+            for letter in word:
+                if letter not in node:
+                    node[letter] = {}
+                node = node[letter]
+        return trie
+
+    assert gk.watch(trie_of, ["apple", "pen"]).drawn_on != "graph"
+
+
 def test_a_frontier_of_costs_and_paths_is_drawn_by_their_ends():
     def cheapest(roads, start):
         heap = PriorityQueue()

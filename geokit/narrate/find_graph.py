@@ -53,7 +53,7 @@ def edges_of(at: int | None, value: Any) -> Edges | None:
     arcs = []
     for node, nears in value.items():
         if isinstance(nears, dict) and at is None:
-            arcs += [(node, b, w.get("weight") if isinstance(w, dict) else w) for b, w in nears.items()]
+            arcs += [(node, b, _weight(data)) for b, data in nears.items()]
         elif isinstance(nears, GROUPS) and at is None:
             arcs += [(node, near, None) for near in nears]
         elif isinstance(nears, GROUPS) and at is not None and all(_has_length(each, 2) for each in nears):
@@ -61,6 +61,12 @@ def edges_of(at: int | None, value: Any) -> Edges | None:
         else:
             return None
     return gathered(value, arcs) if {_kind(b) for _, b, _ in arcs} <= set(map(_kind, value)) else None
+
+
+def _weight(data: Any) -> Any:
+    """An edge may hold a flat dict of attributes. Deeper dicts, as in a trie, are no weight and so no graph."""
+    is_attributes = isinstance(data, dict) and not any(isinstance(each, dict) for each in data.values())
+    return data.get("weight") if is_attributes else data
 
 
 def _has_length(entry: Any, length: int) -> bool:
