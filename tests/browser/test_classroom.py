@@ -140,6 +140,14 @@ def test_everything_fits_a_small_projector(nb, configure):
         assert nb.show(f"gk.{code}").root.bounding_box()["height"] < room["height"], code
 
 
+def test_a_long_frontier_is_not_cut_off_on_a_projector(nb, configure):
+    configure(projector=True)
+    panel = nb.show("gk.watch('astar', gk.generate(8, 10, seed=1, loops=0.2))")
+    panel.keys("End")
+    expect(panel.sentence).to_contain_text("Done")
+    assert panel.root.locator(".gk-side").evaluate("side => side.scrollWidth - side.clientWidth") == 0
+
+
 def test_a_verdict_shows_both_sides_and_its_hints_one_at_a_time(nb):
     nb.show("from geokit.maze.search import bfs\ngk.check('bfs', lambda *case: bfs(*case)[::-1])")
     verdict = nb.page.locator(".gk-verdict")
