@@ -194,14 +194,14 @@ def test_pictures_at_any_scale(tmp_path, scale, margin):
 
 
 def test_format_version_1_keeps_opening():
-    maze = gk.load(Path(__file__).parent / "samples/maze-v1.json")
+    maze = gk.load(Path(__file__).parent / "released/samples/maze-v1.json")
     assert (maze.start, maze.goals, gk.solve(maze).path, gk.solve(maze).cost) == (
         (0, 1),
         [(1, 0)],
         [(0, 1), (0, 0), (1, 0)],
         4,
     )
-    assert gk.load(Path(__file__).parent / "samples/board-v1.json") == gk.Board([[1, 2], [0, 8]])
+    assert gk.load(Path(__file__).parent / "released/samples/board-v1.json") == gk.Board([[1, 2], [0, 8]])
 
 
 def vast_png():

@@ -20,7 +20,7 @@ from geokit.games.maze import state_of
 from tests import oracles
 from tests.test_maze_game import step_to
 
-SAMPLES = Path(__file__).parent / "samples"
+SAMPLES = Path(__file__).parent / "released/samples"
 GAMES = {
     "match3": lambda: gk.Match3(5, 5, seed=1, specials=True, max_moves=99),
     "puzzle": lambda: gk.Puzzle.random(max_moves=4, seed=1),

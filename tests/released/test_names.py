@@ -1,4 +1,4 @@
-"""What the first release offers: its names, arguments and flags. Seeds are in test_seeds, files in test_saves."""
+"""The names, arguments and flags that the releases so far offer."""
 
 import inspect
 import json
@@ -8,9 +8,19 @@ from pathlib import Path
 import pytest
 
 import geokit as gk
+from geokit.checks.check import BUILT_IN
 from geokit.cli.main import parser
 
-CALLS = json.loads((Path(__file__).parent / "samples/released-calls.json").read_text())
+CALLS = {
+    release: json.loads((Path(__file__).parent / f"samples/calls-{release}-release.json").read_text())
+    for release in ("first", "second")
+}
+EXERCISES = """
+neighbors is_adjacent runs transpose find_matches fall settle share_past legal_moves bot five_rounds
+project unproject painters_order shade backtracker stack_backtracker same_set kruskal erase_loops
+dead_end_share reachable bfs brain dijkstra astar fool_greedy greedy_tour collect_all fool_nearest
+count_paths cheapest_path edit_distance to_graph hops components topological_order
+"""
 ROWS = [[1, 1, 1], [0, 2, 3], [2, 3, 2]]
 
 
@@ -43,15 +53,17 @@ ATTRIBUTES = {
     "bot mean low high forfeits": lambda: tournament().table[0],
     "bot seed board reason": lambda: tournament().forfeits[0],
     "depths scores reshuffles seed": lambda: gk.simulate(2, 2, 1),
-    "shape tiled cells start goal goals costs diagonal seed": maze,
+    "shape grid tiled cells start goal goals costs diagonal seed": maze,
     "path cost expanded note": lambda: gk.solve(maze()),
     "cells dead_ends junctions loops longest_path solution_share": lambda: gk.metrics(maze()),
     "maze player crystals coins enemies level score lives notice seed": lambda: gk.MazeGame(seed=1),
     "name cell plan": lambda: gk.MazeGame(seed=1, level=2).enemies[0],
-    "steps result error seed": lambda: gk.watch("bfs", maze()),
+    "steps result error drawn_on seed": lambda: gk.watch("bfs", maze()),
     "line stack variables event sentence printed": lambda: gk.watch("bfs", maze()).steps[3],
     "runs table": lambda: gk.race("bfs", "dfs", maze()),
-    "passed attempted message mistake counterexample expected actual run": lambda: gk.check("fall", list),
+    "passed attempted message mistake score line printed counterexample expected actual run": lambda: (
+        gk.check("fall", list)
+    ),
     "start goal cost map shape bucket": scenario,
     "maze": lambda: gk.edit(maze()),
     "board": lambda: gk.edit(gk.Board(ROWS)),
@@ -66,12 +78,12 @@ def described(function):
     ]  # fmt: skip
 
 
-@pytest.mark.parametrize("name", CALLS)
-def test_a_released_call_takes_the_same_arguments(name):
-    released, now = CALLS[name], described(attrgetter(name)(gk))
+@pytest.mark.parametrize(("release", "name"), [(each, name) for each in CALLS for name in CALLS[each]])
+def test_a_released_call_takes_the_same_arguments(release, name):
+    released, now = CALLS[release][name], described(attrgetter(name)(gk))
     positional = [parameter for parameter in released if "POSITIONAL" in parameter[1]]
     assert now[: len(positional)] == positional
-    if name in ("watch", "race"):  # their budget now grows with the world, from the same 200,000 steps
+    if release == "first" and name in ("watch", "race"):  # the budget now grows from those 200,000 steps
         now[now.index(["max_steps", "KEYWORD_ONLY", "None"])][2] = "200000"
     assert [parameter for parameter in released if parameter not in now] == []
     assert [each for each in now if each not in released and each[2] is None] == [], (
@@ -122,7 +134,21 @@ def test_the_rules_take_plain_rows_and_refuse_anything_else(function):
         ("binder", {"repository": None}),
         ("binder github.com/OWNER/NAME", {"repository": "github.com/OWNER/NAME"}),
         ("doctor", {}),
+        ("course mine", {"folder": Path("mine")}),
+        ("build", {"lessons": []}),
+        ("build a.md b.ipynb", {"lessons": [Path("a.md"), Path("b.ipynb")]}),
+        ("site out", {"folder": Path("out"), "notebooks": None, "pyodide": None}),
+        ("site out --notebooks mine --pyodide there", {"notebooks": Path("mine"), "pyodide": "there"}),
+        ("mark in", {"folder": Path("in"), "csv": Path("marks.csv"), "seconds": 10, "memory": 1000}),
+        (
+            "mark in --csv a.csv --exercises mine.py --only bfs fall --seconds 2.5 --memory 500",
+            {"csv": Path("a.csv"), "only": ["bfs", "fall"], "seconds": 2.5, "memory": 500},
+        ),
     ],
 )
 def test_released_commands(line, wanted):
     assert wanted.items() <= vars(parser().parse_args(line.split())).items()
+
+
+def test_released_exercises():
+    assert set(EXERCISES.split()) <= set(BUILT_IN)
