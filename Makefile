@@ -29,7 +29,7 @@ bench: $(VENV)/.test
 	$(BIN)/python -m benchmarks $(ARGS)
 
 notebooks: $(VENV)/.test
-	$(BIN)/geokit build $(ARGS)
+	$(BIN)/geokit build $(or $(ARGS),notebooks/sources/*.md)
 
 $(BIN)/pip:
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "geokit needs Python 3.11 or later: make PYTHON=python3.12")'

@@ -12,9 +12,9 @@ from time import process_time
 import networkx as nx
 
 import geokit as gk
-from geokit.base.guard import guarded
+from geokit.core.guard import guarded
 from tests import oracles
-from tests.lesson_code import checked_functions, defined, mutants
+from tests.classroom.lesson_code import checked_functions, defined, mutants
 
 
 def fresh_input(name, rng):

@@ -14,7 +14,7 @@ from jupyter_client.manager import start_new_async_kernel
 
 import geokit as gk
 from benchmarks.timing import peak_megabytes
-from geokit.games.maze import DIRECTIONS
+from geokit.games.maze.rules import DIRECTIONS
 
 SECONDS = 20
 KEYS = {step: f"Arrow{name.title()}" for name, step in DIRECTIONS.items()}

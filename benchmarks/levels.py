@@ -5,8 +5,8 @@ from functools import partial
 import numpy as np
 
 import geokit as gk
-from geokit.games.ladder import LEVELS, options_for
-from geokit.games.match3 import history_of, outcome, rules_of, sure_value
+from geokit.games.match3.ladder import LEVELS, options_for
+from geokit.games.match3.rules import history_of, outcome, rules_of, sure_value
 from geokit.match3.gravity import no_tiles
 
 DEALS = 200

@@ -12,8 +12,8 @@ import nbformat
 from nbclient import NotebookClient
 
 from benchmarks.timing import ROOT, best_of
-from geokit.cli.build import versions
-from tests.lesson_code import mutants
+from geokit.classroom.course.build import versions
+from tests.classroom.lesson_code import mutants
 
 STUDENTS, RUN_IN_KERNELS = 30, 6
 
@@ -33,7 +33,7 @@ def handed_in(lesson, rng):
 
 
 def main():
-    rng, lessons = random.Random(1), sorted(ROOT.glob("lessons/*.md"))[1:]
+    rng, lessons = random.Random(1), sorted(ROOT.glob("notebooks/sources/*.md"))[1:]
     books = [handed_in(lessons[number % len(lessons)], rng) for number in range(STUDENTS)]
     with TemporaryDirectory() as folder:
         for number, book in enumerate(books):

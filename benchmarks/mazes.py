@@ -9,7 +9,7 @@ from statistics import geometric_mean
 
 import geokit as gk
 from benchmarks.timing import ask_peers, best_of_each, peak_megabytes
-from geokit.edge.generate import GENERATORS
+from geokit.core.api.generate import GENERATORS
 
 PACKAGES = [
     "mazewright==0.2.0",

@@ -9,7 +9,7 @@ from PIL import Image, ImageDraw, ImageFilter, ImageOps
 
 import geokit as gk
 from geokit.files.formats import decode
-from tests.pictures import blocks, saved, scaled, tiles_of
+from tests.files.pictures import blocks, saved, scaled, tiles_of
 
 SEEDS = range(1000, 1200)  # mend the reader on other seeds, so that these stay a fair test
 KINDS = "plain", "stretched", "titled", "screenshot", "scan", "route"

@@ -6,45 +6,45 @@ The names in `__all__` are the public API. The modules under them are for readin
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-from geokit.base.errors import GeokitError, IllegalMove
+from geokit.core.api import bots
+from geokit.core.api.boards import cascade, fall, find_matches, legal_moves
+from geokit.core.api.generate import generate
+from geokit.core.api.solve import Route, distances, flood_fill, solve
+from geokit.core.api.tour import tour
+from geokit.core.errors import GeokitError, IllegalMove
+from geokit.core.settings import configure
 from geokit.display import edit, play, teach_ipython
-from geokit.edge import bots
-from geokit.edge.boards import cascade, fall, find_matches, legal_moves
-from geokit.edge.generate import generate
-from geokit.edge.solve import Route, distances, flood_fill, solve
-from geokit.edge.tour import tour
-from geokit.experiments.metrics import metrics
-from geokit.files.settings import configure, current
-from geokit.games.match3 import Match3
-from geokit.games.maze import MazeGame
+from geokit.games.experiments.metrics import metrics
+from geokit.games.match3.rules import Match3
+from geokit.games.maze.rules import MazeGame
 from geokit.match3.board import Board
 from geokit.match3.cascade import Cascade
 from geokit.maze.grid import Maze
 
 if TYPE_CHECKING:
-    from geokit.checks.check import check, exercise
-    from geokit.checks.verdict import Verdict
-    from geokit.experiments.simulate import simulate
-    from geokit.experiments.tournament import tournament
+    from geokit.classroom.checker.check import check, exercise
+    from geokit.classroom.checker.verdict import Verdict
     from geokit.files.formats import load, save
-    from geokit.games.puzzle import Puzzle
-    from geokit.watching.race import race
-    from geokit.watching.run import Run
-    from geokit.watching.watch import watch
+    from geokit.games.experiments.simulate import simulate
+    from geokit.games.experiments.tournament import tournament
+    from geokit.games.match3.puzzle import Puzzle
+    from geokit.player.race import race
+    from geokit.player.run import Run
+    from geokit.player.watch import watch
 
 # These are imported when first asked for, which keeps `import geokit` quick.
 _LATER = {
-    "check": "geokit.checks.check",
-    "exercise": "geokit.checks.check",
-    "Verdict": "geokit.checks.verdict",
+    "check": "geokit.classroom.checker.check",
+    "exercise": "geokit.classroom.checker.check",
+    "Verdict": "geokit.classroom.checker.verdict",
     "load": "geokit.files.formats",
     "save": "geokit.files.formats",
-    "Puzzle": "geokit.games.puzzle",
-    "simulate": "geokit.experiments.simulate",
-    "tournament": "geokit.experiments.tournament",
-    "race": "geokit.watching.race",
-    "Run": "geokit.watching.run",
-    "watch": "geokit.watching.watch",
+    "Puzzle": "geokit.games.match3.puzzle",
+    "simulate": "geokit.games.experiments.simulate",
+    "tournament": "geokit.games.experiments.tournament",
+    "race": "geokit.player.race",
+    "Run": "geokit.player.run",
+    "watch": "geokit.player.watch",
 }
 
 __version__ = "0.1.0"
@@ -97,7 +97,4 @@ def __dir__() -> list[str]:
     return [*__all__, "plot"]
 
 
-# The games know nothing of settings, so they are told here where their usual sizes come from.
-Match3._usual_shape = staticmethod(lambda: (current().rows, current().cols))
-MazeGame._usual_side = staticmethod(lambda: current().maze_size)
 teach_ipython()

@@ -1,5 +1,5 @@
 """`python -m geokit`, for where the command is not on the PATH."""
 
-from geokit.cli.main import main
+from geokit.cli import main
 
 raise SystemExit(main())

@@ -9,20 +9,20 @@ from html import escape
 from io import BytesIO
 from typing import TYPE_CHECKING, Any
 
-from geokit.base.errors import GeokitError, WrongType
-from geokit.base.inputs import brief, function_of, number_between, one_of
-from geokit.edge.solve import SOLVERS, check_fits
-from geokit.files.settings import theme_now
-from geokit.games.match3 import Match3
-from geokit.games.maze import MazeGame
+from geokit.canvas.theme import theme_now
+from geokit.core.api.solve import SOLVERS, check_fits
+from geokit.core.arguments import brief, function_of, number_between, one_of
+from geokit.core.errors import GeokitError, WrongType
+from geokit.games.match3.rules import Match3
+from geokit.games.maze.rules import MazeGame
 from geokit.match3.board import Board
 from geokit.maze.grid import Maze
 
 if TYPE_CHECKING:
-    from geokit.checks.verdict import Verdict
-    from geokit.experiments.tournament import Tournament
-    from geokit.watching.race import Race
-    from geokit.watching.run import Run
+    from geokit.classroom.checker.verdict import Verdict
+    from geokit.games.experiments.tournament import Tournament
+    from geokit.player.race import Race
+    from geokit.player.run import Run
 
 
 def play(
@@ -39,9 +39,9 @@ def play(
     `project(cell, width, height)` is a function of your own that places a maze's tiles on the screen.
     With `keep`, a name, the game is saved beside the notebook as it goes, and picked up again next time.
     """
-    from geokit.widgets.match3_game import Match3Panel
-    from geokit.widgets.maze_game import MazePanel
-    from geokit.widgets.window import Window
+    from geokit.canvas.window import Window
+    from geokit.games.match3.panel import Match3Panel
+    from geokit.games.maze.panel import MazePanel
 
     speed = None if speed is None else number_between("speed", speed, 0.1, 64)
     game = Match3(game) if isinstance(game, Board) else MazeGame(game) if isinstance(game, Maze) else game
@@ -63,9 +63,9 @@ def edit(world: Maze | Board, *, keep: str | None = None) -> Any:
 
     With `keep`, a name, the work is saved beside the notebook as it changes, and picked up again next time.
     """
-    from geokit.widgets.board_editor import BoardEditor
-    from geokit.widgets.maze_editor import MazeEditor
-    from geokit.widgets.window import EditorWindow
+    from geokit.canvas.window import EditorWindow
+    from geokit.games.match3.editor import BoardEditor
+    from geokit.games.maze.editor import MazeEditor
 
     if not isinstance(world, Maze | Board):
         raise WrongType(f"world must be a maze or a board, such as gk.generate(8, 12), not {brief(world)}.")
@@ -74,7 +74,7 @@ def edit(world: Maze | Board, *, keep: str | None = None) -> Any:
 
 def _kept(panel: Any, name: str | None) -> Any:
     from geokit.files.kept import KeptFile
-    from geokit.widgets.keeper import Keeper
+    from geokit.games.keeper import Keeper
 
     try:
         if name is not None:
@@ -89,7 +89,7 @@ def _show_tournament(result: Tournament) -> Any:
     from matplotlib.figure import Figure
 
     from geokit import plot
-    from geokit.draw.listing import table_html
+    from geokit.canvas.html import table_html
 
     figure, png = Figure((6, 0.9 + 0.45 * len(result.scores)), layout="constrained"), BytesIO()
     plot.tournament(result, figure.add_subplot())
@@ -109,16 +109,16 @@ def _show_tournament(result: Tournament) -> Any:
 
 
 def _show_world(world: Board | Maze) -> Any:
-    from geokit.draw.inline import img_of
-    from geokit.draw.pictures import picture_of
+    from geokit.canvas.inline import img_of
+    from geokit.canvas.pictures import picture_of
 
     description = "A {}×{} {}".format(*world.shape, type(world).__name__.lower())
     return {"text/html": img_of(picture_of(world, theme=theme_now()), description)}
 
 
 def _show_run(run: Run) -> Any:
-    from geokit.widgets.player import Player
-    from geokit.widgets.window import Window
+    from geokit.canvas.window import Window
+    from geokit.player.widget import Player
 
     return Window(Player(run), repr(run))._repr_mimebundle_()
 
@@ -126,9 +126,9 @@ def _show_run(run: Run) -> Any:
 def _show_verdict(verdict: Verdict) -> Any:
     from IPython.display import display
 
-    from geokit.checks.report import verdict_html
-    from geokit.widgets.player import Player
-    from geokit.widgets.window import Window
+    from geokit.canvas.window import Window
+    from geokit.classroom.checker.report import verdict_html
+    from geokit.player.widget import Player
 
     html, case = verdict_html(verdict), verdict.counterexample
     if not case or not isinstance(case[0], Maze | Board) or (run := verdict.run) is None:
@@ -138,8 +138,8 @@ def _show_verdict(verdict: Verdict) -> Any:
 
 
 def _show_race(race: Race) -> Any:
-    from geokit.widgets.race import RacePanel
-    from geokit.widgets.window import Window
+    from geokit.canvas.window import Window
+    from geokit.player.race_widget import RacePanel
 
     return Window(RacePanel(race), repr(race))._repr_mimebundle_()
 
@@ -147,10 +147,10 @@ def _show_race(race: Race) -> Any:
 SHOWN: dict[str, Callable[[Any], Any]] = {  # by name, so that none of them has to be imported yet
     "geokit.match3.board.Board": _show_world,
     "geokit.maze.grid.Maze": _show_world,
-    "geokit.watching.run.Run": _show_run,
-    "geokit.watching.race.Race": _show_race,
-    "geokit.checks.verdict.Verdict": _show_verdict,
-    "geokit.experiments.tournament.Tournament": _show_tournament,
+    "geokit.player.run.Run": _show_run,
+    "geokit.player.race.Race": _show_race,
+    "geokit.classroom.checker.verdict.Verdict": _show_verdict,
+    "geokit.games.experiments.tournament.Tournament": _show_tournament,
 }
 
 

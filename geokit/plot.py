@@ -11,24 +11,24 @@ from matplotlib.cm import ScalarMappable
 from matplotlib.colors import LinearSegmentedColormap, Normalize
 from matplotlib.ticker import PercentFormatter
 
-from geokit.base.errors import GeokitError, WrongType
-from geokit.base.guard import name_of
-from geokit.base.inputs import Cell, cell_within, function_of, instance_of, list_of, one_of, whole_number
-from geokit.base.limits import MAX_BOARD_SIDE, MAX_MAZE_SIDE
-from geokit.base.progress import progress
-from geokit.base.seeds import choose_seed
-from geokit.draw import mazes
-from geokit.draw.mpl import paint
-from geokit.draw.pictures import inset, size_for
-from geokit.draw.scene import Lines, Scene, Shapes
-from geokit.draw.theme import BLUE, GREEN, INK, LIGHT, ORANGE, PINK, RED, SKY, ramp
-from geokit.draw.view import View
-from geokit.edge.generate import GENERATORS, generate
-from geokit.edge.solve import SOLVERS, Route, distances
-from geokit.experiments.metrics import metrics
-from geokit.experiments.simulate import simulate
-from geokit.experiments.tournament import Tournament
-from geokit.games.match3 import MIN_SIDE
+from geokit.canvas import mazes
+from geokit.canvas.matplotlib_painter import paint
+from geokit.canvas.pictures import inset, size_for
+from geokit.canvas.scene import Lines, Scene, Shapes
+from geokit.canvas.theme import BLUE, GREEN, INK, LIGHT, ORANGE, PINK, RED, SKY, ramp
+from geokit.canvas.view import View
+from geokit.core.api.generate import GENERATORS, generate
+from geokit.core.api.solve import SOLVERS, Route, distances
+from geokit.core.arguments import Cell, cell_within, function_of, instance_of, list_of, one_of, whole_number
+from geokit.core.errors import GeokitError, WrongType
+from geokit.core.guard import name_of
+from geokit.core.limits import MAX_BOARD_SIDE, MAX_MAZE_SIDE
+from geokit.core.progress import progress
+from geokit.core.seeds import choose_seed
+from geokit.games.experiments.metrics import metrics
+from geokit.games.experiments.simulate import simulate
+from geokit.games.experiments.tournament import Tournament
+from geokit.games.match3.rules import MIN_SIDE
 from geokit.maze.grid import Maze, as_maze
 
 __all__ = ["cascade_depths", "flood", "generators", "growth", "maze", "tournament"]
@@ -155,7 +155,7 @@ def growth(
 
     Each size is the side of a square maze or board, unless `inputs(size)` makes the arguments.
     """
-    from geokit.checks.growth import exponent, usual_inputs, work_of
+    from geokit.classroom.checker.growth import exponent, usual_inputs, work_of
 
     named: dict[str, Any] = {**SOLVERS, **GENERATORS}
     chosen = [each if callable(each) else named[one_of("algorithm", each, named)] for each in functions]

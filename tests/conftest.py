@@ -5,7 +5,7 @@ from unittest.mock import patch
 import pytest
 from hypothesis import settings
 
-from geokit.checks.check import EXERCISES
+from geokit.classroom.checker.check import EXERCISES
 
 settings.register_profile("geokit", derandomize=True, deadline=None, max_examples=60, database=None)
 settings.load_profile("geokit")
@@ -16,7 +16,7 @@ def no_settings(tmp_path, monkeypatch):
     """An empty working folder and home, so that nobody's geokit.toml sways a test."""
     (tmp_path / "home").mkdir()
     monkeypatch.chdir(tmp_path)
-    monkeypatch.setattr("geokit.files.settings.HOME", tmp_path / "home")
+    monkeypatch.setattr("geokit.core.settings.HOME", tmp_path / "home")
 
 
 @pytest.fixture(autouse=True)

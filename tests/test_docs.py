@@ -11,7 +11,7 @@ PAGES = [ROOT / "README.md", ROOT / "CONTRIBUTING.md", *sorted(ROOT.glob("docs/*
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_examples_run_and_links_lead_somewhere(page, monkeypatch):
-    monkeypatch.setattr("geokit.files.settings._configured", {})
+    monkeypatch.setattr("geokit.core.settings._configured", {})
     text, space = page.read_text("utf-8"), {"gk": gk}
     for example in re.findall(r"```python\n(.*?)```", text, re.DOTALL):
         exec(example, space)

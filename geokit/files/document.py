@@ -6,20 +6,20 @@ from typing import Any
 
 import numpy as np
 
-from geokit.base.errors import GeokitError
-from geokit.base.inputs import Cell, instance_of, one_of, rectangle, whole_number
-from geokit.base.limits import MAX_MAZE_SIDE
-from geokit.base.seeds import MAX_SEED
+from geokit.core.arguments import Cell, instance_of, one_of, rectangle, whole_number
+from geokit.core.arrays import shaped
+from geokit.core.encoding import text_of
+from geokit.core.errors import GeokitError
+from geokit.core.limits import MAX_MAZE_SIDE
+from geokit.core.seeds import MAX_SEED
+from geokit.core.storage.sides import DOWN, RIGHT, sides_from
+from geokit.core.storage.walls import depths_of, floor_of, lattice_of, passages_of, restore_depths
 from geokit.files import games, plain
-from geokit.games.match3 import Match3
-from geokit.games.maze import MazeGame
+from geokit.files.text.lines import LOOKALIKES
+from geokit.games.match3.rules import Match3
+from geokit.games.maze.rules import MazeGame
 from geokit.match3.board import Board
-from geokit.maze.arrays import DOWN, RIGHT, sides_from
 from geokit.maze.grid import Maze, assemble, marked_goals
-from geokit.maze.walls import depths_of, floor_of, lattice_of, passages_of, restore_depths
-from geokit.readers.arrays import shaped
-from geokit.readers.encoding import text_of
-from geokit.readers.lines import LOOKALIKES
 
 VERSION = 1
 # A character a cell: "#" is solid. With thin walls, the others say which of right and down are open.

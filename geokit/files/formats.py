@@ -9,18 +9,16 @@ from secrets import token_hex
 from typing import Any, NamedTuple
 from warnings import catch_warnings
 
-from geokit.base.errors import GeokitError, WrongType, warn
-from geokit.base.inputs import brief, one_of
-from geokit.draw.scene import Scene
+from geokit.canvas.scene import Scene
+from geokit.core.arguments import brief, one_of
+from geokit.core.errors import GeokitError, WrongType, warn
 from geokit.files import document, micromouse, movingai, plain, png
-from geokit.files.settings import theme_now
-from geokit.games.match3 import Match3
-from geokit.games.maze import MazeGame
+from geokit.files.replay import Replay
+from geokit.files.text.lines import MAX_TEXT
+from geokit.games.match3.rules import Match3
+from geokit.games.maze.rules import MazeGame
 from geokit.match3.board import Board
 from geokit.maze.grid import Maze
-from geokit.readers.lines import MAX_TEXT
-from geokit.watching.race import Race
-from geokit.watching.run import Run
 
 PathLike = str | os.PathLike[str]
 
@@ -44,7 +42,7 @@ FORMATS = {
 } | dict.fromkeys((".jpg", ".jpeg", ".gif", ".bmp", ".webp"), Format(png.read, png.write, ()))
 
 PICTURES = Maze, Board, Scene
-EXPORTS = {".svg": PICTURES, ".png": PICTURES, ".pdf": PICTURES, ".gif": (Run, Race), ".html": (Run, Race)}
+EXPORTS = {".svg": PICTURES, ".png": PICTURES, ".pdf": PICTURES, ".gif": (Replay,), ".html": (Replay,)}
 
 
 def load(path: PathLike, wall: float | None = None, kind: str | None = None) -> Any:
@@ -121,7 +119,11 @@ def encode(thing: Any, name: str, view: str | None = None) -> tuple[bytes, str]:
         formats = [".json"]  # the others have only squares
     exports = [suffix for suffix, holds in EXPORTS.items() if isinstance(thing, holds)]
     if extension in exports and (view or extension not in formats):
-        return _export(thing, extension, view == "isometric")
+        if isinstance(thing, Replay):
+            return thing._export(extension, view == "isometric")
+        from geokit.files import drawings  # this brings in matplotlib
+
+        return drawings.write(thing, extension, view == "isometric"), ""
     if extension not in formats:
         others = ", ".join(dict.fromkeys(formats + exports))
         advice = f"Use one of: {others}." if others else "Give a maze, a board, a game or a run."
@@ -149,19 +151,6 @@ def encode(thing: Any, name: str, view: str | None = None) -> tuple[bytes, str]:
     }
     lost = ", ".join(what for what, is_kept in kept.items() if not is_kept)
     return data, lost and f"{name} does not keep this maze's {lost}. A .json file keeps everything."
-
-
-def _export(thing: Any, extension: str, isometric: bool) -> tuple[bytes, str]:
-    from geokit.draw.pictures import picture_of, size_for  # these bring in matplotlib
-    from geokit.files import exports
-
-    if isinstance(thing, Run | Race):
-        return exports.replay(thing, extension, isometric)
-    if isometric and isinstance(thing, Board):
-        raise GeokitError("A board is flat, so it has only a top view. Leave view= out.")
-    if not isinstance(thing, Scene):
-        thing = picture_of(thing, size_for(thing, isometric, most=(1600, 1600)), isometric, theme_now())
-    return exports.picture(thing, extension), ""
 
 
 def _as_path(path: Any) -> Path:

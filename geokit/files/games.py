@@ -4,13 +4,22 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 
-from geokit.base.errors import GeokitError
-from geokit.base.inputs import Cell, brief, cell_within, instance_of, one_of, whole_number
-from geokit.base.seeds import MAX_SEED
-from geokit.games.match3 import Match3, Position, history_of, rules_of
-from geokit.games.maze import DIRECTIONS, FREEZE_MOVES, LIVES, MazeGame, Setup, resumed, setup_of, state_of
-from geokit.games.puzzle import Puzzle
-from geokit.games.specials import NO_POWERS, POWERS
+from geokit.core.arguments import Cell, brief, cell_within, instance_of, one_of, whole_number
+from geokit.core.errors import GeokitError
+from geokit.core.seeds import MAX_SEED
+from geokit.games.match3.puzzle import Puzzle
+from geokit.games.match3.rules import Match3, Position, history_of, rules_of
+from geokit.games.match3.specials import NO_POWERS, POWERS
+from geokit.games.maze.rules import (
+    DIRECTIONS,
+    FREEZE_MOVES,
+    LIVES,
+    MazeGame,
+    Setup,
+    resumed,
+    setup_of,
+    state_of,
+)
 from geokit.match3.board import Board, kinds_on
 from geokit.match3.cascade import USUAL
 from geokit.match3.matching import find_matches, is_dead

@@ -5,10 +5,10 @@ import re
 from itertools import count
 from pathlib import Path
 
-from geokit.base.errors import GeokitError
-from geokit.base.inputs import brief, instance_of
+from geokit.core.arguments import brief, instance_of
+from geokit.core.errors import GeokitError
 from geokit.files.formats import write_atomically
-from geokit.readers.lines import MAX_TEXT
+from geokit.files.text.lines import MAX_TEXT
 
 
 class KeptFile:

@@ -4,13 +4,13 @@ from math import isqrt
 
 import numpy as np
 
-from geokit.base.errors import GeokitError
-from geokit.maze.arrays import DOWN, LEFT, RIGHT, UP
+from geokit.core.encoding import text_of
+from geokit.core.errors import GeokitError
+from geokit.core.storage.sides import DOWN, LEFT, RIGHT, UP
+from geokit.core.storage.walls import passages_of
+from geokit.files.text.posts import centre_of
+from geokit.files.text.sketch import Sketch
 from geokit.maze.grid import Maze, from_sketch
-from geokit.maze.walls import passages_of
-from geokit.readers.encoding import text_of
-from geokit.readers.posts import centre_of
-from geokit.readers.sketch import Sketch
 
 SIDES = (16, 32)  # classic and half-size. Its bits N=1, E=2, S=4, W=8 are our UP, RIGHT, DOWN, LEFT.
 

@@ -5,12 +5,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from geokit.base.errors import GeokitError
-from geokit.base.inputs import Cell
+from geokit.core.arguments import Cell
+from geokit.core.encoding import text_of
+from geokit.core.errors import GeokitError
+from geokit.core.storage.walls import floor_of
+from geokit.files.text.lines import Line, is_blank, numbered_lines
 from geokit.maze.grid import Maze
-from geokit.maze.walls import floor_of
-from geokit.readers.encoding import text_of
-from geokit.readers.lines import Line, is_blank, numbered_lines
 
 MAX_SCENARIOS = 200_000
 ENTRY = re.compile(r"([0-9]{1,9}) (\S.{0,300}?)" + " ([0-9]{1,9})" * 6 + r" ([0-9]{1,9}(?:\.[0-9]*)?)")

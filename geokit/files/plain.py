@@ -4,15 +4,15 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from geokit.base.errors import warn
+from geokit.core.arrays import has_border_of_ones
+from geokit.core.encoding import text_of
+from geokit.core.errors import warn
+from geokit.core.storage.sides import DOWN, RIGHT
+from geokit.core.storage.walls import floor_of, passages_of
+from geokit.files.text.detection import kind_of, parse_maze
 from geokit.match3.board import Board
-from geokit.maze.arrays import DOWN, RIGHT
 from geokit.maze.grid import Maze, from_sketch, marked_goals
 from geokit.maze.search import bfs
-from geokit.maze.walls import floor_of, passages_of
-from geokit.readers.arrays import has_border_of_ones
-from geokit.readers.encoding import text_of
-from geokit.readers.maze import kind_of, parse_maze
 
 
 def read(data: bytes, wall: float | None, kind: str | None) -> Maze | Board:

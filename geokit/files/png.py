@@ -4,13 +4,13 @@ from io import BytesIO
 
 import numpy as np
 
-from geokit.base.errors import warn
-from geokit.base.limits import MAX_MAZE_SIDE
-from geokit.files.sight import guesses_at, has_posts, maze_of, maze_seen
+from geokit.core.errors import warn
+from geokit.core.limits import MAX_MAZE_SIDE
+from geokit.core.storage.walls import floor_of
+from geokit.files.picture.colours import codes_of
+from geokit.files.picture.grid_fitting import Flags
+from geokit.files.picture.maze_from_image import guesses_at, has_posts, maze_of, maze_seen
 from geokit.maze.grid import Maze
-from geokit.maze.walls import floor_of
-from geokit.readers.colours import codes_of
-from geokit.readers.lattice import Flags
 
 LARGE = 500  # past this many tiles a side, a tile is written as one pixel
 
@@ -51,7 +51,7 @@ def _as_written(light: Flags) -> Maze | None:
 
 
 def read(data: bytes, wall: float | None, kind: str | None) -> Maze:
-    from geokit.readers.images import on_white
+    from geokit.files.picture.opening import on_white
 
     codes = codes_of(np.asarray(on_white(BytesIO(data))))
     written = _as_written(codes > 0) if data[24:26] == b"\1\0" else None  # a PNG of one bit a pixel

@@ -1,1 +1,1 @@
-"""The two games: score, undo, lives and levels."""
+"""Both games: their rules, pictures, widgets and editors."""

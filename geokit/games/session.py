@@ -3,11 +3,11 @@
 from copy import copy
 from typing import Any, Generic, TypeVar
 
-from geokit.base.seeds import choose_seed
-from geokit.games.ladder import ENDLESS, level_of
-from geokit.games.match3 import Match3, history_of
-from geokit.games.maze import MazeGame, resumed, setup_of, state_of
-from geokit.games.puzzle import Puzzle
+from geokit.core.seeds import choose_seed
+from geokit.games.match3.ladder import ENDLESS, level_of
+from geokit.games.match3.puzzle import Puzzle
+from geokit.games.match3.rules import Match3, history_of
+from geokit.games.maze.rules import MazeGame, resumed, setup_of, state_of
 
 Game = TypeVar("Game", Match3, MazeGame)
 MOST_EARLIER = 20

@@ -9,13 +9,13 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from geokit.base.inputs import Cell, cell_within, instance_of, whole_number
-from geokit.base.limits import MAX_BOARD_SIDE, MAX_KINDS, MIN_KINDS
-from geokit.base.seeds import choose_seed, stream
+from geokit.core.arguments import Cell, cell_within, instance_of, whole_number
+from geokit.core.arrays import read_kinds
+from geokit.core.limits import MAX_BOARD_SIDE, MAX_KINDS, MIN_KINDS
+from geokit.core.seeds import choose_seed, stream
+from geokit.files.text.board import LETTERS, parse_rows
 from geokit.match3.deal import deal
 from geokit.match3.matching import swap
-from geokit.readers.arrays import read_kinds
-from geokit.readers.board import LETTERS, parse_rows
 
 
 class Board:

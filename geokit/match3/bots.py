@@ -3,9 +3,9 @@
 from collections.abc import Callable
 from random import Random
 
-from geokit.base.errors import IllegalMove
-from geokit.base.progress import progress
-from geokit.base.seeds import stream
+from geokit.core.errors import IllegalMove
+from geokit.core.progress import progress
+from geokit.core.seeds import stream
 from geokit.match3.board import Board, kinds_on
 from geokit.match3.cascade import USUAL, Cascade, Rules, settle
 from geokit.match3.gravity import no_tiles, random_tiles

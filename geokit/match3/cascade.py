@@ -4,8 +4,8 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from geokit.base.errors import Runaway
-from geokit.base.inputs import Cell, counted
+from geokit.core.arguments import Cell, counted
+from geokit.core.errors import Runaway
 from geokit.match3 import gravity, matching
 from geokit.match3.board import Board
 from geokit.match3.gravity import Supply, refill

@@ -2,7 +2,7 @@
 
 from random import Random
 
-from geokit.base.inputs import Cell
+from geokit.core.arguments import Cell
 from geokit.match3.matching import Rows, is_dead
 
 SHUFFLE_TRIES = 20

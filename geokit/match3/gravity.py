@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable
 from random import Random
 
-from geokit.base.inputs import Cell
+from geokit.core.arguments import Cell
 from geokit.match3.board import Board
 from geokit.match3.matching import EMPTY, transpose
 

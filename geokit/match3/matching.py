@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 
-from geokit.base.inputs import Cell
+from geokit.core.arguments import Cell
 
 EMPTY = 0
 

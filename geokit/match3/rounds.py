@@ -3,7 +3,7 @@
 from collections import defaultdict
 from dataclasses import dataclass
 
-from geokit.base.inputs import Cell
+from geokit.core.arguments import Cell
 from geokit.match3.board import Board
 from geokit.match3.gravity import clear
 from geokit.match3.matching import EMPTY, runs, transpose

@@ -4,10 +4,10 @@ from random import Random
 
 import numpy as np
 
-from geokit.base.inputs import Cell
+from geokit.core.arguments import Cell
+from geokit.core.storage.walls import floor_of, inside_of
 from geokit.maze.generators import inner_walls
 from geokit.maze.grid import Maze
-from geokit.maze.walls import floor_of, inside_of
 
 MUD, WATER = 3, 8
 PATCH_TRIES = 12

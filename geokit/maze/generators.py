@@ -4,7 +4,7 @@ from collections import Counter
 from itertools import pairwise
 from random import Random
 
-from geokit.base.inputs import Cell
+from geokit.core.arguments import Cell
 from geokit.maze.grid import Maze
 from geokit.maze.search import flood_fill, spread_from
 

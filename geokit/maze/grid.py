@@ -10,13 +10,22 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from geokit.base.errors import GeokitError
-from geokit.base.inputs import Cell, cell_within, instance_of, list_of
-from geokit.maze.arrays import DOWN, RIGHT, Bytes, Flags, sides_between, sides_from
-from geokit.maze.walls import BITS, CORNERS, WALLS, Walls, byte_rows, floor_of, need_squares, passages_of
-from geokit.readers.arrays import read_costs, read_tiles
-from geokit.readers.maze import parse_maze
-from geokit.readers.sketch import Sketch
+from geokit.core.arguments import Cell, cell_within, instance_of, list_of
+from geokit.core.arrays import read_costs, read_tiles
+from geokit.core.errors import GeokitError
+from geokit.core.storage.sides import DOWN, RIGHT, Bytes, Flags, sides_between, sides_from
+from geokit.core.storage.walls import (
+    BITS,
+    CORNERS,
+    WALLS,
+    Walls,
+    byte_rows,
+    floor_of,
+    need_squares,
+    passages_of,
+)
+from geokit.files.text.detection import parse_maze
+from geokit.files.text.sketch import Sketch
 
 SQRT_2 = sqrt(2)
 

@@ -3,9 +3,9 @@
 from collections.abc import Callable
 from math import dist
 
-from geokit.base.inputs import Cell, one_of
+from geokit.core.arguments import Cell, one_of
+from geokit.core.storage.walls import lattice_of
 from geokit.maze.grid import SQRT_2, Maze
-from geokit.maze.walls import lattice_of
 
 Heuristic = Callable[[Cell, Cell], float]
 

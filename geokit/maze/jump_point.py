@@ -8,12 +8,12 @@ from collections.abc import Callable
 from heapq import heappop, heappush
 from math import inf
 
-from geokit.base.inputs import Cell
-from geokit.maze.arrays import COMPASS
+from geokit.core.arguments import Cell
+from geokit.core.storage.sides import COMPASS
+from geokit.core.storage.walls import open_ways
 from geokit.maze.grid import Maze
 from geokit.maze.heuristics import octile
 from geokit.maze.search import Trail, path_to
-from geokit.maze.walls import open_ways
 
 # A way is a number from 0 (up) to 7, clockwise, so the odd ones are diagonal. COMPASS has each way's step.
 Ways = Callable[[Cell], frozenset[int]]

@@ -8,7 +8,7 @@ from collections.abc import Callable, Collection
 from heapq import heappop, heappush
 from math import inf
 
-from geokit.base.inputs import Cell
+from geokit.core.arguments import Cell
 from geokit.maze.grid import Maze
 from geokit.maze.heuristics import Heuristic, choose_heuristic
 

@@ -1,6 +1,6 @@
 """Solvers that a person could use, inside the maze or with a pencil."""
 
-from geokit.base.inputs import Cell
+from geokit.core.arguments import Cell
 from geokit.maze.grid import Maze
 from geokit.maze.search import Trail, path_to, spread_from
 

@@ -7,7 +7,7 @@ from tests.browser.lab import Notebook, launch_chromium, serve
 
 expect.set_options(timeout=20_000)
 SETUP = """import geokit as gk, gc, asyncio, ipywidgets
-from geokit.widgets.window import CELLS
+from geokit.canvas.window import CELLS
 def top(): return [window for windows in CELLS.windows.values() for window in windows][-1]._panels[-1]
 """
 

@@ -12,8 +12,8 @@ import sys
 from hashlib import sha256
 from pathlib import Path
 
-from geokit.cli.site_packages import LOCK, RUNTIME, needs_of
-from geokit.cli.wheels import python_files, write_wheel
+from geokit.classroom.course.wheels import python_files, write_wheel
+from geokit.classroom.site.packages import LOCK, RUNTIME, needs_of
 
 EMPTY = {"pillow": ["PIL/__init__.py", "PIL/Image.py"], "matplotlib": ["matplotlib/__init__.py"]}
 NOTHING = Path(__file__).with_name("__init__.py")

@@ -9,7 +9,7 @@ from pathlib import Path
 from urllib.parse import unquote, urljoin, urlsplit
 
 import geokit as gk
-from geokit.cli.main import main
+from geokit.cli import main
 from tests.browser import pyodide_stand_in
 from tests.browser.lab import Notebook, free_port, running
 

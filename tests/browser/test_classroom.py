@@ -12,7 +12,7 @@ import pytest
 from PIL import Image
 from playwright.sync_api import expect
 
-from geokit.draw.theme import NIGHT
+from geokit.canvas.theme import NIGHT
 from tests.browser.lab import QUIET, Notebook, Panel, Server, free_port, private_settings, running, wait_until
 from tests.browser.test_traps import GAME
 

@@ -5,7 +5,7 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from geokit.widgets.window import VIEW
+from geokit.canvas.window import VIEW
 from tests.browser.lab import wait_until
 from tests.browser.test_feel import KERNEL
 from tests.browser.test_traps import GAME

@@ -5,7 +5,7 @@ import re
 from playwright.sync_api import expect
 
 import geokit as gk
-from geokit.widgets.bridge import MOST_FRAMES
+from geokit.canvas.bridge import MOST_FRAMES
 from tests.browser.lab import wait_until
 from tests.browser.test_match3 import shows
 from tests.browser.test_traps import GAME

@@ -2,7 +2,7 @@ import pytest
 from selenium.webdriver import ActionChains, Keys
 
 import geokit as gk
-from geokit.draw.tiles import KINDS
+from geokit.canvas.tiles import KINDS
 from tests.browser.firefox import Panel, firefox_on, programs
 from tests.browser.lab import wait_until
 from tests.browser.user import keys_to_finish_level, keys_to_swap

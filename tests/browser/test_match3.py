@@ -2,7 +2,7 @@ import pytest
 from playwright.sync_api import expect
 
 import geokit as gk
-from geokit.draw.tiles import KINDS
+from geokit.canvas.tiles import KINDS
 from tests.browser.lab import wait_until
 
 VIEW = "top().picture.view"

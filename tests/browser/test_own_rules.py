@@ -6,7 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 import geokit as gk
-from geokit.draw.tiles import KINDS
+from geokit.canvas.tiles import KINDS
 from tests.browser.test_match3 import shows
 from tests.browser.test_maze import stands_at, walk
 from tests.browser.test_traps import GAME

@@ -5,9 +5,9 @@ import pytest
 from playwright.sync_api import expect
 
 import geokit as gk
-from geokit.draw.theme import GREEN, RED
-from tests import styles
+from geokit.canvas.theme import GREEN, RED
 from tests.browser.lab import wait_until
+from tests.player import styles
 
 MAZE = "gk.generate(6, 8, seed=1, loops=0.3)"
 BFS = f"from collections import deque\n{inspect.getsource(styles.trail)}{inspect.getsource(styles.textbook)}"

@@ -49,7 +49,7 @@ def test_a_package_is_fetched_when_a_function_imports_it(site):
     code = "def late():\n    import matplotlib\n    return matplotlib.__name__"
     assert site.value("late()", code) == "matplotlib"
     assert (
-        site.value("len(list(progress(range(3), 'bar')))", "from geokit.base.progress import progress") == 3
+        site.value("len(list(progress(range(3), 'bar')))", "from geokit.core.progress import progress") == 3
     )
 
 

@@ -3,7 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from geokit.draw.theme import NIGHT
+from geokit.canvas.theme import NIGHT
 from tests.browser.lab import wait_until
 
 GAME = "game = gk.MazeGame(gk.Maze.from_text('S.......G/.........'), seed=1); gk.play(game)"

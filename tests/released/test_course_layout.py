@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from geokit.cli.main import main
+from geokit.cli import main
 
 LESSONS = """
 00_play 01_grids 02_finding_matches 03_gravity_and_cascades 04_bots 05_isometric_drawing 06_carving_a_maze

@@ -8,8 +8,8 @@ from pathlib import Path
 import pytest
 
 import geokit as gk
-from geokit.checks.check import BUILT_IN
-from geokit.cli.main import parser
+from geokit.classroom.checker.check import BUILT_IN
+from geokit.cli import parser
 
 CALLS = {
     release: json.loads((Path(__file__).parent / f"samples/calls-{release}-release.json").read_text())

@@ -8,8 +8,8 @@ from pathlib import Path
 import pytest
 
 import geokit as gk
-from geokit.cli.worksheet import variant
-from geokit.edge.generate import GENERATORS
+from geokit.classroom.worksheet import variant
+from geokit.core.api.generate import GENERATORS
 
 GOLDEN = Path(__file__).parent / "samples/seeds.json"
 

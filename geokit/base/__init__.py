@@ -1,1 +1,0 @@
-"""What every other folder needs: errors, argument checks, seeds, limits, and stopping endless loops."""

@@ -1,0 +1,65 @@
+"""The one place that knows ipycanvas. It turns shapes into the commands that ipycanvas paints by."""
+
+from collections.abc import Iterable
+from typing import Any
+
+import numpy as np
+from ipycanvas import Canvas
+from ipycanvas.canvas import COMMANDS, _CanvasManager
+
+from geokit.canvas.scene import Circles, Labels, Lines, Polygons, Rects, Shapes
+
+FONT = "system-ui, 'Segoe UI', Helvetica, Arial, sans-serif"
+
+
+class Easel:
+    def __init__(self) -> None:
+        # A queue of its own, which is never flushed: its commands travel in the bridge's frames.
+        self.queue = _CanvasManager(caching=True)
+        self.canvas = Canvas(width=1, height=1, _canvas_manager=self.queue)
+
+    def commands(self, batches: Iterable[Shapes]) -> tuple[list[Any], list[bytes]]:
+        """The commands that paint these, and the arrays that they refer to."""
+        queue = self.queue
+        queue._current_canvas, queue._commands_cache, queue._buffers_cache = None, [], []
+        self._style(line_cap="round", line_join="round", text_align="center", text_baseline="middle")
+        for shapes in batches:
+            self._paint(shapes)
+        return queue._commands_cache, [bytes(array) for array in queue._buffers_cache]
+
+    def _style(self, **values: str | float) -> None:
+        """Straight onto the queue: going through the canvas's traits took a third of a frame's time."""
+        for name, value in values.items():
+            self.queue.send_command(self.canvas, [COMMANDS["set"], [Canvas.ATTRS[name], value]])
+
+    def _paint(self, shapes: Shapes) -> None:
+        canvas, paint = self.canvas, shapes.paint
+        points = np.ascontiguousarray(np.round(shapes.points * 8) / 8, np.float32)  # round numbers pack well
+        self._style(global_alpha=float(shapes.alpha))
+        if isinstance(paint, str):
+            self._style(**{"stroke_style" if isinstance(shapes, Lines) else "fill_style": paint})
+        match shapes:
+            case Rects():
+                box = (*points[:, 0].T, *(points[:, 1] - points[:, 0]).T)
+                if isinstance(paint, str):
+                    canvas.fill_rects(*box)
+                else:
+                    canvas.fill_styled_rects(*box, paint)
+            case Polygons() if isinstance(paint, str):
+                canvas.fill_polygons(points)
+            case Polygons():
+                canvas.fill_styled_polygons(points, paint)
+            case Circles():
+                canvas.fill_circles(*points.T, float(shapes.radius))
+            case Lines():
+                self._style(line_width=float(shapes.width))
+                canvas.stroke_line_segments(points)
+            case Labels():
+                self._style(font=f"bold {shapes.size:.1f}px {FONT}")
+                if shapes.halo:
+                    self._style(stroke_style=shapes.halo, line_width=float(shapes.size) / 4)
+                for (x, y), text in zip(points.tolist(), shapes.texts, strict=True):
+                    y = round(y + float(shapes.size) / 16, 1)
+                    if shapes.halo:
+                        canvas.stroke_text(text, x, y)
+                    canvas.fill_text(text, x, y)

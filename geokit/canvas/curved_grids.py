@@ -1,0 +1,132 @@
+"""Where hexagons and rings go on the screen. They are always seen from above."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+from math import atan2, hypot, sqrt, tau
+from typing import Any
+
+import numpy as np
+
+from geokit.canvas.scene import Floats, stamped
+from geokit.canvas.view import Box, View, scale_to_fit
+from geokit.core.arguments import Cell
+from geokit.core.storage.hexagons import Hexagons
+from geokit.core.storage.rings import Rings
+from geokit.core.storage.walls import Lattice
+
+ROW_HEIGHT = sqrt(3) / 2  # in hexagons' widths
+UNIT = 0.84  # of a cell's width: markers are sized for squares, and these cells have less room in the corners
+
+
+@dataclass(frozen=True)
+class LatticeView(View):
+    """`origin` is the middle of cell (0, 0)."""
+
+    has_squares = False
+
+    @property
+    def pitch(self) -> float:
+        """A hexagon's width, or a ring's depth."""
+        return self.unit / UNIT
+
+    def borders(self, pairs: Any) -> list[Floats]:
+        """The line between each cell and a place that touches it, in batches of (n, joints, 2)."""
+        raise NotImplementedError
+
+
+class HexView(LatticeView):
+    def centres(self, cells: Any) -> Floats:
+        rows, cols = np.moveaxis(np.asarray(cells, float), -1, 0)
+        return np.asarray(np.stack([cols + rows % 2 / 2, rows * ROW_HEIGHT], -1) * self.pitch + self.origin)
+
+    def corners(self, cells: Any, size: float = 1.0) -> Floats:
+        """(n, 6, 2), clockwise from the top."""
+        outline = _polar(self.pitch / sqrt(3), np.arange(6) / 6)
+        return stamped(outline, self.centres(np.reshape(cells, (-1, 2))), size)
+
+    def borders(self, pairs: Any) -> list[Floats]:
+        here, there = self.centres(pairs[:, 0]), self.centres(pairs[:, 1])
+        middle, along = (here + there) / 2, (there - here)[:, ::-1] * (-1, 1) / sqrt(12)
+        return [np.stack([middle - along, middle + along], axis=1)]
+
+    def cell_at(self, x: float, y: float) -> Cell | None:
+        across, down = np.subtract((x, y), self.origin) / self.pitch
+        above = int(down // ROW_HEIGHT)
+        near = [(row, round(across - row % 2 / 2)) for row in (above, above + 1)]
+        row, col = min(near, key=lambda cell: hypot(*(self.centres(cell) - (x, y))))
+        return (row, col) if 0 <= row < self.shape[0] and 0 <= col < self.shape[1] else None
+
+
+@dataclass(frozen=True)
+class RingView(LatticeView):
+    """Angles are in turns, clockwise from the top."""
+
+    rings: Rings = field(kw_only=True)
+
+    def centres(self, cells: Any) -> Floats:
+        radius, angle, _ = self._sectors(cells)
+        return np.asarray(_polar(radius * (np.asarray(cells)[..., 0] > 0), angle) + self.origin)
+
+    def corners(self, cells: Any, size: float = 1.0) -> Floats:
+        """(n, points, 2): along the outer arc, and back along the inner. The centre is a circle."""
+        cells = np.reshape(cells, (-1, 2))
+        radius, angle, span = (part[:, None] for part in self._sectors(cells))
+        arc, half = angle + span * size * self._along, self.pitch * size / 2
+        outlines = np.concatenate([_polar(radius + half, arc), _polar(radius - half, arc[:, ::-1])], axis=1)
+        points = outlines.shape[1]
+        outlines[cells[:, 0] == 0] = _polar(self.rings.hub * self.pitch * size, np.arange(points) / points)
+        return np.asarray(outlines + self.origin)
+
+    def borders(self, pairs: Any) -> list[Floats]:
+        here, there = pairs[:, 0], pairs[:, 1]
+        is_spoke = here[:, 0] == there[:, 0]
+        radius, angle, span = (part[:, None] for part in self._sectors(here[is_spoke]))
+        is_clockwise = (here[is_spoke, 1:] + 1) % np.round(1 / span) == there[is_spoke, 1:]
+        spokes = _polar(radius + np.array([-0.5, 0.5]) * self.pitch, angle + span * (is_clockwise - 0.5))
+        outer = np.where(here[:, :1] > there[:, :1], here, there)[~is_spoke]
+        radius, angle, span = (part[:, None] for part in self._sectors(outer))
+        return [
+            spokes + self.origin,
+            _polar(radius - self.pitch / 2, angle + span * self._along) + self.origin,
+        ]
+
+    def cell_at(self, x: float, y: float) -> Cell | None:
+        across, down = np.subtract((x, y), self.origin) / self.pitch
+        ring = max(int((hypot(across, down) - self.rings.hub) // 1) + 1, 0)
+        if ring > self.rings.rows:
+            return None
+        width = self.rings.widths[ring]
+        return ring, int(atan2(across, -down) / tau * width // 1) % width
+
+    @property
+    def _along(self) -> Floats:
+        """The joints of an arc, as shares of its length from its middle. Small cells need few."""
+        return np.linspace(-0.5, 0.5, int(np.clip(self.pitch // 4, 2, 13)))
+
+    def _sectors(self, cells: Any) -> tuple[Floats, Floats, Floats]:
+        """The radius and the angle of each cell's middle, and the angle that it spans."""
+        rings, places = np.moveaxis(np.asarray(cells, int), -1, 0)
+        span = 1 / np.take(self.rings.widths, rings, mode="clip")
+        return (self.rings.hub + rings - 0.5) * self.pitch, (places + 0.5) * span, span
+
+
+def extent(lattice: Lattice) -> tuple[float, float]:
+    """The width and height of all the cells, in pitches."""
+    if isinstance(lattice, Hexagons):
+        return lattice.cols + (lattice.rows > 1) / 2, (lattice.rows + 1 / 3) * ROW_HEIGHT
+    return 2 * (lattice.hub + lattice.rows), 2 * (lattice.hub + lattice.rows)
+
+
+def lattice_view(lattice: Lattice, shape: tuple[int, int], box: Box) -> View:
+    """Centred in the box and as large as fits."""
+    wide, tall = extent(lattice)
+    pitch = scale_to_fit(wide, tall, box)
+    x, y = box[0] + box[2] / 2, box[1] + box[3] / 2
+    if isinstance(lattice, Rings):
+        return RingView(shape, (x, y), pitch * UNIT, rings=lattice)
+    return HexView(shape, (x - (wide - 1) / 2 * pitch, y - (tall / 2 - 1 / sqrt(3)) * pitch), pitch * UNIT)
+
+
+def _polar(radius: Any, turns: Any) -> Floats:
+    return np.stack([radius * np.sin(turns * tau), -radius * np.cos(turns * tau)], axis=-1)

@@ -1,0 +1,238 @@
+"""What every widget shares: a stage and controls, input turned into calls, and errors that show."""
+
+import traceback
+from collections.abc import Callable, Sequence
+from contextlib import redirect_stdout
+from dataclasses import replace
+from functools import partial
+from html import escape
+from io import StringIO
+from math import inf
+from time import perf_counter
+from typing import Any
+
+import ipywidgets as ui
+
+from geokit.canvas.bridge import MOST_UPLOADED, Bridge
+from geokit.canvas.controls import Html, family, light, show, styled, toolbar, unfold
+from geokit.canvas.scene import Scene, Shot
+from geokit.canvas.stage import Changes, Stage
+from geokit.canvas.theme import theme_now
+from geokit.canvas.timers import Timers
+from geokit.core.errors import GeokitError
+from geokit.core.settings import USUAL_CELL, current
+from geokit.files import formats
+
+FRAME, SHORTEST_FRAME = 1 / 30, 1 / 120  # while something runs by itself; in a burst of input
+BYTES_A_SECOND = 34_000  # while something runs by itself
+NARROW = 520
+PICTURES = "picture.png", "picture.svg", "picture.pdf"
+
+
+class Panel:
+    """Subclasses give `render`, and any of the `on_` methods. Those all run on the kernel's main loop."""
+
+    def __init__(self, width: int, height: int, label: str, shortcuts: Sequence[str]) -> None:
+        self.timers, self.settings = Timers(), current()
+        self.theme, self.is_calm = theme_now(settings=self.settings), self.settings.reduced_motion
+        self.closed, self.message, self.tone = False, "", "bad"
+        self.drawn_at, self.is_behind, self.is_running = -inf, False, False
+        self.open_panel: Callable[[Panel], None] = lambda panel: None  # set by the window
+        self.scene: Scene | None = None  # the last one drawn
+        self.page: dict[str, Any] = {}  # what the page has said of itself
+        self.notes: dict[str, Any] = {}  # for the page, such as the mark of the last input that was heard
+        self.watchers: list[Callable[[], None]] = []  # told after anything may have changed
+        self.on_close: list[Callable[[], None]] = []
+        self.bridge = Bridge(label, list(shortcuts))
+        self.bridge.on_msg(lambda _, *message: self.timers.post(partial(self._hear, *message)))
+        self.stage = Stage(self.bridge, width, height, self.settings.cell_size / USUAL_CELL)
+        self.stats, self.sentence = Html(), styled(Html(), "gk-sentence")
+        self.head = styled(ui.HBox([self.stats]), "gk-head")
+        self.box = styled(ui.VBox(layout={"width": f"{self.stage.page_width + 2}px"}), "gk-panel")
+
+    def render(self, now: float) -> tuple[Scene, bool]:
+        """Bring the controls up to date. Returns the scene, and whether to go on drawing."""
+        raise NotImplementedError
+
+    def caption(self, shot: Shot) -> Changes:
+        """What the controls show during a shot of the scene's film."""
+        return {}
+
+    def narrow_width(self) -> int | None:
+        """On a narrow page, the width for a scene that is to be shown at its full size."""
+        width = self.page.get("width", inf) / self.stage.zoom
+        return max(round(width), 240) if width < NARROW else None
+
+    def portrait(self) -> Scene | None:
+        """The scene for a file."""
+        return self.scene
+
+    # A handler may return False if there is nothing new to draw.
+    def on_key(self, key: str) -> Any: ...
+    def on_press(self, x: float, y: float) -> Any: ...
+    def on_drag(self, x: float, y: float) -> Any: ...
+    def on_release(self, x: float, y: float) -> Any: ...
+    def on_pick(self, name: str) -> Any: ...
+    def on_upload(self, name: str, data: bytes) -> Any: ...
+    def pause(self) -> None: ...  # stop whatever runs by itself
+
+    # Controls
+
+    def lay_out(self, body: ui.Widget, *bars: Sequence[ui.Widget] | ui.Widget) -> None:
+        rows = [bar if isinstance(bar, ui.Widget) else toolbar(bar) for bar in bars]
+        self.box.children = [self.head, body, self.sentence, *rows]
+
+    def button(self, text: str, action: Callable[[], object], *classes: str, tip: str = "") -> ui.Button:
+        button = styled(ui.Button(description=text, tooltip=tip or text), *classes)
+        button.on_click(lambda _: self.post(action))
+        return button
+
+    def control(self, widget: ui.Widget, action: Callable[[Any], object]) -> Any:
+        """Call the action when a person, and not the program, changes the widget's value."""
+
+        def changed(change: dict[str, Any]) -> None:
+            if not getattr(widget, "set_by_program", False):
+                self.post(partial(action, change["new"]))
+
+        widget.observe(changed, "value")
+        return widget
+
+    def menu(self, name: str, options: Any, action: Callable[[Any], object], value: Any = None) -> Any:
+        menu = ui.Dropdown(description=name, options=options, **{} if value is None else {"value": value})
+        return self.control(styled(menu, "gk-unlabelled"), action)
+
+    def say(self, text: str, tone: str = "") -> None:
+        """Show the sentence, unless there is a message to show in its place."""
+        self.sentence.value = sentence_html(*(self.message, self.tone) if self.message else (text, tone))
+
+    def offer_files(self, thing: Callable[[], Any], *names: str, opens: bool = False) -> None:
+        """A File button, which shows a bar for downloading the thing under these names, or the picture."""
+        offers = dict.fromkeys(names, thing) | dict.fromkeys(PICTURES, self.portrait)
+        bar = toolbar([self.download_button(name, what, partial(str, name)) for name, what in offers.items()])
+        if opens:
+            bar.children += (self.button("Upload", bool, "gk-upload", "gk-right", tip="Resume a saved game"),)
+        show(bar, False)
+        toggle = self.button("File", lambda: light(toggle, unfold(bar)), tip="Download or upload")
+        self.head.children = [*self.head.children, toggle]
+        self.box.children = [self.head, bar, *self.box.children[1:]]
+
+    def download_button(self, text: str, thing: Callable[[], Any], name: Callable[[], str]) -> ui.Button:
+        return self.button(text, lambda: self.download(thing, name()), "gk-download")
+
+    def download(self, thing: Callable[[], Any], name: str) -> None:
+        view = "isometric" if getattr(self, "isometric", False) else None
+        with redirect_stdout(Relay(self.say)):  # a progress bar has no cell to write to
+            data, notice = formats.encode(thing(), name, view)
+        self.bridge.send({"kind": "download", "name": name, "heard": self.notes.get("heard")}, [data])
+        self.message, self.tone = f"Downloaded {name}. {notice}", ""
+
+    # From input to frames
+
+    def now(self) -> float:
+        return perf_counter()
+
+    def post(self, action: Callable[[], object]) -> None:
+        self.timers.post(partial(self._handle, action))
+
+    def refresh(self) -> None:
+        self.timers.at(self.drawn_at + SHORTEST_FRAME, self.draw)
+
+    def draw(self) -> None:
+        """If the page is behind, this waits for it. By then the state may be newer, and only that is sent."""
+        self.is_behind = bool(self.timers.loop) and not self.bridge.has_room
+        if self.closed:
+            return
+        if not self.is_behind:
+            self._send_frame(self.now() if self.timers.loop else inf)
+        for watcher in self.watchers:
+            watcher()
+
+    def _send_frame(self, now: float) -> None:
+        with self.stage.gathering(self.box):
+            try:
+                self.scene, self.is_running = self.render(now)
+            except Exception as error:
+                self._report(error)
+                self.scene, self.is_running = self.scene and replace(self.scene, film=()), False
+        if self.scene and (self.timers.loop or not self.bridge.count):
+            cost = self.stage.show(self.scene, map(self.caption, self.scene.film), **self.notes)
+            self.drawn_at = now
+            if self.is_running and self.timers.loop:
+                self.timers.at(max(self.next_frame(now, cost), self.now() + SHORTEST_FRAME), self.draw)
+
+    def next_frame(self, now: float, cost: int) -> float:
+        return now + max(FRAME, cost / BYTES_A_SECOND)
+
+    def _handle(self, action: Callable[[], object]) -> None:
+        if self.closed:
+            return
+        message, self.message = self.message, ""
+        try:
+            if action() is False:
+                self.message = message
+        except Exception as error:
+            self._report(error)
+        self.refresh()
+
+    def _report(self, error: Exception) -> None:
+        """An exception in a callback would otherwise appear nowhere."""
+        place = traceback.extract_tb(error.__traceback__)[-1]
+        where = f"{type(error).__name__} in {place.name}, line {place.lineno}: "
+        self.message, self.tone = str(error) if isinstance(error, GeokitError) else f"{where}{error}", "bad"
+        self.pause()
+        self.say("")
+
+    def _hear(self, content: dict[str, Any], buffers: list[Any]) -> None:
+        kind, args = content["kind"], content["args"]
+        self.bridge.note_taken(content["taken"])
+        if "mark" in content:
+            self.notes["heard"] = content["mark"]
+        if kind == "page":
+            self._meet(content["taken"], args[0])
+        elif kind == "upload":
+            self._handle(partial(self._upload, args[0], args[1], b"".join(buffers)))
+        elif kind not in ("taken", "download"):
+            self._handle(partial(getattr(self, f"on_{kind}"), *args))
+        elif self.is_behind:
+            self.refresh()
+
+    def _upload(self, name: str, fits: bool, data: bytes) -> None:
+        if not fits:
+            raise GeokitError(f"{name} is over {MOST_UPLOADED >> 20} MB. Open it with gk.load instead.")
+        self.on_upload(name, data)
+
+    def _meet(self, taken: int, page: dict[str, Any]) -> None:
+        """A page has opened, or has changed its theme or its width."""
+        self.page = page
+        self.theme, self.bridge.is_watched = theme_now(page["is_dark"], self.settings), True
+        self.is_calm = page["is_calm"] or self.settings.reduced_motion
+        if page["is_new"] and taken != self.bridge.count:
+            self.bridge.start_afresh(page["unpacks"])
+            self.stage.start_afresh()
+        self.refresh()
+
+    def close(self) -> None:
+        for action in self.on_close:
+            action()
+        self.closed = True
+        self.timers.stop()
+        for root in self.box, self.stage.easel.canvas, self.stage.easel.queue:
+            for widget in list(family(root)):
+                widget.close()
+
+
+def sentence_html(text: str, tone: str = "") -> str:
+    return f'<span class="gk-{tone or "told"}">{escape(text)}</span>'
+
+
+class Relay(StringIO):
+    """Passes on each line of a text progress bar."""
+
+    def __init__(self, say: Callable[[str], None]) -> None:
+        super().__init__()
+        self.say = say
+
+    def write(self, text: str) -> int:
+        if text.strip():
+            self.say(text.strip())
+        return len(text)

@@ -1,0 +1,55 @@
+"""Pictures of a board or a maze."""
+
+from collections.abc import Iterable
+
+import numpy as np
+
+from geokit.canvas import mazes, tiles
+from geokit.canvas.scene import Scene, Shapes
+from geokit.canvas.theme import LIGHT, NIGHT, Theme
+from geokit.canvas.view import Box, View
+from geokit.core.arguments import Cell
+from geokit.core.storage.walls import floor_of
+from geokit.match3.board import Board
+from geokit.maze.grid import Maze
+
+BORDER = 10
+
+
+def size_for(
+    world: Board | Maze, isometric: bool = False, cell: float = 36, most: tuple[int, int] = (640, 420)
+) -> tuple[int, int]:
+    """A picture's width and height: `cell` pixels a cell, or less to stay within `most`."""
+    wide, tall = mazes.extent_of(world, isometric) if isinstance(world, Maze) else world.shape[::-1]
+    cell = min(cell, (most[0] - 2 * BORDER) / wide, (most[1] - 2 * BORDER) / tall)
+    return round(wide * cell) + 2 * BORDER, round(tall * cell) + 2 * BORDER
+
+
+def inset(size: tuple[int, int]) -> Box:
+    return BORDER, BORDER, size[0] - 2 * BORDER, size[1] - 2 * BORDER
+
+
+def board_shapes(board: Board, view: View, marked: Iterable[Cell] = ()) -> list[Shapes]:
+    return [
+        *tiles.sockets(view, np.array(board.cells)),
+        *tiles.outlined(view, marked),
+        *tiles.resting_tiles(view, board),
+    ]
+
+
+def picture_of(
+    world: Board | Maze,
+    size: tuple[int, int] | None = None,
+    isometric: bool = False,
+    theme: Theme = LIGHT,
+) -> Scene:
+    size = size or size_for(world, isometric)
+    if isinstance(world, Board):
+        return Scene(*size, NIGHT, board_shapes(world, View.fitted(world.shape, inset(size))))
+    view = mazes.view_of(world, inset(size), isometric)
+    ends = mazes.ends(view, world.start, world.goals, theme) if floor_of(world).any() else []
+    if view.isometric:
+        return Scene(*size, NIGHT, [*mazes.Blocks(world, view).within(inset(size)), *ends])
+    return Scene(
+        *size, theme.paper, [*mazes.ground(world, view, theme), *mazes.walls(world, view, theme), *ends]
+    )

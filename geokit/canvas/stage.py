@@ -1,0 +1,115 @@
+"""Scenes as frames for the page: pictures that ipycanvas paints once, and where the page is to put them."""
+
+from collections.abc import Iterable, Iterator
+from contextlib import ExitStack, contextmanager
+from itertools import groupby
+from typing import Any
+from weakref import WeakKeyDictionary
+
+import ipywidgets as ui
+
+from geokit.canvas.bridge import Bridge
+from geokit.canvas.canvas_painter import Easel
+from geokit.canvas.controls import family
+from geokit.canvas.scene import Point, Pose, Scene, Shapes, Shot, Sprite, Still, flatten
+
+SPARE_AREA = 600_000  # of pictures that the page keeps in case they are needed again
+Changes = dict[str, dict[str, Any]]  # new values, by widget and by name
+
+
+class Stage:
+    def __init__(self, bridge: Bridge, width: int, height: int, zoom: float) -> None:
+        self.canvas, self.width, self.height, self.zoom = bridge, width, height, zoom
+        self.easel, self.pictures_made = Easel(), 0
+        self.changed: dict[ui.Widget, set[str]] = {}  # all that frames have ever changed
+        self.start_afresh()
+
+    @property
+    def page_width(self) -> int:
+        return round(self.width * self.zoom)
+
+    def start_afresh(self) -> None:
+        """The next frame will hold all that a new page needs."""
+        self.held: dict[int, tuple[int, float]] = {}  # a picture's number and area by its hash, oldest first
+        self.hashes: WeakKeyDictionary[Still, int] = WeakKeyDictionary()
+        self.changes: Changes = {each.model_id: each.get_state(names) for each, names in self.changed.items()}
+        self.last: dict[str, Any] = {}
+
+    @contextmanager
+    def gathering(self, root: ui.Widget) -> Iterator[None]:
+        """Changes to these widgets go in the next frame, and not in a message each."""
+        widgets = [w for w in family(root) if self.canvas.count and not isinstance(w, ui.Box | Bridge)]
+        with ExitStack() as stack:
+            for widget in widgets:
+                stack.enter_context(widget.hold_sync())
+            yield
+            for widget in widgets:
+                if names := widget._states_to_send:
+                    self.changes.setdefault(widget.model_id, {}).update(widget.get_state(names))
+                    self.changed.setdefault(widget, set()).update(names)
+                    names.clear()
+
+    def show(self, scene: Scene, captions: Iterable[Changes] = (), **notes: Any) -> int:
+        """Send what is new, with any `captions` for the film's shots. Returns the bytes that it costs."""
+        self.scene, self.used = scene, set[int]()
+        self.new: list[dict[str, Any]] = []
+        self.arrays: list[bytes] = []
+        size = [scene.width, scene.height, self.zoom, scene.background]
+        rest = self._shot(Shot(0, scene.shapes, (scene.camera, scene.camera)), {})
+        if grid := scene.grid:
+            marks = {"hover": self._number(grid.hover, (0, 0)), "mark": self._number(grid.mark, (0, 0))}
+            rest["grid"] = grid._asdict() | marks
+        state = {"rest": rest, "size": size, **notes}
+        frame = {name: value for name, value in state.items() if value != self.last.get(name)}
+        if scene.film:
+            frame |= {"follows": scene.follows, "film": [*map(self._shot, scene.film, captions)]}
+        if not frame and not self.changes:
+            return 0
+        frame |= {"changes": self.changes, "pictures": self.new, "dropped": self._drop_spares()}
+        if not self.last:
+            frame["easel"] = [self.easel.queue.model_id, self.easel.canvas.model_id]
+        self.last, self.changes = state, {}
+        return self.canvas.send_frame(frame, self.arrays)
+
+    def _shot(self, shot: Shot, caption: Changes) -> dict[str, Any]:
+        """Each layer is [picture], [picture, pose] or [picture, pose, last pose, ease]."""
+        camera = shot.cameras[1]
+        placed: list[list[Any]] = []
+        for is_loose, group in groupby(shot.shapes, lambda layer: isinstance(layer, Shapes)):
+            for layer in [Still(list(flatten(group)))] if is_loose else group:
+                if isinstance(layer, Sprite):
+                    motion = [_brief(layer.end), layer.ease] if layer.end and layer.end != layer.start else []
+                    placed.append([self._number(layer.still, camera), _brief(layer.start), *motion])
+                elif isinstance(layer, Still) and layer.shapes:
+                    placed.append([self._number(layer, camera)])
+        timing = {"seconds": shot.seconds, "is_firm": shot.is_firm}
+        return timing | {"cameras": shot.cameras, "caption": caption, "layers": placed}
+
+    def _number(self, still: Still, camera: Point) -> int:
+        """The page's number for a picture of the still. If it has none, one is added to the frame."""
+        key = self.hashes.get(still, 0)
+        if key not in self.held:
+            box = [float(side) for side in still.box or (*camera, self.scene.width, self.scene.height)]
+            commands, arrays = self.easel.commands(flatten(still.shapes))
+            backdrop = still.is_backdrop and self.scene.background
+            picture = {"box": box, "background": backdrop, "commands": commands}
+            key = self.hashes[still] = hash((repr(picture), *arrays))
+            if key not in self.held:
+                self.pictures_made += 1
+                self.held[key] = self.pictures_made, box[2] * box[3]
+                self.new.append(picture | {"number": self.pictures_made, "sizes": [*map(len, arrays)]})
+                self.arrays += arrays
+        self.held[key] = self.held.pop(key)
+        self.used.add(key)
+        return self.held[key][0]
+
+    def _drop_spares(self) -> list[int]:
+        spares, dropped = [key for key in self.held if key not in self.used], []
+        while sum(self.held[key][1] for key in spares) > SPARE_AREA:
+            dropped.append(self.held.pop(spares.pop(0))[0])
+        return dropped
+
+
+def _brief(pose: Pose) -> list[float]:
+    x, y, size, opacity = pose
+    return [round(x, 1), round(y, 1)] + ([] if size == opacity == 1 else [round(size, 2), round(opacity, 2)])

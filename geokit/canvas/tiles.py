@@ -1,0 +1,174 @@
+"""Match-3 tiles: each kind has a shape of its own, so that colour is never the only clue."""
+
+from collections.abc import Iterable
+from functools import lru_cache
+from typing import Any
+
+import numpy as np
+
+from geokit.canvas.scene import Circles, Floats, Grid, Labels, Lines, Polygons, Shapes, Still, closed, stamped
+from geokit.canvas.theme import INK, NIGHT, PINK, SKY, VIOLET, WHITE, YELLOW, mixed
+from geokit.canvas.view import View, shaded
+from geokit.core.arguments import Cell
+from geokit.games.match3.specials import BOMB, COLOUR_BOMB, COLUMN, ROW, Powers
+from geokit.match3.board import Board
+
+TRAY = "#283252", "#222b45"
+SMALLEST_SHAPE = 9  # pixels; below this a tile is a plain square
+
+
+def ring(radii: Iterable[float], turn: float = 0.0) -> Floats:
+    """Points evenly round a circle, from the top."""
+    lengths = np.array(list(radii))
+    angles = 2 * np.pi * (np.arange(len(lengths)) / len(lengths) + turn)
+    return np.stack([np.sin(angles) * lengths, -np.cos(angles) * lengths], axis=1)
+
+
+def rounded(corners: Floats, radius: float, points: int = 4) -> Floats:
+    """The polygon with each corner bent into a curve."""
+    before, after = np.roll(corners, 1, 0) - corners, np.roll(corners, -1, 0) - corners
+    before, after = (side * radius / np.linalg.norm(side, axis=1, keepdims=True) for side in (before, after))
+    t = np.linspace(0, 1, points)[None, :, None]
+    curve: Floats = corners[:, None] + before[:, None] * (1 - t) ** 2 + after[:, None] * t**2
+    return curve.reshape(-1, 2)
+
+
+ARM = [(-0.095, -0.41), (0.095, -0.41), (0.095, -0.095)]
+PLUS = np.array(
+    [np.array(ARM) @ np.linalg.matrix_power([[0, 1], [-1, 0]], turn) for turn in range(4)]
+).reshape(-1, 2)
+SOCKET = rounded(ring([0.665] * 4, 1 / 8), 0.18)
+KINDS: dict[int, tuple[str, str, Floats]] = {
+    1: ("cross", "#f4823c", rounded(PLUS @ np.array([[1, 1], [-1, 1]]) / 2**0.5, 0.07, 3)),
+    2: ("square", SKY, rounded(ring([0.42] * 4, 1 / 8), 0.11)),
+    3: ("circle", YELLOW, ring([0.325] * 32)),
+    4: ("triangle", "#22bd8e", rounded(ring([0.44] * 3) + np.array([0, 0.08]), 0.12)),
+    5: ("diamond", mixed(PINK, "#ff8fc8", 0.6), rounded(ring([0.42, 0.33] * 2), 0.08)),
+    6: ("star", "#f2f5ff", rounded(ring([0.42, 0.2] * 5) + np.array([0, 0.03]), 0.05, 3)),
+    7: ("hexagon", VIOLET, rounded(ring([0.37] * 6), 0.06, 3)),
+    8: (
+        "moon",
+        "#f0525f",
+        np.r_[
+            ring([0.35] * 32)[15:],
+            ring([0.35] * 32)[:4],
+            ring([0.27] * 24)[[0, *range(23, 12, -1)]] + (0.17, 0.02),
+        ],
+    ),
+}
+
+
+def sockets(view: View, cells: Any) -> list[Shapes]:
+    """The chequered tray that tiles sit in."""
+    if view.unit < SMALLEST_SHAPE:
+        return []
+    odd = np.sum(cells, axis=1) % 2 == 1
+    return [
+        Polygons(stamped(SOCKET, view.centres(cells[chosen]), view.unit), paint)
+        for chosen, paint in zip((~odd, odd), TRAY, strict=True)
+    ]
+
+
+def tiles(view: View, places: Floats, kinds: Any, sizes: Any = 1.0) -> list[Shapes]:
+    """Tiles at any places, whole or not."""
+    sizes = np.broadcast_to(sizes, len(kinds)) * view.unit
+    shapes: list[Shapes] = []
+    for kind, (_, paint, outline) in KINDS.items():
+        if not (chosen := kinds == kind).any():
+            continue
+        points = stamped(outline, view.centres(places[chosen]), sizes[chosen])
+        if view.unit >= 32:
+            shapes.append(Polygons(points + np.array([0, view.unit * 0.045]), "#0b1020", 0.6))
+        shapes.append(Polygons(points, paint))
+    return shapes
+
+
+def resting_tiles(view: View, board: Board) -> list[Shapes]:
+    kinds = board.to_numpy()
+    if view.unit < SMALLEST_SHAPE:
+        return [shaded(view, kinds == kind, paint) for kind, (_, paint, _) in KINDS.items()]
+    return tiles(view, np.argwhere(kinds).astype(float), kinds[kinds != 0])
+
+
+def badges(view: View, powers: Powers) -> list[Shapes]:
+    """What marks a special tile: arrows along its line, a spiked ball, or a wheel of colours."""
+    shapes: list[Shapes] = []
+    unit = view.unit
+
+    def places(power: str) -> Floats:
+        return view.centres(np.reshape([cell for cell, name in powers.items() if name == power], (-1, 2)))
+
+    half = np.array([(-0.2, -0.055), (0.2, -0.055), (0.2, -0.17), (0.46, 0), (0.2, 0.17), (0.2, 0.055)])
+    arrow = np.r_[half[1:], -half[1:]]
+    for power, outline in (ROW, arrow), (COLUMN, arrow[:, ::-1]), (BOMB, ring([0.27, 0.16] * 8)):
+        points = stamped(outline, places(power), unit)
+        edge, fill = (WHITE, INK) if power == BOMB else (INK, WHITE)
+        shapes += [Lines(closed(points), edge, width=unit * 0.07), Polygons(points, fill)]
+    wheel = places(COLOUR_BOMB)
+    shapes += [Circles(wheel, WHITE, radius=unit * 0.42), Circles(wheel, INK, radius=unit * 0.38)]
+    for offset, (_, paint, _) in zip(ring([0.24] * 6), KINDS.values(), strict=False):
+        shapes.append(Circles(wheel + offset * unit, paint, radius=unit * 0.085))
+    return shapes
+
+
+def outlined(view: View, cells: Any, paint: str = WHITE, fill: float = 0.2) -> list[Shapes]:
+    centres = view.centres(np.reshape(list(cells), (-1, 2)))
+    points = stamped(SOCKET, centres, view.unit)
+    return [Polygons(points, paint, fill), Lines(closed(points), paint, width=max(1, view.unit * 0.05))]
+
+
+@lru_cache(256)
+def tile(unit: float, kind: int, power: str | None) -> Still:
+    """This and the next two are sprites: each fills one cell, round (0, 0)."""
+    view = View((1, 1), (0, 0), unit)
+    shapes = tiles(view, np.zeros((1, 2)), np.array([kind])) + badges(view, {(0, 0): power} if power else {})
+    return Still(shapes, (-unit / 2, -unit / 2, unit, unit))
+
+
+@lru_cache(32)
+def socket(unit: float, is_odd: int) -> Still:
+    return Still([Polygons(SOCKET[None] * unit, TRAY[is_odd])], (-unit / 2, -unit / 2, unit, unit))
+
+
+@lru_cache(32)
+def halo(unit: float, paint: str, fill: float = 0) -> Still:
+    return Still(
+        outlined(View((1, 1), (0, 0), unit), [(0, 0)], paint, fill), (-unit, -unit, 2 * unit, 2 * unit)
+    )
+
+
+def grid_of(view: View, paint: str, chosen: Cell | None = None, swaps: bool = False) -> Grid:
+    x, y = view.centres((-0.5, -0.5)).tolist()
+    return Grid(
+        (x, y), view.unit, view.shape, halo(view.unit, "#7f8db5"), halo(view.unit, paint), chosen, swaps
+    )
+
+
+def cursor(view: View, cell: Cell, paint: str = WHITE) -> list[Shapes]:
+    """Four corner brackets, unlike the selection's full outline."""
+    corners = view.corners([cell], 0.96)[0]
+    arms = [corners + (np.roll(corners, turn, 0) - corners) * 0.26 for turn in (1, -1)]
+    return [Lines(np.stack([arms[0], corners, arms[1]], axis=1), paint, width=max(2, view.unit * 0.07))]
+
+
+def move_marks(view: View, moves: Any, values: Any = None, paint: str = WHITE) -> list[Shapes]:
+    """A bar across each swap, with its value if it has one. The best is yellow."""
+    ends = view.centres(np.reshape(moves, (-1, 2, 2)))
+    middles = ends.mean(axis=1)
+    bars = middles[:, None] + (ends - middles[:, None]) * 0.55
+    shapes: list[Shapes] = [
+        Lines(bars, NIGHT, width=view.unit * 0.2),
+        Lines(bars, paint, width=view.unit * 0.1),
+    ]
+    if values is not None and len(values):
+        best = np.asarray(values) == np.max(values)
+        for chosen, fill in (~best, WHITE), (best, YELLOW):
+            texts = [
+                f"{value:.0f}" if abs(value) >= 10 else f"{value:.2g}" for value in np.asarray(values)[chosen]
+            ]
+            shapes += [
+                Circles(middles[chosen], NIGHT, radius=view.unit * 0.28),
+                Circles(middles[chosen], fill, radius=view.unit * 0.25),
+                Labels(middles[chosen], INK, texts=texts, size=view.unit * 0.235),
+            ]
+    return shapes

@@ -1,0 +1,92 @@
+"""A panel with a timeline: first, back, play, forward, last, a slider and a speed."""
+
+from bisect import bisect_left, bisect_right
+from collections.abc import Sequence
+from math import inf
+from typing import Any
+
+import ipywidgets as ui
+
+from geokit.canvas.controls import Html, set_quietly, styled
+from geokit.canvas.panel import Panel
+
+SPEEDS = (0.25, 0.5, 1, 2, 4, 16, 64)
+KEYS = ("ArrowLeft", "ArrowRight", "ArrowUp", "ArrowDown", "Home", "End", " ", "Enter", "PageUp", "PageDown")
+# A browser goes to full screen only from within the click itself, so this cannot wait for the kernel.
+FULL_SCREEN = """<button class="jupyter-button gk-full" title="Fill the screen; Esc comes back" onclick="
+const panel = this.closest('.gk-player');
+document.fullscreenElement ? document.exitFullscreen() : panel.requestFullscreen();
+panel.querySelector('canvas').focus()">Full screen</button>"""
+
+
+class Transport(Panel):
+    """`position` is any step. The buttons and the slider go between the `stops`."""
+
+    def __init__(self, width: int, height: int, label: str, stops: Sequence[int], rate: float) -> None:
+        super().__init__(width, height, f"{label} Left and right arrows step, and Space plays.", KEYS)
+        styled(self.box, "gk-player")
+        self.stops, self.rate, self.speed = stops, rate, self.settings.speed  # the rate is in stops a second
+        self.position, self.playing, self.clock = stops[0], False, 0.0
+        self.play_button = self.button("Play", self.toggle_play, "gk-primary", "gk-play", tip="Play or pause")
+        self.slider = ui.IntSlider(max=len(stops) - 1, readout=False)
+        self.control(self.slider, self._slide)
+        self.place = styled(Html(), "gk-place")
+        self.transport = [
+            self.button("|◀", lambda: self.seek(self.stops[0]), "gk-icon", tip="First"),
+            self.button("◀", lambda: self.advance(-1), "gk-icon", tip="Back one step"),
+            self.play_button,
+            self.button("▶", lambda: self.advance(1), "gk-icon", tip="Forward one step"),
+            self.button("▶|", lambda: self.seek(self.stops[-1]), "gk-icon", tip="Last"),
+            self.slider,
+            self.place,
+            speed_menu(self, SPEEDS),
+        ]
+        self.slid_to: int | None = None
+        self.head.children = [self.stats, styled(Html(FULL_SCREEN), "gk-snug")]
+
+    @property
+    def index(self) -> int:
+        return bisect_right(self.stops, self.position) - 1
+
+    def seek(self, position: int) -> None:
+        self.position, self.playing, self.slid_to = position, False, None
+
+    def advance(self, count: int) -> None:
+        index = self.index + count if count > 0 else bisect_left(self.stops, self.position) + count
+        self.seek(self.stops[min(max(index, 0), len(self.stops) - 1)])
+
+    def toggle_play(self) -> None:
+        playing = not self.playing
+        self.seek(self.stops[0] if playing and self.position == self.stops[-1] else self.position)
+        self.playing, self.clock = playing, self.now() - 0.5 / (self.rate * self.speed)
+
+    def pause(self) -> None:
+        self.playing = False
+
+    def _slide(self, index: int) -> None:
+        self.seek(self.stops[min(index, len(self.stops) - 1)])
+        self.slid_to = index
+
+    def on_key(self, key: str) -> None:
+        if key in (" ", "Enter"):
+            self.toggle_play()
+        elif key in ("Home", "End"):
+            self.seek(self.stops[0 if key == "Home" else -1])
+        else:
+            self.advance(-1 if key in ("ArrowLeft", "ArrowUp", "PageUp") else 1)
+
+    def tick(self, now: float) -> None:
+        """Go to where the clock says, skipping what there was no time to draw; then update the controls."""
+        if self.playing and now < inf and (due := int((now - self.clock) * self.rate * self.speed)):
+            self.clock += due / (self.rate * self.speed)
+            self.advance(due)
+            self.playing = self.position < self.stops[-1]
+        self.play_button.description = "Pause" if self.playing else "Play"
+        self.place.value = f"{self.index:,} / {len(self.stops) - 1:,}"
+        if self.slid_to != self.index:  # never pull the handle from under a dragging hand
+            set_quietly(self.slider, max=len(self.stops) - 1, value=self.index)
+
+
+def speed_menu(panel: Any, speeds: Sequence[float]) -> ui.Dropdown:
+    options = [(f"{speed:g}×", speed) for speed in sorted({*speeds, panel.speed})]
+    return panel.menu("Speed", options, lambda speed: setattr(panel, "speed", speed), panel.speed)

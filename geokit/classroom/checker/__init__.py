@@ -1,0 +1,1 @@
+"""`check`: trying an answer, and explaining what is wrong with it."""

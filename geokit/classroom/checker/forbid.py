@@ -1,0 +1,111 @@
+"""What an exercise does not allow. This catches an honest short cut, and is no defence against a cheat."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from dis import get_instructions, hasname
+from functools import lru_cache
+from importlib import import_module
+from inspect import CO_VARARGS, CO_VARKEYWORDS
+from operator import attrgetter
+from traceback import walk_stack
+from types import CodeType, FrameType, FunctionType, ModuleType
+from typing import Any
+
+from geokit.core.errors import GeokitError
+from geokit.core.guard import PACKAGE, Guard, is_library
+
+WRAPPER = CO_VARARGS | CO_VARKEYWORDS
+
+
+class Referee(Guard):
+    """A guard that also notes the first forbidden thing that is used, and where."""
+
+    def __init__(self, seconds: float, steps: float, forbid: Sequence[str]) -> None:
+        super().__init__(seconds, steps)
+        self.forbid, self.met = forbid, set[int]()
+        self.ours = [(name, function_called(name)) for name in forbid if is_ours(name)]
+        self.our_codes = {id(function.__code__) for _, function in self.ours}
+        self.broken: tuple[str, str, int] | None = None  # the name, a file and a line
+
+    def on_call(self, frame: FrameType, event: str, arg: Any) -> Any:
+        code = frame.f_code
+        if id(code) in self.our_codes:
+            for name in (name for name, function in self.ours if is_direct_call(frame, function)):
+                self.note(name, frame)
+        elif self.forbid and not self.broken and not is_library(code.co_filename):
+            if id(code) not in self.met:
+                self.met.add(id(code))
+                self.read(frame)
+            elif "recursion" in self.forbid and is_recursive(frame):
+                self.note("recursion", frame.f_back)
+        return super().on_call(frame, event, arg)
+
+    def note(self, name: str, frame: FrameType | None) -> None:
+        own = (
+            each for each, _ in walk_stack(frame) if each.f_trace and not is_library(each.f_code.co_filename)
+        )
+        caller = next(own, None)
+        self.broken = self.broken or (
+            name,
+            caller.f_code.co_filename if caller else "",
+            caller.f_lineno if caller else 0,
+        )
+
+    def read(self, frame: FrameType) -> None:
+        """Built-in functions send no events, so names are looked for in the code, under any alias."""
+        lines: dict[str, int] = {}
+        for name, is_global, line in names_in(frame.f_code):
+            for word in words_for(name, frame.f_globals) if is_global else name.split("."):
+                lines.setdefault(word, line)
+        for name in self.forbid:
+            if name != "recursion" and not is_ours(name) and lines.keys() >= set(words := name.split(".")):
+                self.broken = self.broken or (name, frame.f_code.co_filename, lines[words[-1]])
+
+
+def is_ours(name: str) -> bool:
+    return name.startswith(("gk.", "geokit."))
+
+
+@lru_cache(maxsize=256)
+def function_called(name: str) -> FunctionType:
+    with suppress(AttributeError):
+        if isinstance(found := attrgetter(name.partition(".")[2])(import_module("geokit")), FunctionType):
+            return found
+    raise GeokitError(f'forbid names {name!r}, which is not a function of geokit, as "gk.solve" is.')
+
+
+def is_direct_call(frame: FrameType, function: FunctionType) -> bool:
+    """geokit's calls to itself do not count. Functions that share their code differ in their closures."""
+    caller = frame.f_back.f_code.co_filename if frame.f_back else ""
+    closure = zip(function.__code__.co_freevars, function.__closure__ or (), strict=True)
+    return (
+        frame.f_code is function.__code__
+        and (not caller.startswith(PACKAGE) or caller.startswith(PACKAGE + "checks"))
+        and all(frame.f_locals[name] is cell.cell_contents for name, cell in closure)
+    )
+
+
+def is_recursive(frame: FrameType) -> bool:
+    """One decorator's wrapper may stand round two different functions, so it does not count."""
+    code = frame.f_code
+    return code.co_flags & WRAPPER != WRAPPER and any(
+        each.f_code is code for each, _ in walk_stack(frame.f_back)
+    )
+
+
+@lru_cache(maxsize=256)
+def names_in(code: CodeType) -> list[tuple[str, bool, int]]:
+    """Each global, attribute and import that the code names: the name, whether it is a global, and its line."""
+    named = [op for op in get_instructions(code) if op.opcode in hasname and "STORE" not in op.opname]
+    return [(op.argval, op.opname == "LOAD_GLOBAL", getattr(op.positions, "lineno", 0)) for op in named]
+
+
+def words_for(name: str, space: dict[str, Any]) -> list[str]:
+    """What a global may be called: `push`, `heappush` and `heapq`. One that the user made is not looked into."""
+    if name not in space:
+        return [name]
+    value = space[name]
+    home = value.__name__ if isinstance(value, ModuleType) else getattr(value, "__module__", None)
+    if not isinstance(home, str) or home == space.get("__name__") or not hasattr(value, "__name__"):
+        return []
+    return [name, *value.__name__.split("."), *home.lstrip("_").split(".")]

@@ -1,0 +1,181 @@
+"""Counting work, so that growth can be measured with no clock.
+
+Steps alone cannot tell `x in a_set` from `x in a_list`. So where one step goes through a whole container, its
+items are counted too: in full for a search, and a tenth each for a copy or a shift, which are that much quicker.
+"""
+
+import re
+from collections import Counter, deque
+from collections.abc import Callable
+from contextlib import suppress
+from dis import Instruction, get_instructions
+from functools import lru_cache
+from inspect import signature
+from math import log
+from statistics import linear_regression
+from types import CodeType, FrameType
+from typing import Any
+
+from geokit.classroom.checker.model import Case, Exercise
+from geokit.classroom.checker.source import leaving_no_mark
+from geokit.classroom.checker.trials import SECONDS_PER_STEP, run
+from geokit.core.errors import GeokitError
+from geokit.core.guard import Guard, NeverEnded, is_library, jumps_to_itself, name_of, traced
+from geokit.core.seeds import stream
+from geokit.match3.board import Board
+from geokit.maze.grid import Maze
+
+SIDES = 10, 20  # of the two inputs on which a right answer's growth is measured
+MOST_STEPS = 5_000_000  # for one point of a plot
+SEQUENCES, CONTAINERS = (list, tuple, deque), (list, tuple, deque, set, frozenset, dict)
+NAME = r"\$([\w.]+)"
+HIDDEN = [  # how the bytecode reads, the types for which that is slow, and the cost of an item
+    (rf"{NAME} CONTAINS_OP", SEQUENCES, 1),
+    (rf"{NAME}\.values CALL CONTAINS_OP", (dict,), 1),
+    (rf"{NAME}\.(?:index|count|remove|sort) ", SEQUENCES, 1),
+    (
+        rf"\$(?:min|max|sum|sorted|set|frozenset|dict|(?:heapq\.)?heapify) {NAME} (?:CALL|\S+ KEYWORDS)",
+        CONTAINERS,
+        1,
+    ),
+    (rf"\$(?:list|tuple) {NAME} CALL", CONTAINERS, 0.1),
+    (rf"{NAME}\.copy CALL", CONTAINERS, 0.1),
+    (rf"{NAME}\.(?:pop|insert) 0 ", (list,), 0.1),
+    (rf"{NAME} (?:LIST_EXTEND|\S+ BUILD_(?:LIST|TUPLE|SET) [+|] )", CONTAINERS, 0.1),
+]
+
+
+class Meter(Guard):
+    """Counts the steps of a function, even if it is geokit's own, and the items that they go through."""
+
+    def __init__(self, function: Callable[..., Any], steps: int) -> None:
+        super().__init__(steps * SECONDS_PER_STEP, steps)
+        self.home = getattr(getattr(function, "__code__", None), "co_filename", None)
+        self.items: Counter[tuple[int, str]] = Counter()  # in tenths, by line and container
+
+    @property
+    def work(self) -> int:
+        return self.steps + self.items.total() // 10
+
+    def on_call(self, frame: FrameType, event: str, arg: Any) -> Any:
+        code = frame.f_code
+        if is_library(code.co_filename) and code.co_filename != self.home:
+            return self.on_library_call(frame)
+        hidden, spins = hidden_work(code), jumps_to_itself(code)
+
+        def on_event(frame: FrameType, event: str, arg: Any) -> Any:
+            if event != "opcode" or spins:
+                self.on_line(frame, event, arg)
+            for name, kinds, cost in hidden.get(frame.f_lasti, ()) if event == "opcode" else ():
+                if isinstance(value := value_of(name, frame), kinds):
+                    self.items[frame.f_lineno, name] += round(10 * cost * len(value))
+            return on_event
+
+        return traced(frame, on_event, spins or bool(hidden))
+
+
+def value_of(name: str, frame: FrameType) -> Any:
+    """A variable, or an attribute of one. No property is run."""
+    first, *attributes = name.split(".")
+    value: Any = frame.f_locals.get(first, frame.f_globals.get(first))
+    for attribute in attributes:
+        is_cells = isinstance(value, Maze) and attribute == "cells"
+        value = value.cells if is_cells else getattr(value, "__dict__", {}).get(attribute)
+    return value
+
+
+@lru_cache(maxsize=256)
+def hidden_work(code: CodeType) -> dict[int, list[tuple[str, Any, float]]]:
+    """For the offset of each instruction that begins a pass through a container: its name, types and cost."""
+    offsets: list[int] = []
+    words: list[str] = []
+    for op in get_instructions(code):
+        if op.opname in ("LOAD_ATTR", "LOAD_METHOD"):
+            words[-1] += "." + op.argval
+        else:
+            words += (more := words_of(op))
+            offsets += [op.offset] * len(more)
+    found: dict[int, list[tuple[str, Any, float]]] = {}
+    for index, offset in enumerate(offsets):
+        for pattern, kinds, cost in HIDDEN:
+            if match := re.match(pattern, " ".join(words[index : index + 5])):
+                found.setdefault(offset, []).append((match[1], kinds, cost))
+    return found
+
+
+def words_of(op: Instruction) -> list[str]:
+    """An instruction in a form that is the same in every version of Python."""
+    if op.opname in ("PRECALL", "PUSH_NULL", "EXTENDED_ARG", "NOP"):
+        return []
+    if op.opname == "KW_NAMES" or (op.opname == "LOAD_CONST" and op.argval == ("key",)):
+        return ["KEYWORDS"]
+    if op.opname in ("LOAD_CONST", "LOAD_SMALL_INT"):
+        return ["0" if op.argval == 0 else "CONSTANT"]
+    if re.search("LOAD_(FAST|DEREF|GLOBAL)", op.opname):
+        return [f"${name}" for name in (op.argval if isinstance(op.argval, tuple) else [op.argval])]
+    return [op.argrepr if op.opname == "BINARY_OP" else op.opname]
+
+
+def exponent(sizes: list[int], works: list[int]) -> float:
+    """The k for which work is most nearly proportional to size to the power k."""
+    return linear_regression([log(size) for size in sizes], [log(max(work, 1)) for work in works]).slope
+
+
+def work_of(function: Callable[..., Any], case: Case) -> int:
+    meter = Meter(function, MOST_STEPS)
+    with leaving_no_mark(function):
+        error = run(Exercise("", "", list, function), function, case, meter).error
+    if error:
+        raise GeokitError(f"{name_of(function)} did not finish. {type(error).__name__}: {error}") from error
+    return meter.work
+
+
+def room(side: int) -> Case:
+    """An open room, with the goal walled off in the far corner, so that any search must visit all of it."""
+    tiles = [[1] * side for _ in range(side)]
+    tiles[-1][-2] = tiles[-2][-1] = 0
+    return Maze.from_array(tiles), (0, 0), (side - 1, side - 1)
+
+
+def usual_inputs(function: Callable[..., Any]) -> Callable[[int], Case]:
+    """What to give a function, going by its parameters: a maze or a board of some side."""
+    with suppress(ValueError):
+        match [each.name for each in signature(function).parameters.values() if each.default is each.empty]:
+            case ["board"]:
+                return lambda side: (Board.random(side, side, seed=0),)
+            case [_, "rng"]:
+                return blank
+            case ["maze"] | ["maze", "start"] as names:
+                return lambda side: room(side)[: len(names)]
+            case ["maze", _, _] | [_, "start", "goal"]:
+                return room
+    raise GeokitError(
+        f"{name_of(function)} does not take (maze, start, goal), (maze, rng) or (board). Say how to make its "
+        "arguments, as in inputs=lambda size: (list(range(size)),)."
+    )
+
+
+def blank(side: int) -> Case:
+    return Maze(side, side), stream(0, "check")
+
+
+def remark_on_growth(exercise: Exercise, function: Callable[..., Any]) -> str:
+    if not (growth := exercise.growth):
+        return ""
+    meters = [Meter(function, exercise.steps) for _ in SIDES]
+    for side, meter in zip(SIDES, meters, strict=True):
+        error = run(exercise, function, growth.case_of(side), meter).error
+        if isinstance(error, NeverEnded):
+            return f" But on {side**2} {growth.unit} it had not ended after {meter.most_steps:,} steps."
+        if error:
+            return f" But on {side**2} {growth.unit} it raised {type(error).__name__}."
+    small, large = meters
+    if exponent([side**2 for side in SIDES], [small.work, large.work]) <= growth.tolerated:
+        return ""
+    times = f"4 times the {growth.unit} take {large.work / small.work:.0f} times the work"
+    remark = f" But it is slower than it need be: {times}."
+    for (line, name), tenths in large.items.most_common(1):
+        remark += f" Most of that is at line {line}, which goes through {name} item by item." * (
+            tenths > 5 * large.work
+        )
+    return remark

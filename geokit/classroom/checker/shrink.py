@@ -1,0 +1,86 @@
+"""Smaller inputs to try, so that a counterexample is small enough to follow by hand."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+
+from geokit.classroom.checker.model import Case
+from geokit.classroom.exercises.paths import retyped
+from geokit.core.arguments import Cell
+from geokit.core.storage.sides import DOWN, RIGHT, sides_from
+from geokit.core.storage.walls import floor_of, passages_of
+from geokit.match3.board import Board
+from geokit.maze.grid import Maze, assemble
+
+
+def size_of(case: Case) -> float:
+    def size(part: Any) -> float:
+        if isinstance(part, Maze | Board):
+            return part.shape[0] * part.shape[1]
+        if isinstance(part, list) and part and isinstance(part[0], list):
+            return sum(map(size, part))
+        if isinstance(part, list | tuple | set | dict | str):
+            return len(part) + sum(size(member) / 100 for member in part if not isinstance(member, str))
+        return min(abs(part), 1e9) if isinstance(part, int | float) else 0
+
+    return sum(map(size, case))
+
+
+def smaller(case: Case) -> Iterator[Case]:
+    """The boldest cuts come first."""
+    world, *rest = case
+    if isinstance(world, Board | Maze):
+        for axis in 0, 1:
+            count = world.shape[axis]
+            for line in sorted(range(count if count > 1 else 0), key=lambda line: -abs(2 * line - count + 1)):
+                try:
+                    yield _without_line(world, axis, line), *(_shifted(part, axis, line) for part in rest)
+                except LookupError:
+                    continue
+    if isinstance(world, Maze):
+        for cell in np.argwhere(world.costs > 1).tolist():
+            plainer, costs = world.copy(), world.costs
+            costs[tuple(cell)] = 1
+            plainer.costs = costs
+            yield plainer, *rest
+    for position, part in enumerate(case):
+        for lesser in _lesser(part):
+            yield *case[:position], lesser, *case[position + 1 :]
+
+
+def _lesser(part: Any) -> Iterator[Any]:
+    """A list or a word with one item less, a table with one column less, or a graph with one node less."""
+    if isinstance(part, list | str) and len(part) > 1:
+        yield from (part[:index] + part[index + 1 :] for index in range(len(part)))  # type: ignore[operator]
+    if isinstance(part, list) and part and isinstance(part[0], list) and len(part[0]) > 1:
+        yield from ([row[:col] + row[col + 1 :] for row in part] for col in range(len(part[0])))
+    if isinstance(part, dict) and len(part) > 1 and all(isinstance(near, list) for near in part.values()):
+        for gone in part:
+            yield {a: [b for b in near if b != gone] for a, near in part.items() if a != gone}
+
+
+def _without_line(world: Board | Maze, axis: int, line: int) -> Board | Maze:
+    if isinstance(world, Board):
+        return Board(np.delete(world.to_numpy(), line, axis))
+    floor, passages = np.delete(floor_of(world), line, axis), np.delete(passages_of(world), line, axis)
+    if not floor.any():
+        raise LookupError
+    maze = assemble(
+        floor, None if world.tiled else sides_from(passages[:, :-1] & RIGHT > 0, passages[:-1] & DOWN > 0)
+    )
+    maze.costs = np.delete(world.costs, line, axis)
+    return retyped(maze, type(world))
+
+
+def _shifted(part: Any, axis: int, line: int) -> Any:
+    """A cell, or a list of them, once a line is gone. LookupError if it stood on that line."""
+    if isinstance(part, list):
+        return [_shifted(member, axis, line) for member in part]
+    if not isinstance(part, tuple) or len(part) != 2:
+        return part
+    if part[axis] == line:
+        raise LookupError
+    step = int(part[axis] > line)
+    moved: Cell = (part[0] - step, part[1]) if axis == 0 else (part[0], part[1] - step)
+    return moved

@@ -1,0 +1,156 @@
+"""Mistakes that an answer to any exercise can show."""
+
+import re
+from collections import Counter
+from collections.abc import Callable
+from contextlib import suppress
+from numbers import Real
+from operator import ge, itemgetter, le
+from typing import Any
+
+import numpy as np
+
+from geokit.classroom.checker.compare import same
+from geokit.classroom.checker.model import Test, Trial, cell_list, every_failure, failures, of_kind
+from geokit.classroom.checker.shrink import size_of
+from geokit.classroom.checker.trials import fault_in, right_answer
+
+ERRORS = {  # how each reads as "Kind: message"
+    "unknown_name": "NameError|UnboundLocalError",
+    "nothing_to_take": "from (an )?empty|(argument|arg) is (an )?empty|choice from",
+    "index_out_of_range": "IndexError",
+    "off_the_grid": "is off the grid",
+    "missing_key": "KeyError",
+    "unhashable": "unhashable type",
+    "none_used": "NoneType",
+    "cannot_change": "does not support item assignment",
+    "endless_recursion": "RecursionError",
+}
+
+
+def error_name(trial: Trial) -> str | None:
+    text = f"{type(trial.error).__name__}: {trial.error}" if trial.error else ""
+    return next((name for name, pattern in ERRORS.items() if re.search(pattern, text)), None)
+
+
+def beside_the_right(test: Callable[[Any, Any], bool]) -> Test:
+    """test(yours, the right answer) holds on every failure, where just one answer is right."""
+    return every_failure(
+        lambda t: t.kind == "differs" and test(t.answer, t.exercise.tidy(right_answer(t.exercise, t.case)))
+    )
+
+
+def items_in(answer: Any) -> Counter[str]:
+    """A dict's items are its keys, and each value or member of a value with its key."""
+    if not isinstance(answer, dict):
+        return Counter(map(repr, answer))
+    values = {key: value if isinstance(value, list) else [value] for key, value in answer.items()}
+    return Counter(map(repr, [*answer, *((key, item) for key in values for item in values[key])]))
+
+
+def always(compare: Callable[[Any, Any], Any]) -> Test:
+    """Wherever a number is wrong, be it the answer or a value in a dict, compare(yours, the right one)."""
+
+    def test(yours: Any, right: Any) -> bool:
+        if isinstance(right, dict):
+            return yours.keys() == right.keys() and all(test(yours[key], right[key]) for key in right)
+        return isinstance(right, Real) and not isinstance(right, bool) and bool(compare(yours, right))
+
+    return beside_the_right(test)
+
+
+def goes_in_circles(trial: Trial) -> bool:
+    """It never ends, and deals with the same few cells again and again."""
+    return trial.kind == "endless" and any(
+        len(each) > 10 * len(set(each)) for each in (trial.looks, trial.carved)
+    )
+
+
+def mended_by(mend: Callable[[Any], Any]) -> Test:
+    """Would this change to every answer make them all right?"""
+    return lambda trials: (
+        not any(
+            trial.error or fault_in(Trial(trial.exercise, trial.case, mend(trial.result))) for trial in trials
+        )
+    )
+
+
+def is_scaled(trials: list[Trial]) -> bool:
+    """It gives the right number times a fixed factor. Each part of a pair may have its own."""
+    yours = np.array([trial.answer for trial in trials], float)
+    right = np.array([right_answer(trial.exercise, trial.case) for trial in trials], float)
+    with np.errstate(all="raise"):
+        factor = (yours * right).sum(0) / (right * right).sum(0)
+        fits = np.allclose(yours, factor * right, atol=1e-5)
+    return bool(fits and factor.all() and not np.allclose(factor, 1) and len(np.unique(right)) > 2)
+
+
+def assumes_a_square(trials: list[Trial]) -> bool:
+    def is_square(trial: Trial) -> bool:
+        rows, cols = np.shape(trial.case[0])  # which for a board or a maze is its own `shape`
+        return bool(rows == cols)
+
+    return (
+        sum(map(is_square, trials)) > 3
+        and not any(map(is_square, failures(trials)))
+        and len(failures(trials)) > len(trials) / 8
+    )
+
+
+def is_too_slow(trials: list[Trial]) -> bool:
+    """It is right on all the smaller inputs, and its only fault is that it does not finish the larger."""
+    least = min(size_of(trial.case) for trial in failures(trials))
+    return (
+        of_kind("endless")(trials) and sum(size_of(trial.case) < least for trial in trials) > len(trials) / 2
+    )
+
+
+def gives_one_answer(trials: list[Trial]) -> bool:
+    with suppress(Exception):
+        return len(trials) > 4 and all(
+            not trial.error and same(trial.result, trials[0].result) for trial in trials
+        )
+    return False
+
+
+def gives_input_back(trials: list[Trial]) -> bool:
+    return all(not t.error and same(t.answer, t.exercise.tidy(t.case[0])) for t in trials)
+
+
+def gives_nothing(trials: list[Trial]) -> bool:
+    return all(trial.result is None and not trial.error for trial in trials)
+
+
+# These are tried before an exercise's own mistakes, and the next after them.
+PLAIN: dict[str, Test] = {
+    "prints_answer": lambda trials: gives_nothing(trials) and any(trial.printed for trial in trials),
+    "no_return": gives_nothing,
+    "input_unchanged": lambda trials: not trials[0].exercise.in_place and gives_input_back(trials),
+    "not_in_place": lambda trials: (
+        bool(trials[0].exercise.in_place)
+        and not any(t.error or fault_in(Trial(t.exercise, t.case, t.returned)) for t in trials)
+    ),
+}
+GENERAL: dict[str, Test] = {
+    "backwards": mended_by(lambda result: result and result[::-1]),
+    "row_col_swapped": mended_by(lambda result: [cell[::-1] for cell in cell_list(result)]),
+    "transposed": mended_by(lambda result: [list(line) for line in zip(*result, strict=True)]),
+    "opposite": mended_by(lambda result: {True: False, False: True}[result]),
+    "one_too_many": lambda trials: any(
+        mended_by(itemgetter(part))(trials) for part in (slice(1, None), slice(-1))
+    ),
+    "wrong_scale": is_scaled,
+    "assumes_square": assumes_a_square,
+    "too_slow": is_too_slow,
+    "goes_in_circles": every_failure(goes_in_circles),
+}
+# The last resort: these tell what goes wrong, and not why.
+SYMPTOMS: dict[str, Test] = {
+    "wrong_form": of_kind("form"),
+    "same_answer": gives_one_answer,
+    "never_ends": of_kind("endless"),
+    "some_missing": beside_the_right(lambda yours, right: items_in(yours) < items_in(right)),
+    "some_extra": beside_the_right(lambda yours, right: items_in(yours) > items_in(right)),
+    "too_low": always(le),
+    "too_high": always(ge),
+}

@@ -1,0 +1,1 @@
+"""`geokit course`, `geokit build` and `geokit binder`."""

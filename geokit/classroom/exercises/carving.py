@@ -1,0 +1,234 @@
+"""Exercises on making mazes."""
+
+from collections.abc import Iterator
+from functools import partial
+from typing import Any
+
+from geokit.classroom.checker.growth import blank
+from geokit.classroom.checker.model import (
+    Case,
+    Exercise,
+    Fault,
+    Growth,
+    Test,
+    Trial,
+    behaves_like,
+    cell_list,
+    every_failure,
+    failures,
+    of_kind,
+)
+from geokit.classroom.exercises.grids import truth
+from geokit.core.api.generate import generate
+from geokit.core.arguments import Cell, counted
+from geokit.core.seeds import stream
+from geokit.games.experiments.metrics import metrics
+from geokit.maze import generators
+from geokit.maze.grid import Maze
+from geokit.maze.search import distances, flood_fill
+
+SHAPES = [(1, 1), (1, 4), (3, 1), (2, 2), (2, 3), (3, 2), (3, 3), (4, 4), (5, 3), (6, 7), (7, 5)] * 2
+REPEATED = (3, 4)
+
+
+def blank_mazes() -> Iterator[Case]:
+    return (
+        (Maze(*shape), stream(seed, "check"))
+        for seed, shape in enumerate([REPEATED] * 3 + SHAPES + [REPEATED] * 45)
+    )
+
+
+def passages(maze: Maze) -> list[tuple[Cell, Cell]]:
+    return [(a, b) for a in maze.cells for b in maze.neighbors(a) if a < b]
+
+
+def judge_perfect(maze: Maze, *given: Any) -> str | None:
+    parts, reached = [], set[Cell]()
+    for cell in maze.cells:
+        if cell not in reached:
+            parts.append(cell)
+            reached |= flood_fill(maze, cell)
+    if loops := len(passages(maze)) - len(maze.cells) + len(parts):
+        return Fault("cycles", f"The maze has {counted(loops, 'loop')}.")
+    if len(parts) > 1:
+        return Fault("pieces", f"No way leads from {min(parts)} to {max(parts)}.")
+    return None
+
+
+def judge_depth_first(maze: Maze, *given: Any) -> str | None:
+    """In a depth-first maze, each wall parts a cell from one that lies on its own way back to the start."""
+    if fault := judge_perfect(maze):
+        return fault
+    steps = {cell: distances(maze, cell) for cell in maze.cells}
+    pairs = [(a, b) for a in maze.cells for b in maze.adjacent(a)]
+    if any(all(abs(steps[root][a] - steps[root][b]) == steps[a][b] for a, b in pairs) for root in maze.cells):
+        return None
+    return Fault("order", "The maze is perfect, but no backtracker makes it.")
+
+
+def varies(trials: list[Trial]) -> None:
+    alike = [trial for trial in trials if trial.case[0].shape == REPEATED]
+    made = len({tuple(passages(trial.result)) for trial in alike})
+    if made <= len(alike[0].case[0].cells):  # a random start alone would give as many
+        alike[0].fault = Fault("same", f"From {len(alike)} seeds it makes only {counted(made, 'maze')}.")
+
+
+def never_backs_up(trials: list[Trial]) -> bool:
+    """Each maze that it leaves unfinished is one corridor, with no uncarved cell beside its end."""
+    for trial in failures(trials):
+        maze, (*_, (_, end)) = trial.result, trial.carved
+        is_corridor = all(len(maze.neighbors(cell)) <= 2 for cell in maze.cells)
+        if not is_corridor or not all(map(maze.neighbors, maze.adjacent(end))):
+            return False
+    return of_kind("pieces")(trials)
+
+
+def carves_from_stale_list(trial: Trial) -> bool:
+    """Each needless passage goes from a cell to one that was opened after it: it was free when listed."""
+    opened: dict[Cell, int] = {}
+    needless = []
+    for a, b in trial.carved:
+        opened.setdefault(a, len(opened))
+        needless += [opened[a] < opened[b]] if b in opened else []
+        opened.setdefault(b, len(opened))
+    return trial.kind == "cycles" and all(needless)
+
+
+def shows(kind: str) -> Test:
+    """The same slip may, by luck, leave a perfect maze that was only carved in the wrong order."""
+    return lambda trials: {trial.kind for trial in trials if trial.fault} - {"order"} == {kind}
+
+
+def root_of(parent: dict[Any, Any], item: Any, most: int = 99) -> Any:
+    for _ in range(most):
+        item = parent[item]
+    return item
+
+
+def forests() -> Iterator[Case]:
+    for links in [0, 0, 2], [0, 0, 1, 3], [0, 0, 1, 2, 4, 4], [1, 2, 3, 4, 4, 5, 5]:
+        parent = {(0, col): (0, link) for col, link in enumerate(links)}
+        yield from ((parent, a, b) for a in parent for b in parent)
+
+
+def same_set(parent: dict[Cell, Cell], a: Cell, b: Cell, most: int = 99) -> bool:
+    return bool(root_of(parent, a, most) == root_of(parent, b, most))
+
+
+def erase_loops(walk: list[Cell]) -> list[Cell]:
+    path: list[Cell] = []
+    for cell in walk:
+        path = path[: path.index(cell) + 1] if cell in path else [*path, cell]
+    return path
+
+
+def walks() -> Iterator[Case]:
+    field = Maze(3, 4)
+    for seed in range(60):
+        rng, walk = stream(seed, "walk"), [(1, 1)]
+        while len(walk) <= seed // 3:
+            walk.append(rng.choice(field.adjacent(walk[-1])))
+        yield (walk,)
+
+
+def keeps_loops(trials: list[Trial]) -> bool:
+    """It keeps all that the loop-free path keeps, and cells from the loops too."""
+    return any(set(cell_list(t.result)) > set(erase_loops(*t.case)) for t in failures(trials)) and all(
+        set(cell_list(trial.result)) >= set(erase_loops(*trial.case)) for trial in failures(trials)
+    )
+
+
+def joins_walls_at_random(trials: list[Trial]) -> None:
+    """Kruskal's passages begin as many separate patches, and no wall is sure to go."""
+    varies(trials)
+    largest = max(trials, key=lambda trial: len(trial.case[0].cells))
+    alike = [set(passages(trial.result)) for trial in trials if trial.case[0].shape == REPEATED]
+    if failures(trials):
+        return
+    if max(map(patches_begun, trials)) < 4:
+        largest.fault = Fault("other", "Its passages do not begin as many separate patches.")
+    elif always := set.intersection(*alike):
+        largest.fault = Fault(
+            "other", "In every maze of {}×{} it joins {} to {}.".format(*REPEATED, *min(always))
+        )
+
+
+def patches_begun(trial: Trial) -> int:
+    """How many passages joined two cells that were both untouched."""
+    touched: set[Cell] = set()
+    begun = 0
+    for pair in trial.carved:
+        begun += touched.isdisjoint(pair)
+        touched.update(pair)
+    return begun
+
+
+carver = partial(Exercise, cases=blank_mazes, overall=varies, in_place=(0,), forbid=["gk.generate"])
+NO_MAZE = {
+    "never_carves": lambda trials: not any(t.carved or t.error for t in trials),
+    "not_random": of_kind("same"),
+}
+NOT_PERFECT = {"cycles": shows("cycles"), "cells_left_out": shows("pieces")}
+backtracker = partial(
+    carver,
+    solution=generators.backtracker,
+    hints=["At a dead end, where was the last choice?", "What was free on the way in may not be now."],
+    mistakes={
+        **NO_MAZE,
+        "no_backing_up": never_backs_up,
+        "stale_neighbor_list": every_failure(carves_from_stale_list),
+        **NOT_PERFECT,
+        "not_depth_first": of_kind("order"),
+    },
+    judge=judge_depth_first,
+    growth=Growth(blank),
+)
+
+EXERCISES = [
+    backtracker("backtracker", "backtracker(maze, rng)"),
+    backtracker("stack_backtracker", "stack_backtracker(maze, rng)", forbid=["gk.generate", "recursion"]),
+    Exercise(
+        "same_set",
+        "same_set(parent, a, b) -> True or False",
+        forests,
+        same_set,
+        ["A root is its own parent.", "A cell's parent may have a parent."],
+        {"parents_not_roots": behaves_like(partial(same_set, most=1), partial(same_set, most=2))},
+        truth,
+    ),
+    carver(
+        "kruskal",
+        "kruskal(maze, rng)",
+        solution=generators.kruskal,
+        hints=["List every wall once, then shuffle.", "To join two sets, which cell's parent has to change?"],
+        mistakes={**NO_MAZE, **NOT_PERFECT, "not_kruskal": of_kind("other")},
+        judge=judge_perfect,
+        overall=joins_walls_at_random,
+        growth=Growth(blank, tolerated=1.75),  # the lesson's trees are not kept flat
+    ),
+    Exercise(
+        "erase_loops",
+        "erase_loops(walk) -> a list of cells",
+        walks,
+        erase_loops,
+        ["Build the path a cell at a time.", "When the next cell is on the path already, what was the loop?"],
+        {"loops_not_erased": keeps_loops},
+        cell_list,
+        shrinks=False,
+    ),
+    Exercise(
+        "dead_end_share",
+        "dead_end_share(maze) -> a number from 0 to 1",
+        lambda: [
+            (generate(1 + seed % 5, 1 + seed % 7, "prim", seed, loops=seed % 3 / 8),) for seed in range(21)
+        ],
+        lambda maze: metrics(maze).dead_ends / len(maze.cells),
+        [
+            "How many ways lead out of a dead end?",
+            "maze.adjacent ignores walls, and maze.neighbors does not.",
+        ],
+        {"count_not_share": behaves_like(lambda maze: metrics(maze).dead_ends)},
+        lambda result: round(float(result), 9),
+        forbid=["gk.metrics"],
+    ),
+]

@@ -1,0 +1,209 @@
+"""Exercises on graphs, each a dict from every node to a list of nodes.
+
+Nodes are numbers and cells, not text: a set of text has another order in each process, and so might a verdict.
+"""
+
+from collections.abc import Iterator
+from graphlib import CycleError, TopologicalSorter
+from itertools import combinations, permutations
+from typing import Any
+
+from geokit.classroom.checker.growth import room
+from geokit.classroom.checker.model import (
+    Case,
+    Exercise,
+    Fault,
+    Growth,
+    Trial,
+    as_pair,
+    behaves_like,
+    cell_list,
+    every_failure,
+    of_kind,
+)
+from geokit.core.api.generate import generate
+from geokit.core.seeds import stream
+from geokit.maze.grid import Maze
+
+Graph = dict[Any, list[Any]]
+
+
+def to_graph(maze: Maze) -> Graph:
+    return {cell: maze.neighbors(cell) for cell in maze.cells}
+
+
+def mazes() -> Iterator[Case]:
+    yield from ((Maze.from_text(text),) for text in ("S.G", "S#G", "S.#/#.G", "S#./.#./..G"))
+    yield from ((generate(1 + seed % 4, 2 + seed % 3, seed=seed, loops=seed % 2 / 2),) for seed in range(12))
+
+
+def both_ways(graph: Graph) -> Graph:
+    return {a: [b for b in graph if b in graph[a] or a in graph[b]] for a in graph}
+
+
+def acyclic(seed: int) -> Graph:
+    """Its edges all run forward in one order of the nodes, and its keys come in another."""
+    rng, nodes = stream(seed, "graph"), [0, 1, 2, 3, 5, 7, 8, 11, 12][: 2 + seed % 8]
+    rng.shuffle(nodes)
+    edges = [pair for pair in combinations(nodes, 2) if rng.random() < (0.15, 0.3, 0.5)[seed % 3]]
+    rng.shuffle(nodes)
+    rng.shuffle(edges)
+    return {node: [b for a, b in edges if a == node] for node in nodes}
+
+
+def directed() -> Iterator[Any]:
+    yield from [
+        {1: [2], 2: []},
+        {1: []},
+        {1: [2, 3], 2: [4], 3: [4], 4: []},
+        {1: [2], 2: [1]},
+        {0: [1], 1: [2], 2: [1]},
+    ]
+    for seed in range(60):
+        graph = acyclic(seed)
+        first, *_, last = graph
+        if seed % 2 and first not in graph[last]:  # which may close a cycle
+            graph[last].append(first)
+        yield graph
+    yield {(0, 0): [(0, 1), (1, 0)], (1, 1): [], (0, 1): [(1, 1)], (1, 0): [(1, 1)]}
+
+
+def lattice(side: int, one_way: bool = False) -> Graph:
+    return {a: [b for b in near if b > a or not one_way] for a, near in to_graph(room(side)[0]).items()}
+
+
+def hops(graph: Graph, start: Any) -> dict[Any, int]:
+    steps, frontier = {start: 0}, [start]
+    for node in frontier:
+        for near in graph[node]:
+            if near not in steps:
+                steps[near] = steps[node] + 1
+                frontier.append(near)
+    return steps
+
+
+def overestimates(trial: Trial) -> bool:
+    """Each count is the length of some way there, but not always of the shortest."""
+    (graph, start), yours = trial.case, trial.answer
+    reached = {near for node in yours for near in graph[node] if yours[near] == yours[node] + 1}
+    return bool(yours[start] == 0 and yours.keys() == hops(graph, start).keys() == reached | {start})
+
+
+def components(graph: Graph) -> list[list[Any]]:
+    groups: list[list[Any]] = []
+    seen: set[Any] = set()
+    for node in graph:
+        if node not in seen:
+            groups.append(list(hops(graph, node)))
+            seen.update(groups[-1])
+    return groups
+
+
+def is_mixed(trial: Trial) -> bool:
+    graph = trial.case[0]
+    return any(group and not set(group) <= hops(graph, group[0]).keys() for group in trial.answer)
+
+
+def is_split(trial: Trial) -> bool:
+    """Every node is there, and no group is mixed, but some true group is missing."""
+    has_all = set().union(*trial.answer) == set(*trial.case)
+    groups = [set(group) for group in trial.answer]
+    return (
+        has_all and not is_mixed(trial) and any(set(each) not in groups for each in components(*trial.case))
+    )
+
+
+def topological_order(graph: Graph) -> list[Any] | None:
+    try:
+        return list(TopologicalSorter(graph).static_order())[::-1]
+    except CycleError:
+        return None
+
+
+def judge_order(order: list[Any] | None, graph: Graph) -> str | None:
+    if topological_order(graph) is None:
+        return None if order is None else Fault("cycle", "This graph has a cycle, so it should return None.")
+    if order is None:
+        return Fault("none", "It returned None, but this graph has no cycle.")
+    if sorted(order) != sorted(graph):
+        return Fault("nodes", "It must return each node once.")
+    for a, b in permutations(graph, 2):
+        if b in graph[a] and order.index(a) > order.index(b):
+            return Fault("order", f"There is an edge from {a} to {b}, so {a} must come before {b}.")
+    return None
+
+
+EXERCISES = [
+    Exercise(
+        "to_graph",
+        "to_graph(maze) -> a dict from each cell to a list of cells",
+        mazes,
+        to_graph,
+        [
+            "Every cell is a key, even one with no way out.",
+            "Which method lists the cells that are one step away?",
+        ],
+        {
+            "through_walls": behaves_like(lambda maze: {cell: maze.adjacent(cell) for cell in maze.cells}),
+            "lone_nodes_left_out": behaves_like(
+                lambda maze: {a: near for a, near in to_graph(maze).items() if near}
+            ),
+        },
+        lambda result: {as_pair(cell): sorted(cell_list(near)) for cell, near in result.items()},
+    ),
+    Exercise(
+        "hops",
+        "hops(graph, start) -> a dict from each node that can be reached to its number of steps",
+        lambda: [(each, next(iter(graph))) for graph in directed() for each in (graph, both_ways(graph))],
+        hops,
+        [
+            "It is BFS, with graph[node] for maze.neighbors(cell).",
+            "A new node is one step further than which node?",
+        ],
+        {
+            "unreachable_included": every_failure(
+                lambda trial: trial.answer.items() > hops(*trial.case).items()
+            ),
+            "start_left_out": behaves_like(lambda *case: dict(list(hops(*case).items())[1:])),
+            "not_fewest_steps": every_failure(overestimates),
+        },
+        lambda result: dict(result.items()),
+        admits=lambda graph, start: start in graph,
+        forbid=["networkx"],
+        growth=Growth(lambda side: (lattice(side), (0, 0)), "nodes"),
+    ),
+    Exercise(
+        "components",
+        "components(graph) -> a list of groups of nodes",
+        lambda: [({},), *((both_ways(graph),) for graph in directed())],
+        components,
+        ["One flood fill finds one group.", "Which nodes still need a flood of their own?"],
+        {
+            "lone_nodes_left_out": behaves_like(
+                lambda graph: [each for each in components(graph) if len(each) > 1]
+            ),
+            "first_group_only": behaves_like(lambda graph: components(graph)[:1]),
+            "groups_repeated": behaves_like(lambda graph: [hops(graph, node) for node in graph]),
+            "groups_mixed": every_failure(is_mixed),
+            "groups_split": every_failure(is_split),
+        },
+        lambda result: sorted(map(sorted, result)),
+        forbid=["networkx"],
+        growth=Growth(lambda side: ({node: [node ^ 1] for node in range(side * side)},), "nodes"),
+    ),
+    Exercise(
+        "topological_order",
+        "topological_order(graph) -> a list of nodes, or None",
+        lambda: [(graph,) for graph in directed()],
+        topological_order,
+        ["Which nodes may come first?", "Once a node is placed, what changes for those that it points to?"],
+        {
+            "cycle_missed": of_kind("cycle"),
+            "false_cycle": of_kind("none"),
+        },
+        lambda result: None if result is None else list(result),
+        judge_order,
+        forbid=["networkx", "graphlib"],
+        growth=Growth(lambda side: (lattice(side, one_way=True),), "nodes"),
+    ),
+]

@@ -1,0 +1,246 @@
+"""Exercises on coordinates: neighbours, and the isometric projection."""
+
+from collections.abc import Callable, Iterator
+from functools import partial
+from itertools import combinations, product
+from math import dist, floor
+from typing import Any
+
+from geokit.classroom.checker.model import (
+    Case,
+    Exercise,
+    Fault,
+    Test,
+    Trial,
+    as_pair,
+    behaves_like,
+    cell_list,
+    every_failure,
+    failures,
+    of_kind,
+)
+from geokit.core.arguments import Cell
+from geokit.core.seeds import stream
+from geokit.maze.grid import Maze
+
+Point = tuple[float, float]
+TILES = (64, 32), (40, 30), (2, 2)
+
+
+def grid_cases() -> Iterator[Case]:
+    for shape in (3, 3), (2, 4), (5, 2), (1, 1), (1, 3):
+        yield from ((cell, shape) for cell in Maze(*shape).cells)
+
+
+def neighbors(cell: Cell, shape: Cell) -> list[Cell]:
+    return Maze(*shape).adjacent(cell)
+
+
+def around(cell: Cell) -> list[Cell]:
+    row, col = cell
+    return [(row - 1, col), (row, col + 1), (row + 1, col), (row, col - 1)]
+
+
+def within(cells: list[Cell], rows: float, cols: float, least: float = 0) -> list[Cell]:
+    return [(row, col) for row, col in cells if least <= row < rows and least <= col < cols]
+
+
+def steps_off_the_far_edge(trial: Trial) -> bool:
+    extra = set(trial.answer) ^ set(neighbors(*trial.case))
+    return bool(extra) and all(min(cell) >= 0 for cell in extra) and not within([*extra], *trial.case[1])
+
+
+def block(cell: Cell) -> list[Cell]:
+    return [(cell[0] + down, cell[1] + across) for down, across in product((-1, 0, 1), repeat=2)]
+
+
+def is_adjacent(a: Cell, b: Cell) -> bool:
+    return b in around(a)
+
+
+def truth(value: Any) -> bool:
+    if value not in (True, False):
+        raise TypeError
+    return bool(value)
+
+
+def wrong_just_when(test: Callable[[int, int], bool]) -> Test:
+    """It accepts pairs of cells that are so far apart, down and across, and perhaps a cell with itself."""
+
+    def explains(trials: list[Trial]) -> bool:
+        gaps = {(abs(a[0] - b[0]), abs(a[1] - b[1])) for a, b in (trial.case for trial in failures(trials))}
+        fits = any(test(*gap) for gap in gaps) and all(test(*gap) or gap == (0, 0) for gap in gaps)
+        return fits and of_kind("differs")(trials)
+
+    return explains
+
+
+def project(cell: Cell, width: float, height: float) -> Point:
+    row, col = cell
+    return (col - row) * width / 2, (col + row) * height / 2
+
+
+def unproject(point: Point, width: float, height: float, whole: Callable[[float], int] = round) -> Cell:
+    across, down = point[0] / width, point[1] / height
+    return whole(down - across), whole(down + across)
+
+
+def scaled(factor: float, value: float) -> int:
+    return round(factor * value)
+
+
+def point_cases() -> Iterator[Case]:
+    for cell, tile, (dx, dy) in product(
+        Maze(3, 4).cells, TILES, [(0, 0), (0.3, 0.1), (-0.1, -0.3), (-0.4, 0.05)]
+    ):
+        x, y = project((cell[0] - 1, cell[1] - 1), *tile)  # some lie above and left of (0, 0)
+        yield (round(x + dx * tile[0], 3), round(y + dy * tile[1], 3)), *tile
+
+
+def rounded(values: Any) -> tuple[float, ...]:
+    return tuple(round(float(value), 6) + 0 for value in values)  # adding 0 makes -0.0 into 0.0
+
+
+def order_cases() -> Iterator[Case]:
+    for seed in range(30):
+        cells = list(Maze(2 + seed % 4, 2 + seed % 3).cells)
+        stream(seed, "order").shuffle(cells)
+        yield (cells[: 2 + seed],)
+
+
+def judge_order(order: list[Cell], cells: list[Cell]) -> str | None:
+    if sorted(order) != sorted(cells):
+        return Fault("cells", "It must return each of the given cells once.")
+    for first, later in combinations(order, 2):
+        if 0 <= first[0] - later[0] <= 1 and 0 <= first[1] - later[1] <= 1:
+            return Fault("order", f"{later} is drawn after {first}, but it stands behind it.")
+    return None
+
+
+def shade(colour: tuple[int, ...], light: float) -> tuple[int, ...]:
+    return tuple(min(255, round(part * light)) for part in colour)
+
+
+def judge_shade(answer: Any, colour: tuple[int, ...], light: float) -> str | None:
+    for part, old, right in zip(map(float, answer), colour, shade(colour, light), strict=True):
+        if not 0 <= part <= 255 or abs(part - right) > 1:
+            return f"For {old} in a light of {light} it gives {part:g}, not {right}."
+    return (
+        None
+        if all(float(part).is_integer() for part in answer)
+        else Fault("fraction", "A part has a fraction.")
+    )
+
+
+NEIGHBOURS = [
+    Exercise(
+        "neighbors",
+        "neighbors(cell, shape) -> a list of cells",
+        grid_cases,
+        neighbors,
+        [
+            "A cell has four candidates. Write them down for (2, 3) first.",
+            "Each has four ways to be off the grid.",
+        ],
+        {
+            "row_col_swapped": behaves_like(
+                lambda cell, shape: within(around(cell), shape[1], shape[0]),
+                lambda cell, shape: within(around(cell[::-1]), *shape),
+                lambda cell, shape: [near[::-1] for near in neighbors(cell, shape)],
+            ),
+            "wraps_around": behaves_like(
+                lambda cell, shape: within(around(cell), shape[0], shape[1], least=-1),
+                lambda cell, shape: around(cell),
+                lambda cell, shape: [(row % shape[0], col % shape[1]) for row, col in around(cell)],
+            ),
+            "off_the_far_edge": every_failure(steps_off_the_far_edge),
+            "diagonal": behaves_like(
+                lambda cell, shape: within(block(cell), *shape),
+                lambda cell, shape: set(within(block(cell), *shape)) - {cell},
+            ),
+        },
+        lambda result: sorted(cell_list(result)),
+    ),
+    Exercise(
+        "is_adjacent",
+        "is_adjacent(a, b) -> True or False",
+        lambda: product(Maze(3, 4).cells, repeat=2),
+        is_adjacent,
+        [
+            "How far apart are the rows? And the columns?",
+            "List every pair of distances that should be allowed.",
+        ],
+        {
+            "diagonal": wrong_just_when(lambda down, across: down == across == 1),
+            "too_far": lambda trials: (
+                all(t.answer for t in failures(trials)) and any(dist(*t.case) >= 2 for t in failures(trials))
+            ),
+            "some_sides_only": lambda trials: (
+                any(t.answer for t in trials) and not any(t.answer for t in failures(trials))
+            ),
+            "self_swap": wrong_just_when(lambda down, across: down == across == 0),
+        },
+        truth,
+    ),
+]
+PROJECTION = [
+    Exercise(
+        "project",
+        "project(cell, width, height) -> (x, y)",
+        lambda: [(cell, *tile) for cell in Maze(3, 4).cells for tile in TILES],
+        project,
+        [
+            "Where does (0, 1) go? Where does (1, 0) go?",
+            "Any cell is so many of the one step plus so many of the other.",
+        ],
+        {
+            "axes_swapped": behaves_like(
+                lambda cell, *tile: project(cell[::-1], *tile), lambda *case: project(*case)[::-1]
+            )
+        },
+        rounded,
+    ),
+    Exercise(
+        "unproject",
+        "unproject(point, width, height) -> (row, col)",
+        point_cases,
+        unproject,
+        [
+            "From x you can get col − row. What can you get from y?",
+            "A click is rarely in the very middle of a tile.",
+        ],
+        {
+            "axes_swapped": behaves_like(lambda *case: unproject(*case)[::-1]),
+            "not_rounded": behaves_like(partial(unproject, whole=int), partial(unproject, whole=floor)),
+            "wrong_scale": behaves_like(*(partial(unproject, whole=partial(scaled, by)) for by in (2, 0.5))),
+            "negative_cells": every_failure(lambda trial: min(unproject(*trial.case)) < 0),
+        },
+        as_pair,
+    ),
+    Exercise(
+        "painters_order",
+        "painters_order(cells) -> a list of cells",
+        order_cases,
+        lambda cells: sorted(cells, key=sum),
+        ["What is painted last ends up on top.", "Which part of project's answer tells how near a block is?"],
+        {"wrong_depth_order": of_kind("order")},
+        cell_list,
+        judge_order,
+    ),
+    Exercise(
+        "shade",
+        "shade(colour, light) -> (red, green, blue)",
+        lambda: product(
+            [(100, 150, 200), (255, 0, 33), (7, 250, 128), (240, 190, 255)], [0, 0.45, 0.7, 1, 1.4, 3]
+        ),
+        shade,
+        ["Treat red, green and blue alike.", "What should happen when the light is more than 1?"],
+        {
+            "not_whole": of_kind("fraction"),
+            "not_capped": every_failure(
+                lambda trial: max(trial.case[0]) * trial.case[1] > 255 and not trial.error
+            ),
+        },
+        judge=judge_shade,
+    ),
+]

@@ -1,0 +1,148 @@
+"""Exercises on dynamic programming. Some inputs are too large for trying every way."""
+
+from collections.abc import Iterator
+from functools import partial
+from math import inf
+
+from geokit.classroom.checker.model import Case, Exercise, Growth, behaves_like, every_failure
+from geokit.core.seeds import stream
+
+Grid = list[list[int]]
+WORDS = (
+    "cat cat, cat cut, cat cart, cart cat, ab ba, a b, flaw lawn, kitten sitting, sunday saturday, abc xabcx"
+)
+
+
+def grid_of(rows: int, cols: int, values: tuple[int, ...], seed: int = 0) -> Case:
+    rng = stream(seed, "table")
+    return ([[rng.choice(values) for _ in range(cols)] for _ in range(rows)],)
+
+
+def grids(values: tuple[int, ...], *chosen: Grid) -> Iterator[Case]:
+    yield from ((grid,) for grid in chosen)
+    yield from (grid_of(1 + seed % 5, 1 + seed // 2 % 4, values, seed) for seed in range(50))
+    yield ([[min(values) + (row * col % 17 == 16) for col in range(14)] for row in range(15)],)
+
+
+def count_paths(grid: Grid) -> int:
+    ways = {(-1, 0): 1}
+    for row, line in enumerate(grid):
+        for col, is_wall in enumerate(line):
+            ways[row, col] = 0 if is_wall else ways.get((row - 1, col), 0) + ways.get((row, col - 1), 0)
+    return ways[row, col]
+
+
+def walls_on_the_rim(grid: Grid) -> bool:
+    return any(grid[0]) or any(line[0] for line in grid)
+
+
+def cheapest_path(grid: Grid, outside: float = inf) -> float:
+    best: dict[tuple[int, int], float] = {(-1, 0): 0}
+    for row, line in enumerate(grid):
+        for col, cost in enumerate(line):
+            best[row, col] = cost + min(best.get((row - 1, col), outside), best.get((row, col - 1), outside))
+    return best[row, col]
+
+
+def cheapest_next_step(order: int, grid: Grid) -> int:
+    row, col, total = 0, 0, grid[0][0]
+    while steps := [
+        (r, c) for r, c in ((row + 1, col), (row, col + 1)) if r < len(grid) and c < len(grid[0])
+    ]:
+        row, col = min(steps[::order], key=lambda cell: grid[cell[0]][cell[1]])
+        total += grid[row][col]
+    return total
+
+
+def edit_distance(a: str, b: str, change: int = 1, keep: int = 0, rim: int = 1) -> int:
+    above = [rim * col for col in range(len(b) + 1)]
+    for row, letter in enumerate(a, 1):
+        line = [rim * row]
+        for col, other in enumerate(b):
+            line.append(
+                min(above[col + 1] + 1, line[col] + 1, above[col] + (keep if letter == other else change))
+            )
+        above = line
+    return above[-1]
+
+
+def letters(count: int, seed: int) -> str:
+    rng = stream(seed, "word")
+    return "".join(rng.choice("abc") for _ in range(count))
+
+
+def word_pairs() -> Iterator[Case]:
+    yield from [*(tuple(pair.split()) for pair in WORDS.split(", ")), ("", ""), ("", "ab"), ("ab", "")]
+    yield from ((letters(1 + seed % 5, seed), letters(1 + seed // 2 % 4, seed + 99)) for seed in range(50))
+    yield "dynamic programming", "a grid of smaller answers"
+
+
+EXERCISES = [
+    Exercise(
+        "count_paths",
+        "count_paths(grid) -> a whole number",
+        partial(
+            grids,
+            (0, 0, 0, 0, 0, 0, 1),
+            [[0, 0], [0, 0]],
+            [[0]],
+            [[1]],
+            [[0, 1, 0]],
+            [[0, 0], [1, 0], [0, 0]],
+        ),
+        count_paths,
+        [
+            "From which two cells can a path enter this one?",
+            "How many paths end in a wall? And at the start?",
+        ],
+        {
+            "walls_ignored": behaves_like(lambda grid: count_paths([[0] * len(grid[0])] * len(grid))),
+            "wall_on_the_rim": lambda trials: every_failure(
+                lambda t: walls_on_the_rim(*t.case) and t.answer > count_paths(*t.case)
+            )(trials),
+        },
+        growth=Growth(lambda side: grid_of(side, side, (0,))),
+    ),
+    Exercise(
+        "cheapest_path",
+        "cheapest_path(grid) -> a number",
+        partial(
+            grids,
+            (1, 1, 2, 3, 5, 9),
+            [[1, 2], [3, 4]],
+            [[5]],
+            [[1, 2, 1], [1, 9, 1], [9, 9, 1]],
+            [[0, 0], [7, 0]],
+        ),
+        cheapest_path,
+        ["From which two cells can a path enter this one?", "A cell in the top row has only one of the two."],
+        {
+            "greedy_steps": behaves_like(partial(cheapest_next_step, 1), partial(cheapest_next_step, -1)),
+            "end_not_counted": behaves_like(
+                lambda grid: cheapest_path(grid) - grid[0][0], lambda grid: cheapest_path(grid) - grid[-1][-1]
+            ),
+            "rim_is_free": behaves_like(partial(cheapest_path, outside=0)),
+        },
+        growth=Growth(lambda side: grid_of(side, side, (1, 2, 3))),
+    ),
+    Exercise(
+        "edit_distance",
+        "edit_distance(a, b) -> a whole number",
+        word_pairs,
+        edit_distance,
+        [
+            "Let each entry answer for a start of a and a start of b.",
+            "The last edit inserts, deletes or changes a letter.",
+        ],
+        {
+            "rim_is_free": behaves_like(partial(edit_distance, rim=0)),
+            "no_substitution": behaves_like(partial(edit_distance, change=2)),
+            "match_not_free": behaves_like(partial(edit_distance, keep=1)),
+            "place_by_place": behaves_like(
+                lambda a, b: sum(map(str.__ne__, a, b)) + abs(len(a) - len(b)),
+                lambda a, b: sum(map(str.__ne__, a, b)),
+            ),
+        },
+        growth=Growth(lambda side: (letters(side, 1), letters(side, 2)), "pairs of letters"),
+    ),
+]

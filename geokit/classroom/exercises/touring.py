@@ -1,0 +1,133 @@
+"""Exercises on collecting every crystal."""
+
+from collections.abc import Iterator
+from itertools import pairwise
+from math import dist
+
+from geokit.classroom.checker.model import (
+    Case,
+    Challenge,
+    Exercise,
+    Fault,
+    Trial,
+    cell_list,
+    every_failure,
+    failures,
+    of_kind,
+)
+from geokit.classroom.exercises.paths import as_path, field, walk_fault
+from geokit.core.api.tour import MAX_EXACT, tour
+from geokit.core.arguments import Cell
+from geokit.core.seeds import stream
+from geokit.maze.grid import Maze
+from geokit.maze.heuristics import Heuristic, manhattan
+from geokit.maze.search import distances, flood_fill, nearest_first
+
+CHOSEN = ["G.S..G", "G..SG...G", "G#G/.../#S#", "S.G", "G.../.#../S..G"]
+
+
+def tour_cases() -> Iterator[Case]:
+    for maze in map(Maze.from_text, CHOSEN):
+        yield maze, maze.start, maze.goals
+    yield Maze.from_text("S.."), (0, 0), []
+    for seed in range(28):
+        maze, start, _ = field(seed, (0, 1, 1))
+        cells = sorted(flood_fill(maze, start) - {start})
+        stream(seed, "crystals").shuffle(cells)
+        yield maze, start, cells[: 1 + seed % 4]
+
+
+def judge_greedy(order: list[Cell], maze: Maze, start: Cell, crystals: list[Cell]) -> str | None:
+    if sorted(order) != sorted(crystals):
+        return Fault("cells", "It must return each crystal once, and nothing else.")
+    for position, (here, chosen) in enumerate(pairwise([start, *order])):
+        steps = distances(maze, here)
+        nearest = min(order[position:], key=steps.__getitem__)
+        if steps[nearest] < steps[chosen]:
+            return Fault("far", f"From {here} it goes to {chosen}, but {nearest} is fewer steps away.")
+    return None
+
+
+def judge_collecting(path: list[Cell], maze: Maze, start: Cell, crystals: list[Cell]) -> str | None:
+    if not path:
+        return Fault("none", "It found no way, but there is one.")
+    if fault := walk_fault(maze, path):
+        return fault
+    if path[0] != start or not set(crystals) <= set(path):
+        return Fault("ends", "Its path must begin at the start and pass over every crystal.")
+    steps, best = len(path) - 1, tour(maze, start, crystals).cost
+    return (
+        None if steps == best else Fault("long", f"Its path takes {steps} steps, and the best takes {best}.")
+    )
+
+
+def hops_straight(trial: Trial, estimate: Heuristic) -> bool:
+    stops = [trial.case[1], *trial.answer]
+    return trial.kind == "far" and all(
+        estimate(a, b) <= estimate(a, c) for i, (a, b) in enumerate(pairwise(stops)) for c in stops[i + 2 :]
+    )
+
+
+def never_returns(trials: list[Trial]) -> bool:
+    """It gives up or goes the long way, and neither its search nor its paths ever come back to a cell."""
+    kinds = {trial.kind for trial in trials if trial.fault}
+    paths = [trial.answer for trial in trials]
+    simple = all(len(set(cells)) == len(cells) for cells in [*paths, *(trial.looks for trial in trials)])
+    return "none" in kinds and kinds <= {"none", "long"} and simple and any(len(path) > 2 for path in paths)
+
+
+def fools_nearest(maze: Maze) -> str:
+    if not 2 <= len(maze.goals) <= MAX_EXACT:
+        return f"Mark from 2 to {MAX_EXACT} crystals, each with a G."
+    best, greedy = (tour(maze, method=method) for method in ("exact", "greedy"))
+    return best.note or (
+        "" if greedy.cost > best.cost else f"Nearest-first finds a best tour here, of cost {best.cost:g}."
+    )
+
+
+EXERCISES = [
+    Exercise(
+        "greedy_tour",
+        "greedy_tour(maze, start, crystals) -> the crystals, in the order visited",
+        tour_cases,
+        nearest_first,
+        [
+            "Nearest means fewest steps, not nearest as the crow flies.",
+            "Nearest to where? That changes as you go.",
+        ],
+        {
+            "nearest_to_start": every_failure(
+                lambda t: (
+                    t.kind == "far" and t.answer == sorted(t.answer, key=distances(*t.case[:2]).__getitem__)
+                )
+            ),
+            "as_the_crow_flies": lambda trials: any(
+                all(hops_straight(t, estimate) for t in failures(trials)) for estimate in (manhattan, dist)
+            ),
+        },
+        forbid=["gk.tour"],
+        tidy=cell_list,
+        judge=judge_greedy,
+        shrinks=False,
+    ),
+    Exercise(
+        "collect_all",
+        "collect_all(maze, start, crystals) -> a list of cells",
+        tour_cases,
+        lambda *case: tour(*case).path,
+        ["It is BFS, but not over cells.", "When are you in the very same situation as before?"],
+        {"visited_ignores_crystals": never_returns, "not_shortest": of_kind("long")},
+        forbid=["gk.tour"],
+        steps=2_000_000,
+        tidy=as_path,
+        judge=judge_collecting,
+        shrinks=False,
+    ),
+    Challenge(
+        "fool_nearest",
+        Maze,
+        fools_nearest,
+        lambda maze: len(maze.goals) > 1,
+        ["One corridor is enough.", "Lure it away from a crystal that it must come back for."],
+    ),
+]

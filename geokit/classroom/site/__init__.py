@@ -1,0 +1,1 @@
+"""`geokit site`: the notebooks as a site that needs no server."""

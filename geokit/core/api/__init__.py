@@ -1,0 +1,1 @@
+"""The public functions. Each checks its arguments once, and then calls the textbook."""

@@ -1,0 +1,108 @@
+"""The rules of match-3, for a board or for plain rows, and with a student's functions in place of ours."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial, wraps
+from typing import Any
+
+from geokit.core.arguments import Cell, T, cell_within, flag, whole_number
+from geokit.core.errors import GeokitError, Runaway
+from geokit.core.limits import MAX_BOARD_SIDE, MAX_KINDS
+from geokit.core.seeds import choose_seed, stream
+from geokit.core.student_code import OwnFunction, items_of
+from geokit.match3 import gravity, matching
+from geokit.match3.board import Board, as_board, kinds_on
+from geokit.match3.cascade import MAX_ROUNDS, USUAL, Cascade, Rules, settle
+from geokit.match3.gravity import Supply, no_tiles, random_tiles
+
+
+def on_any_board(rule: Callable[[Board], T]) -> Callable[[Board], T]:
+    @wraps(rule)
+    def checked(board: Board) -> T:
+        return rule(as_board(board))
+
+    checked.__module__ = __name__  # where pickle will look for it
+    return checked
+
+
+find_matches = on_any_board(matching.find_matches)
+legal_moves = on_any_board(matching.legal_moves)
+fall = on_any_board(gravity.fall)
+
+
+def cascade(
+    board: Board,
+    seed: int | None = None,
+    refill: bool = True,
+    kinds: int | None = None,
+    max_rounds: int = MAX_ROUNDS,
+    *,
+    find_matches: Callable[[Board], Any] | None = None,
+    fall: Callable[[Board], Any] | None = None,
+) -> Cascade:
+    """Clear every match, let the columns fall, refill, and repeat until the board is still.
+
+    `find_matches` and `fall` are functions of your own, to use in place of geokit's.
+    """
+    seed = choose_seed(seed)
+    given = cascade_arguments(board, seed, refill, kinds, max_rounds, find_matches=find_matches, fall=fall)
+    return replace(settled(*given), seed=seed)
+
+
+def cascade_arguments(
+    board: Board,
+    seed: int,
+    refill: bool = True,
+    kinds: int | None = None,
+    max_rounds: int = MAX_ROUNDS,
+    **own: Any,
+) -> tuple[Board, Supply, Rules, int]:
+    """What `settle` needs, checked."""
+    board = as_board(board)
+    kinds = kinds_on(board) if kinds is None else whole_number("kinds", kinds, 1, MAX_KINDS)
+    new_tile = random_tiles(kinds, stream(seed, "refill")) if flag("refill", refill) else no_tiles
+    return board, new_tile, rules_with(**own), whole_number("max_rounds", max_rounds, 1)
+
+
+def settled(board: Board, new_tile: Supply, rules: Rules, most: int) -> Cascade:
+    """`settle`, with a student's functions named as the likely cause if it runs away."""
+    try:
+        return settle(board, new_tile, rules, most)
+    except Runaway:
+        if rules == USUAL:
+            raise
+        raise GeokitError(
+            f"The board still has matches after {most:,} rounds. Does your find_matches give cells that "
+            "are no match, such as empty ones? Does your fall bring cleared tiles back?"
+        ) from None
+
+
+def rules_with(**own: Any) -> Rules:
+    """The usual rules, but for any `find_matches` or `fall` that is given."""
+    rules = USUAL
+    if _is_own(own.get("find_matches"), find_matches):
+        finder = OwnFunction("find_matches", own["find_matches"], "a set of cells, such as {(0, 1), (0, 2)}")
+        rules = rules._replace(find_matches=partial(_ask, finder, _read_cells))
+    if _is_own(own.get("fall"), fall):
+        faller = OwnFunction("fall", own["fall"], "a Board, or a list of rows")
+        rules = rules._replace(fall=partial(_ask, faller, _read_board))
+    return rules
+
+
+def _is_own(function: Any, ours: Any) -> bool:
+    return function is not None and function is not ours
+
+
+def _ask(function: OwnFunction, read: Callable[[tuple[int, int], Any], T], board: Board) -> T:
+    return function.call([board], partial(read, board.shape), board.shape[0] * board.shape[1])
+
+
+def _read_cells(shape: tuple[int, int], result: Any) -> set[Cell]:
+    return {cell_within(shape, cell) for cell in items_of(result, 100 * shape[0] * shape[1])}
+
+
+def _read_board(shape: tuple[int, int], result: Any) -> Board:
+    board = Board([items_of(row, MAX_BOARD_SIDE) for row in items_of(result, MAX_BOARD_SIDE)])
+    if board.shape != shape:
+        raise GeokitError(f"It was given the shape {shape}, and this has the shape {board.shape}.")
+    return board

@@ -1,1 +1,0 @@
-"""Measuring the algorithms: tournaments, batch simulation and metrics."""

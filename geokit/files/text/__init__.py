@@ -1,0 +1,1 @@
+"""Reading mazes and boards as people type them."""

@@ -1,0 +1,21 @@
+"""Match-3 boards as people type them, or as a spreadsheet saves them."""
+
+import re
+
+from geokit.files.text.lines import numbered_lines
+from geokit.files.text.table import Table, grid_lines
+
+LETTERS = ".ABCDEFGH"
+KINDS = {symbol: kind for symbols in (LETTERS, "_12345678", "0", [""]) for kind, symbol in enumerate(symbols)}
+
+
+def parse_rows(text: str) -> list[list[int]]:
+    """The kinds in the text, row by row."""
+    table = Table(grid_lines(numbered_lines(text)))
+    rows = table.read(kind_in, "is not a kind. Use A to H or 1 to 8, and '.' for empty.")
+    table.warn_of_margin(".")
+    return rows
+
+
+def kind_in(cell: str) -> int | None:
+    return KINDS.get(re.sub(r"(?<=\d)([.,]0+)?(E\+0+)?$", "", cell))

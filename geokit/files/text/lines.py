@@ -1,0 +1,108 @@
+"""What every text reader needs: numbered lines without the clutter round them, and errors that point."""
+
+import re
+from itertools import groupby, takewhile
+from typing import NamedTuple
+
+from geokit.core.errors import GeokitError
+from geokit.core.limits import MAX_MAZE_SIDE
+
+MAX_TEXT = 64 * 2**20
+MAX_LINES = 4 * MAX_MAZE_SIDE + 100  # thin walls take two lines a row, and may be double-spaced
+LOOKALIKES = str.maketrans("\xa0\u202f“”‘’█", "  \"\"''#", "\ufeff\u200b\x1a\0")
+
+
+class Line(NamedTuple):
+    number: int
+    text: str
+    margin: int = 0  # columns cut from the left, so that errors can still count from the true edge
+    spaces: int = 0  # spaces cut from the right
+
+    def error(self, position: int, cause: str) -> GeokitError:
+        return GeokitError(f"Line {self.number}, column {self.margin + position + 1}: {cause}")
+
+    def cut(self, columns: int) -> "Line":
+        return self._replace(text=self.text[columns:], margin=self.margin + columns)
+
+    def part(self, found: re.Match[str]) -> "Line":
+        return Line(self.number, found[0], self.margin + found.start())
+
+
+def numbered_lines(text: str, most: int = MAX_LINES) -> list[Line]:
+    if len(text) > MAX_TEXT or max(text.count("\n"), text.count("\r") // 2) > most:
+        raise GeokitError(f"This text is too long: the limit is {MAX_TEXT:,} characters on {most:,} lines.")
+    if re.search("[\x01-\x08]", text[:1000]):
+        raise GeokitError("This is not a text file. Unpack it, or save it again as text or CSV.")
+    rows = enumerate(re.split(r"\r*\n|\r", text.translate(LOOKALIKES)), 1)
+    return [Line(n, cut := row.rstrip(" "), 0, len(row) - len(cut)) for n, row in rows if row[:3] != "```"]
+
+
+def is_blank(line: Line) -> bool:
+    return not re.search(r'[^\s,;"]', line.text)
+
+
+def one_grid(lines: list[Line]) -> list[Line]:
+    """The lines that are not blank, unless the blank ones part two blocks of rows."""
+    blocks = [list(block) for blank, block in groupby(lines, is_blank) if not blank]
+    if len(tall := [block for block in blocks if len(block) > 1]) > 1:
+        gap = Line(tall[0][-1].number + 1, "")
+        raise gap.error(0, "this blank line seems to part two mazes or boards. Keep one, with no blank line.")
+    return [line for block in blocks for line in block]
+
+
+def without_title(lines: list[Line]) -> list[Line]:
+    """Drop the prose above a grid, and empty lines round it. A row with a slip is kept, to be reported."""
+    filled = [at for at, line in enumerate(lines) if not is_blank(line)]
+    if not filled:
+        raise GeokitError(
+            "There is no maze or board in this text. Write rows, such as 'S.#/#.G' or 'ABA/BAB'."
+        )
+    last_rows = [lines[at].text.strip() for at in filled[1:][-3:]]
+    titles = list(takewhile(lambda at: _is_title(lines[at].text[:500].strip(), last_rows), filled[:-1]))
+    body = lines[titles[-1] + 1 :] if titles else lines
+    kept = [at for at, line in enumerate(body) if line.text.strip()]  # a sheet's ",," may yet be a row
+    return body[kept[0] : kept[-1] + 1]
+
+
+def _is_title(text: str, rows: list[str]) -> bool:
+    if (
+        text.lower().startswith("sep=")
+        or len(re.findall(r"[\x80-\u2000\u3000-\uffff]", text)) > len(text) / 3
+    ):
+        return True  # a spreadsheet's note of its delimiter, or words in another script
+    if re.search(r"(^|[=(])\s*[\[({]\s*([\[({\"']|$|\d+[\s,]+\d)", text):
+        return False  # the start of a pasted literal
+    fields = re.findall(r"[^\s,;\"]+", text.lower())
+    is_name = re.fullmatch(r"[^\W\d_][a-z]+\d*", text) and re.search("[aeiouy]", text[1:])
+    is_like_rows = sum(any(symbol in row for row in rows) for symbol in text) > len(text) / 2
+    if [text.lower()] == fields and (is_like_rows or (abs(len(text) - len(rows[-1])) <= 1 and not is_name)):
+        return False  # one odd word is a row with a slip, though "Maze" or "maze1" may be a name
+    words = re.findall(r"[^\W\d_]{2,}", re.sub("true|false", "", text.lower()))
+    strange = "".join(word for word in words if word.strip("abcdefghops"))
+    cells = sum(bool(re.fullmatch(r"[\d.]+|[a-hs]", field)) for field in fields)
+    return len(strange) > len(re.findall(r"[#%+|\[]", text)) and 2 * cells <= len(fields) + 1
+
+
+def dedented(lines: list[Line]) -> list[Line]:
+    """Remove the indentation of a triple-quoted string, whose first line may have none."""
+
+    def indent(line: Line) -> int:
+        return len(line.text) - len(line.text.lstrip(" \t"))
+
+    lines = [line._replace(text=line.text.rstrip()) for line in lines]
+    first, rest = lines[0], [line for line in lines[1:] if line.text]
+    margin = min(map(indent, rest), default=indent(first))
+    for line in rest:
+        if (first if indent(first) else rest[0]).text[:1] + line.text[:1] in ("\t ", " \t"):
+            raise line.error(0, "tabs and spaces are mixed in the margin. Indent every row alike.")
+    if first.number == 1 and indent(first) == 0 and rest:
+        hangs = len(first.text) + margin == max(len(line.text) for line in rest)
+        return [first, *(line.cut(margin) for line in lines[1:])] if hangs else lines
+    return [line.cut(min(margin, indent(first))) for line in lines]
+
+
+def check_size(rows: int, cols: int) -> None:
+    if max(rows, cols) > MAX_MAZE_SIDE:
+        raise GeokitError(
+            f"This grid is past the limit of {MAX_MAZE_SIDE:,} cells a side. Use a smaller one."
+        )

@@ -1,0 +1,138 @@
+"""What the two editors share: brushes, strokes, undo and files."""
+
+from collections.abc import Sequence
+from functools import partial
+from itertools import count
+from pathlib import Path
+from typing import Any, Generic, TypeVar
+from warnings import catch_warnings
+
+import ipywidgets as ui
+import numpy as np
+
+from geokit.canvas.controls import ARROWS, light, moved
+from geokit.canvas.panel import Panel
+from geokit.canvas.pictures import inset
+from geokit.canvas.view import View
+from geokit.core.arguments import Cell, instance_of
+from geokit.core.errors import GeokitError
+from geokit.files import formats
+from geokit.match3.board import Board
+from geokit.maze.grid import Maze
+
+World = TypeVar("World", Maze, Board)
+WIDTH, HEIGHT = 700, 372
+
+
+class Editor(Panel, Generic[World]):
+    def __init__(self, world: World, brushes: Sequence[str], extensions: Sequence[str]) -> None:
+        self.kind: str = type(world).__name__.lower()
+        label = f"{self.kind.title()} editor. Arrows move the cursor, Space paints, U undoes."
+        super().__init__(WIDTH, HEIGHT, label, [*ARROWS, " ", "Enter", "u"])
+        self.history: list[World] = [world]
+        self.brush: str = brushes[0]
+        self.extension: str = extensions[0]
+        self.notice: str = ""
+        self.stroke: tuple[np.ndarray, int] | None = None  # where the pointer was, and the history's length
+        self.cursor: Cell | None = None
+        self.brushes = {name: self.button(name, partial(setattr, self, "brush", name)) for name in brushes}
+        self.undo_button = self.button("Undo", self.undo, "gk-right")
+        self.file_controls: list[ui.Widget] = [
+            self.menu("File format", extensions, lambda extension: setattr(self, "extension", extension)),
+            self.button("Save", self.save, tip="Write a new file beside the notebook"),
+            self.download_button("Download", lambda: self.world, lambda: self.kind + self.extension),
+            self.button("Upload", bool, "gk-upload"),
+        ]
+
+    @property
+    def world(self) -> World:
+        return self.history[-1]
+
+    @property
+    def view(self) -> View:
+        return View.fitted(self.world.shape, inset(self.size))
+
+    @property
+    def size(self) -> tuple[int, int]:
+        (rows, cols), width = self.world.shape, self.narrow_width()
+        return (width, min(max(width * rows // cols + 20, 120), HEIGHT)) if width else (WIDTH, HEIGHT)
+
+    # For a Keeper
+
+    def work(self) -> tuple[World, dict[str, Any]]:
+        return self.world, {}
+
+    def version(self) -> tuple[object, ...]:
+        return (self.world,)
+
+    def resume(self, world: Any, extras: dict[str, Any]) -> None:
+        given = self.history[0]
+        self.history = [instance_of(type(given), world, "the one here", "This cell")]
+        afresh = self.button(
+            "Start over", lambda: self.change(given), tip=f"Go back to the cell's own {self.kind}"
+        )
+        self.head.children += (afresh,)
+
+    def painted(self, world: World, cell: Cell, offset: np.ndarray) -> World:
+        """The world after a dab of the brush, `offset` from the middle of a cell."""
+        raise NotImplementedError
+
+    def change(self, world: World, since: int | None = None) -> None:
+        """All the changes since the history had a given length make one step of undo."""
+        self.notice = ""
+        if world != self.world:
+            self.history[since or len(self.history) :] = [world]
+
+    def undo(self) -> None:
+        self.history, self.notice, self.stroke = self.history[:-1] or self.history, "", None
+
+    def save(self) -> None:
+        names = (f"{self.kind}-{number}{self.extension}" for number in count(1))
+        name = next(name for name in names if not Path(name).exists())
+        data, loss = formats.encode(self.world, name)
+        formats.write_atomically(Path(name), data)
+        self.notice = f"Saved as {name}. {loss}"
+
+    def on_upload(self, name: str, data: bytes) -> None:
+        with catch_warnings(record=True, action="always") as caught:  # they would otherwise show nowhere
+            world = formats.decode(name, data, kind=self.kind)
+        warned = " ".join(str(each.message) for each in caught or ())
+        self.change(world)
+        self.cursor, self.notice = None, f"Opened {name}. {warned}"
+
+    def on_press(self, x: float, y: float) -> None:
+        self.stroke, self.cursor = (self.view.place_at(x, y), len(self.history)), None
+        self.on_drag(x, y)
+
+    def on_drag(self, x: float, y: float) -> bool:
+        if not self.stroke:
+            return False
+        (start, since), end = self.stroke, self.view.place_at(x, y)
+        self.stroke = end, since
+        stops = min(int(3 * abs(end - start).max()), 200)  # enough to leave no gaps
+        for place in reversed(np.linspace(end, start, 1 + stops)):
+            if cell := self.view.cell_at(*self.view.centres(place)):
+                # An end that is being moved leaves no trail.
+                world = self.history[since - 1] if self.brush in ("Start", "Goal") else self.world
+                try:
+                    self.change(self.painted(world, cell, place - cell), since)
+                except GeokitError as refusal:  # the rest of the stroke still counts
+                    self.notice = str(refusal)
+        return True
+
+    def on_release(self, x: float, y: float) -> bool:
+        drawn, self.stroke = self.on_drag(x, y), None
+        return drawn
+
+    def on_key(self, key: str) -> None:
+        if key == "u":
+            return self.undo()
+        self.cursor = moved(self.cursor, key, self.world.shape)
+        if key not in ARROWS:  # Space paints the right edge of a thin-walled cell, and Enter the bottom
+            self.change(self.painted(self.world, self.cursor, np.array([0, 0.5] if key == " " else [0.5, 0])))
+        return None
+
+    def show_controls(self) -> None:
+        self.undo_button.disabled = len(self.history) == 1
+        for name, button in self.brushes.items():
+            light(button, name == self.brush)

@@ -1,0 +1,1 @@
+"""Tournaments, simulations and measures of mazes."""

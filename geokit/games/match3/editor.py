@@ -1,0 +1,56 @@
+"""Painting a board while its matches show."""
+
+import numpy as np
+
+from geokit.canvas import tiles
+from geokit.canvas.html import stat
+from geokit.canvas.pictures import board_shapes
+from geokit.canvas.scene import Scene
+from geokit.canvas.theme import NIGHT, SKY
+from geokit.core.arguments import Cell, counted
+from geokit.games.editor import Editor
+from geokit.games.match3.panel import Match3Panel
+from geokit.games.match3.rules import Match3
+from geokit.games.player_link import player_for
+from geokit.match3.board import Board
+from geokit.match3.matching import find_matches, legal_moves
+
+BRUSHES = {name.title(): kind for kind, (name, _, _) in tiles.KINDS.items()} | {"Empty": 0}
+
+
+class BoardEditor(Editor[Board]):
+    def __init__(self, board: Board) -> None:
+        super().__init__(board, list(BRUSHES), (".txt", ".csv", ".json", ".png", ".svg", ".pdf"))
+        self.refills = self.menu("Refills", [("No refills", False), ("Refills", True)], lambda _: None)
+        self.refills.add_class("gk-right")
+        play = self.button("Play", lambda: self.open_panel(Match3Panel(Match3(self.world))))
+        actions = [
+            *self.file_controls,
+            self.refills,
+            play,
+            self.button("Step through", self.step_through, "gk-primary"),
+        ]
+        self.head.children = [self.stats, self.undo_button]
+        self.lay_out(self.stage.canvas, list(self.brushes.values()), actions)
+
+    def step_through(self) -> None:
+        self.open_panel(player_for("cascade", self.world, refill=self.refills.value))
+
+    def painted(self, world: Board, cell: Cell, offset: np.ndarray) -> Board:
+        kinds = world.to_numpy()
+        kinds[cell] = BRUSHES[self.brush]
+        return Board(kinds.tolist())
+
+    def render(self, now: float) -> tuple[Scene, bool]:
+        board, view = self.world, self.view
+        matches = find_matches(board)
+        shapes = board_shapes(board, view, matches)
+        shapes += tiles.cursor(view, self.cursor, SKY) if self.cursor else []
+        self.stats.value = stat("Board", "{}×{}".format(*board.shape)) + stat("Matched cells", len(matches))
+        self.show_controls()
+        if matches:
+            found = f"{counted(len(matches), 'cell')} will clear."
+        else:
+            found = f"No match, and {counted(len(legal_moves(board)), 'legal move')}."
+        self.say(self.notice or found)
+        return Scene(*self.size, NIGHT, shapes, grid=tiles.grid_of(view, SKY)), False

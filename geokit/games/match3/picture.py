@@ -1,0 +1,139 @@
+"""The match-3 game's picture, and each move as a film of sprites."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from functools import lru_cache, partial
+from typing import Any
+
+import numpy as np
+
+from geokit.canvas import tiles
+from geokit.canvas.scene import Circles, Layer, Shot, Sprite, Still, label, rect
+from geokit.canvas.theme import NIGHT, WHITE, YELLOW
+from geokit.canvas.view import View
+from geokit.core.arguments import Cell
+from geokit.games.match3.specials import NO_POWERS, Blast, Powers, SpecialRound
+from geokit.match3.board import Board
+from geokit.match3.cascade import Cascade
+from geokit.match3.matching import EMPTY, Move
+from geokit.match3.rounds import Round, movement
+
+SIDE, BORDER = 400, 8
+SMALLEST_CELL = 22  # a board that needs smaller cells scrolls
+LONGEST_FILM = 6.0  # seconds, however many rounds there are
+MOST_ROUNDS, MOST_BLASTS = 12, 6  # that are shown
+SPARK = Still([Circles(np.zeros((1, 2)), YELLOW, radius=5)], (-6, -6, 12, 12))
+
+
+class BoardPicture:
+    """The whole board; or, if it is too large, the part round a place."""
+
+    def __init__(self, shape: tuple[int, int], middle: Any = (0, 0)) -> None:
+        view = View.fitted(shape, (BORDER, BORDER, SIDE - 2 * BORDER, SIDE - 2 * BORDER), least=SMALLEST_CELL)
+        x, y = np.subtract(view.origin, view.camera_on(middle, SIDE, SIDE, BORDER)).tolist()
+        self.view = replace(view, origin=(x, y))
+        self.scrolls = max(shape) * SMALLEST_CELL > SIDE - 2 * BORDER
+        self.every = np.indices(shape).transpose(1, 2, 0)
+        sockets = [tiles.socket(view.unit, sum(cell) % 2) for cell in self.visible(self.every).tolist()]
+        places = self.view.centres(self.visible(self.every)).tolist()
+        sprites = [Sprite(socket, (x, y, 1, 1)) for socket, (x, y) in zip(sockets, places, strict=True)]
+        self.tray = Still(sprites, is_backdrop=True)
+
+    def sees(self, places: Any) -> Any:
+        return self.view.in_box(places, (0, 0, SIDE, SIDE), self.view.unit)
+
+    def visible(self, cells: Any) -> Any:
+        array = np.reshape(cells, (-1, 2))
+        return array[self.sees(array)]
+
+    def pose(
+        self, board: Board, powers: Powers, shifts: Any = (0, 0), sizes: Any = (1, 1), ease: str = "linear"
+    ) -> list[Layer]:
+        """The tiles. Each goes from the first of two shifts, in (rows, cols), and of two sizes to the second."""
+        kinds, places = board.to_numpy(), [self.every + shift for shift in shifts]
+        shown = (kinds != EMPTY) & (self.sees(places[0]) | self.sees(places[1]))
+        starts, ends = (
+            np.c_[self.view.centres(place[shown]), (size + 0 * kinds)[shown], np.ones(shown.sum())].tolist()
+            for place, size in zip(places, sizes, strict=True)
+        )
+        marks = [powers.get((row, col)) for row, col in self.every[shown].tolist()]
+        looks = map(partial(tiles.tile, self.view.unit), kinds[shown].tolist(), marks)
+        return [Sprite(*each, ease) for each in zip(looks, starts, ends, strict=True)]
+
+    def scroll_bars(self) -> list[Layer]:
+        ends = np.array([self.view.place_at(0, 0), self.view.place_at(SIDE, SIDE)]) + 0.5
+        (y1, x1), (y2, x2) = SIDE * np.clip(ends / self.view.shape, 0, 1)
+        return [rect(x1, SIDE - 4, x2, SIDE, WHITE, 0.8), rect(SIDE - 4, y1, SIDE, y2, WHITE, 0.8)]
+
+    def slide(self, board: Board, powers: Powers, move: Move, start: float, end: float) -> Shot:
+        """Two tiles go from one share of the way to each other's cells to another."""
+        shift = np.zeros((*board.shape, 2))
+        shift[move[0]] = np.subtract(move[1], move[0])
+        shift[move[1]] = -shift[move[0]]
+        pose = self.pose(board, powers, (shift * start, shift * end), ease="out")
+        return Shot(0.02 + 0.16 * abs(end - start), [self.tray, *pose])
+
+    def arrival(self, board: Board, powers: Powers) -> Shot:
+        """A new or reshuffled board grows into place."""
+        return Shot(0.3, [self.tray, *self.pose(board, powers, sizes=(0, 1), ease="out")])
+
+    def rounds(self, cascade: Cascade, score: int) -> Iterator[Shot]:
+        """`score` is the score before them. Of a very long cascade, only every so many rounds are shown."""
+        count = len(cascade.rounds)
+        skip, pace = 1 + (count - 1) // MOST_ROUNDS, min(1.0, LONGEST_FILM / (0.65 * min(count, MOST_ROUNDS)))
+        for number, played in enumerate(cascade.rounds, 1):
+            score += played.points
+            caption = f"Round {number}: {played.points:,} points."
+            for seconds, shapes in self._round(played) if (count - number) % skip == 0 else ():
+                yield Shot(seconds * pace, [self.tray, *shapes], score=score, caption=caption)
+
+    def _round(self, played: Round) -> Iterator[tuple[float, list[Layer]]]:
+        before = after = NO_POWERS
+        if isinstance(played, SpecialRound):
+            before, after = {**played.powers_before, **played.made}, played.powers_after
+            for blast in played.blasts[:MOST_BLASTS]:
+                yield 0.3, [*self.pose(played.before, played.powers_before), *self._blast(blast)]
+        shown, (shift, is_new) = self.visible(sorted(played.cleared)), arrivals(played)
+        stays = np.ones(played.before.shape)
+        stays[tuple(shown.T)] = 0
+        middle = self.view.centres(shown.mean(axis=0)) if len(shown) else (SIDE / 2, SIDE / 2)
+        x, y = np.clip(middle, 50, (SIDE - 50, SIDE - 20)).tolist()
+        points = points_label(played.points)
+        popping = self.pose(played.before, before, sizes=(1, stays), ease="pop")
+        popping.append(Sprite(points, (x, y, 0.6, 1), (x, y - 18, 1, 1), "out"))
+        yield 0.3, [*self._glow(shown, WHITE, 1, 0), *popping]
+        landing = self.pose(played.after, after, (shift, 0), (1.0 - is_new, 1), "bounce")
+        yield 0.35, [*landing, Sprite(points, (x, y - 18, 1, 1), (x, y - 28, 1, 0), "in")]
+
+    def _glow(self, cells: Iterable[Cell], paint: str, start: float, end: float) -> list[Layer]:
+        glow = tiles.halo(self.view.unit, paint, 0.25)
+        return [Sprite(glow, (x, y, 1, start), (x, y, 1, end)) for x, y in self.view.centres(cells).tolist()]
+
+    def _blast(self, blast: Blast) -> list[Layer]:
+        hit, (x, y) = self.visible(sorted(blast.hit)), self.view.centres(blast.cell).tolist()
+        ends = self.view.centres(hit).tolist()
+        sparks = [Sprite(SPARK, (x, y, 1, 1), (to_x, to_y, 1, 1), "out") for to_x, to_y in ends]
+        return [*self._glow(hit, YELLOW, 0, 1), *sparks]
+
+
+@lru_cache(64)
+def points_label(points: int) -> Still:
+    return Still([label(0, 0, f"+{points:,}", 28, WHITE, NIGHT)], (-80, -22, 160, 44))
+
+
+def arrivals(played: Round) -> tuple[Any, Any]:
+    """For each cell after a round: the (rows, cols) back to where its tile came from, and whether it came
+    from nowhere, and so should grow in place."""
+    shift, fallen = np.zeros((*played.after.shape, 2)), played.fallen.to_numpy()
+    falls = movement(played.gapped, played.fallen)
+    for source, landing in (falls or {}).items():
+        shift[landing] = source[0] - landing[0], source[1] - landing[1]
+    gaps, pull = fallen == EMPTY, shift.sum(axis=(0, 1))
+    # New tiles follow the others in from the edge that those left, if their way from it is clear.
+    axis = int(abs(pull[1]) > abs(pull[0]))
+    side = 1 if pull[axis] > 0 else -1
+    from_edge = np.logical_and.accumulate(np.flip(gaps, axis) if side > 0 else gaps, axis)
+    entering = np.flip(from_edge, axis) if side > 0 else from_edge
+    shift[..., axis] += entering * side * (entering.sum(axis=axis, keepdims=True) + 0.3)
+    unexplained = (fallen != played.gapped.to_numpy()) & (falls is None)  # a student's fall changed tiles
+    return shift, (gaps & ~entering) | unexplained

@@ -1,0 +1,66 @@
+"""Painting a maze while its route follows."""
+
+import numpy as np
+
+from geokit.canvas import mazes, tiles
+from geokit.canvas.html import stat
+from geokit.canvas.scene import Layer, Lines, Scene
+from geokit.canvas.theme import GREEN, RED
+from geokit.core.api.solve import solvers_for
+from geokit.core.arguments import Cell, counted
+from geokit.games.editor import Editor
+from geokit.games.maze.editing import BRUSHES, paint, route_of
+from geokit.games.maze.panel import MazePanel
+from geokit.games.maze.rules import MazeGame
+from geokit.games.maze.sprites import standing
+from geokit.games.player_link import player_for
+from geokit.maze.grid import Maze, as_square
+
+
+class MazeEditor(Editor[Maze]):
+    def __init__(self, maze: Maze) -> None:
+        super().__init__(
+            as_square(maze, "The editor").copy(), BRUSHES, (".json", ".txt", ".csv", ".png", ".svg", ".pdf")
+        )
+        self.routed = self.world, route_of(self.world)
+        self.solver = self.menu("Solver", solvers_for(maze), lambda _: None, "astar")
+        play = self.button("Play", lambda: self.open_panel(MazePanel(MazeGame(self.world))), "gk-primary")
+        self.solver.add_class("gk-right")
+        actions = [*self.file_controls, self.solver, self.button("Watch", self.watch), play]
+        self.lay_out(self.stage.canvas, [*self.brushes.values(), self.undo_button], actions)
+
+    def watch(self) -> None:
+        self.open_panel(player_for(self.solver.value, self.world, goal=self.world.goal))
+
+    def painted(self, world: Maze, cell: Cell, offset: np.ndarray) -> Maze:
+        across, along = sorted(abs(offset), reverse=True)
+        if not world.tiled and self.brush in ("Wall", "Erase") and along > 0.3:
+            return world  # near a post it is unclear which wall is meant
+        down, right = (np.sign(offset) * (abs(offset) == across)).astype(int).tolist()
+        beside = (cell[0] + down, cell[1] + right) if across > (0 if self.brush == "Wall" else 0.25) else None
+        if self.brush == "Crystal" and self.stroke and len(self.history) > self.stroke[1]:
+            return world  # one crystal a press
+        return paint(world, self.brush, cell, beside)
+
+    def render(self, now: float) -> tuple[Scene, bool]:
+        maze, view, theme = self.world, self.view, self.theme
+        if self.routed[0] is not maze:
+            self.routed = maze, route_of(maze)
+        route = self.routed[1]
+        shapes: list[Layer] = [*mazes.ground(maze, view, theme)]
+        if len(route.path) > 1:
+            shapes.append(Lines(view.centres(route.path)[None], GREEN, width=max(view.unit * 0.2, 1.5)))
+        shapes += mazes.walls(maze, view, theme)
+        shapes += [standing(view, "crystal", cell) for cell in maze.goals[1:]]
+        shapes += mazes.ends(view, maze.start, [maze.goal], theme)
+        shapes += tiles.cursor(view, self.cursor, RED) if self.cursor else []
+        self.stats.value = stat("Maze", "{}×{}".format(*maze.shape)) + stat(
+            "Route cost", f"{route.cost:g}" if route.path else "none"
+        )
+        self.show_controls()
+        self.say(
+            self.notice
+            or route.note
+            or f"The route takes {counted(len(route.path) - 1, 'step')}. Paint to change it."
+        )
+        return Scene(*self.size, theme.paper, shapes, grid=tiles.grid_of(view, RED)), False

@@ -1,0 +1,84 @@
+"""Enemies. A brain is any function shaped like a search: `brain(maze, here, target)` gives a path."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from random import Random
+from typing import Any
+
+from geokit.core.arguments import Cell, brief, cell_within
+from geokit.core.errors import GeokitError
+from geokit.core.guard import guarded, name_of
+from geokit.maze.grid import Maze
+from geokit.maze.search import astar, bfs
+
+Brain = Callable[[Maze, Cell, Cell], Any]
+
+KINDS = ("wanderer", "chaser", "ambusher")
+AMBUSH_LEAD = 4
+THINKING_SECONDS = 1.0
+
+
+@dataclass(frozen=True)
+class Enemy:
+    """An enemy and the path it means to take, which starts where it stands."""
+
+    brain: str | Brain
+    home: Cell
+    plan: tuple[Cell, ...]
+
+    @property
+    def cell(self) -> Cell:
+        return self.plan[0]
+
+    @property
+    def name(self) -> str:
+        return self.brain if isinstance(self.brain, str) else name_of(self.brain)
+
+
+def make_plan(enemy: Enemy, maze: Maze, player: Cell, heading: Cell, rng: Random) -> tuple[Cell, ...]:
+    """Where the enemy will go next."""
+    if enemy.brain == "wanderer":
+        return wander(maze, enemy.plan, rng)
+    if enemy.brain == "chaser":
+        return tuple(bfs(maze, enemy.cell, player)) or (enemy.cell,)
+    if enemy.brain == "ambusher":
+        target = ahead_of(maze, player, heading)
+        return tuple(astar(maze, enemy.cell, player if target == enemy.cell else target)) or (enemy.cell,)
+    assert callable(enemy.brain)
+    return ask(enemy.brain, maze, enemy.cell, player)
+
+
+def wander(maze: Maze, plan: tuple[Cell, ...], rng: Random) -> tuple[Cell, ...]:
+    """Keep a few random steps in hand, and turn back only at a dead end."""
+    while len(plan) < 4 and (exits := maze.neighbors(plan[-1])):
+        plan += (rng.choice([near for near in exits if near not in plan[-2:]] or exits),)
+    return plan
+
+
+def ahead_of(maze: Maze, cell: Cell, heading: Cell) -> Cell:
+    """Where the player will be in a few steps, if they keep to this corridor."""
+    previous = cell[0] - heading[0], cell[1] - heading[1]
+    for _ in range(AMBUSH_LEAD):
+        straight_on = 2 * cell[0] - previous[0], 2 * cell[1] - previous[1]
+        if options := [near for near in maze.neighbors(cell) if near != previous]:
+            previous, cell = cell, straight_on if straight_on in options else options[0]
+    return cell
+
+
+def ask(brain: Brain, maze: Maze, here: Cell, target: Cell) -> tuple[Cell, ...]:
+    """A student's answer as a plan. It may be a path, just the next cell, or nothing to stay put."""
+    answer = guarded(THINKING_SECONDS, brain, maze.copy(), here, target)
+    try:
+        steps = [] if answer is None else list(answer)
+        cells = [steps] if steps and hasattr(steps[0], "__index__") else steps
+        plan = [cell_within(maze.shape, cell) for cell in cells]
+    except (TypeError, GeokitError):
+        raise GeokitError(
+            f"{name_of(brain)} returned {brief(answer)}. Return a path, or the next cell."
+        ) from None
+    plan = plan if plan[:1] == [here] else [here, *plan]
+    if plan[1:] and plan[1] not in (here, *maze.neighbors(here)):
+        raise GeokitError(
+            f"{name_of(brain)} stepped from {here} to {plan[1]}, but can only reach {maze.neighbors(here)}."
+        )
+    return tuple(plan)

@@ -1,0 +1,237 @@
+"""The isometric maze game on a canvas."""
+
+from dataclasses import replace
+from functools import partial
+from typing import Any
+
+import ipywidgets as ui
+import numpy as np
+
+from geokit.canvas.controls import light, show, styled
+from geokit.canvas.html import stat
+from geokit.canvas.scene import Scene, Shot, banner
+from geokit.core.arguments import Cell, counted
+from geokit.core.errors import GeokitError
+from geokit.core.seeds import stream
+from geokit.games.maze.enemies import ask
+from geokit.games.maze.picture import LevelPicture
+from geokit.games.maze.rules import DIRECTIONS, LIVES, MazeGame, direction_to, state_of
+from geokit.games.panel import GamePanel
+from geokit.games.player_link import player_for
+from geokit.games.session import new_run
+from geokit.maze.grid import Maze
+
+WIDTH, HEIGHT, NARROW_HEIGHT = 700, 410, 320
+STEP, BOT_STEP, BANNER = 0.13, 0.18, 1.1  # seconds
+CALM = 0.8  # seconds with no key, after which Space at game over is taken to be meant
+KEYS = {"ArrowUp": "up", "ArrowRight": "right", "ArrowDown": "down", "ArrowLeft": "left"}
+KEYS |= {"w": "up", "d": "right", "s": "down", "a": "left", " ": "wait"}
+PAD = {"left": "←", "up": "↑", "down": "↓", "right": "→"}
+WAYS = "↖↑↗", "← →", "↙↓↘"
+LABEL = "Maze. Arrows or WASD move, Space waits, H hints, V changes the view, N is a new maze."
+
+
+class MazePanel(GamePanel[MazeGame]):
+    def __init__(self, game: MazeGame, bot: Any = None, speed: Any = None, project: Any = None) -> None:
+        super().__init__(game, speed, bot is not None, WIDTH, HEIGHT, LABEL, [*KEYS, "Enter", *"hvrnu"])
+        self.bot, self.project, self.isometric, self.shows_plans = bot, project, True, False
+        self.pressed: tuple[float, float] | None = None
+        self.key_at = 0.0
+        keys = [self.button(PAD[way], partial(self.move, way), "gk-icon", tip=f"Move {way}") for way in PAD]
+        self.pad = styled(ui.Box(keys), "gk-pad")
+        self.wait_button = self.button("Wait", partial(self.move, "wait"), tip="Let the enemies move")
+        self.view_button = self.button("", self.toggle_view, tip="Change the view")
+        self.plans_button = self.button("Plans", self.toggle_plans, tip="Show where each enemy means to go")
+        self.bot_button = self.button("Autopilot", self.toggle_bot)
+        self.carving_button = self.button("How was it carved?", self.show_carving, "gk-primary", "gk-right")
+        show(self.bot_button, bot)
+        tools = [self.wait_button, self.button("Hint", self.hint), self.view_button, self.plans_button]
+        tools += [
+            self.bot_button,
+            self.button("Restart", self.play_again, tip="The same mazes from the start"),
+        ]
+        tools += [self.button("New maze", self.new_maze), self.undo_button, self.carving_button]
+        self.undo_button.tooltip = "Bring back the game before this one"
+        self.lay_out(self.field(self.pad), tools)
+        self.offer_saving(lambda: f"maze-{self.game.seed}-level-{self.game.level}.json")
+        self._look()
+
+    def _look(self) -> None:
+        """Draw the level afresh."""
+        self.seen, self.film, size = state_of(self.game), [], self._size()
+        self.way: list[Cell] = []
+        try:
+            self.picture = LevelPicture(self.seen.level, *size, self.isometric, self.project)
+        except GeokitError as error:  # the student's projection: say so, and draw from above instead
+            self.isometric, self.message, self.tone = False, f"{error} This is the top view.", "bad"
+            self.picture = LevelPicture(self.seen.level, *size, self.isometric)
+        self.sides = sides_of(self.picture.view.axes)
+
+    def _arrange_pad(self) -> None:
+        """Each button lies on the side that it walks to. It shows its key, or with no keyboard that way."""
+        span = 2 if self.sides.all() else 1  # four corners close up into a square
+        for button, key, (x, y) in zip(self.pad.children, PAD.values(), self.sides + 1, strict=True):
+            button.layout.grid_area = f"{y // span + 1} / {x // span + 1}"
+            button.description = key if self._has_keys() else WAYS[y][x]
+        show(self.pad, self.game.lives)
+
+    def _has_keys(self) -> bool:
+        return not (self.page.get("is_touch") or self.narrow_width())
+
+    def _size(self) -> tuple[int, int]:
+        return (width, NARROW_HEIGHT) if (width := self.narrow_width()) else (WIDTH, HEIGHT)
+
+    def move(self, direction: str, seconds: float = STEP) -> None:
+        game, before = self.game, state_of(self.game)
+        if not game.lives or not game.move(direction):
+            return
+        after, picture = state_of(game), self.picture
+        unsent = [shot if shot.is_firm else shot._replace(seconds=0.02) for shot in self.film[-4:]]
+        if before is not self.seen:
+            self._look()
+        elif after.level is not before.level:
+            arrived = replace(before, player=tuple(np.add(before.player, DIRECTIONS[direction]).tolist()))
+            self._look()
+            self.film = [*unsent, picture.step(before, arrived, seconds), self._announcement()]
+        elif after.catch:
+            self.seen, self.way = after, []
+            self.film = [
+                *unsent,
+                picture.step(before, after.catch, seconds),
+                *picture.catch(after.catch, after),
+            ]
+        else:
+            self.seen = after
+            self.way = self.way[1:] if self.way[1:2] == [game.player] and len(self.way) > 2 else []
+            self.film = [*unsent, picture.step(before, after, seconds, self.way, self.shows_plans)]
+
+    def _announcement(self) -> Shot:
+        state = self.seen
+        shot, aim = (
+            self.picture.step(state, state, BANNER),
+            f"Collect {counted(len(state.crystals), 'crystal')}.",
+        )
+        over = banner(*self.picture.size, f"Level {state.level.number}", aim, shot.cameras[0])
+        return shot._replace(shapes=[*shot.shapes, *over])
+
+    def bot_turn(self) -> float:
+        game = self.game
+        if self.bot and game.lives:
+            plan = ask(self.bot, game.maze, game.player, game.hint()[-1])
+            self.move(direction_to(game.player, plan[min(1, len(plan) - 1)]), BOT_STEP)
+        return 0
+
+    def hint(self) -> None:
+        self.way = self.game.hint() if self.game.lives else []
+
+    def play_again(self) -> None:
+        self.session.replace(new_run(self.game, same_mazes=True))
+
+    def new_maze(self) -> None:
+        self.session.replace(new_run(self.game, same_mazes=False))
+
+    def toggle_view(self) -> None:
+        self.isometric, way = not self.isometric, self.way
+        self._look()
+        self.way = way
+
+    def toggle_plans(self) -> None:
+        self.shows_plans = not self.shows_plans
+
+    def show_carving(self) -> None:
+        maze, algorithm = self.game.maze, self.seen.level.algorithm
+        if algorithm:
+            rng = stream(maze.seed or 0, "carve")
+            self.open_panel(player_for(algorithm, Maze(*maze.shape), rng, isometric=self.isometric))
+
+    def on_key(self, key: str) -> None:
+        was_calm, self.key_at = self.now() - self.key_at > CALM, self.now()
+        commands = {
+            "h": self.hint,
+            "v": self.toggle_view,
+            "r": self.play_again,
+            "n": self.new_maze,
+            "u": self.undo,
+        }
+        if key in commands:
+            commands[key]()
+        elif self.game.lives:
+            self.move(KEYS.get(key, "wait"))
+        elif key == "Enter" or (key == " " and was_calm):
+            self.play_again()
+
+    def on_press(self, x: float, y: float) -> None:
+        self.pressed, self.swiped = (x, y), False
+
+    def on_drag(self, x: float, y: float) -> None:
+        """A swipe walks, a step for each tile's length."""
+        view = self.picture.view
+        if self.pressed and np.hypot(x - self.pressed[0], y - self.pressed[1]) >= max(view.unit, 24):
+            self._step_along(view.place_at(x, y) - view.place_at(*self.pressed))
+            self.pressed, self.swiped = (x, y), True
+
+    def on_release(self, x: float, y: float) -> None:
+        """A tap takes one step that way."""
+        self.on_drag(x, y)
+        view, (left, top) = self.picture.view, self.picture.camera(self.game.player)
+        offset = view.place_at(x + left, y + top) - self.game.player
+        pressed, self.pressed = self.pressed, None
+        if pressed and not self.swiped and abs(offset).max() > 0.5 / view.stride:
+            self._step_along(offset)
+
+    def _step_along(self, offset: Any) -> None:
+        down, across = np.sign(offset).astype(int).tolist()
+        self.move(direction_to((0, 0), (down, 0) if abs(offset[0]) > abs(offset[1]) else (0, across)))
+
+    def at_rest(self) -> Scene:
+        # The game may have been replaced, or moved by code in another cell.
+        if state_of(self.game) is not self.seen or self.picture.size != self._size():
+            self._look()
+        state = self.seen
+        self.bot_is_on &= state.lives > 0
+        self.view_button.description = "Top view" if self.isometric else "Isometric"
+        self.carving_button.disabled = state.level.algorithm is None
+        for button in self.wait_button, self.plans_button:
+            show(button, state.enemies)
+        self.undo_button.disabled = not self.session.earlier
+        self.offer_again("" if state.lives else "Play again")
+        self._arrange_pad()
+        light(self.plans_button, self.shows_plans)
+        light(self.bot_button, self.bot_is_on)
+        self.say(self._sentence())
+        scene = self.picture.scene(state, self.way, self.shows_plans, whole=False)
+        again = " Press Enter to play again." * self._has_keys()
+        title = "Game over", f"{counted(state.score, 'point')}.{again}"
+        over = [] if state.lives else banner(*self.picture.size, *title, scene.camera)
+        return replace(scene, shapes=[*scene.shapes, *over], follows=True)
+
+    def portrait(self) -> Scene:
+        return self.picture.scene(self.seen, self.way, self.shows_plans)
+
+    def stats_html(self, shot: Shot | None = None) -> str:
+        state, total = self.seen, len(self.seen.level.crystals)
+        hearts = stat("Lives", "♥" * state.lives + "♡" * (LIVES - state.lives))
+        stats = stat("Level", state.level.number)
+        stats += stat("Crystals", f"{total - len(state.crystals)} / {total}") + stat("Score", state.score)
+        stats += self.best_html(None)
+        return stats + f'<span class="gk-hearts">{hearts}</span>' * bool(state.enemies)
+
+    def _sentence(self) -> str:
+        state, way = self.seen, self.way
+        if way:
+            steps = counted(len(way) - 1, "step")
+            return f"The nearest crystal is {steps} away. Go {direction_to(*way[:2])}."
+        if state.notice or not state.enemies:
+            keys = "Click the maze, then use the arrow keys or WASD."
+            return state.notice or f"Collect every crystal. {keys if self._has_keys() else 'Tap the arrows.'}"
+        if state.frozen:
+            return f"The enemies are asleep for {counted(state.frozen, 'more move')}: you can walk past them."
+        return "Enemies step once for every two of yours. A crystal puts them to sleep."
+
+
+def sides_of(axes: Any) -> Any:
+    """For each button of the pad, the (x, y) that it walks to on the screen, each as -1, 0 or 1."""
+    steps = np.array([DIRECTIONS[way] for way in PAD])
+    ways = steps @ axes
+    sides = np.sign(ways).astype(int) * (abs(ways) > abs(ways).max(axis=1, keepdims=True) / 4)
+    return sides if len(np.unique(sides, axis=0)) == 4 else steps[:, ::-1]  # a projection may merge two ways

@@ -1,0 +1,80 @@
+"""The things that stand in the maze game. Each is a few polygons, in units of a tile, about its feet."""
+
+from functools import lru_cache
+from typing import Any
+
+import numpy as np
+
+from geokit.canvas.scene import Floats, Lines, Polygons, Shapes, Sprite, Still, closed, label
+from geokit.canvas.theme import INK, PINK, RED, SKY, WHITE
+from geokit.canvas.tiles import ring, rounded
+from geokit.canvas.view import View
+
+Figure = list[tuple[Floats, str]]
+DISC = ring([1.0] * 20)
+
+
+def _oval(x: float, y: float, wide: float, tall: float) -> Floats:
+    return DISC * (wide, tall) + (x, y)
+
+
+def _box(left: float, top: float, right: float, bottom: float, radius: float) -> Floats:
+    return rounded(np.array([(left, top), (right, top), (right, bottom), (left, bottom)]), radius, 6)
+
+
+def _shape(*points: tuple[float, float]) -> Floats:
+    return np.array(points, float)
+
+
+def _enemy(body: Floats, paint: str) -> Figure:
+    middle = body.mean(axis=0)
+    eyes = [(_oval(x, -0.55, 0.12, 0.15), WHITE) for x in (-0.16, 0.16)]
+    pupils = [(_oval(x, -0.52, 0.06, 0.08), INK) for x in (-0.14, 0.14)]
+    return [((body - middle) * 1.13 + middle, INK), (body, paint), *eyes, *pupils]
+
+
+HEM = _shape((0.44, 0), (0.22, -0.18), (0, 0), (-0.22, -0.18), (-0.44, 0))
+FIGURES: dict[str, Figure] = {
+    "coin": [(_oval(0, -0.5, 0.23, 0.3), "#b97e00"), (_oval(0, -0.5, 0.165, 0.235), "#ffd94a")],
+    "crystal": [
+        (_shape((0, -1.58), (0.42, -0.88), (0, -0.18), (-0.42, -0.88)), "#0a6b4b"),
+        (_shape((0, -1.5), (0, -0.78), (-0.37, -0.88)), "#63efb9"),
+        (_shape((0, -1.5), (0.37, -0.88), (0, -0.78)), "#c6ffe9"),
+        (_shape((-0.37, -0.88), (0, -0.78), (0, -0.26)), "#12a874"),
+        (_shape((0.37, -0.88), (0, -0.26), (0, -0.78)), "#2bd69a"),
+    ],
+    "player": [
+        (_box(-0.42, -1.36, 0.42, 0.04, 0.42), INK),
+        (_box(-0.34, -1.28, 0.34, -0.04, 0.34), WHITE),
+        (_box(-0.14, -1.04, 0.3, -0.76, 0.14), INK),
+    ],
+    "wanderer": _enemy(np.r_[np.roll(_oval(0, -0.62, 0.44, 0.48), 5, 0)[:11], HEM], "#8ee000"),
+    "chaser": _enemy(_box(-0.42, -0.98, 0.42, -0.06, 0.14), RED),
+    "ambusher": _enemy(rounded(_shape((0, -1.35), (0.58, -0.08), (-0.58, -0.08)), 0.16), PINK),
+    "custom": _enemy(ring([0.58, 0.44] * 7) + np.array([0, -0.55]), "#e0245e"),
+}
+ENEMY_PAINTS = {name: FIGURES[name][1][1] for name in ("wanderer", "chaser", "ambusher", "custom")}
+
+
+@lru_cache(64)
+def figure(name: str, size: float, is_asleep: bool = False, facing: int = 1) -> Still:
+    shapes: list[Shapes] = [Polygons(_oval(0, 0, 0.36, 0.17)[None] * size, "#0b1020", 0.3)]
+    for index, (outline, paint) in enumerate(FIGURES[name]):
+        colour = SKY if is_asleep and index == 1 else paint
+        shapes.append(Polygons(outline[None] * (facing * size, size), colour))
+    if is_asleep:
+        shapes.append(label(0.55 * size, -1.25 * size, "z", size * 0.7, WHITE, INK))
+    return Still(shapes, (-size, -1.8 * size, 2 * size, 2.1 * size))
+
+
+RING = DISC[None] * 30
+ALARM = Still([Polygons(RING, "#ff3b1f", 0.25), Lines(closed(RING), "#ff3b1f", width=4)], (-33, -33, 66, 66))
+BADGE = Polygons(DISC[None] * 12, WHITE), Polygons(DISC[None] * 10.5, INK)
+BEACON = Still([*BADGE, Sprite(figure("crystal", 11), (0, 9.5, 1, 1))], (-13, -13, 26, 26))
+
+
+def standing(view: View, name: str, start: Any, end: Any = None, **manner: Any) -> Sprite:
+    """A figure at a place, or on its way to another."""
+    size, drop = (view.unit, 0) if view.isometric else (view.unit * 0.62, view.unit * 0.38)
+    (x, y), (to_x, to_y) = view.centres([start, start if end is None else end]).tolist()
+    return Sprite(figure(name, size, **manner), (x, y + drop, 1, 1), (to_x, to_y + drop, 1, 1))

@@ -1,0 +1,138 @@
+"""What the two games' panels share: a film to show next, a bot's turns, Undo of a new game, and files."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from math import inf
+from typing import Any, Generic
+
+import ipywidgets as ui
+
+from geokit.canvas.controls import show, styled
+from geokit.canvas.html import stat
+from geokit.canvas.panel import Panel, sentence_html
+from geokit.canvas.scene import Scene, Shot
+from geokit.canvas.stage import Changes
+from geokit.core.arguments import instance_of, whole_number
+from geokit.files import formats
+from geokit.games.match3.rules import Match3
+from geokit.games.maze.rules import MazeGame
+from geokit.games.session import Game, Session, position_of
+from geokit.match3.board import Board
+from geokit.maze.grid import Maze
+
+
+class GamePanel(Panel, Generic[Game]):
+    """The game has already moved on when its film starts, so the film never holds up or loses any input."""
+
+    def __init__(self, game: Game, speed: float | None, has_bot: bool, *stage: Any) -> None:
+        super().__init__(*stage)
+        styled(self.box, "gk-game")
+        self.game: Game = game
+        self.session: Session[Game] = Session(game)
+        self.speed, self.bot_is_on = speed or self.settings.speed, has_bot
+        self.film: list[Shot] = []
+        self.rests_at = 0.0  # when the last film, and any pause of the bot's, will be over
+        self.best_before = 0
+        self.undo_button = self.button("Undo", self.undo)
+        self.again_button = self.button(
+            "", self.play_again, "gk-primary", "gk-again", tip="Enter does this too"
+        )
+
+    def at_rest(self) -> Scene:
+        """Bring the controls up to date, and give the scene that the film ends in."""
+        raise NotImplementedError
+
+    def stats_html(self, shot: Shot | None = None) -> str:
+        raise NotImplementedError
+
+    def bot_turn(self) -> float:
+        """Make a move. Returns the seconds to wait after its film."""
+        raise NotImplementedError
+
+    def play_again(self) -> None:
+        raise NotImplementedError
+
+    def field(self, *over: ui.Widget) -> ui.Widget:
+        """The picture, with the buttons that lie over it."""
+        return styled(ui.VBox([self.stage.canvas, *over, self.again_button]), "gk-field")
+
+    def offer_again(self, text: str) -> None:
+        self.again_button.description = text
+        show(self.again_button, text)
+
+    def offer_saving(self, name: Callable[[], str]) -> None:
+        self.head.children += (self.download_button("Save", lambda: self.game, name),)
+        self.head.children[-1].tooltip = "Download this game. File, then Upload, resumes it"
+        self.offer_files(lambda: None, opens=True)
+
+    def best_html(self, shot: Shot | None) -> str:
+        return stat("Best", self.best_before if shot else self.session.best_score)
+
+    def toggle_bot(self) -> None:
+        self.bot_is_on, self.rests_at = not self.bot_is_on, 0.0
+
+    def pause(self) -> None:
+        self.bot_is_on = False
+
+    def undo(self) -> None:
+        self.pause()
+        self.message, self.tone = "There is nothing to undo.", ""
+        if self.session.earlier:
+            self.session.bring_back()
+            self.message = "The game before is back."
+
+    def on_upload(self, name: str, data: bytes) -> None:
+        thing, kind = formats.decode(name, data), self._kind()
+        is_world = isinstance(thing, Board if kind is Match3 else Maze)
+        self.session.replace(instance_of(kind, kind(thing) if is_world else thing, "one from Save", "Upload"))
+        self.pause()
+
+    def _kind(self) -> Any:
+        return Match3 if isinstance(self.game, Match3) else MazeGame
+
+    # For a Keeper
+
+    def work(self) -> tuple[Game, dict[str, Any]]:
+        self.session.note_score()
+        return self.game, {"best": self.session.best, "by_bot": self.session.by_bot}
+
+    def version(self) -> tuple[object, ...]:
+        return (position_of(self.game),)
+
+    def resume(self, game: Any, extras: dict[str, Any]) -> None:
+        scores = instance_of(dict, extras.get("best", {}), '{"maze": 50}', "best")
+        best = {name: whole_number("A best score", score, 0) for name, score in scores.items()}
+        self.session.replace(
+            instance_of(self._kind(), game, "the one here", "This cell"), bool(extras.get("by_bot"))
+        )
+        self.session.best = best
+
+    # Drawing
+
+    def render(self, now: float) -> tuple[Scene, bool]:
+        wait, before = None, position_of(self.game)
+        if self.bot_is_on and self.scene and self.rests_at <= now < inf:
+            try:
+                wait = self.bot_turn()
+            except Exception as error:  # the bot's fault is shown, and the game is still drawn
+                self._report(error)
+            self.session.by_bot |= position_of(self.game) is not before
+        self.best_before = self.session.best_score
+        self.session.note_score()
+        scene = self.at_rest()
+        film, self.film = [shot._replace(seconds=shot.seconds / self.speed) for shot in self.film], []
+        if wait is not None or film:
+            self.rests_at = now + sum(shot.seconds for shot in film) + (wait or 0) / self.speed
+        self.stats.value = self.stats_html()
+        return replace(
+            scene, film=[shot for shot in film if shot.is_firm or not self.is_calm]
+        ), self.bot_is_on
+
+    def next_frame(self, now: float, cost: int) -> float:
+        return max(super().next_frame(now, cost), self.rests_at)
+
+    def caption(self, shot: Shot) -> Changes:
+        if shot.score is None:
+            return {}
+        texts = {self.stats: self.stats_html(shot), self.sentence: sentence_html(shot.caption)}
+        return {widget.model_id: {"value": text} for widget, text in texts.items()}

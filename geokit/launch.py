@@ -1,0 +1,62 @@
+"""Copying out the notebooks, and starting JupyterLab or Voila: on loopback only, and with a token."""
+
+import os
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+
+from geokit.core.errors import GeokitError
+
+FIRST_NOTEBOOK = "00_play.ipynb"
+PACKAGE = Path(__file__).parent
+
+
+def bundled(name: str) -> Path:
+    """A folder that is inside the package when installed from a wheel, and beside it in a checkout."""
+    return PACKAGE / name if (PACKAGE / name).is_dir() else PACKAGE.parent / name
+
+
+def copy_notebooks(folder: Path, solutions: bool = False) -> None:
+    """Copy out those that are not there yet. A file that exists is never touched."""
+    source = bundled("notebooks")
+    notebooks = [*source.glob("*.ipynb"), *(source.glob("solutions/*.ipynb") if solutions else ())]
+    targets = {notebook: folder / notebook.relative_to(source) for notebook in notebooks}
+    new = {notebook: target for notebook, target in targets.items() if not os.path.lexists(target)}
+    for notebook, target in new.items():
+        target.parent.mkdir(parents=True, exist_ok=True)
+        with target.open("xb") as file:
+            file.write(notebook.read_bytes())
+    kept = len(targets) - len(new)
+    print(f"Notebooks in {folder}: {len(new)} copied, {kept} already there and left as they are.")
+
+
+def merged(ours: list[str], theirs: Sequence[str]) -> list[str]:
+    """Our flags, less any that the user has given too: Jupyter refuses a flag that comes twice."""
+
+    def name(flag: str) -> str:
+        return flag.partition("=")[0].lstrip("-").rpartition(".")[2].replace("notebook-dir", "root_dir")
+
+    if sys.platform == "linux" and not any(map(os.environ.get, ("DISPLAY", "WAYLAND_DISPLAY", "BROWSER"))):
+        ours = [*ours, "--no-browser"]
+    return [*(flag for flag in ours if name(flag) not in map(name, theirs)), *theirs]
+
+
+def lab_arguments(folder: Path, flags: Sequence[str]) -> list[str]:
+    places = [f"--ServerApp.root_dir={folder.resolve()}", f"--LabApp.default_url=/lab/tree/{FIRST_NOTEBOOK}"]
+    is_root = hasattr(os, "geteuid") and os.geteuid() == 0
+    return merged(["--ip=127.0.0.1", *places, *["--allow-root"] * is_root], flags)
+
+
+def open_lab(folder: Path, flags: Sequence[str]) -> None:
+    copy_notebooks(folder)
+    from jupyterlab.labapp import LabApp
+
+    LabApp.launch_instance(lab_arguments(folder, flags))  # type: ignore[no-untyped-call]
+
+
+def open_app(flags: Sequence[str]) -> None:
+    try:
+        from voila.app import Voila
+    except ImportError:
+        raise GeokitError(f"geokit play needs Voila. Run: {sys.executable} -m pip install voila") from None
+    Voila.launch_instance([str(PACKAGE / "app.ipynb"), *merged(["--token", "--Voila.ip=127.0.0.1"], flags)])

@@ -1,1 +1,0 @@
-"""What the facts mean: events, sentences, overlays and questions. It says only what the facts show."""

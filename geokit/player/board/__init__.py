@@ -1,0 +1,1 @@
+"""A run on a match-3 board."""

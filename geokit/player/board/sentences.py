@@ -1,0 +1,257 @@
+"""A run on a match-3 board: reading, marking, clearing, falling and refilling."""
+
+from bisect import bisect_right
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
+from functools import cached_property
+from itertools import groupby
+from operator import itemgetter
+from typing import Any, Self
+
+import numpy as np
+
+from geokit.core.arguments import Cell, counted
+from geokit.core.errors import GeokitError
+from geokit.core.words import listed
+from geokit.games.match3.specials import POWERS
+from geokit.match3.board import Board
+from geokit.match3.cascade import Cascade
+from geokit.match3.matching import EMPTY
+from geokit.match3.rounds import movement
+from geokit.player import overlays
+from geokit.player.narration import Event, Narration, Setting, at_step, counting
+from geokit.player.overlays import Overlay, as_cell
+from geokit.player.recorder.facts import Trace
+
+NO_CELLS = np.empty((0, 2), np.intp)
+
+
+class BoardNarration(Narration):
+    drawn_on = "board"
+
+    def __init__(self, trace: Trace, setting: Setting, board: Board) -> None:
+        super().__init__(trace, setting)
+        self.first, self.shape = board, board.shape
+        self.pace = 1.3 if isinstance(trace.result, Cascade) else 3
+
+    @classmethod
+    def of(cls, trace: Trace, setting: Setting) -> Self | None:
+        boards = (each for each in trace.objects_called(setting.on) if isinstance(each, Board))
+        return next((cls(trace, setting, board) for board in boards), None)
+
+    def as_board(self, value: Any) -> Board | None:
+        """The value, if it is a board of this shape, or rows of the kinds that such a board holds."""
+        if not isinstance(value, Board) and (grid := overlays.as_grid(value, self.shape)) is not None:
+            with suppress(GeokitError):
+                return Board(grid) if grid.dtype.kind in "iu" else None
+        return value if isinstance(value, Board) and value.shape == self.shape else None
+
+    def overlay_of(self, name: str, value: Any, step: int) -> Overlay | None:
+        if self.is_wanted(name) and name in self._board_names and (board := self.as_board(value)):
+            return (
+                None
+                if self._is_turned(board, self.board_at(step))
+                else Overlay("board", NO_CELLS, content=board)
+            )
+        call = self.trace.calls[step]
+        if any(
+            isinstance(each, Board) and each not in self._shown for each in call.scope.at(call.began).values()
+        ):
+            return None  # its cells belong to another board
+        return super().overlay_of(name, value, step)
+
+    @cached_property
+    def _shown(self) -> set[Board]:
+        return {self.first, *(board for _, board in self.boards)}
+
+    def guess(self, value: Any) -> Overlay | None:
+        if (
+            isinstance(value, dict)
+            and value
+            and all(type(name) is str and name in POWERS for name in value.values())
+        ):
+            cells = overlays.all_cells(value, self.shape)
+            return None if cells is None else Overlay("powers", cells, content=value)
+        if isinstance(value, list | np.ndarray) and as_cell(value, self.shape):
+            return None  # two kinds of tile, more likely than a cell
+        as_moves = (
+            isinstance(value, tuple | list | set | dict) and value and overlays.moves(value, self.shape)
+        )
+        return as_moves or (None if isinstance(value, Board) else super().guess(value))
+
+    @cached_property
+    def _sightings(self) -> list[tuple[int, str, Any]]:
+        """Each step at which a variable came to hold a board, or rows of one changed.
+
+        Rows count as a board only if they start as a copy of one. Others may be a tally, which is no gems.
+        """
+        trace = self.trace
+        first_bound: dict[int, tuple[int, str, Any]] = {id(self.first): (0, "", self.first)}
+        for scope in trace.scopes:
+            for name, (steps, values) in scope.bindings.items():
+                for step, value in zip(steps, values, strict=True):
+                    if (
+                        isinstance(value, Board | list | np.ndarray)
+                        and step < first_bound.get(id(value), (step + 1,))[0]
+                    ):
+                        first_bound[id(value)] = step, name, value
+        boards = {value for _, _, value in first_bound.values() if isinstance(value, Board)}
+        sightings = []
+        for first, name, value in first_bound.values():
+            history = trace.objects.histories.get(id(value))
+            if isinstance(value, Board):
+                sightings.append((first, name, value))
+            elif history and (isinstance(value, np.ndarray) or len(history.now) == self.shape[0]):
+                parts = filter(
+                    None, (history, *(trace.objects.histories.get(id(row)) for row in history.now))
+                )
+                steps = sorted({first, *(step for part in parts for step in part.steps if step > first)})
+                tried = (
+                    self.as_board(trace.objects.recall(value, step))
+                    for step in (*steps[: 2 * self.shape[0]], steps[-1])
+                )
+                if (
+                    self.setting.styles.get(name) == "board"
+                    or (value is trace.result and self._is_rearranged(self.as_board(value)))
+                    or not boards.isdisjoint(tried)
+                ):
+                    sightings += [(step, name, value) for step in steps]
+        return sorted(sightings, key=itemgetter(0))
+
+    def _is_rearranged(self, board: Board | None) -> bool:
+        """Does it hold just the first board's tiles, moved about or with some cleared?"""
+        old, new = self.first.to_numpy(), (board or self.first).to_numpy()
+        is_cleared = ((new == old) | (new == EMPTY)).all()
+        return board is not None and (is_cleared or sorted(old.flat) == sorted(new.flat))
+
+    @cached_property
+    def _board_names(self) -> set[str]:
+        held = {id(value) for _, _, value in self._sightings}
+        return {
+            name for name, values in self.trace.values_by_name.items() if not held.isdisjoint(map(id, values))
+        }
+
+    @cached_property
+    def boards(self) -> list[tuple[Event, Board]]:
+        """Each new board, and how it differs from the one before."""
+        current, changes = self.first, []
+        for step, _, value in self._sightings:
+            board = self.as_board(self.trace.objects.recall(value, step))
+            if board and board != current and not self._is_turned(board, current):
+                event = describe_change(step, current, board)
+                if (
+                    event.kind == "change"
+                    and board != self.first
+                    and (again := describe_change(step, self.first, board)).kind == "swap"
+                ):
+                    event = again
+                changes.append((event, current := board))
+        return changes
+
+    def _is_turned(self, board: Board, shown: Board) -> bool:
+        """A board that is turned or mirrored is a way to read the one on show, and no change to it."""
+        tiles, flat = shown.to_numpy(), board.to_numpy()
+        views = [np.rot90(each, turns) for each in (tiles, tiles.T) for turns in range(4)][1:]
+        return (
+            any(np.array_equal(view, flat) for view in views)
+            and describe_change(0, shown, board).kind == "change"
+        )
+
+    def board_at(self, step: int) -> Board:
+        position = bisect_right(self.boards, step, key=lambda change: change[0].step)
+        return self.boards[position - 1][1] if position else self.first
+
+    @cached_property
+    def reads(self) -> list[Event]:
+        held = {id(value) for _, _, value in self._sightings}
+        found = [
+            (each.step, each.arguments[0])
+            for each in self.trace.requests
+            if each.method == "__getitem__" and each.owner in self._shown
+        ]
+        found += [
+            (each.step, each.keys[0] if len(each.keys) == 1 else each.keys)
+            for each in self.trace.accesses
+            if id(each.owner) in held and not each.is_write and not isinstance(each.owner, Board)
+        ]
+        events = []
+        for step, group in groupby(sorted(found, key=itemgetter(0)), itemgetter(0)):
+            if cells := tuple(dict.fromkeys(filter(None, (as_cell(key, self.shape) for _, key in group)))):
+                events.append(Event(step, "read", f"Read {listed(cells)}.", cells))
+        return events
+
+    def reads_at(self, step: int) -> list[Cell]:
+        return [cell for event in at_step(self.reads, step) for cell in event.cells]
+
+    def observed(self) -> Iterable[Event]:
+        reads = [] if self.trace.calls[0].source.is_ours else self.reads  # ours have notes, which say more
+        return [*reads, *self._marks(), *(event for event, _ in self.boards)]
+
+    def _marks(self) -> Iterator[Event]:
+        for history, turns in self.turnovers:
+            for turn in turns if isinstance(history.live, set | dict | list) else ():
+                added = [item for item in turn.added if type(item) is tuple]
+                if cells := tuple(sorted(filter(None, (as_cell(item, self.shape) for item in added)))):
+                    name = self.name_of(history.live, turn.step)
+                    if name and not (self.trace.calls[0].source.is_ours and isinstance(self.result, Cascade)):
+                        yield Event(turn.step, "mark", f"Add {listed(cells)} to {name}.", cells)
+
+    def is_stale(self, name: str, step: int) -> bool:
+        """Have the tiles fallen since this variable last changed? Then its cells point at other tiles."""
+        falls = self._falls[: bisect_right(self._falls, step)]
+        history = self.trace.objects.histories.get(id(self.trace.held_at(step).get(name)))
+        scopes = [call.scope for call in self.trace.calls[step].chain() if name in call.scope.bindings]
+        logs = [scope.bindings[name][0] for scope in scopes[:1]] + ([history.steps] if history else [])
+        return bool(falls) and all(
+            bisect_right(steps, step) == bisect_right(steps, falls[-1]) for steps in logs
+        )
+
+    @cached_property
+    def _falls(self) -> list[int]:
+        return [event.step for event in self.events if event.kind in ("fall", "refill")]
+
+    @cached_property
+    def totals(self) -> dict[str, tuple[list[int], Sequence[int]]]:
+        return {"cells read": counting(event.step for event in self.reads for _ in event.cells)}
+
+    @cached_property
+    def answer(self) -> Overlay | None:
+        if self.error:
+            return None
+        result = self.result.board if isinstance(self.result, Cascade) else self.result
+        board = self.as_board(result)
+        if board and (isinstance(result, Board) or board in self._shown):
+            return Overlay("board", NO_CELLS, content=board)
+        found = self.guess(result)
+        return found if found and len(found.cells) and found.style not in ("marker", "heat") else None
+
+    def ending(self) -> str:
+        style = self.answer and self.answer.style
+        if isinstance(self.result, Cascade):
+            rounds = counted(len(self.result.rounds), "round")
+            return f"The board is still, after {rounds} and {self.result.score:,} points."
+        if self.answer and style in ("set", "queue"):
+            return f"Done: it returned {counted(len(self.answer.cells), 'cell')}."
+        if style == "moves":
+            return f"Done: it returned {counted(len(self.result), 'move')}."
+        return "Done: it returned this board." if style == "board" else super().ending()
+
+
+def describe_change(step: int, before: Board, after: Board) -> Event:
+    old, new = before.to_numpy(), after.to_numpy()
+    differs = old != new
+    cells = tuple((row, col) for row, col in np.argwhere(differs).tolist())
+    if (new[differs] == EMPTY).all():
+        return Event(step, "clear", f"Clear {listed(cells)}.", cells)
+    if (old[differs] == EMPTY).all():
+        return Event(
+            step, "refill", f"Put {'a tile' if len(cells) == 1 else 'tiles'} in {listed(cells)}.", cells
+        )
+    moved = movement(before, after) or {}
+    if len(cells) == 2 and moved and (new[differs] != EMPTY).all():
+        return Event(step, "swap", f"Swap {cells[0]} and {cells[1]}.", cells)
+    if moved and (old == EMPTY).any():
+        fell = all(a[1] == b[1] and a[0] < b[0] for a, b in moved.items())
+        tiles = counted(len(moved), "tile")
+        return Event(step, "fall", f"Let {tiles} fall." if fell else f"Move {tiles}.", tuple(moved.values()))
+    return Event(step, "change", f"Change {listed(cells)}.", cells)

@@ -1,0 +1,54 @@
+"""What entered and left a collection, step by step."""
+
+from collections import deque
+from collections.abc import Iterator
+from itertools import groupby
+from operator import itemgetter
+from typing import Any, NamedTuple
+
+from geokit.player.recorder.history import History
+from geokit.player.recorder.peek import is_plain
+
+
+class Turn(NamedTuple):
+    step: int
+    removed: list[Any]
+    added: list[Any]
+    size: int
+    last: Any  # what is now at the end
+    from_end: bool  # what was at the end has gone
+
+
+def is_collection(history: History) -> bool:
+    return isinstance(history.live, list | deque | set | dict)
+
+
+def turnover(history: History) -> Iterator[Turn]:
+    """For a dict, this follows the keys. An item that only moved, as in a heap, neither leaves nor enters."""
+    stride = 2 if isinstance(history.live, dict) else 1
+    parts = history.at(-1)
+    for step, group in groupby(zip(history.steps, history.splices, strict=True), itemgetter(0)):
+        was_last, removed, added = parts[-stride] if parts else None, [], []
+        for _, (start, old, new) in group:
+            parts[start : start + len(old)] = new
+            removed += old[start % stride :: stride]
+            added += new[start % stride :: stride]
+        if removed and added:
+            removed, added = _without(removed, added), _without(added, removed)
+        if removed or added:
+            last = parts[-stride] if parts else None
+            yield Turn(
+                step, removed, added, len(parts) // stride, last, bool(removed) and removed[-1] is was_last
+            )
+
+
+def _without(items: list[Any], others: list[Any]) -> list[Any]:
+    spare: dict[Any, int] = {}
+    kept = []
+    for sign, each in (1, others), (-1, items):
+        for item in each:
+            key = item if is_plain(item) else (id, id(item))
+            spare[key] = spare.get(key, 0) + sign
+            if spare[key] < 0:
+                kept.append(item)
+    return kept

@@ -1,0 +1,104 @@
+"""Where a graph's nodes and edges go. There is no chance in it, so one graph always looks the same."""
+
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+
+from geokit.canvas.scene import Floats, stamped
+from geokit.canvas.tiles import ring
+from geokit.canvas.view import Box, View
+from geokit.core.arguments import Cell
+
+TRIES, ROUNDS, MOST_STRETCH = 6, 120, 1.8
+ALONG = np.linspace(0, 1, 13)[:, None]
+
+
+def lay_out(count: int, pairs: list[tuple[int, int]]) -> Floats:
+    """Points whose distances match those along edges, by stress majorization."""
+    far = np.full((count, count), np.inf)
+    for a, b in pairs:
+        far[a, b] = far[b, a] = 1
+    np.fill_diagonal(far, 0)
+    for via in range(count):
+        far = np.minimum(far, far[:, via, None] + far[via])
+    far[np.isinf(far)] = min(far[np.isfinite(far)].max() + 1, np.sqrt(count) + 1)
+    weights, first = np.where(far > 0, 1 / np.maximum(far, 1) ** 2, 0), int(far[0].argmax())
+    circle, other = ring([0.3] * count), int(far[first].argmax())
+    totals, tries = np.maximum(weights.sum(axis=1), 1e-9)[:, None], []
+    for side in range(0, count, max(count // TRIES, 1)):
+        points = np.c_[far[other] - far[first], far[side]] / 2 + np.roll(circle, side, axis=0)
+        for _ in range(ROUNDS):
+            gaps = points[:, None] - points
+            lengths = np.maximum(np.hypot(gaps[..., 0], gaps[..., 1]), 1e-9)
+            wanted = points + gaps * (far / lengths)[..., None]
+            points = (points + (weights[..., None] * wanted).sum(axis=1) / totals) / 2
+        tries.append((round((weights * (lengths - far) ** 2).sum(), 3), side, points))
+    return np.asarray(min(tries, key=lambda each: each[:2])[2])
+
+
+def _parted(points: Floats, low: Floats, high: Floats) -> Floats:
+    """Push crowded nodes apart within a box. A long chain folds up, given a nudge."""
+    count = len(points)
+    wanted = min(0.8 * np.sqrt(np.prod(high - low) / count), 64)
+    for turn in range(ROUNDS):
+        gaps = points[:, None] - points
+        lengths = np.maximum(np.hypot(gaps[..., 0], gaps[..., 1]), 1e-9) + wanted * np.eye(count)
+        if lengths.min() > 0.95 * wanted:
+            break
+        pushes = (gaps * np.maximum(wanted / lengths - 1, 0)[..., None]).sum(axis=1)
+        points = np.clip(
+            points + 0.3 * pushes + np.c_[np.sin(range(count)), np.cos(range(count))] * (turn == 0), low, high
+        )
+    return points
+
+
+@dataclass(frozen=True)
+class GraphView(View):
+    """`unit` is a node's width."""
+
+    points: Floats = field(kw_only=True, compare=False)
+    has_squares = False
+
+    @classmethod
+    def around(cls, points: Floats, box: Box) -> "GraphView":
+        spans, margin = np.ptp(points, axis=0), 40 if len(points) < 25 else 18
+        scales = np.subtract(box[2:], 2 * margin) / np.maximum(spans, 1e-3)
+        scales = np.minimum(scales, MOST_STRETCH * scales.min())
+        points = (points - points.min(axis=0) - spans / 2) * scales + box[:2] + np.divide(box[2:], 2)
+        points = _parted(points, np.add(box[:2], margin), np.add(box[:2], box[2:]) - margin)
+        gaps = np.hypot(*(points[:, None] - points).T) + 1e3 * np.eye(len(points))
+        return cls((1, len(points)), (0, 0), float(np.clip(gaps.min() * 0.58, 14, 42)), points=points)
+
+    def centres(self, cells: Any) -> Floats:
+        return np.asarray(self.points[np.asarray(cells, int)[..., 1]])
+
+    def corners(self, cells: Any, size: float = 1.0) -> Floats:
+        return stamped(ring([0.75] * 24), self.centres(np.reshape(cells, (-1, 2))), self.unit * size)
+
+    def cell_at(self, x: float, y: float) -> Cell | None:
+        gaps = np.hypot(*(self.points - (x, y)).T)
+        return (0, int(gaps.argmin())) if gaps.min() < self.unit else None
+
+    def curve(self, a: int, b: int, must_bend: bool) -> Floats:
+        """An edge from rim to rim. It bends round any node in its way, which it would otherwise seem to join."""
+        start, end, radius = self.points[a], self.points[b], self.unit / 2
+        if a == b:
+            turn = ALONG * 2 * np.pi * 0.62 + np.pi * 0.63
+            return np.asarray(start - radius * 0.85 + radius * 0.62 * np.c_[np.cos(turn), np.sin(turn)])
+        length = max(np.hypot(*(end - start)), 1e-9)
+        across, rim = (end - start)[::-1] * (1, -1) / length, min((radius + 1) / length, 0.45)
+        others = np.delete(self.points, [a, b], axis=0)
+        tries: list[tuple[float, int, float]] = []
+
+        def bent(along: Floats, bend: float) -> Floats:
+            return np.asarray(
+                start + (end - start) * along + across * bend * radius * 4 * along * (1 - along)
+            )
+
+        for bend in (0.6, 1.6, 2.4) if must_bend else (0, 0.8, -0.8, 1.6, -1.6, 2.4, -2.4):
+            gaps = np.hypot(*(bent(np.linspace(0, 1, 60)[:, None], bend)[:, None] - others).T)
+            tries.append((min(gaps.min(initial=np.inf), radius + 3), -len(tries), bend))
+            if tries[-1][0] == radius + 3:
+                break
+        return bent(rim + ALONG * (1 - 2 * rim), max(tries)[2])

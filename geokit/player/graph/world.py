@@ -1,0 +1,33 @@
+"""Graphs: a dict or a list of each node's neighbours, with or without weights, or a networkx graph."""
+
+from typing import Any
+
+from geokit.player.graph.picture import GraphSteps
+from geokit.player.graph.sentences import GraphNarration
+from geokit.player.job import World
+from geokit.player.recorder.forms import Opaque
+from geokit.player.recorder.history import Form
+
+MOST_FOLLOWED = 300
+
+
+def _parts(graph: Any) -> list[Any]:
+    if len(vars(graph).get("_adj", ())) > MOST_FOLLOWED:
+        return [None]
+    nodes = [(node, dict(data)) for node, data in graph.nodes(data=True)] if "_adj" in vars(graph) else []
+    return [nodes, [(a, b, dict(data)) for a, b, data in graph.edges(data=True)] if nodes else []]
+
+
+def _rebuild(live: Any, parts: list[Any]) -> Any:
+    if parts[0] is None:
+        return Opaque(type(live).__name__)
+    graph = live.__class__()
+    graph.update(nodes=parts[0], edges=parts[1])
+    return graph
+
+
+LOOKS = {"neighbors", "successors"}
+NETWORKX = Form(
+    _parts, _rebuild, by_value=True, reads={*LOOKS, "__getitem__", "__iter__", "__len__"}, noted=LOOKS
+)
+GRAPH = World(GraphNarration, GraphSteps, {"networkx.classes.graph.Graph": NETWORKX})

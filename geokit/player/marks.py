@@ -1,0 +1,240 @@
+"""Variables drawn on cells. The middle of a cell takes one label, and any other goes to a corner."""
+
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from itertools import product
+
+import numpy as np
+
+from geokit.canvas import mazes
+from geokit.canvas.scene import Circles, Labels, Lines, Shapes, closed, stamped
+from geokit.canvas.theme import INK, WHITE, Theme, mixed, ramp, rgb
+from geokit.canvas.tiles import ring
+from geokit.canvas.view import View, shaded
+from geokit.core.arguments import Cell
+from geokit.player.overlays import Cells, Overlay
+from geokit.player.step_picture import Key
+
+MOST_NUMBERED, HEAT_BANDS = 60, 24
+SMALLEST_LABEL, SMALLEST_BADGE, SMALLEST_TREE = 15, 26, 5  # pixels a cell
+AREAS = ("heat", "groups", "tree", "set")
+GROUP_PAINTS = ["#e69f00", "#56b4e9", "#3fbf8f", "#f0e442", "#cc79a7", "#9d86f5", "#f0826a", "#a6c84c"]
+GROUP_PAINTS += ["#b98a5e", "#8fe6e0", "#f5b5d0"]
+
+
+class Marks:
+    """Layers from the bottom up. Walls go over the lines, and under the labels."""
+
+    def __init__(
+        self,
+        view: View,
+        theme: Theme,
+        keys: Sequence[Key],
+        is_labelled: bool = False,
+        is_coloured: bool = False,
+        is_dark: bool = False,
+        taken: Sequence[Cell] = (),
+    ) -> None:
+        self.view, self.theme, self.unit = view, theme, view.unit
+        self.shading: list[Shapes] = []
+        self.lines: list[Shapes] = []
+        self.labels: list[Shapes] = []
+        heats = [key for key in keys if key.overlay.style == "heat"]
+        self.is_labelled = is_labelled or (bool(heats) and self.unit >= SMALLEST_LABEL)
+        self._is_coloured = bool(heats) or any(key.overlay.style == "groups" for key in keys)
+        self._is_coloured, self._is_dark = self._is_coloured or is_coloured, is_dark
+        self._middles, self._corners, self._areas = set(taken), set[Cell](), 0
+        for place, key in enumerate(heats):
+            self._add_heat(key.overlay, key.paint, place, len(heats))
+        for key in sorted(keys, key=_depth):
+            if key.overlay.style != "heat":
+                self.add(key.overlay, key.paint)
+
+    def add(self, overlay: Overlay, paint: str) -> None:
+        view, unit, cells, style = self.view, self.unit, overlay.cells, overlay.style
+        if style == "groups":
+            self._add_groups(overlay)
+        elif style in AREAS:
+            if style == "set" or not self._is_coloured:  # a tree's lines show where it is
+                self._add_area(cells, paint)
+        elif style == "marker":
+            self._add_marker(cells, paint)
+        elif style in ("move", "moves"):  # a dot on each wall or passage
+            middles = view.centres(cells).reshape(-1, 2, 2).mean(axis=1)
+            self.labels.append(Circles(middles, paint, radius=unit * 0.08))
+        elif style == "path" or (style == "queue" and len(cells) > 4 and self._is_chain(cells)):
+            self.add_line(cells, paint, 0.2)
+        else:
+            self._add_queue(cells, paint, 1 if style == "heap" and overlay.content == 1 else MOST_NUMBERED)
+        if overlay.links is not None and (style == "paths" or (style == "tree" and unit >= SMALLEST_TREE)):
+            links = overlay.links
+            if self.is_labelled:  # only the part between the labels
+                ends = view.centres(links)
+                self.lines.append(
+                    Lines(ends * 0.66 + ends[:, ::-1] * 0.34, self._strong(paint), width=unit * 0.06)
+                )
+            else:
+                self.lines.append(mazes.joins(view, links, self._strong(paint), max(unit * 0.07, 0.7)))
+
+    def add_line(self, cells: Cells, paint: str, width: float) -> None:
+        points, width = self.view.centres(cells), max(self.unit * width, 1.5)
+        casing = WHITE if self.view.isometric else self.theme.paper
+        if len(cells) > 1:
+            self.lines += [
+                Lines(points[None], casing, width=width * 1.45),
+                Lines(points[None], paint, width=width),
+            ]
+        if self.is_labelled:  # beads, so that the labels on the line can be read
+            self.lines += [
+                Circles(points, paint, radius=self.unit * 0.34),
+                Circles(points, self.theme.paper, radius=self.unit * 0.29),
+            ]
+        else:
+            self.lines.append(Circles(points[-1:], paint, radius=width * 1.1))
+
+    def _strong(self, paint: str) -> str:
+        """For a line that lies on shading of its own colour."""
+        return mixed(paint, INK if self.view.isometric else self.theme.ink, 0.5)
+
+    def _is_chain(self, cells: Cells) -> bool:
+        """Does each cell touch the next? A queue's do not, and a trail's do."""
+        gaps = np.hypot(*np.diff(self.view.centres(cells), axis=0).T)
+        is_square = self.view.has_squares or self.view.isometric
+        return bool(
+            (abs(np.diff(cells, axis=0)).sum(axis=1) == 1).all()
+            if is_square
+            else (gaps < 2 * self.unit).all()
+        )
+
+    def _add_area(self, cells: Cells, paint: str) -> None:
+        """Shaded; or, over colour that means something else, outlined."""
+        self._areas += 1
+        if self._is_coloured and self.unit >= SMALLEST_LABEL:
+            outlines = closed(self.view.corners(cells, 0.9 - 0.09 * self._areas))
+            self.lines.append(Lines(outlines, paint, width=self.unit * 0.05))
+        else:
+            flags = np.zeros(self.view.shape, bool)
+            flags[tuple(cells.T)] = True
+            self.shading.append(
+                shaded(self.view, flags, paint, 0.9 if self._is_dark else 0.3 if self._areas == 1 else 0.55)
+            )
+
+    def _add_groups(self, overlay: Overlay) -> None:
+        """A colour for each set, and a dot on its root. A root that is all alone is left plain."""
+        assert overlay.numbers is not None
+        numbers, cells, links = overlay.numbers.astype(int), overlay.cells, overlay.links
+        if links is not None:
+            _, which, sizes = np.unique(numbers, return_inverse=True, return_counts=True)
+            numbers, cells, links = (each[sizes[which] > 1] for each in (numbers, cells, links))
+            roots = cells[(links[:, 0] == links[:, 1]).all(axis=1)]
+            self.lines.append(Circles(self.view.centres(roots), INK, radius=self.unit * 0.11))
+        elif self.unit >= SMALLEST_LABEL:
+            self.labels.append(
+                Labels(self.view.centres(cells), INK, texts=list(map(str, numbers)), size=self.unit * 0.36)
+            )
+        chosen = _colours_for(cells, numbers, self.view.shape) if links is not None else numbers
+        self.shading.append(
+            self.view.faces(cells, np.array(list(map(rgb, GROUP_PAINTS)))[chosen % len(GROUP_PAINTS)], 0.85)
+        )
+
+    def _add_marker(self, cells: Cells, paint: str) -> None:
+        """A ring, which hides no label."""
+        centres = self.view.centres(cells)
+        if self.unit < SMALLEST_LABEL:
+            self.labels += [Circles(centres, WHITE, radius=5), Circles(centres, paint, radius=4)]
+            return
+        outline = closed(stamped(ring([1.0] * 24), centres, self.unit * 0.3))
+        self.lines.append(Circles(centres, paint, 0.3, radius=self.unit * 0.3))
+        self.labels += [
+            Lines(outline, WHITE, width=self.unit * 0.12),
+            Lines(outline, paint, width=self.unit * 0.085),
+        ]
+
+    def _add_queue(self, cells: Cells, paint: str, most: int) -> None:
+        """Shaded, and numbered in order. A cell that is queued twice shows its first place."""
+        view, unit = self.view, self.unit
+        inside = np.ravel(((cells >= 0) & (cells < view.shape)).all(axis=1))  # others only take up a number
+        if unit < SMALLEST_LABEL:
+            self.labels.append(view.faces(cells[inside], paint))
+            return
+        self.shading.append(view.faces(np.unique(cells[inside], axis=0), paint, 0.55))
+        middles, corners = {}, {}
+        for place, (row, col) in enumerate(cells[:most].tolist(), 1):
+            if (row, col) in middles or (row, col) in corners or not inside[place - 1]:
+                continue
+            if not self.is_labelled and (row, col) not in self._middles:
+                middles[row, col] = str(place)
+            elif unit >= SMALLEST_BADGE and (row, col) not in self._corners:
+                corners[row, col] = str(place)
+        self._middles.update(middles)
+        self._corners.update(corners)
+        for texts, offset, radius in (middles, (0, 0), 0.27), (corners, (0.33, -0.33), 0.18):
+            points = view.centres(np.reshape(list(texts), (-1, 2))) + np.multiply(offset, unit)
+            self.labels += [
+                Circles(points, paint, radius=unit * radius),
+                Labels(points, INK, texts=list(texts.values()), size=unit * radius * 1.35),
+            ]
+
+    def _add_heat(self, overlay: Overlay, paint: str, place: int, count: int) -> None:
+        """The first gives the colours. Two sets of numbers go one above the other, each in its own ink."""
+        numbers, view = overlay.numbers, self.view
+        if numbers is None or not len(numbers):
+            return
+        shares = (numbers - numbers.min()) / (np.ptp(numbers) or 1)
+        if self.unit >= SMALLEST_LABEL:
+            texts = list(map(number_text, numbers.tolist()))
+            size = self.unit * min(0.36 if count == 1 else 0.26, 0.85 / max(map(len, texts)))
+            points = view.centres(overlay.cells) + np.array([0, self.unit * 0.26 * (place - (count - 1) / 2)])
+            self.labels.append(Labels(points, paint, texts=texts, size=size))
+            self.shading += [view.faces(overlay.cells, ramp(self.theme.heat, shares), 0.85)] * (place == 0)
+        elif place == 0:  # a few bands of merged cells paint far faster than a colour a cell
+            bands = np.full(view.shape, -1)
+            bands[tuple(overlay.cells.T)] = np.round(shares * (HEAT_BANDS - 1))
+            colours = ramp(self.theme.heat, np.linspace(0, 1, HEAT_BANDS))
+            self.shading += [
+                shaded(view, bands == band, "#" + rgb.tobytes().hex()) for band, rgb in enumerate(colours)
+            ]
+
+
+def _depth(key: Key) -> tuple[bool, bool, int]:
+    """Areas go lowest, and a small one over a large."""
+    return (
+        key.overlay.style not in AREAS,
+        key.overlay.style == "marker",
+        -len(key.overlay.cells) * (key.overlay.style in AREAS),
+    )
+
+
+def _colours_for(cells: Cells, numbers: Cells, shape: tuple[int, int]) -> Cells:
+    """Largest first, each set keeps the colour that its number gives, unless a set that it touches has that."""
+    owners = np.full(np.add(shape, 2), -1)
+    owners[tuple(cells.T + 1)] = numbers
+    touching = defaultdict(set)
+    for step in product((0, 1, 2), repeat=2):
+        for number, other in set(
+            zip(numbers.tolist(), owners[tuple((cells + step).T)].tolist(), strict=True)
+        ):
+            touching[number].add(other)
+    colours: dict[int, int] = {}
+    for number, _ in Counter(numbers.tolist()).most_common():
+        used = {
+            colours.get(other)
+            for other in (colours if len(colours) < len(GROUP_PAINTS) else touching[number])
+        }
+        choices = [(number + turn) % len(GROUP_PAINTS) for turn in range(len(GROUP_PAINTS))]
+        colours[number] = min(choices, key=used.__contains__)
+    return np.array([colours[number] for number in numbers.tolist()], np.intp)
+
+
+def number_text(number: float) -> str:
+    if number in (np.inf, -np.inf):
+        return "∞" if number > 0 else "−∞"
+    if number != number:
+        return "nan"
+    if not -1e7 < number < 1e7 or 0 < abs(number) < 0.005:
+        return f"{number:.2g}".replace("e+0", "e").replace("e+", "e") if abs(number) < 1e300 else "huge"
+    return (
+        f"{number:.0f}"
+        if number % 1 == 0 or abs(number) >= 100
+        else f"{number:.{1 if abs(number) >= 1 else 2}f}"
+    )

@@ -1,0 +1,363 @@
+"""A run on a maze: expanding, carving, backing up, and whether the answer is sound."""
+
+from bisect import bisect_right
+from collections import Counter, defaultdict, deque
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cached_property, partial
+from itertools import accumulate, groupby, pairwise
+from math import inf
+from operator import attrgetter, itemgetter
+from typing import Any, Self
+
+import numpy as np
+
+from geokit.core.api.solve import path_cost
+from geokit.core.arguments import Cell, counted
+from geokit.maze.grid import Maze
+from geokit.maze.search import flood_fill
+from geokit.player import notes, overlays
+from geokit.player.maze.entries import are_passages, cell_slots, narrowed
+from geokit.player.narration import Event, Narration, Setting, counting, holds
+from geokit.player.overlays import Overlay, as_cell
+from geokit.player.recorder.facts import Request, Trace
+from geokit.player.recorder.history import History
+
+EDITS = ("carve", "build", "dig", "fill")
+
+
+class MazeNarration(Narration):
+    drawn_on = "maze"
+
+    def __init__(self, trace: Trace, setting: Setting, maze: Maze) -> None:
+        super().__init__(trace, setting)
+        self.history, self.shape = trace.objects.histories[id(maze)], maze.shape
+        self._recalled: tuple[int, Maze] | None = None
+        if self.result is None and not self.error and self.history.steps and self.edits:
+            self.result = maze  # a generator's answer is the maze that it carved
+
+    @classmethod
+    def of(cls, trace: Trace, setting: Setting) -> Self | None:
+        """Of several mazes, the one that is used most."""
+        mazes = [each for each in trace.objects_called(setting.on) if isinstance(each, Maze)]
+        uses = Counter(id(request.owner) for request in trace.requests) if len(mazes) > 1 else Counter()
+        return cls(trace, setting, max(mazes, key=lambda maze: uses[id(maze)])) if mazes else None
+
+    def version_at(self, step: int) -> int:
+        return bisect_right(self.history.steps, step)
+
+    def maze_at(self, step: int) -> Maze:
+        if not self._recalled or self._recalled[0] != self.version_at(step):
+            self._recalled = self.version_at(step), self.trace.objects.recall(self.history.live, step)
+        return self._recalled[1]
+
+    # What is a cell
+
+    @cached_property
+    def _slots(self) -> dict[History, list[int]]:
+        found = {}
+        for history, turns in self.turnovers:
+            taken = [turn for turn in turns if len(turn.removed) == 1]
+            after = (bisect_right(self.looks, (turn.step,)) for turn in taken)
+            outcomes = (
+                (turn.removed[0], self.looks[at][1])
+                for turn, at in zip(taken, after, strict=True)
+                if at < len(self.looks)
+            )
+            entries = [item for turn in turns for item in (*turn.removed, *turn.added)]
+            if (slots := cell_slots(entries, outcomes, self.history.live)) is not None:
+                found[history] = slots
+        return found
+
+    @cached_property
+    def _slots_by_name(self) -> dict[str | None, list[int]]:
+        return {self.name_of(each.live, each.steps[0]): slots for each, slots in self._slots.items()}
+
+    def overlay_of(self, name: str, value: Any, step: int) -> Overlay | None:
+        slots = self._slots_by_name.get(name) if isinstance(value, list | deque | set | dict) else None
+        if slots is None or self.setting.styles.get(name):
+            return super().overlay_of(name, value, step)
+        return super().overlay_of(name, narrowed(value, slots), step) if slots else None
+
+    def place_of(self, history: History, item: Any, step: int) -> Cell | None:
+        if (slots := self._slots.get(history)) is None:
+            return super().place_of(history, item, step)
+        return as_cell(item[slots[0]], self.shape) if len(slots) == 1 and item else None
+
+    def guess(self, value: Any) -> Overlay | None:
+        if type(value) in (list, set) and are_passages(value, self.history.live):
+            ends = np.array(list(value))
+            return Overlay("moves", ends.reshape(-1, 2), ends)
+        found = super().guess(value)
+        if found and found.style == "tree" and found.links is not None:
+            apart = abs(found.links[:, 0] - found.links[:, 1])[
+                :, : 1 if self.history.live.grid == "rings" else 2
+            ]
+            if (apart > 1).any():  # these pairs may be no cells
+                return Overlay("set", found.cells)
+        return found
+
+    # Events
+
+    def _requests(self, *methods: str) -> list[Request]:
+        """Those that the maze accepted, with plain cells for arguments."""
+        found = []
+        for step, owner, method, given in self.trace.requests:
+            if owner is self.history.live and method in methods:
+                places = given if method in ("carve", "build") else given[: given[0] is not None]
+                cells = tuple(as_cell(place, self.shape) for place in places)
+                if all(cells) and not (self.error and step == self.opens_at):
+                    found.append(Request(step, owner, method, cells))
+        return found
+
+    @cached_property
+    def edits(self) -> list[Request]:
+        return self._requests(*EDITS)
+
+    @cached_property
+    def looks(self) -> list[tuple[int, Cell]]:
+        return [(each.step, each.arguments[0]) for each in self._requests("neighbors")]
+
+    @cached_property
+    def _walks(self) -> bool:
+        """Do its notes tell of walking or filling, rather than of a frontier?"""
+        source = self.trace.calls[0].source
+        return source.is_ours and any(
+            note.kind in ("walk", "fill") for note in notes.notes_of(source).values()
+        )
+
+    @cached_property
+    def expansions(self) -> list[tuple[int, Cell]]:
+        """Calls of `neighbors`. If those only built a graph: cells leaving the frontier, or else recursion."""
+        if self.edits:
+            return []
+        looks, (history, turns), cells = self.looks, self.frontier, self.maze_at(0).cells
+        taken = [(turn.step, cell) for turn in turns if history and (cell := self.taken_in(history, turn))]
+        is_sweep = len(looks) > 1 and tuple(cell for _, cell in looks) == cells
+        if is_sweep and not (taken and taken[0][0] < looks[-1][0]) and not self._walks:
+            looks = []
+        elif not looks and "goal" not in self.setting.ends:  # nothing shows that it is a search
+            return []
+        entered = (
+            (call.began, self.cell_of(call)) for call in dict.fromkeys(self.trace.calls) if call.recurs
+        )
+        found = looks or taken or [(step, cell) for step, cell in entered if cell]
+        return [next(same) for _, same in groupby(found, itemgetter(1))]
+
+    def observed(self) -> Iterable[Event]:
+        if self.edits:
+            return [*self._pops(), *self._returns(), *self._edit_events()]
+        expanding = [
+            Event(step, "expand", partial(self._expanding, step, cell), (cell,))
+            for step, cell in self.expansions
+        ]
+        if self._walks:
+            return ()
+        return [*self._returns(), *expanding] or [*self.comings_and_goings()] or self._moves()
+
+    @cached_property
+    def _frontiers(self) -> dict[Cell | None, History]:
+        """The collection that each cell first left. A search from both ends has two."""
+        left = [
+            (turn.step, self.taken_in(each, turn), each) for each, turns in self.turnovers for turn in turns
+        ]
+        return {cell: each for _, cell, each in sorted(left, key=itemgetter(0), reverse=True) if cell}
+
+    def _expanding(self, step: int, cell: Cell) -> str:
+        at_once = bisect_right(self.expansions, (step + 1,)) - bisect_right(self.expansions, (step,))
+        told = f"Expanding {cell}." if at_once == 1 else f"Expanding {at_once:,} cells at once."
+        history = self._frontiers.get(cell)
+        if history and (name := self.name_of(history.live, step)):
+            size = len(history.at(step)) // (2 if isinstance(history.live, dict) else 1)
+            told += f" {name} holds {'nothing' if not size else counted(size, 'item')}."
+        return told
+
+    def _edit_events(self) -> Iterator[Event]:
+        for step, group in groupby(self.edits, attrgetter("step")):
+            *others, (_, _, method, cells) = group
+            if others:
+                told, cells = f"Work on the maze, in {len(others) + 1:,} calls at once.", ()
+            elif not holds(self.history.steps, step):
+                told = f"{method} is called, but the maze is that way already."
+            elif method == "carve":
+                told, cells = f"Carve from {cells[0]} to {cells[1]}.", cells[::-1]
+            elif method == "build":
+                told = f"Build a wall between {cells[0]} and {cells[1]}."
+            else:
+                told = (
+                    f"Open {cells[0]}."
+                    if method == "dig"
+                    else f"Fill in {cells[0]}."
+                    if cells
+                    else "Start from solid rock."
+                )
+            yield Event(step, "carve" if method == "dig" else method, told, cells)
+
+    @cached_property
+    def _opened(self) -> dict[Cell, int]:
+        """The step at which each cell was first carved to, or from."""
+        return {
+            cell: each.step
+            for each in reversed(self.edits)
+            if each.method in ("carve", "dig")
+            for cell in each.arguments
+        }
+
+    def _backing_up(self, step: int, cell: Cell, back: Cell | None) -> Event:
+        """It is called a dead end only if there was nowhere new to carve."""
+        adjacent, opened = self.history.live.adjacent, self._opened
+
+        def is_new(near: Cell) -> bool:
+            sides = sum(opened.get(side, step) < step for side in adjacent(near))
+            return opened.get(near, step) >= step and (not self.history.live.tiled or sides == 1)
+
+        is_dead_end = self.edits and not any(map(is_new, adjacent(cell)))
+        if back is None:
+            return Event(
+                step,
+                "back",
+                f"{'Dead end at' if is_dead_end else 'Leave'} {cell}, with nowhere left to back up to.",
+            )
+        told = f"Dead end at {cell}: back up to {back}." if is_dead_end else f"Back up from {cell} to {back}."
+        return Event(step, "back", told, (back,))
+
+    def _pops(self) -> Iterator[Event]:
+        """A stack that is a trail: each cell leaves from its end, next to the one before, and is not used again."""
+        last_used = {cell: each.step for each in self.edits for cell in each.arguments}
+        adjacent = self.history.live.adjacent
+        for history, turns in self.turnovers:
+            pops = [
+                (turn, as_cell(turn.removed[0], self.shape), as_cell(turn.last, self.shape))
+                for turn in turns
+                if turn.removed
+            ]
+            if not isinstance(history.live, set | dict) and all(
+                turn.from_end
+                and len(turn.removed) == 1
+                and cell
+                and last_used.get(cell, turn.step) < turn.step
+                and (not turn.size or back in adjacent(cell))
+                for turn, cell, back in pops
+            ):
+                yield from (self._backing_up(turn.step, cell, back) for turn, cell, back in pops if cell)
+
+    def _returns(self) -> Iterator[Event]:
+        """A recursive call about one cell returns to a call about the next, and the work goes on."""
+        calls = self.trace.calls
+        for step in range(1, self.looks[-1][0] if self.looks and not self.edits else len(calls)):
+            ended = calls[step - 1]
+            if ended.caller is calls[step] and ended.recurs:
+                cell, back = self.cell_of(ended), self.cell_of(calls[step])
+                if cell and back in self.history.live.adjacent(cell):
+                    yield self._backing_up(step, cell, back)
+
+    def _moves(self) -> list[Event]:
+        """With nothing better to tell: the variable that held the most cells, each time it changed."""
+        moves: dict[str, list[Event]] = defaultdict(list)
+        for scope in self.trace.scopes:
+            for name, (steps, values) in scope.bindings.items():
+                for step, value in zip(steps, values, strict=True):
+                    if step and type(value) is tuple and (cell := as_cell(value, self.shape)):
+                        moves[name].append(Event(step, "move", f"{name} is now {cell}.", (cell,)))
+        return max(moves.values(), key=len, default=[])
+
+    @cached_property
+    def totals(self) -> dict[str, tuple[list[int], Sequence[int]]]:
+        history, turns = (
+            self.frontier if self.expansions and len(set(self._frontiers.values())) == 1 else (None, [])
+        )
+        sizes = accumulate((turn.size for turn in turns), max, initial=len(history.at(-1)) if history else 0)
+        sources = [call.source for call in self.trace.calls] if self.edits else []
+        real = [
+            each
+            for each in self.edits
+            if holds(self.history.steps, each.step)
+            and not (sources[each.step].is_ours and sources[each.step].name == "open_up")
+        ]
+        return {
+            "expanded": counting({cell: step for step, cell in reversed(self.expansions)}.values()),
+            "largest frontier": ([turn.step for turn in turns], list(sizes)[1:]),
+            "carved": counting(each.step for each in real if each.method in ("carve", "dig")),
+            "built": counting(each.step for each in real if each.method == "build"),
+        }
+
+    # The ending
+
+    @cached_property
+    def answer(self) -> Overlay | None:
+        result: Any = None if self.error else getattr(self.result, "path", self.result)
+        if type(result) is tuple and len(lists := [part for part in result if type(part) is list]) == 1:
+            result = lists[0]  # as in (path, cost)
+        if isinstance(result, np.ndarray) and result.ndim == 2 and result.shape != self.shape:
+            result = result.tolist()
+        as_path = (
+            overlays.path(result, self.shape) if "goal" in self.setting.ends else None
+        )  # a flood is no path
+        found = as_path or overlays.guess(result, self.shape)
+        return found if found and len(found.cells) else None
+
+    @cached_property
+    def path(self) -> list[Cell]:
+        is_path = self.answer and self.answer.style == "path"
+        return [(row, col) for row, col in self.answer.cells.tolist()] if self.answer and is_path else []
+
+    @cached_property
+    def wrong_steps(self) -> list[tuple[Cell, Cell]]:
+        """The steps of the returned path that go through a wall, or jump."""
+        maze = self.maze_at(self.last)
+        return [(a, b) for a, b in pairwise(self.path) if b not in Maze.neighbors(maze, a)]
+
+    @cached_property
+    def is_route(self) -> bool:
+        ends = self.setting.ends
+        return not self.wrong_steps and self.path[:1] + self.path[-1:] == [
+            ends.get("start"),
+            ends.get("goal"),
+        ]
+
+    @property
+    def cost(self) -> float | None:
+        """Of the route that it returned: inf for no route or a false one, and None for any other ending."""
+        if self.is_route:
+            return path_cost(self.maze_at(self.last), self.path)
+        return inf if self.path or (self._is_empty and not self.error) else None
+
+    @property
+    def _is_empty(self) -> bool:
+        return self.result is None or (type(self.result) is list and not self.result)
+
+    def is_bad(self, step: int) -> bool:
+        return super().is_bad(step) or (step == self.last and bool(self.wrong_steps))
+
+    def ending(self) -> str:
+        maze, ends, path = self.maze_at(self.last), self.setting.ends, self.path
+        if self.wrong_steps:
+            a, b = self.wrong_steps[0]
+            how = "goes through a wall" if b in maze.adjacent(a) else "is not one step"
+            return f"Done, but as a path, what it returned {how} from {a} to {b}."
+        if path:
+            steps = f"it returned a path of {counted(len(path) - 1, 'step')}"
+            return (
+                f"Done: {steps}."
+                if self.is_route
+                else f"Done: {steps} from {path[0]} to {path[-1]}, not from the start to the goal."
+            )
+        if self.answer and self.answer.style in ("set", "queue") and not isinstance(self.result, dict):
+            return f"Done: it returned {counted(len(self.answer.cells), 'cell')}."
+        if self.edits and self.result is self.history.live:
+            return describe_carving(maze)
+        if len(ends) == 2 and self._is_empty:
+            exists = maze.is_open(ends["start"]) and ends["goal"] in flood_fill(maze, ends["start"])
+            truth = "though a path leads" if exists else "and no path leads"
+            return f"Done: it returned {self.result}, {truth} to the goal."
+        return super().ending()
+
+
+def describe_carving(maze: Maze) -> str:
+    if not maze.cells:
+        return "Done, but every tile is solid."
+    if cut_off := len(maze.cells) - len(flood_fill(maze, maze.cells[0])):
+        return f"Done, but {counted(cut_off, 'cell')} of {len(maze.cells):,} cannot be reached from {maze.cells[0]}."
+    sides = sum(near in maze.adjacent(cell) for cell in maze.cells for near in Maze.neighbors(maze, cell))
+    loops = sides // 2 - len(maze.cells) + 1
+    told = counted(loops, "loop") if loops else "no loop"
+    return f"Done: every {'open tile' if maze.tiled else 'cell'} is joined, with {told}."

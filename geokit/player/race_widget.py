@@ -1,0 +1,28 @@
+"""A race: runs side by side, each moved on by one event for each step of the slider."""
+
+import ipywidgets as ui
+
+from geokit.canvas.controls import Html, styled
+from geokit.canvas.scene import Scene
+from geokit.canvas.theme import LIGHT
+from geokit.canvas.transport import Transport
+from geokit.player.frames import RaceFrames
+from geokit.player.race import Race, lanes_of
+
+
+class RacePanel(Transport):
+    def __init__(self, race: Race) -> None:
+        self.frames = frames = RaceFrames(lanes_of(race), LIGHT)
+        super().__init__(*frames.size, "Algorithms racing on one maze.", frames.stops, frames.pace)
+        self.table = Html()
+        styled(self.box, "gk-race")
+        self.lay_out(styled(ui.VBox([self.stage.canvas, self.table]), "gk-body"), self.transport)
+        self.offer_files(lambda: race, "race.html", "race.gif")
+
+    def render(self, now: float) -> tuple[Scene, bool]:
+        self.tick(now)
+        if self.frames.theme != self.theme:
+            self.frames = RaceFrames(self.frames.runs, self.theme)
+        scene, self.stats.value, (self.table.value,), sentence = self.frames.at(self.position)
+        self.say(sentence)
+        return scene, self.playing

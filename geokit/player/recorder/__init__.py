@@ -1,0 +1,1 @@
+"""Facts only: which line ran, and what each value then was."""

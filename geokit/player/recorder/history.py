@@ -1,0 +1,134 @@
+"""The past of one mutable object. Whatever its type, it is seen as a flat list of parts, changed by splices."""
+
+from bisect import bisect_right
+from collections import deque
+from collections.abc import Callable, Container
+from itertools import compress, count, islice
+from operator import is_not, ne
+from typing import Any, Literal, NamedTuple
+
+from geokit.player.recorder.peek import DICTS, GONE, is_plain
+
+Where = Literal["end", "front", "key", "member", "members", "heap", "anywhere"]
+Splice = tuple[int, list[Any], list[Any]]  # where it starts, the parts removed, and the parts added
+FEW = 24  # up to this many scattered changes are kept one by one, as after a heap's pop
+
+
+class Form(NamedTuple):
+    """How to take objects of one type apart, and what their own library's methods do."""
+
+    parts: Callable[[Any], list[Any]]
+    rebuild: Callable[[Any, list[Any]], Any]  # from the live object and some earlier parts
+    by_value: bool = False  # the parts are fresh copies, so compare them with ==
+    has_store: bool = False  # the first part is the container that holds the rest
+    reads: Container[str] = ()
+    changes: Container[str] = ()
+    noted: Container[str] = ()  # methods whose calls are written down
+
+
+class History:
+    __slots__ = (
+        *("_cursor", "_places", "born", "epoch", "form", "is_heap", "is_nested"),
+        *("live", "now", "splices", "steps"),
+    )
+
+    def __init__(self, live: Any, form: Form, step: int) -> None:
+        self.live, self.form, self.born = live, form, step
+        self.now = form.parts(live)
+        self.steps: list[int] = []
+        self.splices: list[Splice] = []
+        self.epoch = -1  # when it was last compared in full
+        self.is_heap = self.is_nested = False
+        self._places: dict[Any, int] = {}  # where a dict's keys are among its parts
+        self._cursor: tuple[int, list[Any]] | None = None
+
+    def at(self, step: int) -> list[Any]:
+        """The parts after a step. Splices undo as well as redo, so this costs only the distance moved."""
+        wanted = bisect_right(self.steps, step)
+        if wanted == len(self.steps):
+            return list(self.now)
+        done, parts = self._cursor or (len(self.steps), list(self.now))
+        for start, removed, added in self.splices[done:wanted]:
+            parts[start : start + len(removed)] = added
+        for start, removed, added in reversed(self.splices[wanted:done]):
+            parts[start : start + len(added)] = removed
+        self._cursor = wanted, parts
+        return list(parts)
+
+    def splice(self, step: int, start: int, stop: int, added: list[Any]) -> None:
+        self.steps.append(step)
+        self.splices.append((start, self.now[start:stop], added))
+        self.now[start:stop] = added
+
+    def compare(self, step: int) -> None:
+        """Find every change. Parts are compared by identity, which runs nobody's code and tells 1 from True."""
+        old, new = self.now, self.form.parts(self.live)
+        if isinstance(self.live, set):  # a set shuffles itself as it grows, which is no change
+            members = dict(zip(map(id, new), new, strict=True))
+            new = [*(members.pop(id(each)) for each in old if id(each) in members), *members.values()]
+        differs, common = ne if self.form.by_value else is_not, min(len(old), len(new))
+        places = list(compress(count(), map(differs, old, new)))
+        if places or len(old) != len(new):
+            self._places = {}
+        if len(places) > FEW:
+            same_end = next(compress(count(), map(differs, reversed(old), reversed(new))), common)
+            same_end = min(same_end, common - places[0])
+            self.splice(step, places[0], len(old) - same_end, new[places[0] : len(new) - same_end])
+            return
+        for place in places:
+            self.splice(step, place, place + 1, [new[place]])
+        if len(old) != len(new):
+            self.splice(step, common, len(old), new[common:])
+
+    def compare_at(self, step: int, where: Where, key: Any) -> bool:
+        """Look at the one place that can have changed. False if that will not do."""
+        live, kind, had = self.live, type(self.live), len(self.now)
+        if kind in DICTS:
+            return where in ("end", "key") and self._compare_dict(step, where, key)
+        if kind is set:
+            return where in ("member", "members") and self._compare_set(step, where, key)
+        if kind is not list and (kind is not deque or live.maxlen is not None):
+            return False
+        grown = len(live) - had
+        if where == "end" and grown:
+            added = [live[-1]] if grown == 1 else list(islice(reversed(live), max(grown, 0)))[::-1]
+            self.splice(step, min(had, had + grown), had, added)
+        elif where == "front" and grown:
+            self.splice(step, 0, max(-grown, 0), [live[0]] if grown > 0 else [])
+        elif where == "key" and type(key) is int and -had <= key < had:
+            if live[key] is not self.now[key]:
+                self.splice(step, key % had, key % had + 1, [live[key]])
+        else:
+            return where in ("end", "front")
+        return True
+
+    def _compare_dict(self, step: int, where: Where, key: Any) -> bool:
+        live, now, places = self.live, self.now, self._places
+        if grown := len(live) - len(now) // 2:
+            added: list[Any] = []
+            for pair in islice(reversed(live.items()), grown):
+                added += pair[::-1]
+            self.splice(step, len(now), len(now), added[::-1])
+        if where == "end" or (grown and type(live) is dict):
+            return True
+        for place in range(2 * len(places), len(now), 2):
+            places[now[place] if is_plain(now[place]) else object()] = place + 1
+        if key not in places:
+            return False
+        if live[key] is not now[places[key]]:
+            self.splice(step, places[key], places[key] + 1, [live[key]])
+        return True
+
+    def _compare_set(self, step: int, where: Where, key: Any) -> bool:
+        now, items = self.now, [key] if where == "member" else key
+        grown = len(self.live) - len(now)
+        if grown and (key is GONE or type(items) not in (list, tuple)):
+            return False
+        if grown == -1 and not self.is_nested:
+            place = now.index(key)
+            self.splice(step, place, place + 1, [])
+        elif grown and grown == len(items):
+            self.splice(step, len(now), len(now), list(items))
+        else:
+            return not grown
+        return True

@@ -1,0 +1,159 @@
+"""Every mutable object that the function has held, and copies of them as they were at any step."""
+
+import array
+import gc
+from collections import defaultdict, deque
+from collections.abc import Iterable, Iterator, Mapping
+from functools import partial
+from sys import getsizeof
+from types import FunctionType, GeneratorType, ModuleType
+from typing import Any
+
+import numpy as np
+
+from geokit.player.recorder.forms import INSTANCE, OBJECT_ARRAY, UNCHANGING, Heap, Instance, Opaque, form_for
+from geokit.player.recorder.history import Form, History, Where
+from geokit.player.recorder.peek import GONE, HARMLESS_FACTORIES, are_plain, is_plain
+
+BUFFERS = (np.ndarray, bytearray, array.array)  # any two of these may share their memory
+DEEPEST = 60
+# Effort is counted in units of a byte kept, or a part compared.
+PER_HISTORY, PER_VISIT, PER_SPLICE = 400, 60, 200
+
+
+class Objects:
+    """An object out of every variable's reach is left alone, and is compared when it comes back into sight."""
+
+    def __init__(self, forms: Mapping[str, Form]) -> None:
+        self.histories: dict[int, History] = {}  # by id: a history keeps its object alive
+        self.step = self.effort = self.epoch = 0
+        self.is_restless = False  # might something change with no store or call to show for it?
+        self._is_wary = False  # C code is about that may change anything at any time
+        self._self_filling: list[History] = []  # a defaultdict grows when it is only read
+        self._buffers: list[History] = []
+        self._forms: dict[type, Form | None] = {}
+        self._more_forms = forms
+
+    def form_of(self, value: Any) -> Form | None:
+        kind = type(value)
+        if kind is np.ndarray and value.dtype.hasobject:
+            return OBJECT_ARRAY if value.dtype == object else None
+        if kind not in self._forms:
+            self._forms[kind] = form_for(kind, self._more_forms)
+        return self._forms[kind]
+
+    def doubt_everything(self) -> None:
+        """From now, `follow` compares each object that it meets."""
+        self.epoch += 1
+        self._self_filling, self._buffers = [], []
+
+    def follow(self, values: Iterable[Any]) -> None:
+        """Bring each object in or under the values up to date, starting a history for any that is new."""
+        pending = list(values)
+        while pending:
+            value = pending.pop()
+            history = self.histories.get(id(value))
+            self.effort += 8
+            if history is None:
+                if is_plain(value):
+                    self.effort += getsizeof(value)
+                    continue
+                if (form := self.form_of(value)) is None:
+                    if isinstance(value, Iterator) and calls_back(value):
+                        self._is_wary = self.is_restless = True
+                    continue
+                history = self.histories[id(value)] = History(value, form, self.step)
+                history.is_nested = not (form.by_value or are_plain(history.now))
+                self.effort += PER_HISTORY + (
+                    sum(map(getsizeof, history.now)) if form.by_value else 16 * len(history.now)
+                )
+            elif history.epoch == self.epoch:
+                continue
+            else:
+                self._compare(history, "anywhere", GONE)
+            history.epoch = self.epoch
+            if history.is_nested:
+                pending += history.now
+            if isinstance(value, defaultdict):
+                self._self_filling.append(history)
+                self.is_restless = True
+            elif isinstance(value, BUFFERS):
+                self._buffers.append(history)
+
+    def check(self, changed: Any, where: Where, key: Any) -> bool:
+        """See what a statement did to one object. False if it may have reached further than that."""
+        history = self.histories.get(id(changed))
+        if history and history.epoch != self.epoch:
+            self.follow([changed])
+        elif history and not history.form.by_value and (fresh := self._compare(history, where, key)):
+            self.follow(fresh)
+        form = history.form if history else self.form_of(changed)  # with no history, no variable holds it yet
+        if form and form.by_value:
+            for each in self._buffers if isinstance(changed, BUFFERS) else [history] if history else []:
+                self._compare(each, "anywhere", GONE)
+        elif form and form.has_store and (store := form.parts(changed)[0]) is not None:
+            return self.check(store, "anywhere", GONE)
+        return form is not None and (form is not OBJECT_ARRAY)
+
+    def check_restless(self) -> bool:
+        """See what reading added to each defaultdict. False if more than that may have happened."""
+        self.effort += len(self._self_filling)
+        for history in self._self_filling:
+            if 2 * len(history.live) != len(history.now):
+                factory = history.live.default_factory
+                if type(factory) is not FunctionType and factory not in HARMLESS_FACTORIES:
+                    return False
+                self.follow(self._compare(history, "end", GONE))
+        return not self._is_wary
+
+    def _compare(self, history: History, where: Where, key: Any) -> list[Any]:
+        """Returns the new parts that need following."""
+        known, fresh = len(history.splices), []
+        if not history.compare_at(self.step, where, key):
+            history.compare(self.step)
+            history.is_heap |= where == "heap"
+            self.effort += PER_VISIT + len(history.now)
+        for _, _, added in history.splices[known:]:
+            if history.form.by_value:
+                self.effort += PER_SPLICE + sum(map(getsizeof, added))
+                continue
+            self.effort += PER_SPLICE + 8 * len(added)
+            if added and not (
+                are_plain(added) if len(added) > 2 else is_plain(added[0]) and is_plain(added[-1])
+            ):
+                history.is_nested = True
+                fresh += added
+        return fresh
+
+    def recall(self, value: Any, step: int, copies: dict[int, Any] | None = None, depth: int = 0) -> Any:
+        """A copy of the value as it was after a step. `copies` keeps what was shared shared."""
+        copies = {} if copies is None else copies
+        history = self.histories.get(id(value))
+        if history is None and (is_plain(value) or isinstance(value, UNCHANGING)):
+            return value
+        if id(value) in copies:
+            return copies[id(value)]
+        if history is None or depth > DEEPEST:
+            return Opaque(type(value).__name__, callable(value) or isinstance(value, ModuleType))
+        form, parts = history.form, history.at(step)
+        if form is INSTANCE:
+            past: Any = Instance(parts, partial(self.recall, step=step, copies=copies))
+        elif not history.is_nested:
+            past = value if isinstance(value, tuple) else form.rebuild(value, parts)
+        elif isinstance(value, list | deque | dict):  # made empty at first, since it may hold itself
+            past = copies[id(value)] = form.rebuild(value, [])
+            whole = form.rebuild(value, [self.recall(part, step, copies, depth + 1) for part in parts])
+            past.update(whole) if isinstance(past, dict) else past.extend(whole)
+        else:
+            past = form.rebuild(value, [self.recall(part, step, copies, depth + 1) for part in parts])
+        copies[id(value)] = past = Heap(past) if history.is_heap and type(past) is list else past
+        return past
+
+
+def calls_back(holder: Any) -> bool:
+    """Does this hold C code that it may call unseen, as `map(items.append, ...)` does?"""
+    return not isinstance(holder, GeneratorType) and any(
+        (callable(part) and type(part) not in (FunctionType, type))
+        or (isinstance(part, Iterator | tuple) and not is_plain(part) and calls_back(part))
+        for part in gc.get_referents(holder)
+    )

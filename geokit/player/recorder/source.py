@@ -1,0 +1,207 @@
+"""A function's text, its loops, and the statement that each of its lines belongs to."""
+
+import ast
+import copy
+import linecache
+import re
+import sys
+import warnings
+from collections.abc import Iterator
+from dataclasses import dataclass
+from dis import get_instructions
+from functools import cached_property, lru_cache
+from inspect import CO_VARARGS
+from itertools import pairwise
+from types import CodeType
+
+from geokit.core.guard import PACKAGE, jumps_to_itself
+from geokit.player.recorder.mutation_analysis import Foresight
+from geokit.player.recorder.peek import Peek, peeker
+
+BLOCKS = ("body", "orelse", "finalbody", "handlers", "cases")
+UNNAMED = {ast.Lambda: "<lambda>", ast.GeneratorExp: "<genexpr>", ast.ListComp: "<listcomp>"}
+UNNAMED |= {ast.SetComp: "<setcomp>", ast.DictComp: "<dictcomp>"}
+ANYTHING = Foresight([ast.alias("")])
+Subscript = tuple[
+    Peek, list[Peek], bool, tuple[ast.expr, ...]
+]  # the owner, the keys, is it a store, their syntax
+
+
+@dataclass(eq=False, slots=True)
+class Statement:
+    line: int
+    parts: list[ast.AST]
+    foresight: Foresight = ANYTHING
+    binds: tuple[str, ...] | None = None  # the only variables that it can set or delete, if that is known
+    repeats: bool = True  # a loop on one line: coming back to it is a new step
+    turn: int = -1  # of a `for`: the offset at which it fetches its next item
+
+
+class Statements(dict[int, Statement]):
+    def __missing__(self, line: int) -> Statement:
+        return self.setdefault(line, Statement(line, []))
+
+
+class Source:
+    """Found by code object, as `inspect` cannot find classes that were defined in a notebook cell."""
+
+    def __init__(self, code: CodeType) -> None:
+        self.code, self.name, self.first_line = code, code.co_name, code.co_firstlineno
+        self.is_ours = code.co_filename.startswith(PACKAGE)
+        self.arguments = code.co_varnames[: code.co_argcount + bool(code.co_flags & CO_VARARGS)]
+        used = [op for op in get_instructions(code) if op.opname.endswith("_GLOBAL")]
+        self.globals = {op.argval for op in used}
+        self.sets_globals = any(op.opname != "LOAD_GLOBAL" for op in used)
+        self.spins = jumps_to_itself(code)
+        self.def_line = self.first_line  # below any decorators
+        self.lines: list[str] = []  # empty if the source cannot be had
+        self.loops: list[range] = []
+        self.tests: dict[int, tuple[ast.expr, int]] = {}  # by line: a condition, and the line run if it holds
+        self.statements = Statements()
+        text = linecache.getlines(code.co_filename)
+        nodes, spellings = _parse("".join(text))
+        is_current = self.is_ours or (self.name, self.first_line, _spelling(code)) in spellings
+        self.nodes = nodes.get((self.name, self.first_line), []) if is_current else []
+        if self.nodes:
+            node = self.nodes[0]
+            own = [line.rstrip().expandtabs(4) for line in text[self.first_line - 1 : node.end_lineno]]
+            margin = min(len(line) - len(line.lstrip()) for line in own if line)
+            self.lines = [line[margin:] for line in own]
+            if isinstance(node, ast.FunctionDef | ast.AsyncFunctionDef):
+                self.def_line = node.lineno
+                self._read(node.body)
+                if self.is_ours:
+                    self._drop_annotations(node)
+
+    def text_of(self, line: int) -> str:
+        index = line - self.first_line
+        return self.lines[index].strip() if 0 <= index < len(self.lines) else ""
+
+    @cached_property
+    def whole(self) -> Foresight:
+        """What a lambda or a generator expression can change. Two on one line are taken together."""
+        parts = [part for node in self.nodes for part in ast.iter_child_nodes(node)]
+        rebinds = any(isinstance(each, ast.NamedExpr) for part in parts for each in ast.walk(part))
+        return Foresight(parts) if parts and not rebinds else ANYTHING
+
+    @cached_property
+    def subscripts(self) -> dict[int, Subscript]:
+        """By the offset of the instruction that does the last lookup of `grid[r][c]`, or of `grid.get(cell)`."""
+        every = [new for node in self.nodes for each in ast.walk(node) if (new := _as_subscript(each))]
+        inner = {each.value for each in every}
+        outer = {(n.lineno, n.end_lineno, n.col_offset, n.end_col_offset): n for n in every if n not in inner}
+        found: dict[int, Subscript] = {}
+        for op in get_instructions(self.code):
+            is_lookup = op.opname == "CALL" or op.opname.startswith(("BINARY_", "STORE_S"))
+            if is_lookup and (owner := outer.get(op.positions)):  # type: ignore[arg-type]
+                keys: list[ast.expr] = []
+                while isinstance(owner, ast.Subscript):
+                    keys.insert(0, owner.slice)
+                    owner = owner.value  # type: ignore[assignment]
+                found[op.offset] = peeker(owner), list(map(peeker, keys)), "STORE" in op.opname, tuple(keys)
+        return found
+
+    def _drop_annotations(self, node: ast.FunctionDef | ast.AsyncFunctionDef) -> None:
+        """Show geokit's own algorithms as a student would write them."""
+        bare = copy.deepcopy(node.args)
+        for argument in bare.args:
+            argument.annotation = None
+        if self.lines[0].endswith(":"):
+            self.lines[0] = f"def {node.name}({ast.unparse(bare)}):"
+        self.lines = [re.sub(r"^(\s+\w+): [^=]+ = ", r"\1 = ", line) for line in self.lines]
+
+    def _read(self, body: list[ast.stmt]) -> None:
+        groups: list[tuple[range, list[ast.AST]]] = []
+        for lines, parts in sorted(self._headers(body), key=lambda header: header[0].start):
+            if groups and lines.start < groups[-1][0].stop:  # statements that share a line are one step
+                earlier, earlier_parts = groups.pop()
+                lines, parts = range(earlier.start, max(earlier.stop, lines.stop)), earlier_parts + parts
+            groups.append((lines, parts))
+        # `except ... as name` deletes the name on another line, and a class renames a private one.
+        handlers = (node for each in body for node in ast.walk(each) if isinstance(node, ast.ExceptHandler))
+        is_literal = not any(node.name for node in handlers) and "__" not in "".join(self.code.co_varnames)
+        turns = {
+            op.positions and op.positions.lineno: op.offset
+            for op in get_instructions(self.code)
+            if op.opname == "FOR_ITER"
+        }
+        heads = {loop.start for loop in self.loops}
+        for lines, parts in groups:
+            repeats = any(loop.start in lines and loop.stop <= lines.stop for loop in self.loops)
+            foresight = Foresight(parts)
+            binds = foresight.binds if is_literal else None
+            turn = turns.get(lines.start, -1) if lines.start in heads and not repeats else -1
+            statement = Statement(lines.start, parts, foresight, binds, repeats, turn)
+            self.statements |= dict.fromkeys(lines, statement)
+
+    def _headers(self, body: list[ast.stmt]) -> Iterator[tuple[range, list[ast.AST]]]:
+        """Each statement's lines and syntax, less the blocks under it."""
+        for node in body:
+            start = getattr(node, "pattern", node).lineno
+            if isinstance(node, ast.FunctionDef | ast.AsyncFunctionDef | ast.ClassDef):
+                whole = range(_first_line(node), max(node.body[0].lineno, start + 1))
+                self.statements |= dict.fromkeys(whole, Statement(start, [], repeats=False))
+                continue
+            inner = [child for block in BLOCKS for child in getattr(node, block, ())]
+            parts = [child for child in ast.iter_child_nodes(node) if child not in inner]
+            parts = parts if inner else [node]
+            ends = [getattr(each, "end_lineno", None) or start for part in parts for each in ast.walk(part)]
+            yield range(start, max(ends, default=start) + 1), parts
+            yield from self._headers(inner)
+            if isinstance(node, ast.If | ast.While) and node.body[0].lineno > max(ends):
+                self.tests[start] = node.test, node.body[0].lineno
+            if isinstance(node, ast.While | ast.For):
+                self.loops.append(range(start, (node.end_lineno or start) + 1))
+
+
+def _as_subscript(node: ast.AST) -> ast.Subscript | None:
+    match node:
+        case ast.Call(ast.Attribute(owner, "get"), [key, *_]):
+            return ast.copy_location(ast.Subscript(owner, key, ast.Load()), node)
+    return node if isinstance(node, ast.Subscript) else None
+
+
+def crashes_python(code: CodeType) -> str | None:
+    """Python 3.13.0 to 3.13.2 crash on reading a comprehension's variable, if a closure has one of that name."""
+    pairs = pairwise(get_instructions(code)) if (3, 13) <= sys.version_info < (3, 13, 3) else ()
+    hidden = (
+        op.argval for op, then in pairs if op.opname == "LOAD_FAST_AND_CLEAR" and then.opname != "MAKE_CELL"
+    )
+    return next((name for name in hidden if name in code.co_cellvars), None)
+
+
+def _first_line(node: ast.stmt | ast.expr) -> int:
+    return min(part.lineno for part in (node, *getattr(node, "decorator_list", ())))
+
+
+def _spelling(code: CodeType) -> tuple[object, ...]:
+    """The names that code uses, in order. They tell whether a file has been edited since it was run."""
+    return tuple(
+        op.argval for op in get_instructions(code) if isinstance(op.argval, str) and "CONST" not in op.opname
+    )
+
+
+@lru_cache(maxsize=64)
+def _parse(text: str) -> tuple[dict[tuple[str, int], list[ast.stmt | ast.expr]], set[object]]:
+    """A file's functions by name and first line, as a code object knows them; and how each is spelt."""
+    try:
+        with warnings.catch_warnings(action="ignore"):  # they were given when it was run
+            tree = ast.parse(text)
+            codes = [compile(tree, "", "exec", ast.PyCF_ALLOW_TOP_LEVEL_AWAIT, dont_inherit=True)]
+    except (SyntaxError, ValueError):
+        return {}, set()
+    for code in codes:
+        codes += [constant for constant in code.co_consts if isinstance(constant, CodeType)]
+    nodes: dict[tuple[str, int], list[ast.stmt | ast.expr]] = {}
+    for node in ast.walk(tree):
+        if isinstance(node, ast.stmt | ast.expr) and (
+            name := UNNAMED.get(type(node)) or getattr(node, "name", "")
+        ):
+            nodes.setdefault((name, _first_line(node)), []).append(node)
+    return nodes, {(code.co_name, code.co_firstlineno, _spelling(code)) for code in codes}
+
+
+@lru_cache(maxsize=512)
+def source_of(code: CodeType, filename: str) -> Source:
+    """Code objects compare equal across files, so the file is part of the key."""
+    return Source(code)

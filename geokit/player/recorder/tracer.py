@@ -1,0 +1,358 @@
+"""The tracer that writes the facts down."""
+
+import io
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from contextlib import redirect_stdout
+from dis import opmap
+from inspect import CO_COROUTINE, CO_GENERATOR, CO_OPTIMIZED
+from time import perf_counter
+from types import CodeType, FrameType, ModuleType
+from typing import Any
+
+import numpy as np
+
+from geokit.core.errors import GeokitError
+from geokit.core.guard import PACKAGE, Guard, is_library, to_the_end, traced
+from geokit.player.recorder.facts import Access, Call, Request, Scope, Trace
+from geokit.player.recorder.history import Form
+from geokit.player.recorder.mutation_analysis import Suspect
+from geokit.player.recorder.objects import Objects, calls_back
+from geokit.player.recorder.peek import FAILURES, GONE, Names, is_plain
+from geokit.player.recorder.source import Source, Statement, crashes_python, source_of
+
+USUAL_STEPS = 200_000
+# Steps differ in cost, so each also buys some effort: bytes kept, and parts compared.
+EFFORT_PER_STEP, PER_CALL, PER_NOTE, PER_TURN, PER_OPCODE = 500, 600, 100, 40, 4
+SECONDS_PER_STEP = 1e-4  # of CPU time, for a loop whose every step is a long call into a library
+EAGER = ("<listcomp>", "<setcomp>", "<dictcomp>")  # foreseen with the statement that they are in
+GENERATED = {"<lambda>", "__init__", "__eq__", "__hash__", "__lt__", "__le__", "__gt__", "__ge__"}
+LEAVING = {opmap.get(name) for name in ("RETURN_VALUE", "RETURN_CONST", "YIELD_VALUE", "RESUME")}
+Handler = Callable[[FrameType], Any]
+
+
+class Running:
+    """A frame that is being recorded, the statement that it is in, and what that may change."""
+
+    __slots__ = ("call", "frame", "raised_at", "statement", "statements", "suspects", "turn", "visible")
+
+    def __init__(self, frame: FrameType, call: Call, caller: "Running | None") -> None:
+        self.frame, self.call, self.raised_at = frame, call, -1
+        self.statements = call.source.statements
+        self.statement: Statement | None = None
+        self.suspects: Sequence[Suspect] | None = ()
+        self.turn = -1  # where the latest `for` goes round, if all that it iterates was harmless to make
+        # The innermost frame of each function: those whose variables are shown.
+        self.visible: dict[Source, Running] = {**(caller.visible if caller else {}), call.source: self}
+
+
+class Recorder(Guard):
+    """Steps into the user's own functions and those in the `homes` files, and over everything else."""
+
+    def __init__(
+        self,
+        start: CodeType | None,
+        homes: Iterable[str],
+        forms: Mapping[str, Form],
+        max_steps: int,
+        subscripts: bool,
+    ) -> None:
+        super().__init__(max(max_steps, USUAL_STEPS) * SECONDS_PER_STEP)
+        self.objects = Objects(forms)
+        self.trace, self.start, self.homes = Trace(self.objects), start, set(homes)
+        self.max_steps, self.max_effort = max_steps, max(max_steps, USUAL_STEPS) * EFFORT_PER_STEP
+        self.sees_subscripts = subscripts
+        self.stack: list[Running] = []
+        self.handlers: dict[int, tuple[Handler, Source | None, CodeType]] = {}  # by id: hashing code is slow
+        self.suspended: dict[FrameType, Scope] = {}
+        self.modules: dict[int, tuple[Scope, Names, set[str]]] = {}
+        self.raised: BaseException | None = None
+
+    def record(self, function: Callable[..., Any], args: Iterable[Any], kwargs: dict[str, Any]) -> Trace:
+        trace = self.trace
+        try:
+            with redirect_stdout(Printed(trace)):
+                trace.result = self.call(to_the_end, function, args, kwargs)
+        except (Exception, SystemExit) as error:
+            trace.error = error
+        if trace.error is not self.raised:
+            trace.failed_at = len(trace.lines) - 1
+        trace.was_stopped = self.stopped
+        trace.is_cut_short = bool(self.stack) and trace.error is None
+        self.stack, self.suspended = [], {}
+        return trace
+
+    # A frame starts
+
+    def on_call(self, frame: FrameType, event: str, arg: Any) -> Any:
+        handler, source, _ = self.handlers.get(id(frame.f_code)) or self._meet(frame)
+        if source:
+            if self.stopped:
+                return self.on_stopped
+            by_opcode = source.spins or (self.sees_subscripts and bool(source.subscripts))
+            return traced(frame, handler(frame), by_opcode)
+        if self.stack and (back := frame.f_back) and self.handlers.get(id(back.f_code), (None, None))[1]:
+            handler(frame)  # what a library calls in its turn is covered by the first call
+        return self.on_library_call(frame)
+
+    def _meet(self, frame: FrameType) -> tuple[Handler, Source | None, CodeType]:
+        """Decide, once, how to treat some code."""
+        code, source = frame.f_code, None
+        handler: Handler = self._doubt
+        first = frame.f_locals.get("self")
+        form = self.objects.form_of(first)
+        if code.co_filename in {"<string>"} - self.homes and code.co_name in GENERATED:
+            handler = self._enter_generated
+        elif code.co_filename in self.homes or not is_library(code.co_filename):
+            if name := crashes_python(code):
+                raise GeokitError(
+                    f"A fault in this Python would crash the kernel while watching {code.co_name}. Give the "
+                    f"{name} in its comprehension another name, or use Python 3.13.3 or later."
+                )
+            source = source_of(code, code.co_filename)
+            is_named = code.co_flags & CO_OPTIMIZED and not code.co_name.startswith("<")
+            handler = self._enter if is_named or code is self.start else self._enter_quietly
+            self._follow_globals(frame, source)
+        elif form and (code.co_name in form.reads or code.co_name in form.changes):
+            handler = self._method_handler(form, code)
+        elif code is Printed.write.__code__:
+            handler = id
+        elif code.co_filename.startswith(PACKAGE):
+            handler = self._enter_ours
+        return self.handlers.setdefault(id(code), (handler, source, code))
+
+    def _enter(self, frame: FrameType) -> Any:
+        code, caller = frame.f_code, self.stack[-1] if self.stack else None
+        if caller:
+            self._catch_up(caller)
+        else:
+            self.objects.doubt_everything()
+        source, resumed = source_of(code, code.co_filename), self.suspended.get(frame)
+        scope, shared = resumed or Scope(), self.modules[id(frame.f_globals)][0]
+        if code.co_flags & (CO_GENERATOR | CO_COROUTINE):
+            self.suspended[frame] = scope
+        running = Running(
+            frame, Call(source, scope, shared, caller.call if caller else None, len(self.trace.lines)), caller
+        )
+        if resumed:
+            running.statement = source.statements[frame.f_lineno]
+            running.suspects = None if running.statement.foresight.sites else ()
+        self._begin_step(running, running.statement.line if running.statement else source.def_line)
+        self.objects.effort += PER_CALL
+        self.stack.append(running)
+        self._bind(scope, frame.f_locals)
+        if resumed or not caller:
+            self.objects.follow([*scope.now.values(), *shared.now.values()])
+        return self.on_event
+
+    def _enter_quietly(self, frame: FrameType) -> Any:
+        """A comprehension or a lambda is part of its statement's step, unless it is what was asked for."""
+        source = self.handlers[id(frame.f_code)][1]
+        assert source
+        back = frame.f_back and self.handlers.get(id(frame.f_back.f_code), (None, None))[1]
+        is_foreseen = source.name in EAGER and back and back.nodes
+        if not is_foreseen and source.whole.suspects(frame.f_locals, frame.f_globals) != ():
+            self._doubt(frame)
+        return self.on_quiet_event
+
+    def _enter_generated(self, frame: FrameType) -> None:
+        """What a dataclass or a namedtuple writes for itself changes at most `self`."""
+        if calls_back(tuple(frame.f_locals.values())):
+            self._doubt(frame)
+        elif frame.f_code.co_name == "__init__":
+            self._suspect(frame.f_locals[frame.f_code.co_varnames[0]])
+
+    def _enter_ours(self, frame: FrameType) -> None:
+        """One of geokit's own functions changes only what it is given."""
+        code, local = frame.f_code, frame.f_locals
+        given = {*local} - {*code.co_freevars}
+        if not all(is_plain(local[name]) for name in given):
+            self._doubt(frame)
+
+    def _method_handler(self, form: Form, code: CodeType) -> Handler:
+        name, names = code.co_name, code.co_varnames[1 : code.co_argcount]
+        changes, is_noted, objects = name in form.changes, name in form.noted, self.objects
+
+        def handler(frame: FrameType) -> None:
+            local = frame.f_locals
+            if changes:
+                self._suspect(local["self"])
+            if is_noted:
+                given = [local[name] for name in names]
+                for place, value in enumerate(given):
+                    if type(value) is list or (type(value) is np.ndarray and value.ndim):
+                        given[place] = tuple(value)
+                        objects.effort += 8 * len(value)
+                self.trace.requests.append(Request(objects.step, local["self"], name, tuple(given)))
+                objects.effort += PER_NOTE
+
+        return handler if changes or is_noted else id
+
+    def _doubt(self, frame: FrameType) -> None:
+        if self.stack:
+            self.stack[-1].suspects = None
+
+    def _suspect(self, changed: Any) -> None:
+        running = self.stack[-1]
+        if running.suspects is not None and not any(changed is each[0] for each in running.suspects[-3:]):
+            running.suspects = (
+                [*running.suspects, (changed, "anywhere", GONE)] if len(running.suspects) < 9 else None
+            )
+
+    # A frame goes on
+
+    def on_event(self, frame: FrameType, event: str, arg: Any) -> Any:
+        running = self.stack[-1]
+        if event == "line":
+            before, statement = running.statement, running.statements[frame.f_lineno]
+            if statement is not before or statement.repeats:
+                if running.suspects != () or not before or before.binds != () or self.objects.is_restless:
+                    self._catch_up(running)
+                running.statement, running.suspects = statement, ()
+                if statement.foresight.sites and frame.f_lasti != running.turn:
+                    running.suspects = statement.foresight.suspects(frame.f_locals, frame.f_globals)
+                    if statement.turn >= 0:
+                        running.turn = statement.turn if running.suspects == () else -1
+                self._begin_step(running, statement.line)
+                return self.on_event
+        elif event == "exception":
+            running.raised_at = frame.f_lasti
+            if arg[1] is not self.raised:
+                self.raised, self.trace.failed_at = arg[1], len(self.trace.lines) - 1
+        elif event == "return":
+            return self._leave(running, arg)
+        self.on_quiet_event(frame, event, arg)
+        return self.on_event
+
+    def on_quiet_event(self, frame: FrameType, event: str, arg: Any) -> Any:
+        objects, effort = self.objects, PER_TURN
+        if event == "opcode" and (source := self.handlers[id(frame.f_code)][1]):
+            effort = PER_CALL if source.spins else PER_OPCODE
+            if self.sees_subscripts and frame.f_lasti in source.subscripts:
+                self._note_access(frame, source)
+        elif event == "return" and not is_plain(arg):
+            objects.follow([arg])  # in case it is an iterator that calls back
+        objects.effort += effort
+        if objects.effort > self.max_effort or self._is_late(frame):
+            self.stop(frame)
+        return self.on_quiet_event
+
+    def _note_access(self, frame: FrameType, source: Source) -> None:
+        owner, keys, is_write, syntax = source.subscripts[frame.f_lasti]
+        local, shared = frame.f_locals, frame.f_globals
+        try:
+            found = owner(local, shared), tuple(key(local, shared) for key in keys)
+        except FAILURES:
+            return
+        self.trace.accesses.append(Access(self.objects.step, *found, is_write, syntax))
+        self.objects.effort += PER_NOTE
+
+    def _leave(self, running: Running, result: Any) -> None:
+        frame, call = running.frame, running.call
+        self._catch_up(running)
+        self.stack.pop()
+        # An exception leaves by a "return" event too. One that is thrown into a generator does so at a yield.
+        at_exit = frame.f_code.co_code[frame.f_lasti] in LEAVING and frame.f_lasti != running.raised_at
+        if result is not None or at_exit:
+            call.ended, call.result = len(self.trace.lines) - 1, result
+            self.objects.follow([result])
+        self.objects.step = len(self.trace.lines)  # what changes from here on belongs to the next step
+        if not self.stack:
+            return
+        caller = self.stack[-1]
+        if hidden := caller.visible.get(call.source):  # an outer call of the same function is in sight again
+            self._bind(hidden.call.scope, hidden.frame.f_locals)
+            self.objects.follow(hidden.call.scope.now.values())
+        if (statement := caller.statement) and caller.suspects is not None:
+            again = statement.foresight.suspects(caller.frame.f_locals, caller.frame.f_globals)
+            if again is None or not all(map(_is_among, again, [caller.suspects] * len(again))):
+                caller.suspects = None  # the call has changed what the rest of the statement will use
+        if statement and call.ended is not None:
+            self._begin_step(caller, statement.line)
+
+    def _begin_step(self, running: Running, line: int) -> None:
+        trace, objects = self.trace, self.objects
+        step = len(trace.lines)
+        if (
+            step >= self.max_steps
+            or objects.effort > self.max_effort
+            or (not step % 8 and self._is_late(running.frame))
+        ):
+            self.stop(running.frame)
+        objects.step = step
+        trace.calls.append(running.call)
+        trace.lines.append(line)
+
+    def _is_late(self, frame: FrameType) -> bool:
+        return perf_counter() > self.deadline and self.is_out_of_time(frame)
+
+    # Seeing what changed
+
+    def _catch_up(self, running: Running) -> None:
+        """Write down what the current statement has done so far."""
+        objects, call, suspects = self.objects, running.call, running.suspects
+        for changed, where, key in suspects or ():
+            if not objects.check(changed, where, key):
+                suspects = None
+        if suspects is None or (objects.is_restless and not objects.check_restless()):
+            return self._compare_everything(running)
+        binds = running.statement.binds if running.statement else None
+        if (
+            binds != ()
+            and self._bind(call.scope, running.frame.f_locals, binds)
+            and call.source.code.co_freevars
+        ):
+            for other in running.visible.values():  # they may share a variable
+                self._bind(other.call.scope, other.frame.f_locals)
+        return self._bind_globals() if call.source.sets_globals else None
+
+    def _compare_everything(self, running: Running) -> None:
+        self.objects.doubt_everything()
+        self._bind_globals()
+        scopes = [scope for scope, _, _ in self.modules.values()]
+        for other in running.visible.values():
+            self._bind(other.call.scope, other.frame.f_locals)
+            scopes.append(other.call.scope)
+        self.objects.follow(value for scope in scopes for value in scope.now.values())
+
+    def _follow_globals(self, frame: FrameType, source: Source) -> None:
+        _, _, names = self.modules.setdefault(id(frame.f_globals), (Scope(), frame.f_globals, set()))
+        names |= set() if source.is_ours else source.globals
+        self._bind_globals()
+
+    def _bind_globals(self) -> None:
+        for scope, values, names in self.modules.values():
+            found = {name: values[name] for name in sorted(names) if name in values}
+            self._bind(
+                scope, {name: each for name, each in found.items() if not isinstance(each, ModuleType)}
+            )
+
+    def _bind(self, scope: Scope, values: Names, names: Iterable[str] | None = None) -> bool:
+        """Note each name that stands for something new, or for nothing any more. True if any does."""
+        now, objects, changed = scope.now, self.objects, False
+        for name in [*values, *now.keys() - values.keys()] if names is None else names:
+            value = values.get(name, GONE)
+            if now.get(name, GONE) is not value:
+                now[name], changed = value, True
+                steps, held = scope.bindings.get(name) or scope.bindings.setdefault(name, ([], []))
+                steps.append(objects.step)
+                held.append(value)
+                if type(value) is not tuple or not is_plain(value):  # a long text costs effort
+                    objects.follow([value])
+        return changed
+
+
+def _is_among(suspect: Suspect, others: Sequence[Suspect]) -> bool:
+    changed, where, key = suspect
+    return any(other is changed and (where, key) == (place, at) for other, place, at in others)
+
+
+class Printed(io.TextIOBase):
+    """Standard output, into the trace."""
+
+    def __init__(self, trace: Trace) -> None:
+        self.trace = trace
+
+    def write(self, text: str) -> int:
+        self.trace.printed.append((self.trace.objects.step, text))
+        self.trace.objects.effort += len(text) + PER_NOTE
+        return len(text)

@@ -1,0 +1,121 @@
+"""A recorded call, as a program sees it."""
+
+from collections.abc import Callable, Sequence
+from functools import cached_property
+from typing import Any, overload
+
+from geokit.canvas.theme import LIGHT
+from geokit.core.arguments import Cell
+from geokit.files.replay import Replay
+from geokit.player.frames import RunFrames
+from geokit.player.narration import Narration
+from geokit.player.page import Page, page
+
+
+class Step:
+    """One line of a run, with everything as it stood once that line had run."""
+
+    def __init__(self, narration: Narration, number: int) -> None:
+        self._narration, self._number = narration, number
+
+    @property
+    def line(self) -> int:
+        return self._narration.trace.lines[self._number]
+
+    @property
+    def stack(self) -> list[str]:
+        """The names of the functions under way, outermost first."""
+        return [call.source.name for call in self._narration.trace.calls[self._number].chain()][::-1]
+
+    @cached_property
+    def variables(self) -> dict[str, Any]:
+        """Copies of the running function's variables, and of its callers'."""
+        return self._narration.values_at(self._number)
+
+    @property
+    def event(self) -> str | None:
+        """What this step did to the world, such as "expand", "carve", "clear" or "fall"; else None."""
+        event = self._narration.event_at(self._number)
+        return event.kind if event else None
+
+    @property
+    def sentence(self) -> str:
+        return self._narration.sentence_at(self._number)
+
+    @property
+    def printed(self) -> str:
+        """All that has been printed so far."""
+        return self._narration.printed_at(self._number)
+
+    def __repr__(self) -> str:
+        return f"<Step {self._number}: {self.sentence}>"
+
+
+class Steps(Sequence[Step]):
+    """Made on demand, as there may be hundreds of thousands."""
+
+    def __init__(self, narration: Narration) -> None:
+        self._narration = narration
+
+    def __len__(self) -> int:
+        return self._narration.last + 1
+
+    @overload
+    def __getitem__(self, index: int) -> Step: ...
+    @overload
+    def __getitem__(self, index: slice) -> list[Step]: ...
+    def __getitem__(self, index: int | slice) -> Step | list[Step]:
+        if isinstance(index, slice):
+            return [Step(self._narration, number) for number in range(len(self))[index]]
+        return Step(self._narration, range(len(self))[index])
+
+
+class Run(Replay):
+    """A recorded call. As a cell's last value, it shows as the player."""
+
+    def __init__(self, narration: Narration, again: Callable[[dict[str, Cell]], "Run"]) -> None:
+        self._narration, self._again = narration, again
+
+    @property
+    def steps(self) -> Sequence[Step]:
+        return Steps(self._narration)
+
+    @property
+    def result(self) -> Any:
+        """What the function returned. If it only carved the maze, that maze."""
+        return self._narration.result
+
+    @property
+    def error(self) -> BaseException | None:
+        return self._narration.error
+
+    @property
+    def seed(self) -> int:
+        return self._narration.setting.seed
+
+    @property
+    def drawn_on(self) -> str | None:
+        """One of "maze", "board", "table" and "graph", or None."""
+        return self._narration.drawn_on
+
+    def to_html(self) -> str:
+        """A page that steps through the run with no kernel."""
+        return Page(page(RunFrames(self._narration, LIGHT))[0])
+
+    def _export(self, extension: str, isometric: bool) -> tuple[bytes, str]:
+        from geokit.player.film import replay  # this brings in matplotlib
+
+        return replay(self, extension, isometric)
+
+    def __repr__(self) -> str:
+        ending = f", ended by {type(self.error).__name__}" if self.error else ""
+        return f"<Run of {self._narration.name}{ending}>"
+
+
+def narration_of(run: Run) -> Narration:
+    return run._narration
+
+
+def with_ends(run: Run, moved: dict[str, Cell]) -> Run:
+    """The same call, from another start or to another goal."""
+    return run._again(moved)

@@ -1,0 +1,138 @@
+import inspect
+import re
+
+import pytest
+
+import geokit as gk
+from geokit.classroom.checker import edits, repair
+from geokit.classroom.checker.check import BUILT_IN
+from geokit.classroom.checker.mistakes import HINTS, SENTENCES
+from geokit.classroom.checker.model import Exercise
+from geokit.classroom.checker.report import verdict_html
+from geokit.classroom.checker.symptoms import ERRORS, GENERAL, PLAIN, SYMPTOMS
+from geokit.maze import search
+from tests.classroom.answers import RIGHT, WRONG, boards, carving, graphs, grids, searching, tables  # noqa: F401
+from tests.classroom.lesson_code import checked_functions, defined
+
+FUNCTIONS = {name: exercise for name, exercise in BUILT_IN.items() if isinstance(exercise, Exercise)}
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("name", FUNCTIONS)
+def test_three_right_answers_pass(name):
+    answers = RIGHT[name] + [
+        defined(module, function) for each, function, module in checked_functions(True) if each == name
+    ]
+    assert len(answers) >= 3
+    for answer in answers:
+        verdict = gk.check(name, answer)
+        assert verdict.passed, str(verdict)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(("name", "mistake"), WRONG)
+def test_wrong_answers_get_their_name_or_none(name, mistake):
+    for number, answer in enumerate(WRONG[name, mistake]):
+        verdict = gk.check(name, answer)
+        assert (verdict.passed, verdict.mistake) == (False, mistake), f"answer {number}: {verdict}"
+        assert 0 <= verdict.score < 1 and (
+            "Expected" in verdict_html(verdict) or mistake in ("wrong_parameters", "forbidden")
+        )
+
+
+def test_every_mistake_has_a_sample_and_a_sentence():
+    names = {mistake for exercise in FUNCTIONS.values() for mistake in exercise.mistakes}
+    assert names <= {mistake for _, mistake in WRONG} and names | HINTS.keys() <= SENTENCES.keys()
+    kinds = re.findall(r'(?:swap|Edit)\(\s*"(\w+)"', inspect.getsource(edits))
+    assert {*kinds, *repair.FAR_FETCHED, *ERRORS, *GENERAL, *PLAIN, *SYMPTOMS} <= SENTENCES.keys() and len(
+        kinds
+    ) > 30
+
+
+def test_no_untouched_exercise_passes():
+    for name, function, module in checked_functions(False):
+        verdict = gk.check(name, defined(module, function))
+        assert not verdict.passed and "Not attempted" in verdict.message, name
+
+
+@pytest.mark.parametrize(
+    ("name", "start", "answer"),
+    [
+        (
+            "five_rounds",
+            gk.Board.from_text("D/C/B/A/A/A/B/B/C/C/D/D"),
+            gk.Board.from_text("E/D/C/B/A/A/A/B/B/C/C/D/D/E/E"),
+        ),
+        (
+            "fool_greedy",
+            gk.Maze.from_text("S9G/..."),
+            gk.Maze.from_text("........./.#######./.#...###./S..#.#..G/####.#.##/####.#.##/####...##"),
+        ),
+        ("fool_nearest", gk.Maze.from_text("S.G.G"), gk.Maze.from_text("G.SG......G")),
+    ],
+)
+def test_challenges(name, start, answer):
+    assert gk.check(name, answer) and not gk.check(name, start)
+
+
+def test_a_counterexample_is_tiny_and_can_be_watched():
+    answer = WRONG["bfs", "stack_as_queue"][0]
+    verdict = gk.check("bfs", answer)
+    maze, start, goal = verdict.counterexample
+    assert len(maze.cells) <= 9 and len(answer(maze, start, goal)) > len(search.bfs(maze, start, goal))
+    assert verdict.run.result == answer(maze, start, goal)
+    assert gk.check("find_matches", WRONG["find_matches", "rows_only"][0]).counterexample[0].shape == (3, 1)
+
+
+def test_crashes_and_endless_loops_are_verdicts():
+    def spins(maze, start, goal):
+        while True:
+            pass
+
+    assert "still running" in gk.check("bfs", spins).message
+    assert "ZeroDivisionError" in gk.check("bfs", lambda maze, start, goal: 1 / 0).message
+    assert "parameters" in gk.check("bfs", lambda maze: []).message
+    assert "does not fit" in gk.check("bfs", lambda maze, start, goal: "left").message
+
+
+def test_a_check_leaves_the_answers_state_alone():
+    gk.check("bfs", searching.global_set)
+    assert {(0, 1), (1, 0)} == searching.VISITED
+
+
+def test_a_failed_assert_explains_itself():
+    space = {"verdict": gk.check("bfs", search.dfs)}
+    exec("assert not verdict\nassert verdict or True", space)
+    with pytest.raises(AssertionError, match=r"(?s)depth first.*Expected"):
+        exec("assert verdict", space)
+    with pytest.raises(AssertionError, match="depth first"):
+        assert space["verdict"]
+
+
+def test_astar_with_no_estimate_is_right_but_is_told():
+    assert "not helping" in gk.check("astar", search.dijkstra).message
+    assert not any("not helping" in gk.check("astar", answer).message for answer in RIGHT["astar"])
+
+
+def test_hints_come_one_at_a_time():
+    verdict = gk.check("neighbors", lambda cell, shape: [])
+    assert [verdict.hint(), verdict.hint()] == list(
+        FUNCTIONS["neighbors"].hints
+    ) and "last hint" in verdict.hint()
+
+
+def test_a_teachers_exercise():
+    gk.exercise(
+        "odd",
+        lambda n: list(range(1, n, 2)),
+        [1, 4, 7],
+        mistakes={"<b>Even</b>": lambda n: range(0, n, 2)},
+        tidy=sorted,
+    )
+    assert gk.check("odd", lambda n: {k for k in range(n) if k % 2})
+    verdict = gk.check("odd", lambda n: [k for k in range(n) if k % 2 == 0])
+    assert (
+        verdict.message == "<b>Even</b>"
+        and verdict.counterexample == (1,)
+        and "<b>Even" not in verdict_html(verdict)
+    )

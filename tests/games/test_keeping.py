@@ -1,0 +1,198 @@
+"""Nothing that a person made is lost. With no kernel, a panel's handlers run at once."""
+
+import json
+from pathlib import Path
+
+import pytest
+
+import geokit as gk
+from geokit.files.formats import encode
+from geokit.games.match3.ladder import LEVELS, level_of
+
+KEPT = Path("mine.kept.json")
+
+
+def panel_of(window):
+    return window._panels[-1]
+
+
+def swap(panel):
+    panel.post(lambda: panel.swap(panel.game.hint()))
+
+
+def stroke(panel, brush, *cells):
+    panel.brushes[brush].click()
+    places = panel.view.centres(cells).tolist()
+    panel.post(lambda: panel.on_press(*places[0]))
+    panel.post(lambda: panel.on_release(*places[-1]))
+
+
+def warning_of(panel):
+    bar = panel.box.children[-1]
+    return "" if bar.layout.display else bar.children[0].value
+
+
+def test_a_game_resumes_in_place_with_its_best_score():
+    first = panel_of(gk.play(played := gk.Match3(seed=1), keep="mine"))
+    assert not KEPT.exists()
+    swap(first), swap(first)
+    best = played.score
+    first.undo_button.click()
+    again = panel_of(gk.play(game := gk.Match3(seed=2), keep="mine"))
+    assert (game.board, game.moves, game.seed) == (played.board, 1, 1) and gk.load(KEPT).board == game.board
+    assert f"Best <b>{best:,}" in again.stats.value and best > game.score
+
+
+def test_a_maze_game_and_a_puzzle_resume():
+    panel = panel_of(gk.play(gk.MazeGame(gk.Maze.from_text("S...G"), seed=1), keep="maze"))
+    panel.post(lambda: panel.on_key("d"))
+    gk.play(game := gk.MazeGame(), keep="maze")
+    assert game.player == (0, 1)
+    swap(panel_of(gk.play(gk.Puzzle.random(seed=1), keep="puzzle")))
+    gk.play(game := gk.Match3(), keep="puzzle")
+    assert len(game.solve()) == 2
+
+
+def test_painting_is_picked_up_and_can_be_started_over():
+    maze = gk.Maze.from_text("S...G/.....")
+    stroke(panel_of(gk.edit(maze, keep="mine")), "Wall", (0, 2))
+    editor = gk.edit(maze, keep="mine")
+    assert editor.maze == gk.Maze.from_text("S.#.G/.....") != maze
+    panel_of(editor).head.children[-1].click()
+    assert gk.load(KEPT) == maze
+    panel_of(editor).undo_button.click()
+    assert not gk.load(KEPT).is_open((0, 2))
+
+
+@pytest.mark.parametrize(
+    "data",
+    [
+        b"",
+        b"my notes",
+        b"\xff\xfe\x00",
+        encode(gk.Match3(seed=1), "a.json")[0][:99],
+        encode(gk.MazeGame(seed=1), "a.json")[0],
+        json.dumps(json.loads(encode(gk.Match3(seed=1), "a.json")[0]) | {"best": {"maze": "x"}}).encode(),
+    ],
+    ids=["empty", "text", "binary", "cut short", "another game", "a bad score"],
+)
+def test_a_damaged_file_is_left_alone_until_asked(data):
+    KEPT.write_bytes(data)
+    panel = panel_of(gk.play(game := gk.Match3(seed=3), keep="mine"))
+    swap(panel)
+    assert KEPT.read_bytes() == data and "could not be opened" in warning_of(panel) and game.seed == 3
+    panel.box.children[-1].children[1].click()
+    assert Path("mine.kept.old-1.json").read_bytes() == data
+    assert gk.load(KEPT).moves == 1 and not warning_of(panel)
+
+
+def test_two_widgets_do_not_write_over_each_other():
+    first, second = (panel_of(gk.play(gk.Match3(seed=seed), keep="mine")) for seed in (1, 2))
+    swap(first), swap(second)
+    assert gk.load(KEPT).seed == 1 and "Something else has changed" in warning_of(second)
+
+
+def test_an_unwritable_file_gives_a_notice_and_play_goes_on():
+    swap(panel := panel_of(gk.play(gk.Match3(seed=1), keep="mine")))
+    KEPT.chmod(0o444)
+    swap(panel)
+    assert (gk.load(KEPT).moves, panel.game.moves) == (1, 2) and "read-only" in warning_of(panel)
+    KEPT.chmod(0o644)
+    swap(panel)
+    assert gk.load(KEPT).moves == 3 and not warning_of(panel)
+    Path("folder.kept.json").mkdir()
+    assert "Cannot read" in warning_of(panel_of(gk.edit(gk.Board.random(), keep="folder")))
+
+
+@pytest.mark.parametrize("name", ["", "../up", "a/b", "a\\b", "x" * 300, 3, True])
+def test_keep_is_a_plain_name(name):
+    with pytest.raises(gk.GeokitError, match="keep"):
+        gk.play(gk.Match3(), keep=name)
+
+
+def test_a_game_on_a_students_code_cannot_be_kept():
+    with pytest.raises(gk.GeokitError, match="holds no code"):
+        gk.play(gk.Match3(fall=lambda board: gk.fall(board)), keep="mine")
+
+
+@pytest.mark.parametrize(
+    "wipe",
+    [
+        lambda panel: panel.post(panel.new_game),
+        lambda panel: setattr(panel.options.sizes.children[0], "value", 5),
+        lambda panel: panel.options.specials.click(),
+        lambda panel: setattr(panel.options.levels, "value", 3),
+        lambda panel: panel.post(
+            lambda: panel.on_upload("a.json", encode(gk.Puzzle.random(seed=1), "a.json")[0])
+        ),
+    ],
+    ids=["New", "Rows", "Special tiles", "a level", "Upload"],
+)
+def test_undo_brings_back_a_wiped_game_in_the_same_variable(wipe):
+    panel = panel_of(gk.play(game := gk.Match3(seed=1)))
+    swap(panel)
+    before = game.board, game.score, type(game), game.specials
+    wipe(panel)
+    assert panel.game is game and game.moves == 0
+    panel.undo_button.click()
+    assert (game.board, game.score, type(game), game.specials) == before
+    panel.undo_button.click()
+    assert game.board == gk.Match3(seed=1).board and panel.undo_button.disabled
+
+
+@pytest.mark.parametrize("key", "rn")
+def test_undo_goes_back_and_forth_between_two_maze_games(key):
+    panel = panel_of(gk.play(game := gk.MazeGame(gk.Maze.from_text("S....G"), seed=1, enemies=False)))
+
+    def press(*keys):
+        for each in keys:
+            panel.post(lambda each=each: panel.on_key(each))
+        return game.player, game.maze
+
+    old, new = press("d", "d"), press(key, " ")
+    assert old != new and (old[1] == new[1]) == (key == "r")
+    assert (press("u"), press("u")) == (old, new)
+
+
+def test_an_upload_stops_the_bot_and_a_bot_sets_no_best_score():
+    panel = panel_of(gk.play(gk.Match3(seed=1), "greedy"))
+    panel.render(0)
+    assert panel.game.moves == 1 and panel.session.best_score == 0
+    panel.post(lambda: panel.on_upload("a.json", encode(gk.Match3(seed=2), "a.json")[0]))
+    panel.render(1e9)
+    assert (panel.game.seed, panel.game.moves) == (2, 0)
+
+
+def test_winning_a_level_leads_to_the_next():
+    panel = panel_of(gk.play(game := gk.Match3(seed=1)))
+    for number in range(1, len(LEVELS) + 1):
+        panel.options.levels.value = number
+        assert level_of(game) == number and f"Score {game.target:,} in" in panel.sentence.value
+    panel = panel_of(gk.play(game := gk.Match3(8, 8, 5, seed=1, max_moves=12, target=600)))
+    while game.status == "playing":
+        swap(panel)
+    assert "Level 1 won" in panel.sentence.value and panel.again_button.description == "Next level"
+    panel.again_button.click()
+    assert level_of(game) == 2 and ("Level 1 ✓", 1) in panel.options.levels.options
+
+
+def test_a_stuck_puzzle_is_not_out_of_moves():
+    panel = panel_of(gk.play(gk.Puzzle(gk.Board.from_text("AABAC"), 3)))
+    panel.post(lambda: panel.swap(((0, 2), (0, 3))))
+    assert "No swap is left" in panel.sentence.value
+
+
+def test_the_goal_passes_over_crystals_and_walls_and_leaves_them():
+    maze = gk.Maze.from_text("S#.../.....")
+    maze.goals = [(0, 4), (0, 2)]
+    editor = gk.edit(maze)
+    stroke(panel_of(editor), "Goal", (0, 4), (0, 2))
+    assert editor.maze.goals == [(0, 3), (0, 2)] and "A crystal lies there" in panel_of(editor).sentence.value
+    stroke(panel_of(editor), "Start", (0, 0), (0, 4))
+    stroke(panel_of(editor), "Goal", (0, 3), (0, 0))
+    assert editor.maze.goals == [(0, 0), (0, 2)] and not editor.maze.is_open((0, 1))
+    gk.save(editor.maze, "a.txt")
+    assert gk.load("a.txt").goals == editor.maze.goals
+    stroke(panel_of(editor), "Goal", (1, 3))
+    gk.save(editor.maze, "a.txt")
+    assert gk.load("a.txt").goals == [(1, 3), (0, 2)]

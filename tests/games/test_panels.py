@@ -1,0 +1,91 @@
+"""What the games' panels show, where that needs no browser."""
+
+from contextlib import suppress
+
+import pytest
+
+import geokit as gk
+from geokit.canvas.controls import family
+from geokit.canvas.scene import Labels
+from geokit.match3.matching import swaps
+from geokit.player.race_widget import RacePanel
+from geokit.player.widget import Player
+from tests.games.test_keeping import panel_of, swap
+
+# The models of @jupyter-widgets/controls 4.0.0-alpha.3 that we use. Colab's widget manager is built on it.
+IN_COLAB = "Box HBox VBox Button HTML Dropdown IntSlider BoundedIntText Layout Any"
+IN_COLAB += " ButtonStyle DescriptionStyle SliderStyle"
+
+
+def values_shown(panel):
+    labels = (shapes for shapes in panel.scene.flattened() if isinstance(shapes, Labels))
+    return sorted(int(text) for shapes in labels for text in shapes.texts)
+
+
+def test_every_legal_swap_has_a_value_and_scores_at_least_that():
+    panel = panel_of(gk.play(game := gk.Match3(6, 6, seed=1, specials=True)))
+    while "colour bomb" not in game.specials.values():
+        game.swap(*game.hint())
+    panel.options.values.click()
+    scores = []
+    for move in swaps(6, 6):
+        with suppress(gk.GeokitError):
+            scores.append(game.swap(*move).score)
+            game.undo()
+    assert len(values_shown(panel)) == len(scores) > len(gk.legal_moves(game.board))
+    assert all(shown <= scored for shown, scored in zip(values_shown(panel), sorted(scores), strict=True))
+
+
+def test_a_crash_over_move_values_does_not_freeze_the_picture():
+    def fall(board):
+        assert not panel.options.shows_values
+        return gk.fall(board)
+
+    panel = panel_of(gk.play(gk.Match3(seed=1, fall=fall)))
+    before = panel.scene
+    panel.options.values.click()
+    assert "fall failed at line" in panel.sentence.value and panel.scene is not before
+    swap(panel)
+    assert "points in" in panel.sentence.value
+
+
+@pytest.mark.parametrize(
+    ("rules", "bot", "is_offered"),
+    [
+        ({}, None, True),
+        ({"fall": gk.fall}, lambda board: ((0, 0), (0, 1)), True),
+        ({"fall": lambda board: board}, None, False),
+    ],
+)
+def test_a_bot_is_not_shown_thinking_by_rules_that_it_does_not_use(rules, bot, is_offered):
+    panel = panel_of(gk.play(gk.Match3(seed=1, **rules), bot))
+    assert (panel.options.think.layout.display is None) == is_offered
+
+
+@pytest.mark.parametrize(
+    "widget",
+    [
+        lambda: gk.play(gk.Match3(), keep="mine"),
+        lambda: gk.play(gk.MazeGame()),
+        lambda: gk.edit(gk.generate(3, 3)),
+        lambda: gk.edit(gk.Board.random()),
+        lambda: Player(gk.watch("bfs", gk.generate(3, 3))).box,
+        lambda: RacePanel(gk.race("bfs", "dfs", gk.generate(3, 3))).box,
+    ],
+)
+def test_colab_has_every_control(widget):
+    assert {part._model_name.removesuffix("Model") for part in family(widget())} <= set(IN_COLAB.split())
+
+
+def test_how_it_was_carved_replays_a_students_own_level():
+    carved = []
+
+    def carve(maze, rng):
+        for row, col in maze.cells[1:]:
+            ways = [near for near in ((row - 1, col), (row, col - 1)) if min(near) >= 0]
+            maze.carve((row, col), rng.choice(ways))
+        carved.append(maze.to_array().tolist())
+
+    window = gk.play(game := gk.MazeGame(seed=1, algorithm=carve))
+    panel_of(window).carving_button.click()
+    assert isinstance(panel_of(window), Player) and carved == [game.maze.to_array().tolist()] * 2

@@ -1,0 +1,46 @@
+"""Bots, and how they are compared."""
+
+import pytest
+
+import geokit as gk
+from geokit.games.experiments.tournament import t_critical
+from tests import oracles
+
+
+@pytest.mark.slow
+def test_lookahead_beats_greedy_beats_random():
+    best, middle, worst = gk.tournament(games=16, moves=15, seed=1).table
+    assert [best.bot, middle.bot, worst.bot] == ["lookahead", "greedy", "random"]
+    assert best.low > middle.high and middle.low > worst.high
+
+
+@pytest.mark.parametrize("name", gk.bots.__all__)
+def test_a_bot_is_a_plain_function_of_the_board(name):
+    bot, board = getattr(gk.bots, name), gk.Board.random(6, 7, seed=2)
+    assert bot(board) in oracles.moves(list(board))
+    assert bot(board) == bot(gk.Board(board)) == gk.watch(name, board).result
+
+
+def test_bad_bots_forfeit_and_their_boards_are_kept():
+    def loops(board):
+        while True:
+            pass
+
+    seeds_seen = []
+    bots = {
+        "crash": lambda board: seeds_seen.append(board.seed) or 1 / 0,
+        "loop": loops,
+        "illegal": lambda board: ((0, 0), (5, 5)),
+        "nothing": lambda board: None,
+        "fine": "greedy",
+    }
+    result = gk.tournament(bots, games=2, moves=2, seed=5, seconds=0.05)
+    assert {row.bot: row.forfeits for row in result.table} == dict.fromkeys(bots, 2) | {"fine": 0}
+    reasons = [forfeit.reason.partition(":")[0] for forfeit in result.forfeits[:4]]
+    assert reasons == ["ZeroDivisionError", "NeverEnded", "IllegalMove", "IllegalMove"]
+    assert result.forfeits[-1].board == gk.Match3(seed=6).board and seeds_seen == [None, None]
+
+
+@pytest.mark.parametrize(("freedom", "t"), [(1, 12.706), (2, 4.303), (5, 2.571), (10, 2.228), (100, 1.984)])
+def test_students_t_table(freedom, t):
+    assert t_critical(freedom) == pytest.approx(t, abs=0.001)
