@@ -56,6 +56,7 @@ def source_html(narration: Narration, step: int, is_projected: bool = False) -> 
         f'<div class="gk-line{mark * (index == current)}"><i>{index + source.first_line}</i>'
         f'<code style="--hang:{_indent(source.lines[index]) + 2}ch">{highlighted(source)[index]}</code></div>'
         for index in _window(source.lines, current, *(PROJECTED_PAGE if is_projected else USUAL_PAGE))
+        if index not in source.folded
     ]
     return f'{heading}<div class="gk-code">{"".join(rows)}</div>'
 

@@ -35,7 +35,9 @@ def _refill(v: Any) -> str:
 # By function, then by how a line begins.
 NOTES: dict[str, dict[str, Note]] = {
     "settle": {
-        "matches =": Note("find", lambda v: "Look for matches." + " There are none." * (not v.matches)),
+        "matches =": Note(
+            "find", lambda v: "Look for matches." if v.matches else "Look for matches. There are none."
+        ),
         "while matches": Note(
             "mark",
             lambda v: f"Mark the {counted(len(v.matches), 'cell')} to clear.",
@@ -208,7 +210,7 @@ STYLES = {
     "hunt_and_kill": {"options": "set", "beside": "text"},
     "growing_tree": {"active": "set", **dict.fromkeys(["options", "visited", "chosen"], "text")},
     "eller": {"set_of": "groups", **dict.fromkeys(["below", "group", "certain", "cell", "known"], "text")},
-    "send_down": {"below": "groups", "a": "text", "b": "text"},
+    "send_down": {"below": "groups"},
     "sidewinder": {"run": "set", "door": "text"},
     "binary_tree": {"options": "set"},
     "division": dict.fromkeys(["a", "b", "wall", "door"], "text"),

@@ -225,6 +225,11 @@ class BoardNarration(Narration):
         found = self.guess(result)
         return found if found and len(found.cells) and found.style not in ("marker", "heat") else None
 
+    def plain_sentence(self, step: int) -> str:
+        if step == 0 and self.name == "cascade":  # its source is called `settle`
+            return "The cascade begins."
+        return super().plain_sentence(step)
+
     def ending(self) -> str:
         style = self.answer and self.answer.style
         if isinstance(self.result, Cascade):

@@ -57,6 +57,8 @@ class Source:
         self.lines: list[str] = []  # empty if the source cannot be had
         self.loops: list[range] = []
         self.tests: dict[int, tuple[ast.expr, int]] = {}  # by line: a condition, and the line run if it holds
+        self.block_starts: dict[int, int] = {}  # by the line of an `if` or a loop: the first line under it
+        self.folded = range(0)  # the later lines of a signature that is shown on one line
         self.statements = Statements()
         text = linecache.getlines(code.co_filename)
         nodes, spellings = _parse("".join(text))
@@ -106,8 +108,9 @@ class Source:
         bare = copy.deepcopy(node.args)
         for argument in bare.args:
             argument.annotation = None
-        if self.lines[0].endswith(":"):
-            self.lines[0] = f"def {node.name}({ast.unparse(bare)}):"
+        first = node.lineno - self.first_line
+        last = next(index for index in range(first, len(self.lines)) if self.lines[index].endswith(":"))
+        self.lines[first], self.folded = f"def {node.name}({ast.unparse(bare)}):", range(first + 1, last + 1)
         self.lines = [re.sub(r"^(\s+\w+): [^=]+ = ", r"\1 = ", line) for line in self.lines]
 
     def _read(self, body: list[ast.stmt]) -> None:
@@ -148,6 +151,8 @@ class Source:
             ends = [getattr(each, "end_lineno", None) or start for part in parts for each in ast.walk(part)]
             yield range(start, max(ends, default=start) + 1), parts
             yield from self._headers(inner)
+            if inner:
+                self.block_starts[start] = getattr(inner[0], "pattern", inner[0]).lineno
             if isinstance(node, ast.If | ast.While) and node.body[0].lineno > max(ends):
                 self.tests[start] = node.test, node.body[0].lineno
             if isinstance(node, ast.While | ast.For):
