@@ -18,6 +18,7 @@ from geokit.canvas.scene import Lines, Scene, Shapes
 from geokit.canvas.theme import BLUE, GREEN, INK, LIGHT, ORANGE, PINK, RED, SKY, ramp
 from geokit.canvas.view import View
 from geokit.core.api.generate import GENERATORS, generate
+from geokit.core.api.mazes import as_maze
 from geokit.core.api.solve import SOLVERS, Route, distances
 from geokit.core.arguments import Cell, cell_within, function_of, instance_of, list_of, one_of, whole_number
 from geokit.core.errors import GeokitError, WrongType
@@ -29,7 +30,7 @@ from geokit.games.experiments.metrics import metrics
 from geokit.games.experiments.simulate import simulate
 from geokit.games.experiments.tournament import Tournament
 from geokit.games.match3.rules import MIN_SIDE
-from geokit.maze.grid import Maze, as_maze
+from geokit.maze.grid import Maze
 
 __all__ = ["cascade_depths", "flood", "generators", "growth", "maze", "tournament"]
 

@@ -12,7 +12,6 @@ from geokit.canvas.view import BLOCK_HEIGHT, SQUASH, Box, View, shaded, stretche
 from geokit.core.arguments import Cell
 from geokit.core.errors import GeokitError
 from geokit.core.storage.sides import DOWN, RIGHT
-from geokit.core.storage.walls import depths_of, floor_of, lattice_of, passages_of
 from geokit.maze.grid import Maze
 
 WET = 5  # ground that costs this much is drawn as water, and cheaper terrain as mud
@@ -21,7 +20,7 @@ MOST_BLOCKS = 500_000  # as in a 500×500 maze: they are a pixel or two wide, an
 
 def extent_of(maze: Maze, isometric: bool) -> tuple[float, float]:
     """A picture's width and height, in cells."""
-    lattice, (rows, cols) = lattice_of(maze), maze.shape
+    lattice, (rows, cols) = maze._lattice, maze.shape
     if lattice:
         return extent(lattice)
     return (0.6 * (rows + cols), 0.6 * ((rows + cols) * SQUASH + 1.6)) if isometric else (cols, rows)
@@ -37,7 +36,7 @@ def view_of(
     fills: bool = False,
 ) -> View:
     """The view of a maze's cells. Blocks have no thin walls, so there each wall takes a tile."""
-    if lattice := lattice_of(maze):
+    if lattice := maze._lattice:
         return lattice_view(lattice, maze.shape, box)
     is_doubled = not maze.tiled and (isometric or as_tiles)
     shape = (2 * maze.shape[0] + 1, 2 * maze.shape[1] + 1) if is_doubled else maze.shape
@@ -48,10 +47,10 @@ def view_of(
 
 def ground(maze: Maze, view: View, theme: Theme, show_uncarved: bool = False) -> list[Shapes]:
     """What lies under any overlay, from above."""
-    costs, floor = maze.costs, floor_of(maze)
+    costs, floor = maze.costs, maze._floor_array()
     shapes: list[Shapes] = []
     if show_uncarved and not maze.tiled:
-        uncarved = floor & (passages_of(maze) == 0)
+        uncarved = floor & (maze._passage_array() == 0)
         uncarved[0, 0] &= not maze.neighbors((0, 0))  # the centre of rings has more sides than bits
         shapes.append(shaded(view, uncarved, theme.uncarved))
     if (maze.tiled or maze.grid != "square") and view.unit >= 12:  # or cells could not be told apart
@@ -64,7 +63,7 @@ def ground(maze: Maze, view: View, theme: Theme, show_uncarved: bool = False) ->
 
 def walls(maze: Maze, view: View, theme: Theme) -> list[Shapes]:
     """What lies over any shading, from above. Costly cells show their cost in a corner."""
-    floor, passages = floor_of(maze), passages_of(maze)
+    floor, passages = maze._floor_array(), maze._passage_array()
     width = min(max(view.unit * 0.11, 0.5), max(4.5, view.unit * 0.06)) * theme.wall_scale
     shapes: list[Shapes] = []
     if isinstance(view, LatticeView):
@@ -86,7 +85,7 @@ def walls(maze: Maze, view: View, theme: Theme) -> list[Shapes]:
 
 def _standing(maze: Maze) -> Any:
     """On a lattice, each standing wall once, as a cell and the place beyond it."""
-    lattice, cells, pairs = lattice_of(maze), set(maze.cells), []
+    lattice, cells, pairs = maze._lattice, set(maze.cells), []
     assert lattice
     for cell in maze.cells:
         exits = maze.neighbors(cell)
@@ -98,7 +97,7 @@ def _standing(maze: Maze) -> Any:
 def _cost_labels(maze: Maze, view: View, theme: Theme) -> list[Shapes]:
     """Between a marker in the middle and the walls there is little room, so a long number is set smaller."""
     costs = maze.costs
-    costly = np.argwhere((costs > 1) & floor_of(maze))
+    costly = np.argwhere((costs > 1) & maze._floor_array())
     texts = np.array([f"{cost:g}" for cost in costs[tuple(costly.T)]], str)
     places, lengths = view.corners(costly, 0.67)[:, 0], np.char.str_len(texts)
     sizes = {length: view.unit * min(0.28, 0.4 / length) for length in sorted(set(lengths.tolist()))}
@@ -147,11 +146,11 @@ class Blocks:
         self, maze: Maze, view: View, deepest: int | None = None, hide_uncarved: bool = False
     ) -> None:
         tiles = maze if maze.tiled else maze.to_tiles()
-        self.floor, self.costs = floor_of(tiles), tiles.costs
+        self.floor, self.costs = tiles._floor_array(), tiles.costs
         if hide_uncarved and not maze.tiled:
-            self.floor[1::2, 1::2] &= passages_of(maze) != 0
+            self.floor[1::2, 1::2] &= maze._passage_array() != 0
         self.view = view.of_tiles()
-        depths = depths_of(tiles)
+        depths = tiles._depths
         self.depths = np.indices(tiles.shape).sum(axis=0)[::-1, ::-1] if depths is None else depths
         self.deepest = deepest or max(int(self.depths.max()), 1)
 

@@ -9,7 +9,6 @@ from geokit.canvas.scene import Scene, Shapes
 from geokit.canvas.theme import LIGHT, NIGHT, Theme
 from geokit.canvas.view import Box, View
 from geokit.core.arguments import Cell
-from geokit.core.storage.walls import floor_of
 from geokit.match3.board import Board
 from geokit.maze.grid import Maze
 
@@ -47,7 +46,7 @@ def picture_of(
     if isinstance(world, Board):
         return Scene(*size, NIGHT, board_shapes(world, View.fitted(world.shape, inset(size))))
     view = mazes.view_of(world, inset(size), isometric)
-    ends = mazes.ends(view, world.start, world.goals, theme) if floor_of(world).any() else []
+    ends = mazes.ends(view, world.start, world.goals, theme) if world._floor_array().any() else []
     if view.isometric:
         return Scene(*size, NIGHT, [*mazes.Blocks(world, view).within(inset(size)), *ends])
     return Scene(

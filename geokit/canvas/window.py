@@ -10,11 +10,12 @@ from IPython.core.getipython import get_ipython
 from geokit.canvas.controls import Html, family, show
 from geokit.canvas.panel import Panel
 from geokit.canvas.poster import Poster
+from geokit.core.api.mazes import as_maze
 from geokit.core.arguments import instance_of
 from geokit.games.editor import Editor
 from geokit.games.panel import GamePanel
 from geokit.match3.board import Board
-from geokit.maze.grid import Maze, as_maze
+from geokit.maze.grid import Maze
 
 VIEW = "application/vnd.jupyter.widget-view+json"
 

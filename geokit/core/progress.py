@@ -28,8 +28,7 @@ def _with_bar(items: Iterator[T], label: str, total: int | None) -> Iterator[T]:
                 monitor_interval = 0  # no thread
 
             # The text bar, since a widget left in a saved notebook would show as an error.
-            stream = (
-                sys.stdout if "ipykernel" in sys.modules else sys.stderr
-            )  # which a notebook shows in pink
+            # A notebook would show standard error in pink.
+            stream = sys.stdout if "ipykernel" in sys.modules else sys.stderr
             yield from Bar(items, desc=label, total=total, initial=done, leave=False, file=stream)
             return

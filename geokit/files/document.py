@@ -13,13 +13,14 @@ from geokit.core.errors import GeokitError
 from geokit.core.limits import MAX_MAZE_SIDE
 from geokit.core.seeds import MAX_SEED
 from geokit.core.storage.sides import DOWN, RIGHT, sides_from
-from geokit.core.storage.walls import depths_of, floor_of, lattice_of, passages_of, restore_depths
+from geokit.core.storage.stored_maze import assemble
+from geokit.core.storage.walls import DEEPEST
 from geokit.files import games, plain
 from geokit.files.text.lines import LOOKALIKES
 from geokit.games.match3.rules import Match3
 from geokit.games.maze.rules import MazeGame
 from geokit.match3.board import Board
-from geokit.maze.grid import Maze, assemble, marked_goals
+from geokit.maze.grid import Maze
 
 VERSION = 1
 # A character a cell: "#" is solid. With thin walls, the others say which of right and down are open.
@@ -77,10 +78,10 @@ def _parsed(text: str) -> Any:
 
 
 def _maze_fields(maze: Maze) -> dict[str, Any]:
-    depths = depths_of(maze)
+    depths = maze._depths
     return (_square_fields if maze.grid == "square" else _lattice_fields)(maze) | {
         "start": maze.start,
-        "goals": marked_goals(maze),
+        "goals": maze._goals,
         "diagonal": maze.diagonal,
         "seed": maze.seed,
         "costs": maze.costs.tolist() if maze.costs.max() > 1 else None,
@@ -89,15 +90,15 @@ def _maze_fields(maze: Maze) -> dict[str, Any]:
 
 
 def _square_fields(maze: Maze) -> dict[str, Any]:
-    passages = passages_of(maze) * (not maze.tiled)
-    codes = floor_of(maze) * (1 + (passages & RIGHT > 0) + 2 * (passages & DOWN > 0))
+    passages = maze._passage_array() * (not maze.tiled)
+    codes = maze._floor_array() * (1 + (passages & RIGHT > 0) + 2 * (passages & DOWN > 0))
     rows = [row.tobytes().decode() for row in np.frombuffer(CELLS.encode(), np.uint8)[codes]]
     return {"type": "maze", "tiled": maze.tiled, "rows": rows}
 
 
 def _lattice_fields(maze: Maze) -> dict[str, Any]:
     """A digit a cell, with a bit for each earlier cell that it opens to. "#" is outside the mask."""
-    lattice = lattice_of(maze)
+    lattice = maze._lattice
     assert lattice
     rows = [["#"] * width for width in lattice.widths]
     for cell in maze.cells:
@@ -120,7 +121,7 @@ def _lattice_from(fields: dict[str, Any]) -> Maze:
     rows, grid = instance_of(list, fields["rows"], '"rows": ["011"]'), fields["type"].split()[0]
     height, width = fields["size"]
     maze = Maze(height, width, grid=grid)
-    if list(map(len, rows)) != floor_of(maze).sum(axis=1).tolist():
+    if list(map(len, rows)) != maze._floor_array().sum(axis=1).tolist():
         raise GeokitError('The lengths of "rows" do not fit "size". The file is damaged.')
     if grid == "hex":
         maze = Maze(height, width, [[code != "#" for code in row] for row in rows], grid=grid)
@@ -156,7 +157,7 @@ def _marked(maze: Maze, fields: dict[str, Any]) -> Maze:
     maze.diagonal = instance_of(bool, fields.get("diagonal", False), '"diagonal": false')
     maze.seed = None if fields.get("seed") is None else whole_number("seed", fields["seed"], 0, MAX_SEED)
     if fields.get("depths") is not None:
-        restore_depths(maze, shaped(fields["depths"], maze.shape, "depths"))
+        maze._depths = shaped(fields["depths"], maze.shape, "depths").clip(0, DEEPEST).astype(np.int32)
     return maze
 
 

@@ -7,6 +7,7 @@ from typing import Any
 from geokit.core.arguments import Cell, brief, cell_within, instance_of, one_of, whole_number
 from geokit.core.errors import GeokitError
 from geokit.core.seeds import MAX_SEED
+from geokit.core.storage.stored_maze import standing_place, standing_places
 from geokit.games.match3.puzzle import Puzzle
 from geokit.games.match3.rules import Match3, Position, history_of, rules_of
 from geokit.games.match3.specials import NO_POWERS, POWERS
@@ -23,7 +24,7 @@ from geokit.games.maze.rules import (
 from geokit.match3.board import Board, kinds_on
 from geokit.match3.cascade import USUAL
 from geokit.match3.matching import find_matches, is_dead
-from geokit.maze.grid import Maze, standing_place, standing_places
+from geokit.maze.grid import Maze
 
 Fields = dict[str, Any]
 NO_CODE = "A file holds no code, so a game with your own {} cannot be saved. Save game.{}."

@@ -7,10 +7,9 @@ import numpy as np
 from geokit.core.encoding import text_of
 from geokit.core.errors import GeokitError
 from geokit.core.storage.sides import DOWN, LEFT, RIGHT, UP
-from geokit.core.storage.walls import passages_of
 from geokit.files.text.posts import centre_of
-from geokit.files.text.sketch import Sketch
-from geokit.maze.grid import Maze, from_sketch
+from geokit.files.text.sketch import Sketch, from_sketch
+from geokit.maze.grid import Maze
 
 SIDES = (16, 32)  # classic and half-size. Its bits N=1, E=2, S=4, W=8 are our UP, RIGHT, DOWN, LEFT.
 
@@ -36,4 +35,4 @@ def write(maze: Maze) -> bytes:
         raise GeokitError(
             "A .maz file holds a thin-walled maze of 16×16 or 32×32. Use .txt or .json for this one."
         )
-    return (passages_of(maze) ^ 15)[::-1].T.tobytes()
+    return (maze._passage_array() ^ 15)[::-1].T.tobytes()

@@ -8,7 +8,6 @@ import numpy as np
 from geokit.core.arguments import Cell
 from geokit.core.encoding import text_of
 from geokit.core.errors import GeokitError
-from geokit.core.storage.walls import floor_of
 from geokit.files.text.lines import Line, is_blank, numbered_lines
 from geokit.maze.grid import Maze
 
@@ -52,6 +51,6 @@ def write_scenarios(scenarios: list[Scenario]) -> bytes:
 
 
 def write_map(maze: Maze) -> bytes:
-    floor = floor_of(maze.to_tiles())
+    floor = maze.to_tiles()._floor_array()
     rows = "".join("".join(row) + "\n" for row in np.where(floor, ".", "@"))
     return f"type octile\nheight {floor.shape[0]}\nwidth {floor.shape[1]}\nmap\n{rows}".encode()

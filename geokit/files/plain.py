@@ -8,10 +8,10 @@ from geokit.core.arrays import has_border_of_ones
 from geokit.core.encoding import text_of
 from geokit.core.errors import warn
 from geokit.core.storage.sides import DOWN, RIGHT
-from geokit.core.storage.walls import floor_of, passages_of
 from geokit.files.text.detection import kind_of, parse_maze
+from geokit.files.text.sketch import from_sketch
 from geokit.match3.board import Board
-from geokit.maze.grid import Maze, from_sketch, marked_goals
+from geokit.maze.grid import Maze
 from geokit.maze.search import bfs
 
 
@@ -36,11 +36,13 @@ def write_text(thing: Maze | Board) -> bytes:
     if isinstance(thing, Board):
         return _joined(thing.to_text().split("\n"))
     symbols = np.array(["#", "." if thing.tiled else " ", *"23456789"])
-    cells = _marked(symbols[floor_of(thing) * thing.costs.round().clip(1, 9).astype(int)].tolist(), thing)
+    cells = _marked(
+        symbols[thing._floor_array() * thing.costs.round().clip(1, 9).astype(int)].tolist(), thing
+    )
     if thing.tiled:
         return _joined(map("".join, cells))
     lines = ["+" + "---+" * thing.shape[1]]
-    for row, sides in zip(cells, passages_of(thing).tolist(), strict=True):
+    for row, sides in zip(cells, thing._passage_array().tolist(), strict=True):
         walls = [" " if side & RIGHT else "|" for side in sides]
         lines.append("|" + "".join(map(" {} {}".format, row, walls)))
         lines.append("+" + "".join("   +" if side & DOWN else "---+" for side in sides))
@@ -58,14 +60,14 @@ def write_csv(thing: Maze | Board) -> bytes:
 
 def write_layout(maze: Maze) -> bytes:
     tiles = maze.to_tiles()
-    cells = np.where(floor_of(tiles), " ", "%")
+    cells = np.where(tiles._floor_array(), " ", "%")
     cells[tuple(np.transpose(tiles.goals))] = "."
     cells[tiles.start] = "P"
     return _joined(map("".join, cells))
 
 
 def _marked(cells: list[list[str]], maze: Maze, always: bool = True) -> list[list[str]]:
-    goals = marked_goals(maze)
+    goals = maze._goals
     later = "E" if goals and goals[0] != min(goals) else "G"  # so that the first goal loads as the first
     for row, col in goals:
         cells[row][col] = "G" if (row, col) == goals[0] else later

@@ -6,7 +6,6 @@ import numpy as np
 
 from geokit.core.errors import warn
 from geokit.core.limits import MAX_MAZE_SIDE
-from geokit.core.storage.walls import floor_of
 from geokit.files.picture.colours import codes_of
 from geokit.files.picture.grid_fitting import Flags
 from geokit.files.picture.maze_from_image import guesses_at, has_posts, maze_of, maze_seen
@@ -24,7 +23,7 @@ def write(maze: Maze) -> bytes:
 
 
 def _pixels(maze: Maze) -> Flags:
-    floor = floor_of(maze.to_tiles())
+    floor = maze.to_tiles()._floor_array()
     small = max(floor.shape) <= LARGE
     for axis, count in enumerate(floor.shape):
         bands = ([8] if small else [1]) if maze.tiled else ([2, 14] if small else [1, 3])

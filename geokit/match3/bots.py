@@ -1,4 +1,4 @@
-"""Bots: plain functions from a board to a move. They are given no game, so they cannot see its refills."""
+"""Bots: plain functions from a board to a move. They cannot see the refills."""
 
 from collections.abc import Callable
 from random import Random
@@ -37,8 +37,10 @@ def lookahead(board: Board, rules: Rules = USUAL) -> Move:
     for move in progress(moves_on(board, rules), "Moves"):
         outcome = sure_outcome(board, move, rules)
         after = outcome.board
-        replies = [sure_outcome(after, reply, rules).score for reply in allowed(after, rules)]
-        values[move] = outcome.score + max(replies, default=0) // 2  # refills may spoil the reply
+        replies = allowed(after, rules)
+        scores = [sure_outcome(after, reply, rules).score for reply in replies]
+        # The reply counts for half, since refills may spoil it.
+        values[move] = outcome.score + max(scores, default=0) // 2
     return best_of(values)
 
 
@@ -47,7 +49,8 @@ def monte_carlo(board: Board, samples: int = 12, rules: Rules = USUAL) -> Move:
     new_tile = random_tiles(kinds_on(board), dice_for(board))
     values = {}
     for move in progress(moves_on(board, rules), "Moves"):
-        scores = [settle(board.swapped(*move), new_tile, rules).score for _ in range(samples)]
+        swapped = board.swapped(*move)
+        scores = [settle(swapped, new_tile, rules).score for _ in range(samples)]
         values[move] = round(sum(scores) / samples)
     return best_of(values)
 
@@ -58,12 +61,13 @@ def sure_outcome(board: Board, move: Move, rules: Rules = USUAL) -> Cascade:
 
 
 def allowed(board: Board, rules: Rules) -> list[Move]:
-    """The legal moves. Under other rules for matching, the only way to know is to try each swap."""
+    """The legal moves. Under other rules, the only way to know is to try each swap."""
     if rules.find_matches is USUAL.find_matches:
         return legal_moves(board)
     moves = []
     for a, b in swaps(*board.shape):
-        if EMPTY not in (board[a], board[b]) and rules.find_matches(board.swapped(a, b)):
+        are_tiles = EMPTY not in (board[a], board[b])
+        if are_tiles and rules.find_matches(board.swapped(a, b)):
             moves.append((a, b))
     return moves
 
@@ -72,7 +76,9 @@ def moves_on(board: Board, rules: Rules) -> list[Move]:
     """The legal moves. A bot needs at least one."""
     moves = allowed(board, rules)
     if not moves:
-        raise IllegalMove("This board has no legal move to choose. Check gk.legal_moves(board) first.")
+        raise IllegalMove(
+            "This board has no legal move to choose. Check gk.legal_moves(board) first."
+        )
     return moves
 
 
@@ -82,7 +88,7 @@ def best_of(values: dict[Move, int]) -> Move:
 
 
 def dice_for(board: Board) -> Random:
-    """Randomness drawn from the board itself, so that a bot needs no seed and a game can be replayed."""
+    """Randomness drawn from the board, so that a game can be replayed with no seed."""
     return stream(0, "bot", board.to_text())
 
 

@@ -32,17 +32,20 @@ class Cascade:
     rounds: tuple[Round, ...]
     board: Board
     seed: int | None = None
-    _rules: Rules = field(default=USUAL, compare=False)  # so that the player can run it again
+    _rules: Rules = field(default=USUAL, compare=False)  # for the player to run again
 
     @property
     def score(self) -> int:
         return sum(played.points for played in self.rounds)
 
     def __repr__(self) -> str:
-        return f"<Cascade of {counted(len(self.rounds), 'round')} for {self.score:,} points>"
+        rounds = counted(len(self.rounds), "round")
+        return f"<Cascade of {rounds} for {self.score:,} points>"
 
 
-def settle(board: Board, new_tile: Supply, rules: Rules = USUAL, most: int = MAX_ROUNDS) -> Cascade:
+def settle(
+    board: Board, new_tile: Supply, rules: Rules = USUAL, most: int = MAX_ROUNDS
+) -> Cascade:
     """Clear, fall and refill until the board is still."""
     rounds: list[Round] = []
     matches = rules.find_matches(board)

@@ -18,19 +18,24 @@ NEARLY_RUNS = [
 def deal(shape: tuple[int, int], kinds: int, rng: Random) -> list[list[int]]:
     """Fill at random. If that board is dead, plant a move and fill around it."""
     rows = fill(shape, {}, kinds, rng)
-    fitting = [cells for cells in NEARLY_RUNS if all(r < shape[0] and c < shape[1] for r, c in cells)]
-    if fitting and is_dead(rows):
-        kind = rng.choice(range(1, kinds + 1))
-        return fill(shape, dict.fromkeys(fitting[0], kind), kinds, rng)
-    return rows
+    if not is_dead(rows):
+        return rows
+    for cells in NEARLY_RUNS:
+        if all(row < shape[0] and col < shape[1] for row, col in cells):
+            kind = rng.choice(range(1, kinds + 1))
+            return fill(shape, dict.fromkeys(cells, kind), kinds, rng)
+    return rows  # the board is too small for any move
 
 
-def fill(shape: tuple[int, int], placed: dict[Cell, int], kinds: int, rng: Random) -> list[list[int]]:
+def fill(
+    shape: tuple[int, int], placed: dict[Cell, int], kinds: int, rng: Random
+) -> list[list[int]]:
     """Give each free cell a random kind that makes no run."""
     for cell in cells_of(shape):
         if cell not in placed:
             banned = kinds_that_match(placed, cell)
-            placed[cell] = rng.choice([kind for kind in range(1, kinds + 1) if kind not in banned])
+            options = [kind for kind in range(1, kinds + 1) if kind not in banned]
+            placed[cell] = rng.choice(options)
     return rows_of(shape, placed)
 
 
@@ -39,14 +44,16 @@ def kinds_that_match(placed: dict[Cell, int], cell: Cell) -> set[int]:
     row, col = cell
     banned = set()
     for a, b in (-2, -1), (-1, 1), (1, 2):
-        for one, other in ((row, col + a), (row, col + b)), ((row + a, col), (row + b, col)):
+        across = (row, col + a), (row, col + b)
+        down = (row + a, col), (row + b, col)
+        for one, other in across, down:
             if one in placed and placed[one] == placed.get(other):
                 banned.add(placed[one])
     return banned
 
 
 def reshuffle(board: Rows, kinds: int, rng: Random) -> list[list[int]]:
-    """The same tiles, playable again. Some sets of tiles never are, so after a few tries deal new ones."""
+    """The same tiles, playable again. If a few tries fail, deal new ones."""
     rows = list(board)
     shape = len(rows), len(rows[0])
     for _ in range(SHUFFLE_TRIES):

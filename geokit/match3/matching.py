@@ -1,4 +1,4 @@
-"""Finding runs of three or more, and the swaps that would make one. A board here is any rows of kinds."""
+"""Finding runs of three or more, and the swaps that would make one."""
 
 from collections.abc import Iterable, Sequence
 

@@ -1,9 +1,9 @@
-"""The record of one round. It keeps the board after each step, so it is true whichever rules made it."""
+"""The record of one round: the board after each step, whichever rules made it."""
 
-from collections import defaultdict
 from dataclasses import dataclass
 
 from geokit.core.arguments import Cell
+from geokit.core.movement import movement
 from geokit.match3.board import Board
 from geokit.match3.gravity import clear
 from geokit.match3.matching import EMPTY, runs, transpose
@@ -43,12 +43,12 @@ class Round:
     @property
     def new_tiles(self) -> dict[Cell, int]:
         """The kind that dropped into each cell, in reading order."""
-        old = tiles_of(self.fallen)
-        return {cell: kind for cell, kind in tiles_of(self.after).items() if cell not in old}
+        old, new = tiles_of(self.fallen), tiles_of(self.after)
+        return {cell: kind for cell, kind in new.items() if cell not in old}
 
 
 def runs_among(board: Board, matches: frozenset[Cell]) -> list[Line]:
-    """The matches in straight lines. Any that lie in none, as a square's do, come last as one group."""
+    """The matches in straight lines. Any that lie in none come last, as one group."""
     lines = find_runs(only(board, matches))
     others = matches.difference(*lines)
     return [*lines, tuple(sorted(others))] if others else lines
@@ -71,21 +71,9 @@ def find_runs(board: Board) -> list[Line]:
 
 def tiles_of(board: Board) -> dict[Cell, int]:
     """The kind in each cell that is not empty, in reading order."""
-    return {(row, col): kind for row, line in enumerate(board) for col, kind in enumerate(line) if kind}
-
-
-def movement(before: Board, after: Board) -> dict[Cell, Cell] | None:
-    """Where the tiles went between two boards, or None if they are not the same tiles.
-
-    Tiles of one kind look alike, so they are taken to keep their order: within their column if that
-    fits, or else within their row, or else over the whole board.
-    """
-    for lane in (lambda row, col: col), (lambda row, col: row), (lambda row, col: 0):
-        old: dict[tuple[int, int], list[Cell]] = defaultdict(list)
-        new: dict[tuple[int, int], list[Cell]] = defaultdict(list)
-        for places, board in (old, before), (new, after):
-            for cell, kind in tiles_of(board).items():
-                places[lane(*cell), kind].append(cell)
-        if all(len(old[group]) == len(new[group]) for group in [*old, *new]):
-            return {a: b for group in old for a, b in zip(old[group], new[group], strict=True) if a != b}
-    return None
+    return {
+        (row, col): kind
+        for row, line in enumerate(board)
+        for col, kind in enumerate(line)
+        if kind
+    }

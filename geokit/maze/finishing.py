@@ -5,7 +5,6 @@ from random import Random
 import numpy as np
 
 from geokit.core.arguments import Cell
-from geokit.core.storage.walls import floor_of, inside_of
 from geokit.maze.generators import inner_walls
 from geokit.maze.grid import Maze
 
@@ -14,26 +13,30 @@ PATCH_TRIES = 12
 
 
 def add_loops(maze: Maze, share: float, rng: Random) -> None:
-    """Remove a share of the inner walls. On tiles, a wall is a solid tile that parts two corridors."""
+    """Remove a share of the inner walls, or of the tiles that part two corridors."""
     if not maze.tiled:
         walls = [(a, b) for a, b in inner_walls(maze) if b not in maze.neighbors(a)]
         rng.shuffle(walls)
         for a, b in walls[: round(share * len(walls))]:
             maze.carve(a, b)
         return
-    solid = [(row, col) for row, col in np.argwhere(inside_of(maze) & ~floor_of(maze)).tolist()]
-    tiles = [tile for tile in solid if sides_parted(maze, tile)]
+    tiles = [tile for tile in maze._solid_tiles() if sides_parted(maze, tile)]
     rng.shuffle(tiles)
     for tile in tiles[: round(share * len(tiles))]:
-        sides = sides_parted(maze, tile)  # again, since an earlier opening may have changed them
+        sides = sides_parted(maze, tile)  # an earlier opening may have changed them
         if sides:
             maze.dig(tile, depth=1 + min(map(maze.depth, sides)))
 
 
 def sides_parted(maze: Maze, tile: Cell) -> list[Cell]:
-    """The open tiles beside this one, if opening it would join them without making an open 2×2 square."""
+    """The open tiles that this one parts, unless opening it would make a 2×2 room."""
     sides = [near for near in maze.adjacent(tile) if maze.is_open(near)]
-    corners = [(a[0], b[1]) for a in sides for b in sides if a[0] != tile[0] and b[1] != tile[1]]
+    corners = [
+        (a[0], b[1])
+        for a in sides
+        for b in sides
+        if a[0] != tile[0] and b[1] != tile[1]
+    ]
     return sides if len(sides) > 1 and not any(map(maze.is_open, corners)) else []
 
 
@@ -46,7 +49,7 @@ def add_terrain(maze: Maze, share: float, rng: Random) -> None:
     for centre in centres:
         cost = rng.choice((MUD, MUD, WATER))
         if costs[centre] == 1:
-            patch = [centre]  # the cells that this patch may spread to; the oldest drops out as it grows
+            patch = [centre]  # where it may spread; the oldest drops out as it grows
             for _ in range(PATCH_TRIES):
                 cell = rng.choice(patch)
                 if left and costs[cell] == 1 and maze.is_open(cell):

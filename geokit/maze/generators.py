@@ -26,7 +26,7 @@ def backtracker(maze: Maze, rng: Random) -> None:
 
 
 def tunneler(maze: Maze, rng: Random) -> None:
-    """Backtrack on solid tiles, opening one only if exactly one of its neighbours is open."""
+    """Backtrack on solid tiles, opening one only if just one beside it is open."""
     stack = [rng.choice(maze.cells)]
     maze.fill()
     maze.dig(stack[0])
@@ -43,7 +43,9 @@ def tunneler(maze: Maze, rng: Random) -> None:
 
 def can_tunnel(maze: Maze, tile: Cell) -> bool:
     """Is this tile solid, with just one open tile beside it?"""
-    return not maze.is_open(tile) and sum(maze.is_open(near) for near in maze.adjacent(tile)) == 1
+    if maze.is_open(tile):
+        return False
+    return sum(maze.is_open(near) for near in maze.adjacent(tile)) == 1
 
 
 def prim(maze: Maze, rng: Random) -> None:
@@ -65,7 +67,7 @@ def prim(maze: Maze, rng: Random) -> None:
 
 
 def take_random(cells: list[Cell], rng: Random) -> Cell:
-    """Remove any one cell. It is swapped to the end first, which is the cheap place to pop."""
+    """Remove any one cell. It is swapped to the end, the cheap place to pop."""
     pick = rng.choice(range(len(cells)))
     cells[pick], cells[-1] = cells[-1], cells[pick]
     return cells.pop()
@@ -84,7 +86,7 @@ def kruskal(maze: Maze, rng: Random) -> None:
 
 
 def root(parent: dict[Cell, Cell], cell: Cell) -> Cell:
-    """Follow parents to the cell that is its own parent, shortening the way for next time."""
+    """Follow parents to the cell that is its own parent, and shorten the way."""
     above = parent[cell]
     while above != cell:
         parent[cell] = parent[above]
@@ -99,7 +101,10 @@ def inner_walls(maze: Maze) -> list[tuple[Cell, Cell]]:
 
 
 def wilson(maze: Maze, rng: Random) -> None:
-    """Walk at random until the maze is met, erasing loops, then carve the walk. No maze is favoured."""
+    """Walk at random until the maze is met, erasing loops; then carve the walk.
+
+    Every possible maze is equally likely.
+    """
     inside = {rng.choice(maze.cells)}
     for cell in maze.cells:
         walk, on_walk = [cell], {cell}
@@ -118,7 +123,7 @@ def wilson(maze: Maze, rng: Random) -> None:
 
 
 def aldous_broder(maze: Maze, rng: Random) -> None:
-    """Wander at random, carving into each cell on the first visit. Slow, but no maze is favoured."""
+    """Wander, carving into each cell on the first visit. Slow, but unbiased."""
     cell = rng.choice(maze.cells)
     visited = {cell}
     while len(visited) < len(maze.cells):
@@ -130,9 +135,9 @@ def aldous_broder(maze: Maze, rng: Random) -> None:
 
 
 def hunt_and_kill(maze: Maze, rng: Random) -> None:
-    """Walk into unvisited cells; when stuck, hunt in reading order for a new place to start."""
+    """Walk into unvisited cells; when stuck, hunt for a new place to start."""
     visited = {maze.cells[0]}
-    while len(visited) < len(maze.cells):  # one sweep is enough, unless a mask leaves overhangs
+    while len(visited) < len(maze.cells):  # only a mask can need a second sweep
         for cell in maze.cells:
             beside = [near for near in maze.adjacent(cell) if near in visited]
             if beside and cell not in visited:
@@ -153,7 +158,7 @@ def walk_until_stuck(maze: Maze, rng: Random, cell: Cell, visited: set[Cell]) ->
 
 
 def growing_tree(maze: Maze, rng: Random, rule: str = "mixed") -> None:
-    """Grow from a list of active cells. Taking the newest is the backtracker; a random one is like Prim."""
+    """Grow from a list of active cells. Taking the newest is the backtracker."""
     active = [rng.choice(maze.cells)]
     visited = set(active)
     while active:
@@ -173,7 +178,7 @@ def growing_tree(maze: Maze, rng: Random, rule: str = "mixed") -> None:
 
 
 def eller(maze: Maze, rng: Random) -> None:
-    """Work a row at a time: join some sets sideways, then send each set down at least once."""
+    """Row by row, join some sets sideways; then send each set down at least once."""
     rows, cols = maze.shape
     below: dict[Cell, int] = {}
     for row in range(rows):
@@ -191,12 +196,14 @@ def eller(maze: Maze, rng: Random) -> None:
 
 
 def numbered(cells: list[Cell], known: dict[Cell, int]) -> dict[Cell, int]:
-    """Each cell's set: the one that it is known to be in, or else a new one of its own."""
+    """Each cell's set: the one that it is known to be in, or else a new one."""
     unused = sorted(set(range(len(cells))) - set(known.values()), reverse=True)
     return {cell: known[cell] if cell in known else unused.pop() for cell in cells}
 
 
-def merge_sets(set_of: dict[Cell, int], members: list[list[Cell]], a: Cell, b: Cell) -> None:
+def merge_sets(
+    set_of: dict[Cell, int], members: list[list[Cell]], a: Cell, b: Cell
+) -> None:
     """Give the smaller of two cells' sets the number of the larger."""
     keep, lose = set_of[a], set_of[b]
     if len(members[keep]) < len(members[lose]):
@@ -208,7 +215,7 @@ def merge_sets(set_of: dict[Cell, int], members: list[list[Cell]], a: Cell, b: C
 
 
 def send_down(maze: Maze, rng: Random, members: list[list[Cell]]) -> dict[Cell, int]:
-    """Carve down from one cell of each set, and from some others. Returns the new cells' sets."""
+    """Carve down from each set at least once. Returns the new cells' sets."""
     below = {}
     for number, group in enumerate(members):
         if group:
@@ -245,7 +252,7 @@ def binary_tree(maze: Maze, rng: Random) -> None:
 
 
 def division(maze: Maze, rng: Random) -> None:
-    """Start with no walls. Split each chamber with a wall that has one door, until all are corridors."""
+    """Start with no walls. Split each chamber with a wall that has one door."""
     open_up(maze)
     chambers = [(range(maze.shape[0]), range(maze.shape[1]))]
     while chambers:
@@ -273,7 +280,7 @@ def open_up(maze: Maze) -> None:
 
 
 def caves(maze: Maze, rng: Random) -> None:
-    """Scatter floor, let each tile follow the majority round it, then tunnel to join the caves."""
+    """Scatter floor, let each tile follow the majority round it, then join caves."""
     cells = maze.cells
     maze.fill()
     floor = {cell for cell in cells if rng.random() < 0.55}
@@ -287,12 +294,17 @@ def caves(maze: Maze, rng: Random) -> None:
 def smoothed(floor: set[Cell], cells: tuple[Cell, ...]) -> set[Cell]:
     """The cells that have five or more floor tiles in their block of nine."""
     around = (-1, 0, 1)
-    votes = Counter((row + down, col + across) for row, col in floor for down in around for across in around)
+    votes = Counter(
+        (row + down, col + across)
+        for row, col in floor
+        for down in around
+        for across in around
+    )
     return {cell for cell in cells if votes[cell] >= 5}
 
 
 def join_caves(maze: Maze, first: Cell) -> None:
-    """Take the caves nearest first, and tunnel from each towards the first until open ground is met."""
+    """Tunnel from each cave towards the first, until open ground is met."""
     came_from = spread_from(first, maze.adjacent)
     joined: set[Cell] = set()
     for cell in came_from:

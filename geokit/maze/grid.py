@@ -1,233 +1,57 @@
-"""The maze: walls, with a start, goals, and a cost for each cell."""
+"""The maze: cells, and the passages between them."""
 
-from __future__ import annotations
-
-import copy
-from collections.abc import Iterable
-from math import inf, sqrt
-from typing import Any
-
-import numpy as np
-from numpy.typing import NDArray
-
-from geokit.core.arguments import Cell, cell_within, instance_of, list_of
-from geokit.core.arrays import read_costs, read_tiles
-from geokit.core.errors import GeokitError
-from geokit.core.storage.sides import DOWN, RIGHT, Bytes, Flags, sides_between, sides_from
-from geokit.core.storage.walls import (
-    BITS,
-    CORNERS,
-    WALLS,
-    Walls,
-    byte_rows,
-    floor_of,
-    need_squares,
-    passages_of,
-)
-from geokit.files.text.detection import parse_maze
-from geokit.files.text.sketch import Sketch
-
-SQRT_2 = sqrt(2)
+from geokit.core.arguments import Cell
+from geokit.core.storage.stored_maze import StoredMaze
 
 
-class Maze(Walls):
-    """A grid of cells and the passages between them. `Maze(rows, cols)` has every wall standing."""
+class Maze(StoredMaze):
+    """A grid of cells, each a (row, col). `Maze(rows, cols)` has every wall standing.
 
-    def __init__(self, rows: int, cols: int, mask: Any = None, *, grid: str = "square") -> None:
-        super().__init__(rows, cols, mask, grid=grid)
-        self._costs: tuple[tuple[float, ...], ...] | None = None
-        self._start: Cell | None = None
-        self._goals: tuple[Cell, ...] = ()
-        self.seed: int | None = None
+    A generator asks which cells are `adjacent`, and carves between them. A search
+    asks for a cell's `neighbors`, and for the `cost` of a step.
 
-    @classmethod
-    def from_array(cls, rows: Any, wall: float | None = None) -> Maze:
-        """A maze of tiles. Those equal to `wall` (0 unless given) are solid; a number above 1 is a cost."""
-        return from_sketch(Sketch(rows, wall))
+    Walls are thin lines between cells or, in a `tiled` maze, whole cells. A maze also
+    has a `shape`, its open `cells`, a `start` and a `goal`.
+    """
 
-    @classmethod
-    def from_text(cls, text: str, wall: float | None = None) -> Maze:
-        """Read a maze drawn with "#", with posts and lines, or as a matrix of 0 and 1."""
-        return from_sketch(parse_maze(instance_of(str, text, '"S.#/#.G"', "text"), wall))
+    def adjacent(self, cell: Cell) -> list[Cell]:
+        """The cells next to this one, wall or not: up, right, down, left."""
+        return self._touching(cell)
 
-    @property
-    def start(self) -> Cell:
-        """The marked start, or else the first cell."""
-        return self._start or self._end_cell(0)
-
-    @start.setter
-    def start(self, cell: Cell) -> None:
-        self._start = standing_place(self, cell, "start")
-
-    @property
-    def goal(self) -> Cell:
-        """The first marked target, or else the last cell."""
-        return self._goals[0] if self._goals else self._end_cell(-1)
-
-    @goal.setter
-    def goal(self, cell: Cell) -> None:
-        self.goals = [cell]
-
-    @property
-    def goals(self) -> list[Cell]:
-        """Every marked target, or else just `goal`."""
-        return list(self._goals) or [self.goal]
-
-    @goals.setter
-    def goals(self, cells: Iterable[Cell]) -> None:
-        self._goals = tuple(standing_places(self, cells, "goal"))
-
-    @property
-    def costs(self) -> NDArray[np.float64]:
-        """A copy of the cost of entering each cell. Assign a whole array to change it."""
-        return np.ones(self._shape) if self._costs is None else np.array(self._costs, float)
-
-    @costs.setter
-    def costs(self, values: Any) -> None:
-        self._costs = None if values is None else read_costs(values, self._shape)
+    def neighbors(self, cell: Cell) -> list[Cell]:
+        """The cells one step away: up, right, down, left, and then any diagonals."""
+        near = self._beyond_open_sides(cell)
+        if self._diagonal:
+            near += self._beyond_clear_corners(cell)
+        return near
 
     def cost(self, a: Cell, b: Cell) -> float:
-        """The price of one step: the cost of entering b, √2 times that on a diagonal, inf through a wall."""
-        try:  # the commonest case first: a plain step on plain ground
-            (row, col), (to_row, to_col) = a, b
-            is_open = (
-                row >= 0 and col >= 0 and self._passages[row][col] & WALLS[to_row - row][to_col - col][0]
-            )
-            if is_open and self._costs is None and not self._lattice:
-                return 1
-        except (TypeError, ValueError, LookupError):
-            pass
-        sides = self._byte(self._passages, a)
-        self._byte(self._passages, b)
-        step = to_row - row, to_col - col
-        price = 1 if self._costs is None else self._costs[to_row][to_col]
-        if self._lattice:
-            self._wall_between(a, b)  # which refuses two cells that do not touch
-            return price if (to_row, to_col) in Walls.neighbors(self, a) else inf
-        if step in BITS:
-            return price if sides & BITS[step] else inf
-        if step in CORNERS:
-            return price * SQRT_2 if self._diagonal and self._corner_is_clear(row, col, step) else inf
-        raise GeokitError(f"{a} and {b} are not next to each other. A cost is for one step.")
+        """The length of a step, times the cost of the cell that it enters."""
+        length = self._length_of_step(a, b)  # 1, or √2 diagonally, or inf at a wall
+        if self._costs is None:
+            return length
+        row, col = b
+        return length * self._costs[row][col]
+
+    def carve(self, a: Cell, b: Cell) -> None:
+        """Open the way between two adjacent cells."""
+        if self._tiled:
+            self._open_tiles(a, b)
+        else:
+            self._remove_wall(a, b)
+
+    def build(self, a: Cell, b: Cell) -> None:
+        """Put the thin wall between two adjacent cells back."""
+        self._add_wall(a, b)
+
+    def dig(self, cell: Cell, depth: int = 0) -> None:
+        """Open one tile, and keep how deep in the carving it lies."""
+        self._open_tile(cell, depth)
 
     def fill(self, cell: Cell | None = None) -> None:
-        """Make one tile solid, or with no cell all of them. A start or a goal there is unmarked."""
-        super().fill(cell)
-        self._start = self._start if self._start and self.is_open(self._start) else None
-        self._goals = tuple(filter(self.is_open, self._goals))
-
-    def copy(self) -> Maze:
-        twin = object.__new__(type(self))
-        # `solve` counts calls by replacing a method on one maze. A copy gets the plain method back.
-        vars(twin).update({name: value for name, value in vars(self).items() if not callable(value)})
-        twin._floor = [row.copy() for row in self._floor]
-        twin._passages = [row.copy() for row in self._passages]
-        twin._depths = copy.copy(self._depths)
-        return twin
-
-    def __deepcopy__(self, memo: object) -> Maze:
-        return self.copy()
-
-    def to_tiles(self) -> Maze:
-        """The same maze made of tiles. Thin walls become tiles, so cell (r, c) moves to (2r+1, 2c+1)."""
-        need_squares(self, "A maze of tiles")
-        if self._tiled:
-            return self.copy()
-        floor = np.zeros((2 * self._shape[0] + 1, 2 * self._shape[1] + 1), bool)
-        floor[1::2, 1::2] = floor_of(self)
-        floor[1::2, 2::2], floor[2::2, 1::2] = passages_of(self) & RIGHT, passages_of(self) & DOWN
-        tiles = assemble(floor)
-        if self._costs is not None:
-            costs = np.ones(tiles.shape)
-            costs[1::2, 1::2] = self.costs
-            tiles.costs = costs
-        tiles._start = self._start and (2 * self._start[0] + 1, 2 * self._start[1] + 1)
-        tiles._goals = tuple((2 * row + 1, 2 * col + 1) for row, col in self._goals)
-        tiles.diagonal, tiles.seed = self.diagonal, self.seed
-        return tiles
-
-    def to_array(self) -> NDArray[Any]:
-        """The maze as tiles: 0 is solid and 1 is open. Costly ground holds its cost."""
-        tiles = self.to_tiles()
-        return np.where(floor_of(tiles), 1 if tiles._costs is None else tiles._costs, 0)
-
-    def to_networkx(self) -> Any:
-        """A graph of cells with costs as `weight`. With terrain it is directed, as costs are paid on entry."""
-        try:
-            import networkx
-        except ImportError:
-            raise GeokitError("to_networkx needs networkx. Install it with: pip install networkx") from None
-        graph = networkx.Graph() if self._costs is None else networkx.DiGraph()
-        graph.add_nodes_from(self.cells)
-        graph.add_weighted_edges_from((a, b, self.cost(a, b)) for a in self.cells for b in self.neighbors(a))
-        return graph
-
-    def __eq__(self, other: object) -> bool:
-        return isinstance(other, Maze) and self._essence() == other._essence()
-
-    def __repr__(self) -> str:
-        if self._lattice:
-            return f"<Maze {self._lattice}>"
-        return f"<Maze {self._shape[0]}×{self._shape[1]} of {'tiles' if self._tiled else 'thin walls'}>"
-
-    def _essence(self) -> tuple[object, ...]:
-        marks = (self.start, self.goals) if any(map(any, self._floor)) else None
-        costs = (self.costs * floor_of(self)).tobytes()
-        return self.grid, self._tiled, self._floor, self._passages, self.diagonal, marks, costs
-
-    def _end_cell(self, end: int) -> Cell:
-        tiles = b"".join(self._floor)
-        position = tiles.find(1) if end == 0 else tiles.rfind(1)
-        if position < 0:
-            raise GeokitError("Every tile of this maze is solid. Open at least one.")
-        return divmod(position, self._shape[1])
-
-
-def as_maze(value: Any) -> Maze:
-    return instance_of(Maze, value, "gk.generate(12, 16) or gk.Maze.from_array(rows)", "maze")
-
-
-def as_square(value: Any, what: str) -> Maze:
-    """The value, if it is a maze of squares, which `what` needs."""
-    maze = as_maze(value)
-    need_squares(maze, what)
-    return maze
-
-
-def standing_place(maze: Maze, value: Any, name: str) -> Cell:
-    """The value as a cell, if it is on the grid and not in a wall."""
-    row, col = cell_within(maze.shape, value, name)
-    if maze.is_open((row, col)):
-        return row, col
-    where = "in a wall" if maze.grid == "square" else "outside the maze"
-    message = f"The {name} {(row, col)} is {where}. Choose one of maze.cells."
-    if col < maze.shape[0] and row < maze.shape[1] and maze.is_open((col, row)):
-        message += f" A cell is (row, col): did you mean {(col, row)}?"
-    raise GeokitError(message)
-
-
-def standing_places(maze: Maze, values: Any, name: str) -> list[Cell]:
-    """The values as distinct cells, in their order."""
-    cells = list_of(f"{name}s", values, "[(0, 2)]")
-    return list(dict.fromkeys(standing_place(maze, cell, name) for cell in cells))
-
-
-def from_sketch(sketch: Sketch) -> Maze:
-    floor, costs = read_tiles(sketch.tiles, sketch.wall)
-    maze = assemble(floor, sketch.gaps and sides_from(*sketch.gaps))
-    maze.costs, maze.goals, maze.diagonal = costs, sketch.goals, sketch.diagonal
-    if sketch.start:
-        maze.start = sketch.start
-    return maze
-
-
-def assemble(floor: Flags, passages: Bytes | None = None) -> Maze:
-    """A maze from its arrays: of tiles, or of thin walls if the passages are given."""
-    maze = Maze(floor.shape[0], floor.shape[1], mask=None if passages is None else floor)
-    maze._tiled, maze._floor = passages is None, byte_rows(floor)
-    maze._passages = byte_rows(sides_between(floor) if passages is None else passages)
-    return maze
-
-
-def marked_goals(maze: Maze) -> list[Cell]:
-    return list(maze._goals)
+        """Make one tile solid. With no cell, make all of it solid, ready to dig."""
+        if cell is None:
+            self._close_all_tiles()
+        else:
+            self._set_tile(cell, is_open=False)
+        self._unmark_solid_tiles()

@@ -3,9 +3,9 @@
 from collections.abc import Callable
 from math import dist
 
-from geokit.core.arguments import Cell, one_of
-from geokit.core.storage.walls import lattice_of
-from geokit.maze.grid import SQRT_2, Maze
+from geokit.core.arguments import Cell
+from geokit.core.storage.walls import SQRT_2
+from geokit.maze.grid import Maze
 
 Heuristic = Callable[[Cell, Cell], float]
 
@@ -41,9 +41,10 @@ HEURISTICS: dict[str, Heuristic] = {
 
 def choose_heuristic(maze: Maze, heuristic: str | Heuristic | None) -> Heuristic:
     """The one given or named; else the best that never overestimates on this maze."""
-    if heuristic is None:
-        lattice = lattice_of(maze)
-        if lattice:
-            return lattice.steps_apart
-        return octile if maze.diagonal else manhattan
-    return heuristic if callable(heuristic) else HEURISTICS[one_of("heuristic", heuristic, HEURISTICS)]
+    if callable(heuristic):
+        return heuristic
+    if heuristic:
+        return HEURISTICS[heuristic]
+    if maze._lattice:  # hexagons and rings know how far apart their cells are
+        return maze._lattice.steps_apart
+    return octile if maze.diagonal else manhattan

@@ -1,7 +1,8 @@
-"""Jump point search (Harabor and Grastien), for maps with diagonals on which all ground costs the same.
+"""Jump point search (Harabor and Grastien), for even ground with diagonal steps.
 
-Open ground has many best paths that differ only in the order of their steps. This tries just one of them,
-with its diagonal steps first, and so needs to stop only where a wall forces a turn.
+Open ground has many best paths that differ only in the order of their steps. This
+tries just one of them, with its diagonal steps first, and so needs to stop only where
+a wall forces a turn.
 """
 
 from collections.abc import Callable
@@ -15,12 +16,13 @@ from geokit.maze.grid import Maze
 from geokit.maze.heuristics import octile
 from geokit.maze.search import Trail, path_to
 
-# A way is a number from 0 (up) to 7, clockwise, so the odd ones are diagonal. COMPASS has each way's step.
+# A way is a number from 0 (up) to 7, clockwise, so the odd ones are diagonal.
+# COMPASS has each way's step.
 Ways = Callable[[Cell], frozenset[int]]
 
 
 def jump_point(maze: Maze, start: Cell, goal: Cell) -> list[Cell]:
-    """A* that jumps along straight lines, and queues only the cells where a best path may turn."""
+    """A* that jumps along lines, and queues only cells where a best path may turn."""
     ways = open_ways(maze)
     frontier: list[tuple[float, float, float, Cell]] = [(0, 0, 0, start)]
     came_from: Trail = {start: None}
@@ -52,31 +54,37 @@ def worth_trying(maze: Maze, ways: Ways, parent: Cell | None, cell: Cell) -> lis
     for side in (-1, 1):
         if way % 2:
             turns.append(side)
-        elif (way + side) % 8 not in ways(step(cell, way + 4)):  # a wall kept us from cutting this corner
+        elif (way + side) % 8 not in ways(step(cell, way + 4)):
+            # A wall kept the cell behind from cutting this corner.
             turns += [side, 2 * side]
     return [(way + turn) % 8 for turn in turns if (way + turn) % 8 in exits]
 
 
 def jump(ways: Ways, probe: Cell, way: int, goal: Cell) -> Cell | None:
-    """The next jump point this way. A diagonal stops where a straight run from it finds one."""
+    """The next jump point this way. A diagonal stops where a straight run finds one."""
     if way % 2 == 0:
         return run_straight(ways, probe, way, goal)
     while way in ways(probe):
         probe = step(probe, way)
-        if probe == goal or jump(ways, probe, way - 1, goal) or jump(ways, probe, (way + 1) % 8, goal):
+        if probe == goal:
+            return probe
+        if jump(ways, probe, way - 1, goal) or jump(ways, probe, (way + 1) % 8, goal):
             return probe
     return None
 
 
 def run_straight(ways: Ways, probe: Cell, way: int, goal: Cell) -> Cell | None:
-    """Run to the goal, or to a side opening that no diagonal from the cell before could take."""
+    """Run to the goal, or to a side opening that no earlier diagonal could take."""
     down, across = COMPASS[way]
-    left, half_left, half_right, right = (way - 2) % 8, (way - 1) % 8, way + 1, (way + 2) % 8
+    left, half_left = (way - 2) % 8, (way - 1) % 8
+    right, half_right = (way + 2) % 8, way + 1
     here = ways(probe)
     while way in here:
         probe = (probe[0] + down, probe[1] + across)
         before, here = here, ways(probe)
-        if (left in here and half_left not in before) or (right in here and half_right not in before):
+        if left in here and half_left not in before:
+            return probe
+        if right in here and half_right not in before:
             return probe
         if probe == goal:
             return probe

@@ -67,7 +67,7 @@ def dijkstra(maze: Maze, start: Cell, goal: Cell) -> list[Cell]:
         cost, cell = heappop(frontier)
         if cell == goal:
             return path_to(goal, came_from)
-        if cost == cost_so_far[cell]:  # otherwise a cheaper way here has been found since
+        if cost == cost_so_far[cell]:  # if not, a cheaper way was found since
             for near in maze.neighbors(cell):
                 new_cost = cost + maze.cost(cell, near)
                 if new_cost < cost_so_far.get(near, inf):
@@ -77,8 +77,10 @@ def dijkstra(maze: Maze, start: Cell, goal: Cell) -> list[Cell]:
     return []
 
 
-def astar(maze: Maze, start: Cell, goal: Cell, heuristic: str | Heuristic | None = None) -> list[Cell]:
-    """Expand the lowest cost so far plus estimate to go. On a tie, the lower estimate goes first."""
+def astar(
+    maze: Maze, start: Cell, goal: Cell, heuristic: str | Heuristic | None = None
+) -> list[Cell]:
+    """Expand the lowest cost so far plus estimate; on a tie, the lower estimate."""
     estimate = choose_heuristic(maze, heuristic)
     frontier: list[tuple[float, float, float, Cell]] = [(0, 0, 0, start)]
     came_from: Trail = {start: None}
@@ -98,7 +100,9 @@ def astar(maze: Maze, start: Cell, goal: Cell, heuristic: str | Heuristic | None
     return []
 
 
-def greedy(maze: Maze, start: Cell, goal: Cell, heuristic: str | Heuristic | None = None) -> list[Cell]:
+def greedy(
+    maze: Maze, start: Cell, goal: Cell, heuristic: str | Heuristic | None = None
+) -> list[Cell]:
     """Expand the cell that looks nearest the goal. Quick, and easily fooled."""
     estimate = choose_heuristic(maze, heuristic)
     frontier = [(estimate(start, goal), start)]
@@ -115,7 +119,7 @@ def greedy(maze: Maze, start: Cell, goal: Cell, heuristic: str | Heuristic | Non
 
 
 def bidirectional(maze: Maze, start: Cell, goal: Cell) -> list[Cell]:
-    """Search from both ends, a whole layer at a time, until they meet. Finds the fewest steps."""
+    """Search from both ends, a layer at a time, until they meet. Fewest steps."""
     forward, backward = deque([start]), deque([goal])
     from_start: Trail = {start: None}
     from_goal: Trail = {goal: None}
@@ -131,8 +135,10 @@ def bidirectional(maze: Maze, start: Cell, goal: Cell) -> list[Cell]:
     return path_to(meeting, from_start) + onward[1:]
 
 
-def expand_layer(maze: Maze, frontier: deque[Cell], came_from: Trail, other_side: Trail) -> Cell | None:
-    """Move the frontier one step out. Returns where it meets the other search, if it does."""
+def expand_layer(
+    maze: Maze, frontier: deque[Cell], came_from: Trail, other_side: Trail
+) -> Cell | None:
+    """Move the frontier one step out. Returns where it meets the other, if it does."""
     for _ in range(len(frontier)):
         cell = frontier.popleft()
         for near in maze.neighbors(cell):
@@ -170,8 +176,10 @@ def spread_from(root: Cell, around: Callable[[Cell], list[Cell]]) -> Trail:
     return came_from
 
 
-def distances(maze: Maze, start: Cell, until: Collection[Cell] = ()) -> dict[Cell, float]:
-    """The lowest cost to every cell that can be reached, nearest first, as far as any cell in `until`."""
+def distances(
+    maze: Maze, start: Cell, until: Collection[Cell] = ()
+) -> dict[Cell, float]:
+    """The lowest cost to each cell, nearest first, as far as any cell in `until`."""
     frontier: list[tuple[float, Cell]] = [(0, start)]
     distance: dict[Cell, float] = {}
     while frontier:
@@ -190,14 +198,3 @@ def nearest(maze: Maze, start: Cell, targets: Collection[Cell]) -> Cell | None:
     """The target that is cheapest to reach, if any can be."""
     last = list(distances(maze, start, until=targets))[-1]
     return last if last in targets else None
-
-
-def nearest_first(maze: Maze, start: Cell, targets: Collection[Cell]) -> list[Cell]:
-    """The targets that can be reached, in the order made by always going to the nearest."""
-    order, left = [], set(targets)
-    stop = nearest(maze, start, left)
-    while stop:
-        order.append(stop)
-        left.remove(stop)
-        stop = nearest(maze, stop, left) if left else None
-    return order

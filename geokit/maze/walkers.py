@@ -34,11 +34,13 @@ def tremaux(maze: Maze, start: Cell, goal: Cell) -> list[Cell]:
     chalked: set[tuple[Cell, Cell]] = set()
     while path and path[-1] != goal:
         cell = path[-1]
-        unmarked = [near for near in maze.neighbors(cell) if (cell, near) not in chalked]
+        unmarked = [
+            near for near in maze.neighbors(cell) if (cell, near) not in chalked
+        ]
         if unmarked:
             ahead = unmarked[0]
             chalked.update([(cell, ahead), (ahead, cell)])
-            if ahead not in visited:  # otherwise turn round, which marks the passage twice
+            if ahead not in visited:  # if it is, turn round: that is a second mark
                 visited.add(ahead)
                 path.append(ahead)
         else:
@@ -47,7 +49,7 @@ def tremaux(maze: Maze, start: Cell, goal: Cell) -> list[Cell]:
 
 
 def dead_end_filling(maze: Maze, start: Cell, goal: Cell) -> list[Cell]:
-    """Fill in every dead end. In a perfect maze only the route is left; among loops, BFS picks one."""
+    """Fill in every dead end. What is left is the route; among loops, BFS picks one."""
     exits = {cell: maze.neighbors(cell) for cell in maze.cells}
     dead_ends = [cell for cell in exits if len(exits[cell]) == 1]
     filled = set()

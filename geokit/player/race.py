@@ -2,11 +2,12 @@
 
 from typing import Any
 
+from geokit.core.api.mazes import as_maze
 from geokit.core.arguments import Cell
 from geokit.core.errors import GeokitError
 from geokit.core.seeds import choose_seed
 from geokit.files.replay import Replay
-from geokit.maze.grid import Maze, as_maze
+from geokit.maze.grid import Maze
 from geokit.player.frames import standing
 from geokit.player.maze.sentences import MazeNarration
 from geokit.player.run import Run, narration_of

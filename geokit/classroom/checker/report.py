@@ -11,8 +11,9 @@ from geokit.canvas.svg import svg_of
 from geokit.canvas.theme import GREEN, ORANGE, RED, SKY
 from geokit.classroom.checker.evidence import pictures_of
 from geokit.classroom.checker.verdict import Verdict, hints_of, in_words, inputs_of, quote_of, sides_of
+from geokit.core.api.boards import as_board
 from geokit.core.errors import GeokitError
-from geokit.match3.board import Board, as_board
+from geokit.match3.board import Board
 
 TOKENS = re.compile(
     r"(\(\(\d+, \d+\), \(\d+, \d+\)\)|\(-?\d+, -?\d+\)|(?!set\()-?\b\w+(?:\.\d+)?)"

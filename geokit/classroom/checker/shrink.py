@@ -9,9 +9,9 @@ from geokit.classroom.checker.model import Case
 from geokit.classroom.exercises.paths import retyped
 from geokit.core.arguments import Cell
 from geokit.core.storage.sides import DOWN, RIGHT, sides_from
-from geokit.core.storage.walls import floor_of, passages_of
+from geokit.core.storage.stored_maze import assemble
 from geokit.match3.board import Board
-from geokit.maze.grid import Maze, assemble
+from geokit.maze.grid import Maze
 
 
 def size_of(case: Case) -> float:
@@ -63,7 +63,10 @@ def _lesser(part: Any) -> Iterator[Any]:
 def _without_line(world: Board | Maze, axis: int, line: int) -> Board | Maze:
     if isinstance(world, Board):
         return Board(np.delete(world.to_numpy(), line, axis))
-    floor, passages = np.delete(floor_of(world), line, axis), np.delete(passages_of(world), line, axis)
+    floor, passages = (
+        np.delete(world._floor_array(), line, axis),
+        np.delete(world._passage_array(), line, axis),
+    )
     if not floor.any():
         raise LookupError
     maze = assemble(

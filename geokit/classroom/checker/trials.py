@@ -37,7 +37,7 @@ class Counting(Maze):
         super().carve(a, b)
         self.trial.carved.append((as_pair(a), as_pair(b)))
 
-    def copy(self) -> Maze:
+    def copy(self) -> Any:
         twin = super().copy()
         twin.__class__ = type(self).__bases__[1]
         del vars(twin)["trial"]

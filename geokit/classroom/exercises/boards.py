@@ -24,11 +24,11 @@ from geokit.classroom.checker.model import (
     failures,
     of_kind,
 )
-from geokit.core.api.boards import cascade
+from geokit.core.api.boards import as_board, cascade
 from geokit.core.arguments import Cell, counted
 from geokit.core.seeds import stream
 from geokit.match3 import bots
-from geokit.match3.board import Board, as_board
+from geokit.match3.board import Board
 from geokit.match3.gravity import clear, fall
 from geokit.match3.matching import EMPTY, Move, find_matches, legal_moves, transpose
 from geokit.match3.rounds import find_runs

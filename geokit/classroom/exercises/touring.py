@@ -21,7 +21,8 @@ from geokit.core.arguments import Cell
 from geokit.core.seeds import stream
 from geokit.maze.grid import Maze
 from geokit.maze.heuristics import Heuristic, manhattan
-from geokit.maze.search import distances, flood_fill, nearest_first
+from geokit.maze.search import distances, flood_fill
+from geokit.maze.tours import nearest_first
 
 CHOSEN = ["G.S..G", "G..SG...G", "G#G/.../#S#", "S.G", "G.../.#../S..G"]
 

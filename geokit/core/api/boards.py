@@ -11,7 +11,7 @@ from geokit.core.limits import MAX_BOARD_SIDE, MAX_KINDS
 from geokit.core.seeds import choose_seed, stream
 from geokit.core.student_code import OwnFunction, items_of
 from geokit.match3 import gravity, matching
-from geokit.match3.board import Board, as_board, kinds_on
+from geokit.match3.board import Board, kinds_on
 from geokit.match3.cascade import MAX_ROUNDS, USUAL, Cascade, Rules, settle
 from geokit.match3.gravity import Supply, no_tiles, random_tiles
 
@@ -106,3 +106,8 @@ def _read_board(shape: tuple[int, int], result: Any) -> Board:
     if board.shape != shape:
         raise GeokitError(f"It was given the shape {shape}, and this has the shape {board.shape}.")
     return board
+
+
+def as_board(value: Any) -> Board:
+    """A Board as it is, or one made from a list of rows."""
+    return value if isinstance(value, Board) else Board(value)

@@ -5,10 +5,10 @@ from functools import wraps
 from inspect import signature, unwrap
 from typing import Any
 
-from geokit.core.api.boards import rules_with
+from geokit.core.api.boards import as_board, rules_with
 from geokit.core.arguments import Cell, whole_number
 from geokit.match3 import bots
-from geokit.match3.board import Board, as_board
+from geokit.match3.board import Board
 from geokit.match3.bots import Bot
 from geokit.match3.cascade import USUAL, Rules
 from geokit.match3.matching import Move

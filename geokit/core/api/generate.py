@@ -1,6 +1,5 @@
 """Making a maze by an algorithm's name."""
 
-import copy
 import gc
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -14,7 +13,6 @@ from geokit.core.guard import name_of
 from geokit.core.limits import MAX_GENERATED_SIDE
 from geokit.core.progress import progress
 from geokit.core.seeds import choose_seed, stream
-from geokit.core.storage.walls import inside_of, passages_of
 from geokit.maze import generators
 from geokit.maze.finishing import add_loops, add_terrain
 from geokit.maze.grid import Maze
@@ -103,18 +101,18 @@ def showing_progress(maze: Maze) -> Maze:
         maze.carve(a, b)
         next(ticks, None)
 
-    twin = copy.copy(maze)
-    twin.carve = carve  # type: ignore[method-assign]
-    return twin
+    return maze._with_method("carve", carve)
 
 
 def check_ready(maze: Maze, carve: Callable[..., None]) -> None:
     """Refuse a maze that this generator cannot carve."""
-    if maze.tiled or passages_of(maze).any():
+    if maze.tiled or maze._passage_array().any():
         new = f"gk.Maze{maze.shape}" if maze.grid == "square" else f'gk.Maze(8, 10, grid="{maze.grid}")'
         raise GeokitError(f"This maze is carved already. Give the generator a new one: {new}.")
-    is_masked = maze.grid != "rings" and not inside_of(maze).all()
-    unfit = dict.fromkeys(NEED_A_RECTANGLE * is_masked, "works on whole rows, so it cannot follow a mask")
+    is_masked = maze.grid != "rings" and not maze._mask_array().all()
+    unfit: dict[str, str] = {}
+    if is_masked:
+        unfit |= dict.fromkeys(NEED_A_RECTANGLE, "works on whole rows, so it cannot follow a mask")
     if maze.grid != "square":
         unfit |= dict.fromkeys(NEED_SQUARES, f'works on squares, so it cannot carve grid="{maze.grid}"')
     for name, reason in unfit.items():

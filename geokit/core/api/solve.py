@@ -1,6 +1,5 @@
 """Solving a maze by an algorithm's name, and saying what it cost."""
 
-import copy
 from collections.abc import Callable, Mapping, Sequence, Set
 from dataclasses import dataclass
 from itertools import pairwise, starmap
@@ -9,13 +8,14 @@ from numbers import Real
 from typing import Any
 
 from geokit.core.api.generate import check_call, collector_paused
+from geokit.core.api.mazes import as_maze
 from geokit.core.arguments import Cell, brief, counted, list_of, one_of
 from geokit.core.errors import GeokitError, WrongType
 from geokit.core.guard import name_of
-from geokit.core.storage.walls import floor_of
+from geokit.core.storage.stored_maze import standing_place
 from geokit.maze import search, walkers
-from geokit.maze.grid import Maze, as_maze, standing_place
-from geokit.maze.heuristics import Heuristic
+from geokit.maze.grid import Maze
+from geokit.maze.heuristics import HEURISTICS, Heuristic
 from geokit.maze.jump_point import jump_point
 
 SOLVERS: dict[str, Callable[..., list[Cell]]] = {
@@ -50,19 +50,19 @@ class Route:
         if not self.path:
             return f"<Route: none. {self.note}>"
         steps, cells = counted(len(self.path) - 1, "step"), counted(self.expanded, "cell")
-        return f"<Route of {steps}, cost {self.cost:g}, {cells} expanded{self.note and '. '}{self.note}>"
+        note = f". {self.note}" if self.note else ""
+        return f"<Route of {steps}, cost {self.cost:g}, {cells} expanded{note}>"
 
 
-def counting(maze: Maze, expanded: set[Cell]) -> Maze:
-    """The maze, but each cell whose neighbours are asked for is added to `expanded`."""
+def reporting_expansions(maze: Maze, report: Callable[[Cell], object]) -> Maze:
+    """A stand-in for the maze, which reports each cell whose neighbours are asked for."""
+    plain_neighbors = maze.neighbors
 
     def neighbors(cell: Cell) -> list[Cell]:
-        expanded.add(cell)
-        return uncounted(cell)
+        report(cell)
+        return plain_neighbors(cell)
 
-    twin, uncounted = copy.copy(maze), maze.neighbors
-    twin.neighbors = neighbors  # type: ignore[method-assign]
-    return twin
+    return maze._with_method("neighbors", neighbors)
 
 
 def solve(
@@ -87,14 +87,16 @@ def solve(
         check_call("heuristic", heuristic, "estimate", "cell", "goal")
         if not isinstance(guess := heuristic(start, goal), Real):
             raise WrongType(f"heuristic must return a number, but {name_of(heuristic)} gave {brief(guess)}.")
+    elif heuristic is not None and find in SOLVERS.values():
+        one_of("heuristic", heuristic, HEURISTICS)
     check_fits(maze, find)
     with collector_paused():
-        found = find(counting(maze, expanded), start, goal, **options)
+        found = find(reporting_expansions(maze, expanded.add), start, goal, **options)
     path = (found or []) if find in SOLVERS.values() else _walked(maze, start, goal, found, name_of(find))
     if not path:
         return Route([], inf, len(expanded), _why_none(maze, start, goal, find))
     steps_mislead = find is search.bidirectional and (maze.diagonal or not is_even(maze))
-    return Route(path, path_cost(maze, path), len(expanded), COUNTS_STEPS * steps_mislead)
+    return Route(path, path_cost(maze, path), len(expanded), COUNTS_STEPS if steps_mislead else "")
 
 
 def check_fits(maze: Maze, find: Callable[..., Any]) -> None:
@@ -110,7 +112,7 @@ def solvers_for(maze: Maze) -> list[str]:
 
 def is_even(maze: Maze) -> bool:
     """Does all ground cost the same? A subclass with a `cost` of its own may charge anything."""
-    costs = maze.costs[floor_of(maze)]
+    costs = maze.costs[maze._floor_array()]
     return type(maze).cost is Maze.cost and bool((costs == costs[:1]).all())
 
 
@@ -170,7 +172,8 @@ def path_cost(maze: Maze, path: Sequence[Cell]) -> float:
 
 def nearest_goal(maze: Maze, start: Cell) -> Cell:
     goals = set(maze.goals)
-    return (len(goals) > 1 and search.nearest(maze, start, goals)) or maze.goal
+    nearest = search.nearest(maze, start, goals) if len(goals) > 1 else None
+    return nearest or maze.goal
 
 
 def _start_of(maze: Maze, start: Cell | None) -> Cell:

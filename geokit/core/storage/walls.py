@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from itertools import chain, compress, product
+from math import inf, sqrt
 from typing import Any
 
 import numpy as np
@@ -13,9 +14,10 @@ from geokit.core.errors import GeokitError
 from geokit.core.limits import MAX_MAZE_SIDE
 from geokit.core.storage.hexagons import Hexagons
 from geokit.core.storage.rings import Rings
-from geokit.core.storage.sides import COMPASS, DOWN, LEFT, RIGHT, UP, Bytes, sides_between
+from geokit.core.storage.sides import COMPASS, DOWN, LEFT, RIGHT, UP, Bytes, Flags, sides_between
 
 DEEPEST = 2**31 - 1
+SQRT_2 = sqrt(2)
 Lattice = Hexagons | Rings
 GRIDS: dict[str, type[Lattice] | None] = {"square": None, "hex": Hexagons, "rings": Rings}
 
@@ -46,7 +48,7 @@ class Walls:
         in_rows = np.arange(max(widths)) < np.reshape(widths, (-1, 1))
         inside = in_rows if mask is None else read_mask(mask, self._shape)
         self._inside = byte_rows(inside)
-        self._sides = byte_rows(sides_between(inside) * (not kind))
+        self._sides = byte_rows(np.zeros(self._shape) if kind else sides_between(inside))
         self._floor = byte_rows(inside)
         self._passages = byte_rows(np.zeros(self._shape, np.uint8))
         self._tiled = self._diagonal = False
@@ -67,7 +69,7 @@ class Walls:
     @diagonal.setter
     def diagonal(self, allowed: bool) -> None:
         if flag("diagonal", allowed):
-            need_squares(self, "A diagonal step")
+            self._need_squares("A diagonal step")
         self._diagonal = bool(allowed)
 
     @property
@@ -98,8 +100,7 @@ class Walls:
         cell = cell_within(self._shape, cell)
         return 0 if self._depths is None else int(self._depths[cell])
 
-    def adjacent(self, cell: Cell) -> list[Cell]:
-        """The cells next to this one, wall or not: up, right, down, left."""
+    def _touching(self, cell: Cell) -> list[Cell]:
         try:  # every generator's inner loop comes here, so a square with four sides makes no further call
             row, col = cell
             table = self._table
@@ -107,10 +108,13 @@ class Walls:
                 return [table[row - 1][col], table[row][col + 1], table[row + 1][col], table[row][col - 1]]
         except (TypeError, ValueError, IndexError):
             pass
-        return self._beyond(cell, self._byte(self._sides, cell))
+        sides = self._byte(self._sides, cell)
+        if self._lattice:
+            return list(filter(self._has, self._around(cell)))
+        row, col = cell
+        return [(row + down, col + across) for down, across in STEPS[sides]]
 
-    def neighbors(self, cell: Cell) -> list[Cell]:
-        """The cells one step away: up, right, down, left, then the diagonals if they are allowed."""
+    def _beyond_open_sides(self, cell: Cell) -> list[Cell]:
         try:  # every search's inner loop comes here, so the usual case makes no further call
             row, col = cell
             sides = self._passages[row][col] if row >= 0 and col >= 0 else self._byte(self._passages, cell)
@@ -125,23 +129,39 @@ class Walls:
             near.append((row + 1, col))
         if sides & LEFT:
             near.append((row, col - 1))
-        if self._diagonal:
-            near += self._clear_corners(row, col)
         return near
 
-    def carve(self, a: Cell, b: Cell) -> None:
-        """Open the way between two adjacent cells. On tiles, this opens both."""
-        out, back = self._wall_between(a, b)
-        if self._tiled:
-            self._set_tile(a, True)
-            self._set_tile(b, True)
-        else:
-            (row, col), (to_row, to_col) = a, b
-            self._passages[row][col] |= out
-            self._passages[to_row][to_col] |= back
+    def _beyond_clear_corners(self, cell: Cell) -> list[Cell]:
+        row, col = cell
+        return [(row + way[0], col + way[1]) for way in CORNERS if self._corner_is_clear(row, col, way)]
 
-    def build(self, a: Cell, b: Cell) -> None:
-        """Put the thin wall between two adjacent cells back."""
+    def _length_of_step(self, a: Cell, b: Cell) -> float:
+        """1 through a side, √2 across a corner, and inf if the way is shut."""
+        try:  # the commonest case first
+            (row, col), (to_row, to_col) = a, b
+            out = WALLS[to_row - row][to_col - col][0]
+            if row >= 0 and col >= 0 and self._passages[row][col] & out and not self._lattice:
+                return 1
+        except (TypeError, ValueError, LookupError):
+            pass
+        (row, col), (to_row, to_col) = cell_within(self._shape, a), cell_within(self._shape, b)
+        step = to_row - row, to_col - col
+        if self._lattice:
+            self._wall_between(a, b)  # which refuses two cells that do not touch
+            return 1 if (to_row, to_col) in self._beyond_open_sides(a) else inf
+        if step in BITS:
+            return 1 if self._passages[row][col] & BITS[step] else inf
+        if step in CORNERS:
+            return SQRT_2 if self._diagonal and self._corner_is_clear(row, col, step) else inf
+        raise GeokitError(f"{a} and {b} are not next to each other. A cost is for one step.")
+
+    def _remove_wall(self, a: Cell, b: Cell) -> None:
+        out, back = self._wall_between(a, b)
+        (row, col), (to_row, to_col) = a, b
+        self._passages[row][col] |= out
+        self._passages[to_row][to_col] |= back
+
+    def _add_wall(self, a: Cell, b: Cell) -> None:
         if self._tiled:
             raise GeokitError("This maze is made of tiles. Use maze.fill(cell) to make one solid.")
         out, back = self._wall_between(a, b)
@@ -149,8 +169,12 @@ class Walls:
         self._passages[row][col] &= ~out
         self._passages[to_row][to_col] &= ~back
 
-    def dig(self, cell: Cell, depth: int = 0) -> None:
-        """Open one tile, and keep how deep in the carving it lies."""
+    def _open_tiles(self, a: Cell, b: Cell) -> None:
+        self._wall_between(a, b)  # which refuses two cells that do not touch
+        self._set_tile(a, True)
+        self._set_tile(b, True)
+
+    def _open_tile(self, cell: Cell, depth: int) -> None:
         depth = 0 if depth is None else int(number_between("depth", depth, -DEEPEST, DEEPEST))
         self._set_tile(cell, True)
         if depth:
@@ -158,15 +182,32 @@ class Walls:
                 self._depths = np.zeros(self._shape, np.int32)
             self._depths[cell_within(self._shape, cell)] = depth
 
-    def fill(self, cell: Cell | None = None) -> None:
-        """Make one tile solid. With no cell, turn the whole maze into solid tiles, ready to dig."""
-        need_squares(self, "A solid tile")
-        if cell is not None:
-            self._set_tile(cell, False)
-        else:
-            self._floor = byte_rows(np.zeros(self._shape, np.uint8))
-            self._passages = byte_rows(np.zeros(self._shape, np.uint8))
-            self._tiled, self._cells, self._depths = True, None, None
+    def _close_all_tiles(self) -> None:
+        self._need_squares("A solid tile")
+        self._floor = byte_rows(np.zeros(self._shape, np.uint8))
+        self._passages = byte_rows(np.zeros(self._shape, np.uint8))
+        self._tiled, self._cells, self._depths = True, None, None
+
+    def _floor_array(self) -> Flags:
+        """Which cells can be stood on."""
+        return _stacked(self._floor).astype(bool)
+
+    def _mask_array(self) -> Flags:
+        """Which cells belong to the maze, solid or not."""
+        return _stacked(self._inside).astype(bool)
+
+    def _passage_array(self) -> Bytes:
+        """Each cell's open sides, as bits."""
+        return _stacked(self._passages)
+
+    def _solid_tiles(self) -> list[Cell]:
+        return [(row, col) for row, col in np.argwhere(self._mask_array() & ~self._floor_array()).tolist()]
+
+    def _need_squares(self, what: str) -> None:
+        if self._lattice:
+            raise GeokitError(
+                f'{what} needs a square grid, and this maze has grid="{self.grid}". Leave grid= out.'
+            )
 
     def _byte(self, layer: list[bytearray], cell: Cell) -> int:
         """One cell's byte. For speed, a bad cell is diagnosed only once it has failed."""
@@ -179,16 +220,10 @@ class Walls:
         row, col = cell_within(self._shape, cell)
         return layer[row][col]
 
-    def _beyond(self, cell: Cell, sides: int) -> list[Cell]:
-        if self._lattice:
-            return list(filter(self._has, self._around(cell)))
-        row, col = cell
-        return [(row + down, col + across) for down, across in STEPS[sides]]
-
     def _lattice_exits(self, cell: Cell, sides: int) -> list[Cell]:
         around = self._around(cell)
         if len(around) > 8:  # the centre of rings may have more sides than its byte has bits
-            return [near for near in around if cell in Walls.neighbors(self, near)]
+            return [near for near in around if cell in self._beyond_open_sides(near)]
         return [near for side, near in enumerate(around) if sides >> side & 1]
 
     def _has(self, cell: Cell) -> bool:
@@ -199,9 +234,6 @@ class Walls:
         """On a lattice, the places beyond a cell's sides, in the order of their bits."""
         row, col = cell
         return self._lattice.around((row, col)) if self._lattice and self._inside[row][col] else []
-
-    def _clear_corners(self, row: int, col: int) -> list[Cell]:
-        return [(row + way[0], col + way[1]) for way in CORNERS if self._corner_is_clear(row, col, way)]
 
     def _corner_is_clear(self, row: int, col: int, step: Cell) -> bool:
         """A diagonal step needs both ways round the corner to be open."""
@@ -221,11 +253,11 @@ class Walls:
         a, b = cell_within(self._shape, a), cell_within(self._shape, b)
         if b in self._around(a) and self._has(b):
             return 1 << self._around(a).index(b) & 255, 1 << self._around(b).index(a) & 255
-        raise GeokitError(f"{a} and {b} share no wall. Next to {a} are: {self.adjacent(a)}.")
+        raise GeokitError(f"{a} and {b} share no wall. Next to {a} are: {self._touching(a)}.")
 
     def _set_tile(self, cell: Cell, is_open: bool) -> None:
         if not self._tiled:
-            need_squares(self, "A solid tile")
+            self._need_squares("A solid tile")
             raise GeokitError("This maze has thin walls. Use maze.carve(a, b), or maze.fill() to get tiles.")
         if not self._byte(self._inside, cell):
             raise GeokitError(f"{cell} is outside the mask. Choose a cell inside it.")
@@ -241,20 +273,9 @@ class Walls:
                 passages[row + down][col + across] &= ~back
 
 
-def need_squares(maze: Walls, what: str) -> None:
-    if maze._lattice:
-        raise GeokitError(
-            f'{what} needs a square grid, and this maze has grid="{maze.grid}". Leave grid= out.'
-        )
-
-
-def lattice_of(maze: Walls) -> Lattice | None:
-    return maze._lattice
-
-
 def open_ways(maze: Walls) -> Callable[[Cell], frozenset[int]]:
     """A quick function that gives the ways out of a cell, as places in COMPASS."""
-    sides = passages_of(maze)
+    sides = maze._passage_array()
     bits = np.zeros_like(sides)
     for way, step in enumerate(COMPASS):
         out, back = CORNERS[step] if way % 2 else WALLS[step[0]][step[1]]
@@ -262,26 +283,6 @@ def open_ways(maze: Walls) -> Callable[[Cell], frozenset[int]]:
         bits |= ((sides & out == out) & (beyond & back == back)) * np.uint8(1 << way)
     rows = tuple(row.tobytes() for row in bits)
     return lambda cell: WAYS[rows[cell[0]][cell[1]]]
-
-
-def floor_of(maze: Walls) -> NDArray[np.bool_]:
-    return _stacked(maze._floor).astype(bool)
-
-
-def inside_of(maze: Walls) -> NDArray[np.bool_]:
-    return _stacked(maze._inside).astype(bool)
-
-
-def passages_of(maze: Walls) -> Bytes:
-    return _stacked(maze._passages)
-
-
-def depths_of(maze: Walls) -> NDArray[np.int32] | None:
-    return maze._depths
-
-
-def restore_depths(maze: Walls, depths: NDArray[Any]) -> None:
-    maze._depths = depths.clip(0, DEEPEST).astype(np.int32)
 
 
 def byte_rows(array: NDArray[Any]) -> list[bytearray]:

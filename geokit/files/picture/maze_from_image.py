@@ -20,8 +20,8 @@ from geokit.files.picture.grid_fitting import (
     read_tiles,
     runs,
 )
-from geokit.files.text.sketch import Sketch
-from geokit.maze.grid import Maze, from_sketch
+from geokit.files.text.sketch import Sketch, from_sketch
+from geokit.maze.grid import Maze
 from geokit.maze.search import flood_fill
 
 MOST_DOORS = 4  # with more gaps than this, the edge is no outer wall

@@ -2,10 +2,10 @@
 
 import re
 
+from geokit.core.storage.stored_board import LETTERS
 from geokit.files.text.lines import numbered_lines
 from geokit.files.text.table import Table, grid_lines
 
-LETTERS = ".ABCDEFGH"
 KINDS = {symbol: kind for symbols in (LETTERS, "_12345678", "0", [""]) for kind, symbol in enumerate(symbols)}
 
 

@@ -8,7 +8,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from geokit.core.arguments import Cell
-from geokit.core.arrays import wall_number
+from geokit.core.arrays import read_tiles, wall_number
+from geokit.core.storage.sides import sides_from
+from geokit.core.storage.stored_maze import assemble
+from geokit.maze.grid import Maze
 
 START, GOAL, LATER_GOAL = -np.inf, np.inf, np.nan  # stand-ins among a reader's numbers
 MARKS = {"S": START, "A": START, "G": GOAL} | dict.fromkeys("EBF", LATER_GOAL)
@@ -36,3 +39,12 @@ def marked(values: Any, error: Callable[[int, int, str], Exception], wall: float
         raise error(*starts[1], f"a second start, after the one at {starts[0]}. Keep only one.")
     tiles[~np.isfinite(tiles)] = 0 if wall_number(wall) else 1
     return Sketch(tiles, wall, None, starts[0] if starts else None, goals + later)
+
+
+def from_sketch(sketch: Sketch) -> Maze:
+    floor, costs = read_tiles(sketch.tiles, sketch.wall)
+    maze = assemble(floor, sketch.gaps and sides_from(*sketch.gaps))
+    maze.costs, maze.goals, maze.diagonal = costs, sketch.goals, sketch.diagonal
+    if sketch.start:
+        maze.start = sketch.start
+    return maze

@@ -7,11 +7,12 @@ from math import inf
 import numpy as np
 from numpy.typing import NDArray
 
+from geokit.core.api.mazes import as_maze
 from geokit.core.api.solve import solve
 from geokit.core.arguments import Cell
 from geokit.core.progress import progress
 from geokit.maze import search
-from geokit.maze.grid import Maze, as_maze
+from geokit.maze.grid import Maze
 
 Steps = NDArray[np.int_]
 

@@ -12,11 +12,12 @@ from geokit.canvas.scene import Circles, Layer, Shot, Sprite, Still, label, rect
 from geokit.canvas.theme import NIGHT, WHITE, YELLOW
 from geokit.canvas.view import View
 from geokit.core.arguments import Cell
+from geokit.core.movement import movement
 from geokit.games.match3.specials import NO_POWERS, Blast, Powers, SpecialRound
 from geokit.match3.board import Board
 from geokit.match3.cascade import Cascade
 from geokit.match3.matching import EMPTY, Move
-from geokit.match3.rounds import Round, movement
+from geokit.match3.rounds import Round
 
 SIDE, BORDER = 400, 8
 SMALLEST_CELL = 22  # a board that needs smaller cells scrolls

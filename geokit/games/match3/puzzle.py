@@ -5,13 +5,14 @@ from __future__ import annotations
 from collections import Counter, deque
 from random import Random
 
+from geokit.core.api.boards import as_board
 from geokit.core.arguments import one_of, whole_number
 from geokit.core.errors import GeokitError
 from geokit.core.limits import MAX_KINDS, MIN_KINDS
 from geokit.core.progress import progress
 from geokit.core.seeds import choose_seed, stream
 from geokit.games.match3.rules import Match3, Position
-from geokit.match3.board import Board, as_board
+from geokit.match3.board import Board
 from geokit.match3.bots import sure_outcome
 from geokit.match3.deal import deal
 from geokit.match3.gravity import Supply, fall, no_tiles

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable
 from itertools import islice
 from typing import Any, NamedTuple
 
-from geokit.core.api.boards import rules_with, settled
+from geokit.core.api.boards import as_board, rules_with, settled
 from geokit.core.arguments import Cell, cell_within, instance_of, whole_number
 from geokit.core.errors import GeokitError, IllegalMove
 from geokit.core.limits import MAX_BOARD_SIDE, MAX_KINDS, MIN_KINDS
@@ -19,7 +19,7 @@ from geokit.games.match3.specials import (
     swapped_powers,
 )
 from geokit.match3 import matching
-from geokit.match3.board import Board, as_board, kinds_on
+from geokit.match3.board import Board, kinds_on
 from geokit.match3.cascade import MAX_ROUNDS, USUAL, Cascade, Rules
 from geokit.match3.deal import reshuffle
 from geokit.match3.gravity import Supply, no_tiles, random_tiles, refill

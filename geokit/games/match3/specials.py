@@ -6,10 +6,11 @@ from types import MappingProxyType
 from typing import Any, NamedTuple
 
 from geokit.core.arguments import Cell
+from geokit.core.movement import movement
 from geokit.match3.board import Board
 from geokit.match3.cascade import Cascade, Rules
 from geokit.match3.matching import Move
-from geokit.match3.rounds import Line, Round, find_runs, movement, only, runs_among, tiles_of
+from geokit.match3.rounds import Line, Round, find_runs, only, runs_among, tiles_of
 
 POWERS = ROW, COLUMN, BOMB, COLOUR_BOMB = "row clearer", "column clearer", "bomb", "colour bomb"
 Powers = Mapping[Cell, str]

@@ -6,6 +6,7 @@ from geokit.canvas import mazes, tiles
 from geokit.canvas.html import stat
 from geokit.canvas.scene import Layer, Lines, Scene
 from geokit.canvas.theme import GREEN, RED
+from geokit.core.api.mazes import as_square
 from geokit.core.api.solve import solvers_for
 from geokit.core.arguments import Cell, counted
 from geokit.games.editor import Editor
@@ -14,7 +15,7 @@ from geokit.games.maze.panel import MazePanel
 from geokit.games.maze.rules import MazeGame
 from geokit.games.maze.sprites import standing
 from geokit.games.player_link import player_for
-from geokit.maze.grid import Maze, as_square
+from geokit.maze.grid import Maze
 
 
 class MazeEditor(Editor[Maze]):

@@ -8,7 +8,7 @@ from geokit.core.arguments import Cell, counted
 from geokit.core.errors import GeokitError
 from geokit.core.guard import name_of
 from geokit.games.maze.enemies import Brain, Enemy
-from geokit.maze.grid import Maze, marked_goals
+from geokit.maze.grid import Maze
 from geokit.maze.search import distances
 
 SAFE_STEPS = 8
@@ -42,10 +42,10 @@ def lay_out(
     notes = []
     if callable(algorithm) and (cut_off := len(maze.cells) - len(steps_to)):
         notes.append(f"{name_of(algorithm)} left {counted(cut_off, 'cell')} that you cannot reach.")
-    if lost := [goal for goal in marked_goals(maze) if goal not in steps_to]:
+    if lost := [goal for goal in maze._goals if goal not in steps_to]:
         listed = ", ".join(map(str, lost[:3])) + (f" and {len(lost) - 3} more" if lost[3:] else "")
         notes.append(f"Crystals that cannot be reached were left out: {listed}.")
-    marked = {goal for goal in marked_goals(maze) if steps_to.get(goal)}
+    marked = {goal for goal in maze._goals if steps_to.get(goal)}
     safe = max(SAFE_STEPS, max(steps_to.values()) / 2)
     # One crystal lies nearer than any enemy, so that the player is never shut in from the start.
     free.insert(0, free.pop(next(at for at, cell in enumerate(free) if steps_to[cell] <= safe / 2)))

@@ -7,18 +7,18 @@ from random import Random
 from typing import NamedTuple
 
 from geokit.core.api.generate import GENERATORS, generate
+from geokit.core.api.mazes import as_square
 from geokit.core.arguments import Cell, brief, counted, one_of, whole_number
 from geokit.core.errors import GeokitError, IllegalMove, WrongType
 from geokit.core.guard import name_of
 from geokit.core.limits import MAX_GENERATED_SIDE
 from geokit.core.seeds import choose_seed, stream
 from geokit.core.settings import current
-from geokit.core.storage.walls import passages_of
 from geokit.core.student_code import OwnFunction
 from geokit.games.maze.enemies import KINDS, Brain, Enemy, make_plan
 from geokit.games.maze.level import Carver, Level, lay_out
 from geokit.maze.finishing import add_loops
-from geokit.maze.grid import Maze, as_square
+from geokit.maze.grid import Maze
 from geokit.maze.search import bfs, flood_fill, nearest
 
 DIRECTIONS = {"up": (-1, 0), "right": (0, 1), "down": (1, 0), "left": (0, -1), "wait": (0, 0)}
@@ -93,7 +93,7 @@ def carve_with(carve: Carver, maze: Maze, rng: Random) -> None:
     """A student's generator. It may leave cells cut off, but it must leave somewhere to walk."""
     OwnFunction("algorithm", carve, "nothing").call([maze, rng], lambda result: None, 5 * len(maze.cells))
     maze.diagonal = False
-    if not passages_of(maze).any():
+    if not maze._passage_array().any():
         raise GeokitError(
             f"{name_of(carve)} left no passage. Call maze.carve(a, b) on the maze that it is given."
         )

@@ -12,12 +12,12 @@ import numpy as np
 
 from geokit.core.arguments import Cell, counted
 from geokit.core.errors import GeokitError
+from geokit.core.movement import movement
 from geokit.core.words import listed
 from geokit.games.match3.specials import POWERS
 from geokit.match3.board import Board
 from geokit.match3.cascade import Cascade
 from geokit.match3.matching import EMPTY
-from geokit.match3.rounds import movement
 from geokit.player import overlays
 from geokit.player.narration import Event, Narration, Setting, at_step, counting
 from geokit.player.overlays import Overlay, as_cell

@@ -5,9 +5,9 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any
 
-from geokit.core.api.boards import cascade, cascade_arguments, fall, find_matches, legal_moves
+from geokit.core.api.boards import as_board, cascade, cascade_arguments, fall, find_matches, legal_moves
 from geokit.games.match3.specials import SpecialRound, Specials
-from geokit.match3.board import Board, as_board
+from geokit.match3.board import Board
 from geokit.match3.bots import BOTS
 from geokit.match3.cascade import Cascade, settle
 from geokit.match3.rounds import Round

@@ -6,7 +6,6 @@ from geokit.canvas import mazes
 from geokit.canvas.scene import Circles, Labels, Lines, Shapes, Still
 from geokit.canvas.theme import BLUE, GREEN, NIGHT, ORANGE, PINK, RED, VIOLET, WHITE, YELLOW, Theme
 from geokit.canvas.view import Box
-from geokit.core.storage.walls import depths_of
 from geokit.player.marks import AREAS, Marks
 from geokit.player.maze.sentences import MazeNarration
 from geokit.player.overlays import Overlay
@@ -21,7 +20,7 @@ class MazeSteps(StepPicture):
     def __init__(self, narration: MazeNarration, box: Box, theme: Theme, isometric: bool = False) -> None:
         super().__init__(narration, box, theme)
         finished = narration.maze_at(narration.last)
-        self.ends_tiled, depths = finished.tiled, depths_of(finished)
+        self.ends_tiled, depths = finished.tiled, finished._depths
         self.deepest = None if depths is None else int(depths.max())
         self.view = mazes.view_of(finished, box, isometric, fills=True)
         self.background = NIGHT if self.view.isometric else theme.paper

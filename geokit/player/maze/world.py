@@ -7,13 +7,15 @@ from typing import Any
 import numpy as np
 
 from geokit.core.api.generate import GENERATORS, RULES, check_ready
+from geokit.core.api.mazes import as_maze
 from geokit.core.api.solve import SOLVERS, check_fits, nearest_goal
 from geokit.core.arguments import one_of
 from geokit.core.errors import GeokitError
 from geokit.core.seeds import stream
-from geokit.core.storage.walls import passages_of
+from geokit.core.storage.stored_maze import standing_place
 from geokit.maze import search
-from geokit.maze.grid import Maze, as_maze, standing_place
+from geokit.maze.grid import Maze
+from geokit.maze.heuristics import HEURISTICS
 from geokit.player.job import Job, World
 from geokit.player.maze.picture import MazeSteps
 from geokit.player.maze.sentences import EDITS, MazeNarration
@@ -55,6 +57,9 @@ def prepare(job: Job) -> None:
     """Check a built-in's maze, and supply a start, a goal and an rng."""
     if job.function in BUILT_INS.values():
         check_fits(as_maze(job.arguments.get("maze")), job.function)
+        heuristic = job.arguments.get("heuristic")
+        if heuristic is not None and not callable(heuristic):
+            one_of("heuristic", heuristic, HEURISTICS)
     if job.function in GENERATORS.values():
         check_ready(job.arguments["maze"], job.function)
         one_of("rule", job.arguments.get("rule", RULES[0]), RULES)
@@ -65,7 +70,7 @@ def prepare(job: Job) -> None:
             maze = Maze.from_array(job.values[0], wall=0) if set(np.ravel(job.values[0])) <= {0, 1} else None
     if maze is not None:
         job.cells = maze.shape[0] * maze.shape[1]
-        if len(job.missing) == 1 and job.missing != ["start"] and not passages_of(maze).any():
+        if len(job.missing) == 1 and job.missing != ["start"] and not maze._passage_array().any():
             job.arguments[job.missing[0]] = stream(job.seed, "carve")
         _find_ends(job, maze)
 

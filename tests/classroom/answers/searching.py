@@ -8,6 +8,7 @@ import networkx as nx
 import geokit as gk
 from geokit.maze import search
 from geokit.maze.heuristics import manhattan
+from geokit.maze.tours import nearest_first
 from tests.classroom.answers import right, wrong
 from tests.player import styles
 
@@ -217,7 +218,7 @@ def bellman_ford(maze, start, goal):
 
 
 wrong("dijkstra", "out_of_order")(with_a_heap(lambda cost, cell, goal: cost % 3))
-wrong("greedy_tour", "one_too_many")(lambda *case: [case[1], *search.nearest_first(*case)])
+wrong("greedy_tour", "one_too_many")(lambda *case: [case[1], *nearest_first(*case)])
 wrong("astar", "cost_ignored")(styles.textbook)
 
 
