@@ -2,6 +2,7 @@
 
 import os
 import shutil
+import stat
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -73,6 +74,9 @@ def save(thing: Any, path: PathLike, view: str | None = None) -> None:
 
 def write_atomically(file: Path, data: bytes) -> None:
     """Write beside the file and then rename, so that a failure leaves the old one whole."""
+    # A rename would ignore the file's permissions. So does os.access, for root.
+    if os.path.exists(file) and not (os.access(file, os.W_OK) and file.stat().st_mode & stat.S_IWUSR):
+        raise GeokitError(f"{file.name} is read-only. Choose another name, or make it writable.")
     with _naming("write", file):
         target = file.resolve()
         draft = target.parent / f".{token_hex(8)}.tmp"

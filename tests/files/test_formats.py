@@ -309,3 +309,11 @@ def test_saving_over_a_file_keeps_its_permissions_and_its_link(tmp_path):
     gk.save(maze := gk.generate(2, 3, seed=1), link)
     assert (file.stat().st_mode & 0o777, gk.load(file), link.is_symlink()) == (0o640, maze, True)
     assert not list(tmp_path.glob(".*"))
+
+
+def test_a_read_only_file_is_not_replaced(tmp_path):
+    (file := tmp_path / "maze.json").write_text("mine")
+    file.chmod(0o444)
+    with pytest.raises(gk.GeokitError, match=r"maze\.json is read-only"):
+        gk.save(gk.Maze(2, 2), file)
+    assert file.read_text() == "mine" and not list(tmp_path.glob(".*"))
