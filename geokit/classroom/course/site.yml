@@ -22,7 +22,7 @@ jobs:
           python-version: "3.12"
       - run: pip install -r binder/requirements.txt "jupyterlite-pyodide-kernel>=0.8.6,<0.9"
       - run: geokit site _site --notebooks notebooks
-      - uses: actions/upload-pages-artifact@v4
+      - uses: actions/upload-pages-artifact@v5
 
   publish:
     needs: build
@@ -35,4 +35,4 @@ jobs:
       url: ${{ steps.pages.outputs.page_url }}
     steps:
       - id: pages
-        uses: actions/deploy-pages@v4
+        uses: actions/deploy-pages@v5
