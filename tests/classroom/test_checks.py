@@ -11,7 +11,17 @@ from geokit.classroom.checker.model import Exercise
 from geokit.classroom.checker.report import verdict_html
 from geokit.classroom.checker.symptoms import ERRORS, GENERAL, PLAIN, SYMPTOMS
 from geokit.maze import search
-from tests.classroom.answers import RIGHT, WRONG, boards, carving, graphs, grids, searching, tables  # noqa: F401
+from tests.classroom.answers import (  # noqa: F401
+    RIGHT,
+    WRONG,
+    boards,
+    carving,
+    estimating,
+    graphs,
+    grids,
+    searching,
+    tables,
+)
 from tests.classroom.lesson_code import checked_functions, defined
 
 FUNCTIONS = {name: exercise for name, exercise in BUILT_IN.items() if isinstance(exercise, Exercise)}
@@ -36,7 +46,8 @@ def test_wrong_answers_get_their_name_or_none(name, mistake):
         verdict = gk.check(name, answer)
         assert (verdict.passed, verdict.mistake) == (False, mistake), f"answer {number}: {verdict}"
         assert 0 <= verdict.score < 1 and (
-            "Expected" in verdict_html(verdict) or mistake in ("wrong_parameters", "forbidden")
+            "Expected" in verdict_html(verdict)
+            or mistake in ("wrong_parameters", "forbidden", "too_many_states")
         )
 
 

@@ -15,7 +15,7 @@ from geokit.classroom.checker.model import Case, Challenge, Exercise, Trial, beh
 from geokit.classroom.checker.source import is_unwritten, leaving_no_mark
 from geokit.classroom.checker.trials import attempt, right_answer, run
 from geokit.classroom.checker.verdict import Verdict
-from geokit.classroom.exercises import boards, carving, graphs, grids, searching, tables, touring
+from geokit.classroom.exercises import boards, carving, estimating, graphs, grids, searching, tables, touring
 from geokit.core.arguments import brief, counted, function_of, instance_of, list_of, one_of
 from geokit.core.errors import GeokitError, WrongType
 from geokit.core.guard import Guard, name_of
@@ -24,7 +24,11 @@ IN_LESSON_ORDER: list[Any] = [
     *grids.NEIGHBOURS,
     *boards.EXERCISES,
     *grids.PROJECTION,
-    *(each for topic in (carving, searching, touring, tables, graphs) for each in topic.EXERCISES),
+    *(
+        each
+        for topic in (carving, searching, touring, tables, graphs, estimating)
+        for each in topic.EXERCISES
+    ),
 ]
 BUILT_IN: dict[str, Exercise | Challenge] = {each.name: each for each in IN_LESSON_ORDER}
 EXERCISES = dict(BUILT_IN)
@@ -43,9 +47,8 @@ def check(name: str, answer: Any) -> Verdict:
         if not exercise.is_begun(answer):
             return _waiting(exercise)
         shortfall = exercise.shortfall(answer)
-        return Verdict(
-            name, not shortfall, shortfall or "Passed.", score=float(not shortfall), _hints=exercise.hints
-        )
+        verdict = Verdict(name, not shortfall, shortfall or "Passed.", score=float(not shortfall))
+        return replace(verdict, _hints=exercise.hints, _painting=copy.deepcopy(answer))
     return _judged(exercise, function_of("answer", answer, exercise.signature.partition(" ->")[0]))
 
 
@@ -65,13 +68,17 @@ def _judged(exercise: Exercise, function: Callable[..., Any]) -> Verdict:
         if failures(trials) and all(_is_blank(trial, function) for trial in trials):
             return _waiting(exercise)
         score = (len(trials) - len(failures(trials))) / (len(cases) + len(cases[:3]))
+        measure = None
         if not failures(trials):
-            exercise.overall(trials)
+            measure = exercise.overall(trials)
             score = 0.5
         if failures(trials):
-            return diagnose(function, trials, score, stores, _passes_its_own)
+            return replace(diagnose(function, trials, score, stores, _passes_its_own), _measure=measure)
         remarks = exercise.remark(trials) or remark_on_growth(exercise, function)
-    return Verdict(exercise.name, True, f"Passed, on {counted(len(cases), 'input')}.{remarks}", score=1.0)
+    if exercise.league:
+        remarks += f" {exercise.league.unit.capitalize()}: {measure:,g}."
+    message = f"Passed, on {counted(len(cases), 'input')}.{remarks}"
+    return Verdict(exercise.name, True, message, score=1.0, _measure=measure)
 
 
 def _passes_its_own(helper: Callable[..., Any]) -> bool:

@@ -49,6 +49,12 @@ def diagnose(
     exercise = trials[0].exercise
     mistake, trial = named(function, trials, stores)
     score = 0 if mistake in WORTHLESS or gives_one_answer(trials) else round(BEST_FAIL * share_right, 3)
+    if exercise.name == "crystal_estimate":
+        score = getattr(trial.fault, "score", None) or 0
+        if trial.kind in ("states", "effort"):
+            return Verdict(
+                exercise.name, False, str(trial.fault), mistake, score=score, _hints=exercise.hints
+            )
     words, hints, (role, filename, line) = told(mistake, trial), [HINTS.get(mistake or "")], located(trial)
     if mistake in VAGUE and (repair := find_repair(function, trials, trial, is_right)):
         filename, edit = repair

@@ -80,7 +80,7 @@ def is_direct_call(frame: FrameType, function: FunctionType) -> bool:
     closure = zip(function.__code__.co_freevars, function.__closure__ or (), strict=True)
     return (
         frame.f_code is function.__code__
-        and (not caller.startswith(PACKAGE) or caller.startswith(PACKAGE + "checks"))
+        and (not caller.startswith(PACKAGE) or caller.startswith(PACKAGE + "classroom"))
         and all(frame.f_locals[name] is cell.cell_contents for name, cell in closure)
     )
 

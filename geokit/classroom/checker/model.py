@@ -9,16 +9,19 @@ from geokit.classroom.checker.compare import same
 from geokit.core.arguments import Cell
 
 Case = tuple[Any, ...]
+NO_WORK = 0.2  # the score for right answers that skip what the exercise is about
+ONE_SLIP = 0.5  # the least score for an answer that is one slip from right
 
 
 class Fault(str):
     """A judge's sentence, with a word for the kind of fault. Shrinking keeps to one kind."""
 
     kind: str
+    score: float | None  # for a fault in all the answers together, when each alone is right
 
-    def __new__(cls, kind: str, text: str) -> Self:
+    def __new__(cls, kind: str, text: str, score: float | None = None) -> Self:
         fault = super().__new__(cls, text)
-        fault.kind = kind
+        fault.kind, fault.score = kind, score
         return fault
 
 
@@ -33,6 +36,8 @@ class Trial:
     looks: list[Cell] = field(default_factory=list)  # the cells whose neighbours it asked for, in order
     carved: list[tuple[Cell, Cell]] = field(default_factory=list)
     fault: str | None = None
+    function: Any = None
+    given: Case = ()  # its copy of the case, kept so that no later copy has the same id(), which a cache may use
     returned: Any = None  # even if it works in place
     printed: str = ""
     place: tuple[str, int] = "", 0  # the file and line at which it returned, raised or was stopped
@@ -59,6 +64,13 @@ class Growth(NamedTuple):
     tolerated: float = 1.35  # the exponent past which a verdict remarks on it
 
 
+class League(NamedTuple):
+    """How a class's answers are ranked, by the measure that the exercise's `overall` returns."""
+
+    unit: str
+    lower_is_better: bool
+
+
 @dataclass(frozen=True)
 class Exercise:
     name: str
@@ -69,7 +81,10 @@ class Exercise:
     mistakes: dict[str, Test] = field(default_factory=dict)
     tidy: Callable[[Any], Any] = lambda result: result  # puts answers in one form, so that style is no matter
     judge: Callable[..., str | None] | None = None  # judge(answer, *arguments), where many answers are right
-    overall: Callable[[list[Trial]], None] = lambda trials: None  # finds faults that no one answer shows
+    overall: Callable[[list[Trial]], float | None] = lambda trials: (
+        None
+    )  # finds faults that no one call shows
+    league: League | None = None
     remark: Callable[[list[Trial]], str] = lambda trials: ""  # on an answer that passes
     admits: Callable[..., bool] = lambda *case: True  # is a shrunk input still a fair one?
     shrinks: bool = True

@@ -5,15 +5,18 @@ from base64 import b64encode
 from collections import Counter
 from contextlib import suppress
 from html import escape
+from typing import Any
 
 from geokit.canvas.scene import Scene
 from geokit.canvas.svg import svg_of
 from geokit.canvas.theme import GREEN, ORANGE, RED, SKY
 from geokit.classroom.checker.evidence import pictures_of
+from geokit.classroom.checker.paintings import PAINTING, painting_data
 from geokit.classroom.checker.verdict import Verdict, hints_of, in_words, inputs_of, quote_of, sides_of
 from geokit.core.api.boards import as_board
 from geokit.core.errors import GeokitError
 from geokit.match3.board import Board
+from geokit.maze.grid import Maze
 
 TOKENS = re.compile(
     r"(\(\(\d+, \d+\), \(\d+, \d+\)\)|\(-?\d+, -?\d+\)|(?!set\()-?\b\w+(?:\.\d+)?)"
@@ -22,6 +25,24 @@ TILES = re.compile("([A-H.])")
 CODE = "font-family:var(--jp-code-font-family,monospace);white-space:pre-wrap;overflow-wrap:anywhere"
 MARK = f"color:inherit;background:{ORANGE}55;border-bottom:2px solid {RED};padding:0"
 MOST_PRINTED_LINES = 12
+
+
+def show_verdict(verdict: Verdict) -> Any:
+    """The verdict's mime bundle. If the counterexample can be watched, it is displayed above the player."""
+    bundle: dict[str, Any] = {"text/html": verdict_html(verdict)}
+    if verdict._painting is not None:
+        bundle[PAINTING] = painting_data(verdict)
+    case = verdict.counterexample
+    if not case or not isinstance(case[0], Maze | Board) or verdict.run is None:
+        return bundle
+
+    from IPython.display import display
+
+    from geokit.canvas.window import Window
+    from geokit.player.widget import Player
+
+    display(bundle, raw=True)  # an output of its own, so that it outlives the kernel
+    return Window(Player(verdict.run), repr(verdict))._repr_mimebundle_()
 
 
 def verdict_html(verdict: Verdict) -> str:

@@ -66,7 +66,8 @@ def attempt(exercise: Exercise, function: Callable[..., Any], case: Case, share:
 
 
 def run(exercise: Exercise, function: Callable[..., Any], case: Case, guard: Guard) -> Trial:
-    trial, given, printed = Trial(exercise, case), copy.deepcopy(case), io.StringIO()
+    given, printed = copy.deepcopy(case), io.StringIO()
+    trial = Trial(exercise, case, function=function, given=given)
     if given and isinstance(given[0], Maze):
         kind: type = type(given[0])
         given[0].__class__, vars(given[0])["trial"] = counting(kind), trial

@@ -58,6 +58,8 @@ class Verdict:
     _hints: Sequence[str] = ()
     _function: Callable[..., Any] | None = None
     _hints_given: int = 0
+    _measure: float | None = None  # for the exercise's league, if no call went wrong
+    _painting: Any = None  # the board or the maze that answers a challenge
 
     @cached_property
     def run(self) -> Run | None:

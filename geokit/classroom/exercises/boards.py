@@ -15,6 +15,7 @@ from geokit.classroom.checker.model import (
     Exercise,
     Fault,
     Growth,
+    League,
     Test,
     Trial,
     as_pair,
@@ -44,6 +45,7 @@ MATCHED = [
     "AAA/BCB/AAA",
     "ABA/ACA/ABA",
 ]
+REFILL_SEEDS = range(730_001, 730_007)  # not those that a bot which samples refills is likely to use itself
 DEAD = ["ABC/BCA/CAB", "AB/CD", "ABCD/CDAB/ABCD"]
 
 
@@ -198,10 +200,11 @@ def judge_move(move: Any, board: Board) -> str | None:
 
 
 def average_score(board: Board, move: Move) -> float:
-    return fmean(cascade(board.swapped(*move), seed, kinds=4).score for seed in range(6))
+    return fmean(cascade(board.swapped(*move), seed, kinds=4).score for seed in REFILL_SEEDS)
 
 
-def beats_greedy(trials: list[Trial]) -> None:
+def beats_greedy(trials: list[Trial]) -> float:
+    """The points that its moves average, with the same boards and refills for every bot."""
     played = {trial.case[0]: trial for trial in trials if trial.result is not None}
     pairs = [
         (average_score(board, trial.result), average_score(board, bots.greedy(board)), trial)
@@ -211,6 +214,7 @@ def beats_greedy(trials: list[Trial]) -> None:
     if yours <= 1.05 * greedy:
         worst = min(pairs, key=lambda pair: pair[0] - pair[1])[2]
         worst.fault = Fault("weak", f"Its moves average {yours:.0f} points, and greedy's {greedy:.0f}.")
+    return round(yours, 1)
 
 
 def five_rounds(board: Board) -> str:
@@ -382,6 +386,7 @@ EXERCISES = [
         },
         judge=judge_move,
         overall=beats_greedy,
+        league=League("points a move", lower_is_better=False),
         forbid=["gk.bots.lookahead", "gk.bots.monte_carlo"],
         shrinks=False,
         steps=6_000_000,
