@@ -42,7 +42,7 @@ class Student:
         self.taken = 1
         self.framed = asyncio.Event()
         self.listener = asyncio.create_task(self.listen())
-        self.send("page", {"is_dark": False, "is_calm": False, "is_new": True, "unpacks": True})
+        self.send("greeting", {"is_dark": False, "is_calm": False, "unpacks": True})
 
     async def listen(self):
         while True:
@@ -58,7 +58,7 @@ class Student:
                     self.send("taken")
 
     def send(self, kind, *args):
-        data = {"method": "custom", "content": {"kind": kind, "args": args, "taken": self.taken}}
+        data = {"method": "custom", "content": {"kind": kind, "args": args, "taken": self.taken, "mark": 0}}
         message = self.client.session.msg("comm_msg", {"comm_id": self.bridge, "data": data})
         self.client.shell_channel.send(message)
 

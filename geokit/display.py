@@ -63,7 +63,7 @@ def edit(world: Maze | Board, *, keep: str | None = None) -> Any:
 
     With `keep`, a name, the work is saved beside the notebook as it changes, and picked up again next time.
     """
-    from geokit.canvas.window import EditorWindow
+    from geokit.games.editor import EditorWindow
     from geokit.games.match3.editor import BoardEditor
     from geokit.games.maze.editor import MazeEditor
 

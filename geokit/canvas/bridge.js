@@ -1,230 +1,186 @@
-// The page's end of the bridge. bridge.py puts screen.js, pointer.js and keys.js in front of this. None holds a rule.
+// The page's end of the bridge. bridge.py puts the other scripts in front of this one. None holds a rule.
+//
+// Frames are numbered, and each builds on the one before. Whenever this page finds that it has missed one, or gets no
+// answer, it greets the kernel again, and the kernel sends it the whole state.
 
-const MEMORY = 2 ** 15;
 const PATIENCE = 4000; // milliseconds for the kernel to answer
-const NARROW = 520;
-const UNPACKS = (() => {
-  try {
-    return Boolean(new DecompressionStream("deflate-raw"));
-  } catch {
-    return false; // Safari before 16.4
+const WAITING = "Waiting for the kernel. If it has stopped, run this cell to play.";
+const NO_PAINTER =
+  "ipycanvas's script has not loaded, so nothing can be drawn. Reload the page. If that does not help, run " +
+  "“geokit doctor” in a terminal.";
+const styleSheet = append(document.head, "style");
+let painting = Promise.resolve(); // all panels take turns at the one painter
+
+export async function mount(view, styles, signal) {
+  const { model, el, find } = view;
+  const [, queueId, canvasId, lineId] = model.get("_models");
+  styleSheet.textContent ||= styles;
+  el.innerHTML = model.get("_preface");
+
+  const notice = append(el, "p", { className: "gk-notice", role: "alert" });
+  const warn = () => (notice.textContent = NO_PAINTER);
+  setTimeout(warn, 2 * PATIENCE); // Colab may look for the script for ever
+  const [queue, canvas] = await Promise.all([find(queueId), find(canvasId)]);
+  if (!queue.processCommand) return warn();
+  notice.remove();
+  queue.currentCanvas = canvas;
+
+  while (!el.isConnected && !signal.aborted) await new Promise((resolve) => setTimeout(resolve, 20));
+  // In JupyterLab the poster hides itself.
+  if (!el.closest(".jp-OutputArea-child")) {
+    append(el, "style", { textContent: `.gk-poster-${model.get("_poster")} { display: none; }` });
   }
-})();
-let painting = Promise.resolve(); // the views of one widget take turns at its easel
-
-const bytesOf = (view) => new Uint8Array(view.buffer, view.byteOffset, view.byteLength);
-
-function joined(parts) {
-  const whole = new Uint8Array(parts.reduce((sum, part) => sum + part.length, 0));
-  parts.reduce((at, part) => (whole.set(part, at), at + part.length), 0);
-  return whole;
+  await connect({ ...view, queue }, lineId, signal);
 }
 
-// A browser's inflater takes no dictionary, so that goes in front, as a block stored unpacked.
-async function inflate(piece, dictionary) {
-  const stream = new DecompressionStream("deflate-raw");
-  const [writer, reader, parts] = [stream.writable.getWriter(), stream.readable.getReader(), []];
-  const sizes = bytesOf(Uint16Array.of(dictionary.length, ~dictionary.length));
-  writer.write(joined([[0], sizes, dictionary, piece])).then(() => writer.close());
-  for (let part; (part = (await reader.read()).value); ) parts.push(part);
-  return joined(parts).subarray(dictionary.length);
-}
+async function connect(view, lineId, signal) {
+  const { model, el, find, queue } = view;
+  let line = await find(lineId);
+  if (signal.aborted) return;
+  const notebook = model.widget_manager.context?.model;
+  const notes = {}; // the latest of all that frames have said
+  const downloads = new Set(); // the marks of the clicks that asked for one
+  let taken = 0; // the number of the last frame
+  let mark = 0; // the time of the last input. It comes back with the frame that answers it
+  let heard = 0; // the latest mark that has come back
+  let memory, patience, retry, over;
 
-// The other half of Bridge._packed.
-async function unpack(data, memory) {
-  const pieces = [];
-  for (let at = 0; at < data.length; ) {
-    const [back, size] = new Uint32Array(data.slice(at, (at += 8)).buffer);
-    pieces.push(inflate(data.subarray(at, (at += size)), memory.subarray(0, memory.length - back).subarray(-MEMORY)));
-  }
-  return joined(await Promise.all(pieces));
-}
-
-function connect(model, canvas, panel, signal) {
-  const widgets = new Map();
-  const find = async (id) => widgets.get(id) ?? widgets.set(id, await model.widget_manager.get_model(id)).get(id);
-  let [taken, mark, heard, memory, easel] = [0, 0, 0];
-
-  const send = (kind, args = [], more = {}, buffers = []) => model.send({ kind, args, taken, ...more }, undefined, buffers);
-  const veil = panel.appendChild(Object.assign(document.createElement("div"), { className: "gk-veil", hidden: true }));
-  const isDead = () => Boolean(panel.closest(".jupyter-widgets-disconnected"));
+  const panel = append(el, "div");
+  const canvas = document.createElement("canvas");
+  const veil = append(panel, "div", { className: "gk-veil", role: "status", hidden: true });
   const cover = (text) => Object.assign(veil, { textContent: text, hidden: !text });
-  let patience;
-
-  // The mark comes back with the frame that answers this input.
-  function input(kind, ...args) {
-    if (isDead()) return;
-    send(kind, args, { mark: (mark = Math.max(mark + 1, Date.now())) });
-    patience ??= setTimeout(() => {
-      if (signal.aborted || isDead()) return;
-      cover("Waiting for the kernel. If it has stopped, run this cell to play.");
-      describePage(true); // in case a frame was lost
-    }, PATIENCE);
-  }
-
-  // While a film plays, its captions stand in for the widgets' own values, which wait here.
-  const waiting = new Map();
-  let captioned;
+  const isDead = () => signal.aborted || el.classList.contains("jupyter-widgets-disconnected");
+  const controls = new Controls(panel, canvas, input);
   const screen = new Screen(canvas, (shot) => {
-    if (shot === captioned) return;
-    panel.classList.toggle("gk-playing", Boolean((captioned = shot)));
-    const caption = shot?.caption ?? {};
-    for (const [id, state] of waiting) if (!caption[id]) widgets.get(id).set_state(state), waiting.delete(id);
-    for (const [id, state] of Object.entries(caption)) {
-      if (!waiting.has(id)) waiting.set(id, { value: widgets.get(id).get("value") });
-      widgets.get(id).set_state(state);
-    }
+    panel.classList.toggle("gk-playing", Boolean(shot));
+    controls.show(shot?.caption);
   });
 
-  async function take({ number, is_fresh, is_packed, asks }, data) {
-    if (signal.aborted || (is_packed && !UNPACKS)) return;
-    if (!data.length || (!is_fresh && number !== taken + 1)) return;
-    if (is_fresh) (memory = new Uint8Array()), screen.pictures.clear();
-    const bytes = is_packed ? await unpack(data, memory) : data;
-    let at = bytes.indexOf(10) + 1;
-    const frame = JSON.parse(new TextDecoder().decode(bytes.subarray(0, at)));
-    memory = joined([memory.subarray(-MEMORY), bytes]);
-
-    easel ??= await Promise.all(frame.easel.map(find));
-    const captions = frame.film?.flatMap((shot) => Object.keys(shot.caption)) ?? [];
-    await Promise.all([...Object.keys(frame.changes), ...new Set(captions)].map(find));
-    if (frame.size) screen.resize(frame.size);
-    for (const picture of frame.pictures) {
-      await screen.paint(easel, picture, picture.sizes.map((size) => new DataView(bytes.slice(at, (at += size)).buffer)));
-    }
-    for (const [id, state] of Object.entries(frame.changes)) {
-      if (waiting.has(id) || captions.includes(id)) waiting.set(id, state);
-      else widgets.get(id).set_state(state);
-    }
-    heard = frame.heard ?? heard;
-    if (frame.heard) (patience = clearTimeout(patience)), cover("");
-    if (frame.kept) store((storage, key) => storage.setItem(key, frame.kept));
-    if (heard >= mark && !screen.isHeld) screen.hand = { hover: screen.hand.hover };
-    screen.show(frame);
-    for (const dropped of frame.dropped) screen.pictures.delete(dropped);
-    taken = number;
-    if (asks) requestAnimationFrame(() => send("taken")); // a tab that nobody can see asks for no more
+  function send(kind, args = [], buffers = []) {
+    if (!isDead()) line.send({ kind, args, taken, mark }, undefined, buffers);
   }
-  function inTurn(job) {
-    painting = painting.then(job).catch((error) => {
-      console.error(error);
-      panel.querySelector(".gk-sentence .widget-html-content").textContent = `The picture failed: ${error.message}`;
-    });
+
+  function ask(...message) {
+    mark = Math.max(mark + 1, Date.now());
+    send(...message);
+  }
+
+  function input(kind, ...args) {
+    ask(kind, args);
+    patience ??= setTimeout(() => {
+      patience = undefined;
+      if (!isDead()) cover(WAITING);
+      greet();
+    }, PATIENCE);
+    return mark;
+  }
+
+  async function greet(pause = PATIENCE) {
+    if (isDead()) return;
+    clearTimeout(retry);
+    retry = setTimeout(greet, pause, 2 * pause);
+    const latest = await find(lineId); // it is a new model if the kernel has announced it again
+    line.off("msg:custom", onMessage);
+    line = latest.on("msg:custom", onMessage);
+    const kept = store((key) => localStorage.getItem(key));
+    ask("greeting", [{ ...describePage(panel), kept, has_notebook: Boolean(notebook) }]);
   }
 
   function store(use) {
     try {
-      return model.get("kept_as") ? use(localStorage, `geokit: ${model.get("kept_as")}`) : null;
+      return line.get("kept_as") ? use(`geokit: ${line.get("kept_as")}`) : null;
     } catch {
       cover("This browser cannot keep your game. Use Save.");
       return null;
     }
   }
 
-  let width;
-  function describePage(is_new = false) {
-    const is_dark = document.body.dataset.jpThemeLight === "false" || document.body.classList.contains("vscode-dark");
-    const is_calm = matchMedia("(prefers-reduced-motion)").matches;
-    const is_touch = matchMedia("(pointer: coarse)").matches;
-    const kept = is_new ? store((storage, key) => storage.getItem(key)) : null;
-    width = Math.min(panel.clientWidth || Infinity, 9999);
-    if (!isDead()) send("page", [{ is_dark, is_calm, is_touch, is_new, width, kept, unpacks: UNPACKS }]);
-  }
-  const resizer = new ResizeObserver(() => {
-    const now = panel.clientWidth;
-    if (!now) return;
-    requestAnimationFrame(() => panel.classList.toggle("gk-narrow", now < NARROW));
-    if (width && Math.abs(now - width) > 16) describePage();
-  });
-  resizer.observe(panel);
-  signal.addEventListener("abort", () => resizer.disconnect());
-
-  function observe(target, options, handler) {
-    const observer = new MutationObserver(handler);
-    observer.observe(target, options);
-    signal.addEventListener("abort", () => observer.disconnect());
-  }
-  observe(document.body, { attributeFilter: ["data-jp-theme-light"] }, () => describePage());
-
-  // After a restart the last picture stays, but nothing can answer.
-  observe(panel.closest(".gk"), { attributeFilter: ["class"] }, () => {
-    cover(isDead() ? "Run this cell to play." : "");
-    for (const part of panel.children) part.inert = isDead() && part !== veil;
-  });
-
-  // In JupyterLab the poster hides itself.
-  if (model.get("poster") && !panel.closest(".jp-OutputArea-child")) {
-    const hider = document.head.appendChild(document.createElement("style"));
-    hider.textContent = `.gk-poster-${model.get("poster")} { display: none; }`;
-    signal.addEventListener("abort", () => hider.remove());
-  }
-
   function onMessage(message, buffers) {
-    if (message.kind === "frame") inTurn(() => take(message, bytesOf(buffers[0])));
-    else if (message.heard === mark) download(message.name, buffers); // every tab hears it, but only one asked
-  }
-  model.on("msg:custom", onMessage);
-  signal.addEventListener("abort", () => model.off("msg:custom", onMessage));
-
-  function download(name, buffers) {
-    const href = URL.createObjectURL(new Blob(buffers, { type: "application/octet-stream" })); // iOS needs a type
-    const link = panel.appendChild(Object.assign(document.createElement("a"), { href, download: name, hidden: true }));
-    link.click();
-    link.remove();
-    setTimeout(() => URL.revokeObjectURL(href), 60000);
+    if (message.kind !== "download") inTurn(() => take(message, buffers?.[0]));
+    else if (downloads.delete(message.heard)) download(panel, message.name, buffers); // every tab hears it
   }
 
-  // A file dialog opens only during a click, so this cannot wait for the kernel. iOS needs it to be in the page.
-  const chooser = panel.appendChild(Object.assign(document.createElement("input"), { type: "file", hidden: true }));
-  chooser.onchange = async () => {
-    const [file] = chooser.files;
-    const fits = file.size <= model.get("most_bytes");
-    send("upload", [file.name, fits], {}, fits ? [await file.arrayBuffer()] : []);
-    chooser.value = "";
-  };
-  const onClick = ({ target }) => {
-    if (target.closest(".gk-upload")) chooser.click();
-    if (target.closest(".gk-download")) input("download");
-  };
-  panel.addEventListener("click", onClick, { capture: true, signal });
-
-  // The slider has no filled part of its own.
-  function fill() {
-    const handle = panel.querySelector(".noUi-handle");
-    const share = handle?.getAttribute("aria-valuenow") / handle?.getAttribute("aria-valuemax") || 0;
-    handle?.closest(".noUi-target").style.setProperty("--filled", `${100 * share}%`);
+  function inTurn(job) {
+    painting = painting.then(job).catch((error) => {
+      console.error(error);
+      cover(`The picture failed: ${error.message}`);
+    });
   }
-  observe(panel, { subtree: true, attributeFilter: ["aria-valuenow"] }, fill);
 
-  function label() {
-    panel.querySelector(".gk-sentence")?.setAttribute("aria-live", "polite");
-    panel.querySelector(".gk-side")?.setAttribute("tabindex", "0");
-    panel.querySelector(".noUi-handle")?.setAttribute("aria-label", "Step");
-    for (const control of panel.querySelectorAll(".gk-icon")) control.setAttribute("aria-label", control.title);
+  // A message with no data only asks whether the frame of that number has come.
+  async function take({ number, is_fresh, is_packed, asks }, data) {
+    if (signal.aborted) return;
+    const canRead = data && (UNPACKS || !is_packed);
+    if (canRead && number > taken && (is_fresh || number === taken + 1)) {
+      if (is_fresh) memory = new Uint8Array();
+      const bytes = is_packed ? await unpack(bytesOf(data), memory) : bytesOf(data);
+      memory = joined([memory.subarray(-MEMORY), bytes]);
+      const end = bytes.indexOf(10) + 1;
+      const frame = JSON.parse(new TextDecoder().decode(bytes.subarray(0, end)));
+      if (is_fresh) screen.pictures.clear();
+      await screen.paint(queue, frame, bytes.subarray(end));
+      const isFirst = !taken;
+      taken = number;
+      show(frame, isFirst);
+    }
+    if (number > taken && !retry) greet();
+    else if (asks) requestAnimationFrame(() => send("taken")); // a tab that nobody can see asks for no more
+  }
+
+  function show(frame, isFirst) {
+    if (frame.heard) {
+      heard = Math.max(heard, frame.heard);
+      retry = clearTimeout(retry);
+      patience = clearTimeout(patience);
+      cover("");
+    }
+    if (heard >= mark && !screen.isHeld) screen.hand = { hover: screen.hand.hover };
+    Object.assign(controls.states, frame.controls);
+    screen.show(frame);
+    controls.settle(heard);
+    if (frame.kept) store((key) => localStorage.setItem(key, frame.kept));
+    if (frame.poster && notebook) replacePoster(notebook, model.get("_poster"), frame.poster);
+    if ("covered_by" in frame && frame.covered_by !== notes.covered_by) openOver(frame.covered_by);
+    if (frame.focus_calls > (notes.focus_calls ?? 0)) requestAnimationFrame(() => bringForward(panel, canvas));
+    Object.assign(notes, frame);
+    if (isFirst) {
+      watchKeys(panel, screen, notes, input, signal);
+      watchPage(panel, () => send("page", [describePage(panel)]), signal);
+      panel.classList.add("gk-ready");
+    }
+  }
+
+  // A game may open a player in its own place.
+  function openOver(otherLine) {
+    over?.abort();
+    over = new AbortController();
+    if (otherLine) connect(view, otherLine, over.signal).catch(console.error);
   }
 
   watchPointer(screen, input, signal);
-  inTurn(() => take({ number: 1, is_fresh: true, is_packed: true }, bytesOf(model.get("opening"))));
-  inTurn(() => {
-    watchKeys(model, panel, screen, input, signal);
-    label();
-    fill();
-    panel.classList.add("gk-ready");
-    describePage(true);
+  watchOwnButtons(panel, async (file) => {
+    const fits = file.size <= line.get("most_bytes");
+    ask("upload", [file.name, fits], fits ? [await file.arrayBuffer()] : []);
   });
-}
+  panel.addEventListener("click", ({ target }) => {
+    if (target.matches(".gk-download")) downloads.add(mark);
+  });
+  const onStored = ({ key, newValue }) => store((ours) => key === ours && ask("stored", [newValue])); // by another tab
+  window.addEventListener("storage", onStored, { signal });
 
-export default {
-  render({ model, el }) {
-    const life = new AbortController();
-    const canvas = el.appendChild(Object.assign(document.createElement("canvas"), { tabIndex: 0 }));
-    canvas.setAttribute("role", "application");
-    canvas.setAttribute("aria-label", model.get("label"));
-    (function wait() {
-      const panel = el.closest(".gk-panel");
-      if (panel?.isConnected && panel.querySelector(".gk-sentence")) connect(model, canvas, panel, life.signal);
-      else if (!life.signal.aborted) setTimeout(wait, 20);
-    })();
-    return () => life.abort();
-  },
-};
+  // After a restart the last picture stays, but nothing can answer.
+  function showRestart() {
+    cover(isDead() ? "Run this cell to play." : "");
+    for (const part of panel.children) part.inert = isDead() && part !== veil;
+  }
+  observe(el, "class", showRestart, signal);
+  signal.addEventListener("abort", () => {
+    over?.abort();
+    line.off("msg:custom", onMessage);
+    panel.remove();
+  });
+
+  const opening = Uint8Array.from(atob(line.get("opening")), (letter) => letter.charCodeAt(0));
+  if (opening.length && UNPACKS) inTurn(() => take({ number: 1, is_fresh: true, is_packed: true }, opening));
+  inTurn(() => void greet());
+}

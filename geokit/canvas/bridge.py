@@ -3,38 +3,34 @@
 import json
 import struct
 import zlib
-from importlib.resources import files
+from base64 import b64encode
+from time import perf_counter
 from typing import Any
 
-from anywidget import AnyWidget
-from traitlets import Bytes, Int, List, Unicode
+from ipywidgets import Widget
+from traitlets import Int, Unicode
 
-from geokit.canvas.theme import stylesheet
+from geokit.canvas.timers import Timers
 
 MOST_UPLOADED = 8 * 2**20  # Jupyter drops the connection at a message of 10 MiB
 MOST_FRAMES, MOST_BYTES = 4, 16_000  # on their way at once
 ENVELOPE = 800  # the bytes that Jupyter adds to a message. Each one from the page brings two back
 MEMORY, PIECE = 2**15, 2**14  # the bytes that deflate can refer back to; the bytes that it gets at a time
-SCRIPTS = "screen.js", "pointer.js", "keys.js", "bridge.js"
+PATIENCE = 2  # seconds after the last frame, at which the page is asked whether it has come
 
 
-class Bridge(AnyWidget):
-    """The picture on the page, with the styles and the script."""
+class Bridge(Widget):  # type: ignore[misc]
+    """A bare model, and not an anywidget: that drops every message if its script was slow to load."""
 
-    _esm = "\n".join(files("geokit.canvas").joinpath(name).read_text("utf-8") for name in SCRIPTS)
-    _css = stylesheet()
-    label = Unicode().tag(sync=True)
-    shortcuts = List(Unicode()).tag(sync=True)
-    opening = Bytes().tag(sync=True)  # the first frame, so that it shows even while the kernel is busy
+    opening = Unicode().tag(sync=True)  # the first frame, so that it shows even while the kernel is busy
     kept_as = Unicode().tag(sync=True)  # a name in the browser's storage
-    poster = Unicode().tag(sync=True)
-    focus_calls = Int().tag(sync=True)
     most_bytes = Int(MOST_UPLOADED).tag(sync=True)
 
-    def __init__(self, label: str, shortcuts: list[str]) -> None:
-        super().__init__(label=label, shortcuts=shortcuts, _dom_classes=["gk-stage"])
-        self.count, self.memory, self.packs, self.is_watched = 0, b"", True, False
-        self.last_size = 0
+    def __init__(self, timers: Timers, shortcuts: list[str]) -> None:
+        super().__init__()
+        self.timers, self.shortcuts = timers, shortcuts
+        self.count, self.last_size, self.memory = 0, 0, b""
+        self.packs, self.is_watched = True, False
         self.on_their_way: dict[int, int] = {}  # each frame's number and size
 
     @property
@@ -58,13 +54,24 @@ class Bridge(AnyWidget):
         data = self._packed(plain) if self.packs else plain
         self.memory, self.last_size = self.memory[-MEMORY:] + plain, len(plain)
         if self.count == 1:
-            self.opening = data
+            self.opening = b64encode(data).decode()
             return 0
-        self.opening = b""  # it is out of date
+        self.opening = ""  # it is out of date
         self.on_their_way[self.count] = len(data)
         asks = len(self.on_their_way) >= MOST_FRAMES / 2 or sum(self.on_their_way.values()) >= MOST_BYTES / 2
         self.send({"kind": "frame", "asks": asks, "is_packed": self.packs, **head}, [data])
-        return len(data) + ENVELOPE * (1 + 2 * asks)
+        self._check_after(PATIENCE)
+        return len(data) + ENVELOPE * (3 if asks else 1)
+
+    def _check_after(self, seconds: float) -> None:
+        self.patience = seconds
+        self.timers.at(perf_counter() + seconds, self._check)
+
+    def _check(self) -> None:
+        """A page cannot tell that the last frame was lost. Each wait is twice the last, as the page may be closed."""
+        if self.on_their_way:
+            self.send({"kind": "check", "number": self.count, "asks": True})
+            self._check_after(2 * self.patience)
 
     def _packed(self, plain: bytes) -> bytes:
         """One frame is much like the last, so each piece is deflated against the same part of that.

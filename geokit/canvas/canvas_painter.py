@@ -6,22 +6,32 @@ from typing import Any
 import numpy as np
 from ipycanvas import Canvas
 from ipycanvas.canvas import COMMANDS, _CanvasManager
+from traitlets import Instance
 
 from geokit.canvas.scene import Circles, Labels, Lines, Polygons, Rects, Shapes
 
 FONT = "system-ui, 'Segoe UI', Helvetica, Arial, sans-serif"
 
 
-class Easel:
+class HiddenCanvas(Canvas):  # type: ignore[misc]
+    """Its model refers to no other, so it can be made in the page whatever else has arrived."""
+
+    layout = None
+    _canvas_manager = Instance(_CanvasManager)
+
+
+class CanvasPainter:
     def __init__(self) -> None:
         # A queue of its own, which is never flushed: its commands travel in the bridge's frames.
         self.queue = _CanvasManager(caching=True)
-        self.canvas = Canvas(width=1, height=1, _canvas_manager=self.queue)
+        self.canvas = HiddenCanvas(
+            width=1, height=1, _canvas_manager=self.queue, _send_client_ready_event=False
+        )
 
     def commands(self, batches: Iterable[Shapes]) -> tuple[list[Any], list[bytes]]:
         """The commands that paint these, and the arrays that they refer to."""
         queue = self.queue
-        queue._current_canvas, queue._commands_cache, queue._buffers_cache = None, [], []
+        queue._current_canvas, queue._commands_cache, queue._buffers_cache = self.canvas, [], []
         self._style(line_cap="round", line_join="round", text_align="center", text_baseline="middle")
         for shapes in batches:
             self._paint(shapes)
@@ -37,7 +47,7 @@ class Easel:
         points = np.ascontiguousarray(np.round(shapes.points * 8) / 8, np.float32)  # round numbers pack well
         self._style(global_alpha=float(shapes.alpha))
         if isinstance(paint, str):
-            self._style(**{"stroke_style" if isinstance(shapes, Lines) else "fill_style": paint})
+            self._style(fill_style=paint, stroke_style=paint)
         match shapes:
             case Rects():
                 box = (*points[:, 0].T, *(points[:, 1] - points[:, 0]).T)
@@ -63,3 +73,6 @@ class Easel:
                     if shapes.halo:
                         canvas.stroke_text(text, x, y)
                     canvas.fill_text(text, x, y)
+
+
+PAINTER = CanvasPainter()  # all panels share it

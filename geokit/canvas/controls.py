@@ -1,63 +1,192 @@
-"""Small helpers for buttons, bars and keys."""
+"""Buttons, menus, text and the boxes that hold them.
 
-from collections.abc import Iterator, Sequence
-from typing import Any
+These are not ipywidgets, each of which costs three models and their messages. A control describes an element of the
+page, and that description travels in the panel's frames. controls.js makes the element.
+"""
 
-import ipywidgets as ui
+from collections.abc import Callable, Iterable, Iterator
+from html import escape
+from itertools import count
+from typing import Any, TypeVar
 
 from geokit.core.arguments import Cell
 
 ARROWS = {"ArrowUp": (-1, 0), "ArrowRight": (0, 1), "ArrowDown": (1, 0), "ArrowLeft": (0, -1)}
+NUMBERS = count()
+AnyControl = TypeVar("AnyControl", bound="Control")
 
 
-class Html(ui.HTML):  # type: ignore[misc]
-    """Use this, never `ui.HTML`, whose style is a widget that Colab cannot load."""
+class Control:
+    """Change any attribute, and the page follows with the next frame."""
 
-    style = None
+    def __init__(self, tag: str, *classes: str) -> None:
+        self.id, self.tag, self.classes = str(next(NUMBERS)), tag, set(classes)
+        self.children: list[Control] = []
+        self.attributes: dict[str, object] = {}
+        self.style: dict[str, str] = {}
+        self.hidden, self.disabled, self.tooltip = False, False, ""
 
+    def describe(self) -> dict[str, Any]:
+        """What the page needs to make the element. A hidden control's children wait until it is shown."""
+        style = ";".join(f"{name}:{value}" for name, value in self.style.items())
+        optional = {"style": style, "hidden": self.hidden, "disabled": self.disabled, "title": self.tooltip}
+        return {
+            "tag": self.tag,
+            "classes": sorted(self.classes),
+            "attributes": self.attributes | {name: value for name, value in optional.items() if value},
+            "children": [] if self.hidden else [child.id for child in self.children],
+        }
 
-def family(widget: ui.Widget) -> Iterator[ui.Widget]:
-    """A widget and all the widgets that it owns. Closing one closes none of these."""
-    yield widget
-    parts = getattr(widget, "layout", None), getattr(widget, "style", None), *getattr(widget, "children", ())
-    for part in parts:
-        if isinstance(part, ui.Widget):
-            yield from family(part)
-
-
-def styled(widget: Any, *classes: str) -> Any:
-    widget._dom_classes = (*widget._dom_classes, *classes)
-    return widget
-
-
-def toolbar(controls: Sequence[ui.Widget]) -> ui.HBox:
-    return styled(ui.HBox(list(controls)), "gk-bar")
-
-
-def set_quietly(widget: ui.Widget, **values: Any) -> None:
-    widget.set_by_program = True
-    try:
-        for name, value in values.items():
-            setattr(widget, name, value)
-    finally:
-        widget.set_by_program = False
+    def use(self, text: str = "") -> None:
+        """A person has clicked it, or has given it this value."""
 
 
-def show(widget: ui.Widget, visible: object) -> None:
-    widget.layout.display = None if visible else "none"
+class Box(Control):
+    def __init__(self, children: Iterable[Control] = (), *classes: str) -> None:
+        super().__init__("div", "gk-box", *classes)
+        self.children = list(children)
 
 
-def unfold(widget: ui.Widget) -> bool:
+class Row(Box):
+    """Side by side."""
+
+
+class Column(Box):
+    def __init__(self, children: Iterable[Control] = (), *classes: str) -> None:
+        super().__init__(children, "gk-column", *classes)
+
+
+class Html(Control):
+    """The value is shown as it is, so escape any text that a user wrote."""
+
+    def __init__(self, value: str = "", *classes: str) -> None:
+        super().__init__("div", "gk-html", *classes)
+        self.value = value
+
+    def describe(self) -> dict[str, Any]:
+        return super().describe() | {"html": self.value}
+
+
+class Button(Control):
+    """One with no action is left to the page's script, which knows it by its class."""
+
+    def __init__(self, text: str, *classes: str, tip: str = "", action: Callable[[], object] | None = None):
+        super().__init__("button", "gk-button", *classes)
+        self.description, self.tooltip, self.action = text, tip, action
+        if action:
+            self.attributes["data-control"] = self.id
+        if "gk-icon" in classes:
+            self.attributes["aria-label"] = tip
+
+    def describe(self) -> dict[str, Any]:
+        return super().describe() | {"html": escape(self.description)}
+
+    def use(self, text: str = "") -> None:
+        self.click()
+
+    def click(self) -> None:
+        if self.action:
+            self.action()
+
+
+class Chooser(Control):
+    """A control with a value. The action is called when a person changes that, and not when the program does."""
+
+    def __init__(self, tag: str, name: str, value: Any, action: Callable[[Any], object]) -> None:
+        super().__init__(tag)
+        self.name, self.value, self.action = name, value, action
+        self.attributes |= {"data-control": self.id, "aria-label": name}
+
+    def choose(self, value: Any) -> None:
+        if value != self.value:
+            self.value = value
+            self.action(value)
+
+
+class Menu(Chooser):
+    """Each option is a text, or a pair of a text and the value that it stands for."""
+
+    def __init__(
+        self, name: str, options: Iterable[Any], value: Any, action: Callable[[Any], object]
+    ) -> None:
+        super().__init__("select", name, value, action)
+        self.options = list(options)
+        if value is None:
+            self.value = self._pairs()[0][1]
+
+    def _pairs(self) -> list[tuple[str, Any]]:
+        return [(option, option) if isinstance(option, str) else option for option in self.options]
+
+    def describe(self) -> dict[str, Any]:
+        html, chosen = "", "none"
+        for place, (text, value) in enumerate(self._pairs()):
+            html += f'<option value="{place}">{escape(text)}</option>'
+            if value == self.value:
+                chosen = str(place)
+        return super().describe() | {"html": html, "value": chosen}
+
+    def use(self, text: str = "") -> None:
+        if int(text) < len(self.options):  # the options may have changed while the choice was on its way
+            self.choose(self._pairs()[int(text)][1])
+
+
+class Number(Chooser):
+    """A whole number within limits. The kind is "number" for a field, or "range" for a slider."""
+
+    def __init__(self, kind: str, name: str, least: int, most: int, action: Callable[[int], object]) -> None:
+        super().__init__("input", name, least, action)
+        self.attributes["type"] = kind
+        self.least, self.most = least, most
+
+    def describe(self) -> dict[str, Any]:
+        self.attributes |= {"min": self.least, "max": self.most}
+        return super().describe() | {"value": str(self.value)}
+
+    def use(self, text: str = "") -> None:
+        if text:  # a field that holds no number gives no text
+            self.choose(round(min(max(float(text), self.least), self.most)))
+
+
+def family(control: Control, with_hidden: bool = True) -> Iterator[Control]:
+    """A control, and all that is inside it."""
+    yield control
+    if with_hidden or not control.hidden:
+        for child in control.children:
+            yield from family(child, with_hidden)
+
+
+def styled(control: AnyControl, *classes: str) -> AnyControl:
+    control.classes.update(classes)
+    return control
+
+
+def toolbar(controls: Iterable[Control]) -> Row:
+    return Row(controls, "gk-bar")
+
+
+def labelled(chooser: Chooser) -> Row:
+    """The control with its name beside it."""
+    return Row([Html(escape(chooser.name)), chooser], "gk-labelled")
+
+
+def show(control: Control, visible: object) -> None:
+    control.hidden = not visible
+
+
+def unfold(control: Control) -> bool:
     """Show it if it is hidden, or else hide it. True if it now shows."""
-    show(widget, opening := bool(widget.layout.display == "none"))
-    return opening
+    control.hidden = not control.hidden
+    return not control.hidden
 
 
-def light(button: ui.Button, on: object) -> None:
-    (button.add_class if on else button.remove_class)("gk-on")
+def light(button: Button, on: object) -> None:
+    """Show whether the button's option is on."""
+    button.attributes["aria-pressed"] = "true" if on else "false"
 
 
 def moved(cursor: Cell | None, key: str, shape: tuple[int, int]) -> Cell:
     """A keyboard cursor after a key. The first key only makes it appear."""
-    (row, col), (down, across) = cursor or (0, 0), ARROWS.get(key, (0, 0)) if cursor else (0, 0)
-    return min(max(row + down, 0), shape[0] - 1), min(max(col + across, 0), shape[1] - 1)
+    if cursor is None:
+        return 0, 0
+    down, across = ARROWS.get(key, (0, 0))
+    return min(max(cursor[0] + down, 0), shape[0] - 1), min(max(cursor[1] + across, 0), shape[1] - 1)

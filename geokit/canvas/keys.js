@@ -1,6 +1,11 @@
 // Keys and focus. A key meant for the panel must never reach the notebook, where "d d" deletes a cell.
 
-function watchKeys(model, panel, screen, input, signal) {
+function bringForward(panel, canvas) {
+  canvas.focus({ preventScroll: true });
+  panel.scrollIntoView({ block: "nearest" });
+}
+
+function watchKeys(panel, screen, notes, input, signal) {
   const { canvas } = screen;
   const focus = () => canvas.focus({ preventScroll: true });
   const listen = (type, handler) => window.addEventListener(type, handler, { capture: true, signal });
@@ -20,53 +25,54 @@ function watchKeys(model, panel, screen, input, signal) {
   listen("pointerdown", (event) => {
     isAwaited = usesKeys = false;
     if (!panel.contains(event.target)) return;
-    if (pick(event)) event.preventDefault(), focus();
-    else if (event.target === canvas) focus();
+    if (pick(event)) event.preventDefault();
+    if (event.defaultPrevented || event.target === canvas) focus();
   });
   listen("click", (event) => {
     if (!panel.contains(event.target)) return;
     const byKeyboard = event.detail === 0;
-    if (byKeyboard ? pick(event) : !event.target.closest("input, select, label, .noUi-target")) focus();
+    if (byKeyboard ? pick(event) : !event.target.matches("input, select, option")) focus();
   });
-  listen("change", (event) => panel.contains(event.target) && event.target.matches("select") && !usesKeys && focus());
+  panel.addEventListener("change", ({ target }) => {
+    if (target.matches("select") && !usesKeys) focus();
+  });
+
+  // Escape, Shift+Enter and Ctrl+S are the notebook's. VS Code and Colab, which have no such cell, hear them anyway.
+  function passToCell(event) {
+    if (!cell()) return;
+    event.preventDefault();
+    event.stopPropagation();
+    isAwaited = false;
+    cell().focus({ preventScroll: true });
+    cell().dispatchEvent(new KeyboardEvent("keydown", event));
+  }
 
   listen("keydown", (event) => {
-    if (!event.isTrusted && event.target === cell()) return; // passed on below
+    if (!event.isTrusted && event.target === cell()) return; // from passToCell
     usesKeys = true;
     const key = event.key.length === 1 ? event.key.toLowerCase() : event.key;
     const command = event.ctrlKey || event.metaKey;
-    const isOurs = !command && !event.altKey && model.get("shortcuts").includes(key);
+    const isOurs = !command && !event.altKey && notes.shortcuts.includes(key);
     if (!panel.contains(event.target)) {
-      isAwaited &&= event.target === cell() && canvas.offsetParent !== null;
-      if (!isAwaited || command || !(key === "d" || (isOurs && key !== "Enter"))) return (isAwaited = false);
+      const isMeantForUs = !command && (key === "d" || (isOurs && key !== "Enter"));
+      isAwaited &&= isMeantForUs && event.target === cell() && canvas.offsetParent !== null;
+      if (!isAwaited) return;
       focus();
     }
-    if (key === "Escape" || (key === "Enter" && (event.shiftKey || command)) || (command && key === "s")) {
-      if (!cell()) return; // VS Code and Colab hear these by themselves
-      event.preventDefault();
-      event.stopPropagation();
-      isAwaited = false;
-      cell().focus({ preventScroll: true });
-      cell().dispatchEvent(new KeyboardEvent("keydown", event));
-      if (key === "s") focus();
-      return;
+    if (key === "Escape" || (key === "Enter" && (event.shiftKey || command))) return passToCell(event);
+    if (command && key === "s") {
+      passToCell(event);
+      return focus();
     }
-    const isTyping = event.target.matches("input, select, .noUi-handle");
+    if (command || key === "Tab" || event.target.matches("input, select")) return;
+    event.stopPropagation(); // VS Code acts on every key that reaches the window
     const isPressing = event.target.matches("button") && (key === " " || key === "Enter");
-    if (command || key === "Tab") return;
-    if (!isTyping) event.stopPropagation(); // VS Code acts on every key that reaches the window
-    if (isTyping || isPressing || !isOurs) return;
+    if (isPressing || !isOurs) return;
     event.preventDefault();
     event.stopImmediatePropagation(); // a cell may hold two panels
     if (!(event.repeat && screen.reel.some((shot) => shot.is_firm))) input("key", key);
   });
 
-  function onFocusCall() {
-    focus();
-    panel.scrollIntoView({ block: "nearest" });
-  }
-  model.on("change:focus_calls", () => signal.aborted || requestAnimationFrame(onFocusCall));
-  if (model.get("focus_calls")) onFocusCall();
   // Run All scrolls to the last cell before its output exists, which would leave a game half off the screen.
   if (cell()?.matches(".jp-mod-active")) setTimeout(() => panel.scrollIntoView({ block: "nearest" }), 150);
 }

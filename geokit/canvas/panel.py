@@ -11,12 +11,22 @@ from math import inf
 from time import perf_counter
 from typing import Any
 
-import ipywidgets as ui
-
 from geokit.canvas.bridge import MOST_UPLOADED, Bridge
-from geokit.canvas.controls import Html, family, light, show, styled, toolbar, unfold
+from geokit.canvas.controls import (
+    Button,
+    Column,
+    Control,
+    Html,
+    Menu,
+    Number,
+    Row,
+    family,
+    light,
+    toolbar,
+    unfold,
+)
 from geokit.canvas.scene import Scene, Shot
-from geokit.canvas.stage import Changes, Stage
+from geokit.canvas.stage import Caption, Stage
 from geokit.canvas.theme import theme_now
 from geokit.canvas.timers import Timers
 from geokit.core.errors import GeokitError
@@ -43,18 +53,20 @@ class Panel:
         self.notes: dict[str, Any] = {}  # for the page, such as the mark of the last input that was heard
         self.watchers: list[Callable[[], None]] = []  # told after anything may have changed
         self.on_close: list[Callable[[], None]] = []
-        self.bridge = Bridge(label, list(shortcuts))
+        self.bridge = Bridge(self.timers, list(shortcuts))
         self.bridge.on_msg(lambda _, *message: self.timers.post(partial(self._hear, *message)))
-        self.stage = Stage(self.bridge, width, height, self.settings.cell_size / USUAL_CELL)
-        self.stats, self.sentence = Html(), styled(Html(), "gk-sentence")
-        self.head = styled(ui.HBox([self.stats]), "gk-head")
-        self.box = styled(ui.VBox(layout={"width": f"{self.stage.page_width + 2}px"}), "gk-panel")
+        self.stats, self.sentence = Html(), Html("", "gk-sentence")
+        self.sentence.attributes["aria-live"] = "polite"
+        self.head, self.box = Row([self.stats], "gk-head"), Column([], "gk-panel")
+        self.stage = Stage(self.bridge, self.box, width, height, self.settings.cell_size / USUAL_CELL)
+        self.stage.canvas.attributes = {"role": "application", "aria-label": label, "tabindex": 0}
+        self.box.style["width"] = f"{self.stage.page_width + 2}px"
 
     def render(self, now: float) -> tuple[Scene, bool]:
         """Bring the controls up to date. Returns the scene, and whether to go on drawing."""
         raise NotImplementedError
 
-    def caption(self, shot: Shot) -> Changes:
+    def caption(self, shot: Shot) -> Caption:
         """What the controls show during a shot of the scene's film."""
         return {}
 
@@ -75,31 +87,27 @@ class Panel:
     def on_pick(self, name: str) -> Any: ...
     def on_upload(self, name: str, data: bytes) -> Any: ...
     def pause(self) -> None: ...  # stop whatever runs by itself
+    def after_cell(self) -> None: ...  # some cell has run, and may have changed what is shown
 
     # Controls
 
-    def lay_out(self, body: ui.Widget, *bars: Sequence[ui.Widget] | ui.Widget) -> None:
-        rows = [bar if isinstance(bar, ui.Widget) else toolbar(bar) for bar in bars]
+    def lay_out(self, body: Control, *bars: Sequence[Control] | Control) -> None:
+        rows = [bar if isinstance(bar, Control) else toolbar(bar) for bar in bars]
         self.box.children = [self.head, body, self.sentence, *rows]
 
-    def button(self, text: str, action: Callable[[], object], *classes: str, tip: str = "") -> ui.Button:
-        button = styled(ui.Button(description=text, tooltip=tip or text), *classes)
-        button.on_click(lambda _: self.post(action))
-        return button
+    def button(self, text: str, action: Callable[[], object], *classes: str, tip: str = "") -> Button:
+        return Button(text, *classes, tip=tip, action=partial(self.post, action))
 
-    def control(self, widget: ui.Widget, action: Callable[[Any], object]) -> Any:
-        """Call the action when a person, and not the program, changes the widget's value."""
+    def menu(self, name: str, options: Any, action: Callable[[Any], object], value: Any = None) -> Menu:
+        return Menu(name, options, value, partial(self.post, action))
 
-        def changed(change: dict[str, Any]) -> None:
-            if not getattr(widget, "set_by_program", False):
-                self.post(partial(action, change["new"]))
+    def number_field(self, name: str, least: int, most: int, action: Callable[[int], object]) -> Number:
+        return Number("number", name, least, most, partial(self.post, action))
 
-        widget.observe(changed, "value")
-        return widget
-
-    def menu(self, name: str, options: Any, action: Callable[[Any], object], value: Any = None) -> Any:
-        menu = ui.Dropdown(description=name, options=options, **{} if value is None else {"value": value})
-        return self.control(styled(menu, "gk-unlabelled"), action)
+    def cover(self, bridge_id: str) -> None:
+        """Show the panel that has this bridge in this one's place, or with "" show this one again."""
+        self.box.hidden, self.notes["covered_by"] = bool(bridge_id), bridge_id
+        self.refresh()
 
     def say(self, text: str, tone: str = "") -> None:
         """Show the sentence, unless there is a message to show in its place."""
@@ -110,29 +118,34 @@ class Panel:
         offers = dict.fromkeys(names, thing) | dict.fromkeys(PICTURES, self.portrait)
         bar = toolbar([self.download_button(name, what, partial(str, name)) for name, what in offers.items()])
         if opens:
-            bar.children += (self.button("Upload", bool, "gk-upload", "gk-right", tip="Resume a saved game"),)
-        show(bar, False)
+            bar.children.append(Button("Upload", "gk-upload", "gk-right", tip="Resume a saved game"))
+        bar.hidden = True
         toggle = self.button("File", lambda: light(toggle, unfold(bar)), tip="Download or upload")
-        self.head.children = [*self.head.children, toggle]
-        self.box.children = [self.head, bar, *self.box.children[1:]]
+        self.head.children.append(toggle)
+        self.box.children.insert(1, bar)
 
-    def download_button(self, text: str, thing: Callable[[], Any], name: Callable[[], str]) -> ui.Button:
+    def download_button(self, text: str, thing: Callable[[], Any], name: Callable[[], str]) -> Button:
         return self.button(text, lambda: self.download(thing, name()), "gk-download")
 
     def download(self, thing: Callable[[], Any], name: str) -> None:
         view = "isometric" if getattr(self, "isometric", False) else None
-        with redirect_stdout(Relay(self.say)):  # a progress bar has no cell to write to
+        with redirect_stdout(Relay(self._show_progress)):  # a progress bar has no cell to write to
             data, notice = formats.encode(thing(), name, view)
         self.bridge.send({"kind": "download", "name": name, "heard": self.notes.get("heard")}, [data])
         self.message, self.tone = f"Downloaded {name}. {notice}", ""
+
+    def _show_progress(self, text: str) -> None:
+        self.say(text)
+        if self.scene and self.timers.loop:
+            self.stage.show(replace(self.scene, film=()), (), self.notes)
 
     # From input to frames
 
     def now(self) -> float:
         return perf_counter()
 
-    def post(self, action: Callable[[], object]) -> None:
-        self.timers.post(partial(self._handle, action))
+    def post(self, action: Callable[..., object], *args: Any) -> None:
+        self.timers.post(partial(self._handle, partial(action, *args)))
 
     def refresh(self) -> None:
         self.timers.at(self.drawn_at + SHORTEST_FRAME, self.draw)
@@ -148,14 +161,14 @@ class Panel:
             watcher()
 
     def _send_frame(self, now: float) -> None:
-        with self.stage.gathering(self.box):
-            try:
-                self.scene, self.is_running = self.render(now)
-            except Exception as error:
-                self._report(error)
-                self.scene, self.is_running = self.scene and replace(self.scene, film=()), False
-        if self.scene and (self.timers.loop or not self.bridge.count):
-            cost = self.stage.show(self.scene, map(self.caption, self.scene.film), **self.notes)
+        try:
+            self.scene, self.is_running = self.render(now)
+        except Exception as error:
+            self._report(error)
+            self.scene, self.is_running = self.scene and replace(self.scene, film=()), False
+        if self.timers.loop or not self.bridge.count:
+            scene = self.scene or Scene(self.stage.width, self.stage.height, self.theme.paper, [])
+            cost = self.stage.show(scene, map(self.caption, scene.film), self.notes)
             self.drawn_at = now
             if self.is_running and self.timers.loop:
                 self.timers.at(max(self.next_frame(now, cost), self.now() + SHORTEST_FRAME), self.draw)
@@ -185,30 +198,39 @@ class Panel:
     def _hear(self, content: dict[str, Any], buffers: list[Any]) -> None:
         kind, args = content["kind"], content["args"]
         self.bridge.note_taken(content["taken"])
-        if "mark" in content:
-            self.notes["heard"] = content["mark"]
-        if kind == "page":
-            self._meet(content["taken"], args[0])
+        if kind == "taken":
+            if self.is_behind:
+                self.refresh()
+            return
+        self.notes["heard"] = content["mark"]
+        if kind == "greeting" and content["taken"] != self.bridge.count:
+            self.bridge.start_afresh(args[0]["unpacks"])
+            self.stage.start_afresh()
+        if kind in ("greeting", "page"):
+            self._meet(args[0])
+        elif kind == "use":
+            self._use(*args)
         elif kind == "upload":
-            self._handle(partial(self._upload, args[0], args[1], b"".join(buffers)))
-        elif kind not in ("taken", "download"):
-            self._handle(partial(getattr(self, f"on_{kind}"), *args))
-        elif self.is_behind:
-            self.refresh()
+            self.post(self._upload, *args, b"".join(buffers))
+        else:
+            self.post(getattr(self, f"on_{kind}"), *args)
+
+    def _use(self, control_id: str, text: str = "") -> None:
+        for control in list(family(self.box)):
+            if control.id == control_id:
+                control.use(text)
+        self.refresh()  # the page awaits an answer, even if nothing came of it
 
     def _upload(self, name: str, fits: bool, data: bytes) -> None:
         if not fits:
             raise GeokitError(f"{name} is over {MOST_UPLOADED >> 20} MB. Open it with gk.load instead.")
         self.on_upload(name, data)
 
-    def _meet(self, taken: int, page: dict[str, Any]) -> None:
+    def _meet(self, page: dict[str, Any]) -> None:
         """A page has opened, or has changed its theme or its width."""
-        self.page = page
+        self.page |= page
         self.theme, self.bridge.is_watched = theme_now(page["is_dark"], self.settings), True
         self.is_calm = page["is_calm"] or self.settings.reduced_motion
-        if page["is_new"] and taken != self.bridge.count:
-            self.bridge.start_afresh(page["unpacks"])
-            self.stage.start_afresh()
         self.refresh()
 
     def close(self) -> None:
@@ -216,9 +238,7 @@ class Panel:
             action()
         self.closed = True
         self.timers.stop()
-        for root in self.box, self.stage.easel.canvas, self.stage.easel.queue:
-            for widget in list(family(root)):
-                widget.close()
+        self.bridge.close()
 
 
 def sentence_html(text: str, tone: str = "") -> str:

@@ -43,8 +43,9 @@ function watchPointer(screen, input, signal) {
     const cell = cellAt(point);
     press = { point, cell, swaps: screen.rest.grid?.swaps, sentAt: 0 };
     screen.isHeld = press.swaps;
-    if (press.swaps) (screen.reel = []), screen.redraw();
+    if (press.swaps) screen.reel = [];
     else input("press", ...point);
+    screen.redraw();
     feel({ marks: cell ? [cell] : undefined, slide: undefined });
   });
   listen("pointermove", (event) => {
@@ -65,7 +66,10 @@ function watchPointer(screen, input, signal) {
     if (!press) return;
     if (!press.swaps) return letGo("release", ...pointOf(event));
     const slide = press.cell && screen.rest.grid ? slideTo(pointOf(event)) : undefined;
-    if (slide?.[2] >= COMMIT) return feel({ slide }), letGo("swap", ...slide);
+    if (slide?.[2] >= COMMIT) {
+      feel({ slide });
+      return letGo("swap", ...slide);
+    }
     const unchooses = String(screen.rest.grid?.chosen) === String(press.cell);
     feel({ slide: undefined, marks: press.cell && !unchooses ? [press.cell] : [] });
     letGo("tap", press.cell);

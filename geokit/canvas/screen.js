@@ -24,19 +24,25 @@ class Screen {
     this.canvas.style.width = `${Math.round(width * zoom)}px`;
   }
 
-  // Lends ipycanvas a new canvas, on which it carries out the commands that its Python half made.
-  async paint([queue, easel], { number, box, background, commands }, arrays) {
-    const [left, top] = box.map((side) => Math.floor(side * this.scale));
-    const [width, height] = box.slice(2).map((side) => Math.ceil(side * this.scale) + 1);
-    const image = Object.assign(document.createElement("canvas"), { width, height });
-    easel.ctx = image.getContext("2d");
-    if (background) Object.assign(easel.ctx, { fillStyle: background }).fillRect(0, 0, width, height);
-    easel.ctx.setTransform(this.scale, 0, 0, this.scale, -left, -top);
-    await queue.processCommand(commands, arrays);
-    this.pictures.set(number, { image, left, top });
+  // For each new picture, ipycanvas is lent a new canvas, on which it carries out the commands that its Python half made.
+  async paint(queue, { size, pictures }, bytes) {
+    if (size) this.resize(size);
+    let at = 0;
+    for (const { number, box, background, commands, sizes } of pictures) {
+      const [left, top] = box.map((side) => Math.floor(side * this.scale));
+      const [width, height] = box.slice(2).map((side) => Math.ceil(side * this.scale) + 1);
+      const image = Object.assign(document.createElement("canvas"), { width, height });
+      const context = image.getContext("2d");
+      if (background) Object.assign(context, { fillStyle: background }).fillRect(0, 0, width, height);
+      context.setTransform(this.scale, 0, 0, this.scale, -left, -top);
+      queue.currentCanvas.ctx = context;
+      const arrays = sizes.map((length) => new DataView(bytes.slice(at, (at += length)).buffer));
+      await queue.processCommand(commands, arrays);
+      this.pictures.set(number, { image, left, top });
+    }
   }
 
-  show({ rest, film = [], follows }) {
+  show({ rest, film = [], follows, dropped }) {
     const cast = (shot) => ({
       ...shot,
       done: 0,
@@ -57,6 +63,7 @@ class Screen {
     if (rest?.grid) for (const name of ["hover", "mark"]) rest.grid[name] = this.pictures.get(rest.grid[name]);
     if (!this.reel.length) this.clock -= 20; // a little way in, so that the very first frame answers the input
     this.reel.push(...film.map(cast));
+    for (const number of dropped) this.pictures.delete(number);
     this.draw();
   }
 

@@ -1,27 +1,25 @@
 """Scenes as frames for the page: pictures that ipycanvas paints once, and where the page is to put them."""
 
-from collections.abc import Iterable, Iterator
-from contextlib import ExitStack, contextmanager
+from collections.abc import Iterable
 from itertools import groupby
 from typing import Any
 from weakref import WeakKeyDictionary
 
-import ipywidgets as ui
-
 from geokit.canvas.bridge import Bridge
-from geokit.canvas.canvas_painter import Easel
-from geokit.canvas.controls import family
+from geokit.canvas.canvas_painter import PAINTER
+from geokit.canvas.controls import Control, Html, family
 from geokit.canvas.scene import Point, Pose, Scene, Shapes, Shot, Sprite, Still, flatten
 
 SPARE_AREA = 600_000  # of pictures that the page keeps in case they are needed again
-Changes = dict[str, dict[str, Any]]  # new values, by widget and by name
+Caption = dict[Html, str]  # what these show during one shot of a film
 
 
 class Stage:
-    def __init__(self, bridge: Bridge, width: int, height: int, zoom: float) -> None:
-        self.canvas, self.width, self.height, self.zoom = bridge, width, height, zoom
-        self.easel, self.pictures_made = Easel(), 0
-        self.changed: dict[ui.Widget, set[str]] = {}  # all that frames have ever changed
+    def __init__(self, bridge: Bridge, box: Control, width: int, height: int, zoom: float) -> None:
+        self.bridge, self.box = bridge, box
+        self.width, self.height, self.zoom = width, height, zoom
+        self.canvas, self.pictures_made = Control("canvas"), 0
+        self.box.id, self.canvas.id = "panel", "canvas"  # the page makes these two elements itself
         self.start_afresh()
 
     @property
@@ -32,25 +30,11 @@ class Stage:
         """The next frame will hold all that a new page needs."""
         self.held: dict[int, tuple[int, float]] = {}  # a picture's number and area by its hash, oldest first
         self.hashes: WeakKeyDictionary[Still, int] = WeakKeyDictionary()
-        self.changes: Changes = {each.model_id: each.get_state(names) for each, names in self.changed.items()}
         self.last: dict[str, Any] = {}
+        self.last_controls: dict[str, Any] = {}
 
-    @contextmanager
-    def gathering(self, root: ui.Widget) -> Iterator[None]:
-        """Changes to these widgets go in the next frame, and not in a message each."""
-        widgets = [w for w in family(root) if self.canvas.count and not isinstance(w, ui.Box | Bridge)]
-        with ExitStack() as stack:
-            for widget in widgets:
-                stack.enter_context(widget.hold_sync())
-            yield
-            for widget in widgets:
-                if names := widget._states_to_send:
-                    self.changes.setdefault(widget.model_id, {}).update(widget.get_state(names))
-                    self.changed.setdefault(widget, set()).update(names)
-                    names.clear()
-
-    def show(self, scene: Scene, captions: Iterable[Changes] = (), **notes: Any) -> int:
-        """Send what is new, with any `captions` for the film's shots. Returns the bytes that it costs."""
+    def show(self, scene: Scene, captions: Iterable[Caption], notes: dict[str, Any]) -> int:
+        """Send what is new, with a caption for each shot of the film. Returns the bytes that it costs."""
         self.scene, self.used = scene, set[int]()
         self.new: list[dict[str, Any]] = []
         self.arrays: list[bytes] = []
@@ -59,19 +43,20 @@ class Stage:
         if grid := scene.grid:
             marks = {"hover": self._number(grid.hover, (0, 0)), "mark": self._number(grid.mark, (0, 0))}
             rest["grid"] = grid._asdict() | marks
-        state = {"rest": rest, "size": size, **notes}
-        frame = {name: value for name, value in state.items() if value != self.last.get(name)}
+        state = {"rest": rest, "size": size, "shortcuts": self.bridge.shortcuts, **notes}
+        controls = {control.id: control.describe() for control in family(self.box, with_hidden=False)}
+        frame = _changes(state, self.last)
+        if changed := _changes(controls, self.last_controls):
+            frame["controls"] = changed
         if scene.film:
             frame |= {"follows": scene.follows, "film": [*map(self._shot, scene.film, captions)]}
-        if not frame and not self.changes:
+        if not frame:
             return 0
-        frame |= {"changes": self.changes, "pictures": self.new, "dropped": self._drop_spares()}
-        if not self.last:
-            frame["easel"] = [self.easel.queue.model_id, self.easel.canvas.model_id]
-        self.last, self.changes = state, {}
-        return self.canvas.send_frame(frame, self.arrays)
+        frame |= {"pictures": self.new, "dropped": self._drop_spares()}
+        self.last, self.last_controls = state, controls
+        return self.bridge.send_frame(frame, self.arrays)
 
-    def _shot(self, shot: Shot, caption: Changes) -> dict[str, Any]:
+    def _shot(self, shot: Shot, caption: Caption) -> dict[str, Any]:
         """Each layer is [picture], [picture, pose] or [picture, pose, last pose, ease]."""
         camera = shot.cameras[1]
         placed: list[list[Any]] = []
@@ -83,14 +68,15 @@ class Stage:
                 elif isinstance(layer, Still) and layer.shapes:
                     placed.append([self._number(layer, camera)])
         timing = {"seconds": shot.seconds, "is_firm": shot.is_firm}
-        return timing | {"cameras": shot.cameras, "caption": caption, "layers": placed}
+        texts = {control.id: html for control, html in caption.items()}
+        return timing | {"cameras": shot.cameras, "caption": texts, "layers": placed}
 
     def _number(self, still: Still, camera: Point) -> int:
         """The page's number for a picture of the still. If it has none, one is added to the frame."""
         key = self.hashes.get(still, 0)
         if key not in self.held:
             box = [float(side) for side in still.box or (*camera, self.scene.width, self.scene.height)]
-            commands, arrays = self.easel.commands(flatten(still.shapes))
+            commands, arrays = PAINTER.commands(flatten(still.shapes))
             backdrop = still.is_backdrop and self.scene.background
             picture = {"box": box, "background": backdrop, "commands": commands}
             key = self.hashes[still] = hash((repr(picture), *arrays))
@@ -108,6 +94,10 @@ class Stage:
         while sum(self.held[key][1] for key in spares) > SPARE_AREA:
             dropped.append(self.held.pop(spares.pop(0))[0])
         return dropped
+
+
+def _changes(now: dict[str, Any], before: dict[str, Any]) -> dict[str, Any]:
+    return {name: value for name, value in now.items() if value != before.get(name)}
 
 
 def _brief(pose: Pose) -> list[float]:

@@ -2,21 +2,15 @@
 
 from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
+from functools import partial
 from math import inf
 from typing import Any
 
-import ipywidgets as ui
-
-from geokit.canvas.controls import Html, set_quietly, styled
+from geokit.canvas.controls import Button, Control, Html, Menu, Number, styled
 from geokit.canvas.panel import Panel
 
 SPEEDS = (0.25, 0.5, 1, 2, 4, 16, 64)
 KEYS = ("ArrowLeft", "ArrowRight", "ArrowUp", "ArrowDown", "Home", "End", " ", "Enter", "PageUp", "PageDown")
-# A browser goes to full screen only from within the click itself, so this cannot wait for the kernel.
-FULL_SCREEN = """<button class="jupyter-button gk-full" title="Fill the screen; Esc comes back" onclick="
-const panel = this.closest('.gk-player');
-document.fullscreenElement ? document.exitFullscreen() : panel.requestFullscreen();
-panel.querySelector('canvas').focus()">Full screen</button>"""
 
 
 class Transport(Panel):
@@ -28,10 +22,9 @@ class Transport(Panel):
         self.stops, self.rate, self.speed = stops, rate, self.settings.speed  # the rate is in stops a second
         self.position, self.playing, self.clock = stops[0], False, 0.0
         self.play_button = self.button("Play", self.toggle_play, "gk-primary", "gk-play", tip="Play or pause")
-        self.slider = ui.IntSlider(max=len(stops) - 1, readout=False)
-        self.control(self.slider, self._slide)
-        self.place = styled(Html(), "gk-place")
-        self.transport = [
+        self.slider = Number("range", "Step", 0, len(stops) - 1, partial(self.post, self._slide))
+        self.place = Html("", "gk-place")
+        self.transport: list[Control] = [
             self.button("|◀", lambda: self.seek(self.stops[0]), "gk-icon", tip="First"),
             self.button("◀", lambda: self.advance(-1), "gk-icon", tip="Back one step"),
             self.play_button,
@@ -41,15 +34,14 @@ class Transport(Panel):
             self.place,
             speed_menu(self, SPEEDS),
         ]
-        self.slid_to: int | None = None
-        self.head.children = [self.stats, styled(Html(FULL_SCREEN), "gk-snug")]
+        self.head.children.append(Button("Full screen", "gk-full", tip="Fill the screen; Esc comes back"))
 
     @property
     def index(self) -> int:
         return bisect_right(self.stops, self.position) - 1
 
     def seek(self, position: int) -> None:
-        self.position, self.playing, self.slid_to = position, False, None
+        self.position, self.playing = position, False
 
     def advance(self, count: int) -> None:
         index = self.index + count if count > 0 else bisect_left(self.stops, self.position) + count
@@ -65,7 +57,6 @@ class Transport(Panel):
 
     def _slide(self, index: int) -> None:
         self.seek(self.stops[min(index, len(self.stops) - 1)])
-        self.slid_to = index
 
     def on_key(self, key: str) -> None:
         if key in (" ", "Enter"):
@@ -83,10 +74,9 @@ class Transport(Panel):
             self.playing = self.position < self.stops[-1]
         self.play_button.description = "Pause" if self.playing else "Play"
         self.place.value = f"{self.index:,} / {len(self.stops) - 1:,}"
-        if self.slid_to != self.index:  # never pull the handle from under a dragging hand
-            set_quietly(self.slider, max=len(self.stops) - 1, value=self.index)
+        self.slider.most, self.slider.value = len(self.stops) - 1, self.index
 
 
-def speed_menu(panel: Any, speeds: Sequence[float]) -> ui.Dropdown:
+def speed_menu(panel: Any, speeds: Sequence[float]) -> Menu:
     options = [(f"{speed:g}×", speed) for speed in sorted({*speeds, panel.speed})]
     return panel.menu("Speed", options, lambda speed: setattr(panel, "speed", speed), panel.speed)

@@ -1,68 +1,96 @@
 """The outer widget: a stack of panels, a picture for saved notebooks, and an end when its cell runs again."""
 
 from collections import defaultdict
+from importlib.resources import files
 from typing import Any
 from zlib import crc32
 
 import ipywidgets as ui
+from anywidget import AnyWidget
 from IPython.core.getipython import get_ipython
+from traitlets import List, Unicode
 
-from geokit.canvas.controls import Html, family, show
+from geokit.canvas.canvas_painter import PAINTER
 from geokit.canvas.panel import Panel
 from geokit.canvas.poster import Poster
-from geokit.core.api.mazes import as_maze
-from geokit.core.arguments import instance_of
-from geokit.games.editor import Editor
-from geokit.games.panel import GamePanel
-from geokit.match3.board import Board
-from geokit.maze.grid import Maze
+from geokit.canvas.theme import stylesheet
 
-VIEW = "application/vnd.jupyter.widget-view+json"
+SCRIPTS = "packing.js", "controls.js", "screen.js", "pointer.js", "keys.js", "page.js", "bridge.js"
 
 
-class Window(ui.VBox):  # type: ignore[misc]
-    """Shows the panel on top. A game opens the player over itself, and is there again when that is left."""
+def _read(name: str) -> str:
+    return files("geokit.canvas").joinpath(name).read_text("utf-8")
 
+
+class Script(ui.Widget):  # type: ignore[misc]
+    """The page's script and styles, which are sent once for all windows."""
+
+    source = Unicode("\n".join(map(_read, SCRIPTS))).tag(sync=True)
+    styles = Unicode(stylesheet()).tag(sync=True)
+
+
+SCRIPT = Script()
+SHARED = SCRIPT, PAINTER.queue, PAINTER.canvas
+
+
+class Window(AnyWidget):
+    """Shows the panel on top. A game opens the player over itself, and is there again when that is left.
+
+    anywidget may drop any message to this model, so it holds only what never changes. The rest is in the frames.
+    """
+
+    _esm = _read("loader.js")
     _ipython_display_ = None  # ipywidgets 7, which Colab has, would use this in place of _repr_mimebundle_
+    _models = List(Unicode()).tag(sync=True)  # the ids of the shared models, and of the first panel's bridge
+    _poster = Unicode().tag(sync=True)
+    _preface = Unicode().tag(sync=True)
 
     def __init__(self, panel: Panel, description: str, preface: str = "") -> None:
         self._panels: list[Panel] = []
         self._description = description
-        self._preface = [Html(preface)] if preface else []
-        classes = ["gk", f"gk-{panel.settings.theme}", *["gk-projector"] * panel.settings.projector]
-        super().__init__(_dom_classes=classes, layout={"align_items": "flex-start"})
         self._push(panel)
-        self._name = CELLS.adopt(self)
+        classes = ["gk", f"gk-{panel.settings.theme}"]
+        if panel.settings.projector:
+            classes.append("gk-projector")
+        for model in SHARED:
+            model.open()  # in case all widgets have been closed
+        models = [model.model_id for model in (*SHARED, panel.bridge)]
+        super().__init__(_dom_classes=classes, _models=models, _poster=CELLS.adopt(self), _preface=preface)
+        self.on_msg(self._announce_again)
+
+    def _announce_again(self, _: object, content: dict[str, str], buffers: object) -> None:
+        """The page has missed the message that opened a model."""
+        for model in (*SHARED, *(panel.bridge for panel in self._panels)):
+            if model.model_id == content["missing"]:
+                model.comm.open({"state": model.get_state()}, {"version": ui.__protocol_version__})
 
     def _push(self, panel: Panel) -> None:
-        if self._panels:
-            self._panels[-1].pause()
-            show(self._panels[-1].box, False)
-            panel.theme, panel.bridge.focus_calls = self._panels[-1].theme, 1
-            panel.head.children += (panel.button("Back", self._pop, tip="Back to where you were"),)
         panel.open_panel = self._push
+        if self._panels:
+            below = self._panels[-1]
+            below.pause()
+            below.cover(panel.bridge.model_id)
+            panel.theme, panel.notes["focus_calls"] = below.theme, 1
+            panel.head.children.append(panel.button("Back", self._pop, tip="Back to where you were"))
         self._panels.append(panel)
         panel.draw()
-        self.children = [*self._preface, *(each.box for each in self._panels)]
 
     def _pop(self) -> None:
-        leaving = self._panels.pop()
-        self.children = [*self._preface, *(each.box for each in self._panels)]
-        leaving.close()
-        show(self._panels[-1].box, True)
+        self._panels.pop().close()
+        self._panels[-1].cover("")
         self.focus()
-        self._panels[-1].refresh()
 
     def focus(self) -> None:
         """Scroll to the widget, and give it the keys."""
         if self._panels:
-            self._panels[-1].bridge.focus_calls += 1
+            top = self._panels[-1]
+            top.notes["focus_calls"] = top.notes.get("focus_calls", 0) + 1
+            top.timers.post(top.refresh)
 
     def close(self) -> None:
         while self._panels:
             self._panels.pop().close()
-        for part in list(family(self))[1:] if self.comm is not None else ():
-            part.close()
+        self.layout.close()
         super().close()
 
     def __repr__(self) -> str:
@@ -70,30 +98,13 @@ class Window(ui.VBox):  # type: ignore[misc]
 
     def _repr_mimebundle_(self, **kwargs: Any) -> Any:
         """Its poster goes first, as an output of its own. The widget's output shows only while it is alive."""
-        panel, view = self._panels[0], {"version_major": 2, "version_minor": 0, "model_id": self.model_id}
-        if self._name:
-            Poster(panel, self._description, self._name)
-        _, metadata = panel.bridge._repr_mimebundle_() or (
+        if self._poster:
+            Poster(self._panels[0], self._description, self._poster)
+        data, metadata = super()._repr_mimebundle_() or (
             {},
             {},
-        )  # it asks Colab for its custom widget manager
-        return {"text/plain": self._description, "text/html": "", VIEW: view}, metadata
-
-
-class EditorWindow(Window):
-    """An editor. What has been painted so far is its `maze` or its `board`."""
-
-    def __init__(self, editor: Editor[Any]) -> None:
-        self._editor = editor
-        super().__init__(editor, f"<The {editor.kind} editor>")
-
-    @property
-    def maze(self) -> Maze:
-        return as_maze(self._editor.world).copy()
-
-    @property
-    def board(self) -> Board:
-        return instance_of(Board, self._editor.world, "gk.edit(gk.Board.random())")
+        )  # the metadata asks Colab for its widget manager
+        return data | {"text/plain": self._description, "text/html": ""}, metadata
 
 
 class Cells:
@@ -129,12 +140,10 @@ class Cells:
                 window.close()
 
     def _after_run(self, result: Any) -> None:
-        """The cell may have moved a game that is on the screen."""
-        for panel in (
-            each for windows in self.windows.values() for window in windows for each in window._panels
-        ):
-            if isinstance(panel, GamePanel):
-                panel.timers.post(panel.refresh)
+        for windows in self.windows.values():
+            for window in windows:
+                for panel in window._panels:
+                    panel.timers.post(panel.after_cell)
 
 
 CELLS = Cells()

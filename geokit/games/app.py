@@ -34,7 +34,7 @@ class Gallery(Player):
         super().__init__(_carving("backtracker"))
         show(self.side, False)
         self.position = self.stops[-1]
-        self.box.layout.width = f"{self.stage.page_width + 2}px"
+        self.box.style["width"] = f"{self.stage.page_width + 2}px"
         self.generator = self.menu("Generator", [(title_of(name), name) for name in GENERATORS], self.carve)
         self.box.children = [toolbar([self.generator, self.button("Carve", self.carve)]), *self.box.children]
 

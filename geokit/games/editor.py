@@ -7,13 +7,14 @@ from pathlib import Path
 from typing import Any, Generic, TypeVar
 from warnings import catch_warnings
 
-import ipywidgets as ui
 import numpy as np
 
-from geokit.canvas.controls import ARROWS, light, moved
+from geokit.canvas.controls import ARROWS, Button, Control, light, moved
 from geokit.canvas.panel import Panel
 from geokit.canvas.pictures import inset
 from geokit.canvas.view import View
+from geokit.canvas.window import Window
+from geokit.core.api.mazes import as_maze
 from geokit.core.arguments import Cell, instance_of
 from geokit.core.errors import GeokitError
 from geokit.files import formats
@@ -37,11 +38,11 @@ class Editor(Panel, Generic[World]):
         self.cursor: Cell | None = None
         self.brushes = {name: self.button(name, partial(setattr, self, "brush", name)) for name in brushes}
         self.undo_button = self.button("Undo", self.undo, "gk-right")
-        self.file_controls: list[ui.Widget] = [
+        self.file_controls: list[Control] = [
             self.menu("File format", extensions, lambda extension: setattr(self, "extension", extension)),
             self.button("Save", self.save, tip="Write a new file beside the notebook"),
             self.download_button("Download", lambda: self.world, lambda: self.kind + self.extension),
-            self.button("Upload", bool, "gk-upload"),
+            Button("Upload", "gk-upload"),
         ]
 
     @property
@@ -136,3 +137,19 @@ class Editor(Panel, Generic[World]):
         self.undo_button.disabled = len(self.history) == 1
         for name, button in self.brushes.items():
             light(button, name == self.brush)
+
+
+class EditorWindow(Window):
+    """An editor. What has been painted so far is its `maze` or its `board`."""
+
+    def __init__(self, editor: Editor[Any]) -> None:
+        self._editor = editor
+        super().__init__(editor, f"<The {editor.kind} editor>")
+
+    @property
+    def maze(self) -> Maze:
+        return as_maze(self._editor.world).copy()
+
+    @property
+    def board(self) -> Board:
+        return instance_of(Board, self._editor.world, "gk.edit(gk.Board.random())")

@@ -86,13 +86,15 @@ class Keeper:
         thing, extras = self.panel.work()
         try:
             if self.store.read() not in (None, self.known):
-                if self.bar.layout.display:
+                if self.bar.hidden:
                     self._warn(f"Something else has changed {self.store.name}, so it is left as it is.")
                 return
             data = json.dumps(json.loads(formats.encode(thing, "work.json")[0]) | extras).encode()
             self.store.write(data)
             self.known = data
-            show(self.bar, False)
+            if not self.bar.hidden:
+                show(self.bar, False)
+                self.panel.refresh()
         except GeokitError as error:
             self._warn(str(error))
 
@@ -103,3 +105,5 @@ class Keeper:
     def _warn(self, cause: str) -> None:
         self.warning.value = f'<span role="alert"><b>Your work is not being kept.</b> {escape(cause)}</span>'
         show(self.bar, True)
+        if self.panel.scene:
+            self.panel.refresh()

@@ -5,13 +5,11 @@ from dataclasses import replace
 from math import inf
 from typing import Any, Generic
 
-import ipywidgets as ui
-
-from geokit.canvas.controls import show, styled
+from geokit.canvas.controls import Column, Control, show, styled
 from geokit.canvas.html import stat
 from geokit.canvas.panel import Panel, sentence_html
 from geokit.canvas.scene import Scene, Shot
-from geokit.canvas.stage import Changes
+from geokit.canvas.stage import Caption
 from geokit.core.arguments import instance_of, whole_number
 from geokit.files import formats
 from geokit.games.match3.rules import Match3
@@ -52,9 +50,9 @@ class GamePanel(Panel, Generic[Game]):
     def play_again(self) -> None:
         raise NotImplementedError
 
-    def field(self, *over: ui.Widget) -> ui.Widget:
+    def field(self, *over: Control) -> Control:
         """The picture, with the buttons that lie over it."""
-        return styled(ui.VBox([self.stage.canvas, *over, self.again_button]), "gk-field")
+        return Column([self.stage.canvas, *over, self.again_button], "gk-field")
 
     def offer_again(self, text: str) -> None:
         self.again_button.description = text
@@ -73,6 +71,9 @@ class GamePanel(Panel, Generic[Game]):
 
     def pause(self) -> None:
         self.bot_is_on = False
+
+    def after_cell(self) -> None:
+        self.refresh()
 
     def undo(self) -> None:
         self.pause()
@@ -131,8 +132,7 @@ class GamePanel(Panel, Generic[Game]):
     def next_frame(self, now: float, cost: int) -> float:
         return max(super().next_frame(now, cost), self.rests_at)
 
-    def caption(self, shot: Shot) -> Changes:
+    def caption(self, shot: Shot) -> Caption:
         if shot.score is None:
             return {}
-        texts = {self.stats: self.stats_html(shot), self.sentence: sentence_html(shot.caption)}
-        return {widget.model_id: {"value": text} for widget, text in texts.items()}
+        return {self.stats: self.stats_html(shot), self.sentence: sentence_html(shot.caption)}

@@ -1,8 +1,6 @@
 """A race: runs side by side, each moved on by one event for each step of the slider."""
 
-import ipywidgets as ui
-
-from geokit.canvas.controls import Html, styled
+from geokit.canvas.controls import Column, Html, styled
 from geokit.canvas.scene import Scene
 from geokit.canvas.theme import LIGHT
 from geokit.canvas.transport import Transport
@@ -16,7 +14,7 @@ class RacePanel(Transport):
         super().__init__(*frames.size, "Algorithms racing on one maze.", frames.stops, frames.pace)
         self.table = Html()
         styled(self.box, "gk-race")
-        self.lay_out(styled(ui.VBox([self.stage.canvas, self.table]), "gk-body"), self.transport)
+        self.lay_out(Column([self.stage.canvas, self.table], "gk-body"), self.transport)
         self.offer_files(lambda: race, "race.html", "race.gif")
 
     def render(self, now: float) -> tuple[Scene, bool]:

@@ -2,10 +2,8 @@
 
 from collections.abc import Sequence
 
-import ipywidgets as ui
-
 from geokit.canvas import mazes
-from geokit.canvas.controls import ARROWS, Html, light, moved, show, styled
+from geokit.canvas.controls import ARROWS, Column, Html, Row, light, moved, show
 from geokit.canvas.html import stat
 from geokit.canvas.scene import Scene, Shapes
 from geokit.canvas.theme import GREEN, RED, SKY, VIOLET
@@ -25,7 +23,7 @@ class Player(Transport):
     def __init__(self, run: Run, isometric: bool = False) -> None:
         narration = narration_of(run)
         super().__init__(*SIZE, f"A run of {narration.name}.", [0], 1)
-        self.box.layout.width = f"{self.stage.page_width + SIDE}px"
+        self.box.style["width"] = f"{self.stage.page_width + SIDE}px"
         self.isometric, self.by_event = isometric, bool(narration.events)
         self.bridge.shortcuts = [*self.bridge.shortcuts, *ENDS]
         self.hidden: set[str] = set()
@@ -37,7 +35,8 @@ class Player(Transport):
         self.held: tuple[str, Cell] | None = None  # the end being moved, and where it is now
         self.source, self.variables = Html(), Html()
         height = f"{SIZE[1] * self.stage.zoom:.0f}px"
-        self.side = styled(ui.VBox([self.source, self.variables], layout={"height": height}), "gk-side")
+        self.side = Column([self.source, self.variables], "gk-side")
+        self.side.style["height"], self.side.attributes["tabindex"] = height, 0
         self.view_button = self.button("", self.toggle_view, tip="Change the view")
         self.predict_button = self.button(
             "Predict", self.toggle_predict, tip="Guess each step before it is shown"
@@ -50,7 +49,7 @@ class Player(Transport):
         show(self.view_button, self.maze and self.maze.grid == "square")
         show(self.predict_button, run.drawn_on)
         self.head.children = [self.stats, self.view_button, *self.head.children[1:]]
-        body = styled(ui.HBox([self.stage.canvas, self.side]), "gk-body")
+        body = Row([self.stage.canvas, self.side], "gk-body")
         self.lay_out(body, [*self.transport, grain, self.predict_button, self.check_button])
         self.offer_files(lambda: self.run, "run.html", "run.gif")
         self.position = narration.opens_at
@@ -68,7 +67,7 @@ class Player(Transport):
         self.picture = self.frames.picture
 
     def set_grain(self, by_event: bool) -> None:
-        self.by_event, self.slid_to = by_event, None
+        self.by_event = by_event
         self.stops: Sequence[int] = self.narration.stops if by_event else self.frames.steps
         self.rate = self.narration.pace if by_event else 5
 

@@ -53,9 +53,7 @@ def test_axe_and_a_narrow_touch_screen(nb, node_modules, name):
         "panel => panel.closest('.gk').style.width = '330px'"
     )  # a 400 px page, less its margins
     frame = panel.root.bounding_box()
-    for control in panel.root.locator(
-        "button:visible, select:visible, input:visible, .noUi-touch-area"
-    ).all():
+    for control in panel.root.locator("button:visible, select:visible, input:visible").all():
         box = control.bounding_box()
         assert min(box["width"], box["height"]) >= 43.9, control.inner_text()
         assert box["x"] + box["width"] <= frame["x"] + frame["width"] + 1, control.inner_text()

@@ -5,11 +5,11 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from geokit.canvas.window import VIEW
 from tests.browser.lab import wait_until
 from tests.browser.test_feel import KERNEL
 from tests.browser.test_traps import GAME
 
+VIEW = "application/vnd.jupyter.widget-view+json"
 # As google.colab.output: the manager's address is known only once it has been enabled.
 COLAB = """import sys, types
 output = sys.modules["google.colab.output"] = types.ModuleType("output")

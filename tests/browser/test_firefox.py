@@ -59,16 +59,16 @@ def test_a_maze_level_and_keys_that_the_notebook_must_not_get(firefox):
 
 def test_the_player_steps_scrubs_and_plays(firefox):
     panel = Panel(firefox, "gk.watch('bfs', gk.generate(5, 6, seed=1))")
-    first, handle = panel.picture(), panel.find(".noUi-handle")
+    first, slider = panel.picture(), panel.find("[type=range]")
     panel.keys("ArrowRight", "ArrowRight")
     panel.says("Expanded 2")
     wait_until(lambda: panel.picture() != first)
-    ActionChains(firefox).drag_and_drop_by_offset(handle, 120, 0).perform()
-    wait_until(lambda: float(handle.get_attribute("aria-valuenow")) > 4)
+    ActionChains(firefox).drag_and_drop_by_offset(slider, 40, 0).perform()
+    wait_until(lambda: float(slider.get_property("value")) > 4)
     panel.press("First")
     wait_until(lambda: panel.picture() == first)
     panel.keys(" ")
-    wait_until(lambda: float(handle.get_attribute("aria-valuenow")) > 2)
+    wait_until(lambda: float(slider.get_property("value")) > 2)
 
 
 def test_the_editor_paints_downloads_and_uploads(firefox, downloads, tmp_path):

@@ -42,8 +42,8 @@ def test_stepping_both_ways(nb):
 
 def test_scrubbing_and_playing(nb):
     panel = nb.show("gk.watch('backtracker', gk.Maze(6, 8), seed=1)")
-    first, track = panel.settled(), panel.root.locator(".noUi-base").bounding_box()
-    panel.root.locator(".noUi-handle").hover()
+    first, track = panel.settled(), panel.root.get_by_role("slider").bounding_box()
+    nb.page.mouse.move(track["x"] + 8, track["y"] + track["height"] / 2)
     nb.page.mouse.down()
     nb.page.mouse.move(track["x"] + track["width"] / 2, track["y"], steps=8)
     nb.page.mouse.up()

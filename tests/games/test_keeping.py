@@ -29,7 +29,7 @@ def stroke(panel, brush, *cells):
 
 def warning_of(panel):
     bar = panel.box.children[-1]
-    return "" if bar.layout.display else bar.children[0].value
+    return "" if bar.hidden else bar.children[0].value
 
 
 def test_a_game_resumes_in_place_with_its_best_score():
@@ -119,9 +119,9 @@ def test_a_game_on_a_students_code_cannot_be_kept():
     "wipe",
     [
         lambda panel: panel.post(panel.new_game),
-        lambda panel: setattr(panel.options.sizes.children[0], "value", 5),
+        lambda panel: panel.options.fields[0].choose(5),
         lambda panel: panel.options.specials.click(),
-        lambda panel: setattr(panel.options.levels, "value", 3),
+        lambda panel: panel.options.levels.choose(3),
         lambda panel: panel.post(
             lambda: panel.on_upload("a.json", encode(gk.Puzzle.random(seed=1), "a.json")[0])
         ),
@@ -166,7 +166,7 @@ def test_an_upload_stops_the_bot_and_a_bot_sets_no_best_score():
 def test_winning_a_level_leads_to_the_next():
     panel = panel_of(gk.play(game := gk.Match3(seed=1)))
     for number in range(1, len(LEVELS) + 1):
-        panel.options.levels.value = number
+        panel.options.levels.choose(number)
         assert level_of(game) == number and f"Score {game.target:,} in" in panel.sentence.value
     panel = panel_of(gk.play(game := gk.Match3(8, 8, 5, seed=1, max_moves=12, target=600)))
     while game.status == "playing":

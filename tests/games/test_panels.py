@@ -5,16 +5,10 @@ from contextlib import suppress
 import pytest
 
 import geokit as gk
-from geokit.canvas.controls import family
 from geokit.canvas.scene import Labels
 from geokit.match3.matching import swaps
-from geokit.player.race_widget import RacePanel
 from geokit.player.widget import Player
 from tests.games.test_keeping import panel_of, swap
-
-# The models of @jupyter-widgets/controls 4.0.0-alpha.3 that we use. Colab's widget manager is built on it.
-IN_COLAB = "Box HBox VBox Button HTML Dropdown IntSlider BoundedIntText Layout Any"
-IN_COLAB += " ButtonStyle DescriptionStyle SliderStyle"
 
 
 def values_shown(panel):
@@ -59,22 +53,7 @@ def test_a_crash_over_move_values_does_not_freeze_the_picture():
 )
 def test_a_bot_is_not_shown_thinking_by_rules_that_it_does_not_use(rules, bot, is_offered):
     panel = panel_of(gk.play(gk.Match3(seed=1, **rules), bot))
-    assert (panel.options.think.layout.display is None) == is_offered
-
-
-@pytest.mark.parametrize(
-    "widget",
-    [
-        lambda: gk.play(gk.Match3(), keep="mine"),
-        lambda: gk.play(gk.MazeGame()),
-        lambda: gk.edit(gk.generate(3, 3)),
-        lambda: gk.edit(gk.Board.random()),
-        lambda: Player(gk.watch("bfs", gk.generate(3, 3))).box,
-        lambda: RacePanel(gk.race("bfs", "dfs", gk.generate(3, 3))).box,
-    ],
-)
-def test_colab_has_every_control(widget):
-    assert {part._model_name.removesuffix("Model") for part in family(widget())} <= set(IN_COLAB.split())
+    assert panel.options.think.hidden != is_offered
 
 
 def test_how_it_was_carved_replays_a_students_own_level():

@@ -3,9 +3,7 @@
 from functools import partial
 from typing import TYPE_CHECKING
 
-import ipywidgets as ui
-
-from geokit.canvas.controls import light, set_quietly, show, styled, toolbar, unfold
+from geokit.canvas.controls import Column, Number, labelled, light, show, toolbar, unfold
 from geokit.canvas.transport import SPEEDS, speed_menu
 from geokit.core.api.bots import BOTS, following
 from geokit.core.guard import name_of
@@ -28,7 +26,8 @@ SIZES += [("Kinds", "kinds", MIN_KINDS, MAX_KINDS)]
 class Options:
     def __init__(self, panel: "Match3Panel", bot: Bot) -> None:
         self.panel, self.bot, self.shows_values = panel, bot, False
-        self.sizes = toolbar([self._size(*size) for size in SIZES])
+        self.fields = [self._size(*size) for size in SIZES]
+        self.sizes = toolbar(map(labelled, self.fields))
         self.shown: tuple[int, ...] = ()
         self.listed: object = None
         button = panel.button
@@ -39,7 +38,8 @@ class Options:
         menus = panel.menu("Bot", bots, partial(setattr, self, "bot"), bot), speed_menu(panel, SPEEDS[:-2])
         self.think = button("Watch it think", self.watch_bot, tip="Step through the bot's choice here")
         bars = toolbar([self.bot_button, *menus, self.think]), toolbar([self.values, self.specials])
-        self.box = styled(ui.VBox([self.sizes, *bars], layout={"display": "none"}), "gk-more")
+        self.box = Column([self.sizes, *bars], "gk-more")
+        self.box.hidden = True
         self.toggle = panel.button("More", self.unfold, tip="Size, kinds, bots and special tiles")
         self.levels = panel.menu("Level", [("Endless", 0)], self.choose_level)
 
@@ -47,13 +47,12 @@ class Options:
         if level is not None and level != OWN_GAME:
             self.panel.new_game(**options_for(level) if level else ENDLESS)
 
-    def _size(self, title: str, name: str, least: int, most: int) -> ui.Widget:
-        field = ui.BoundedIntText(least, min=least, max=most, description=title)
-        return self.panel.control(field, lambda size: self.panel.new_game(**{name: size}))
+    def _size(self, title: str, name: str, least: int, most: int) -> Number:
+        return self.panel.number_field(title, least, most, lambda size: self.panel.new_game(**{name: size}))
 
     def unfold(self) -> None:
         light(self.toggle, opening := unfold(self.box))
-        self.panel.box.layout.width = f"{self.panel.stage.page_width + 2 + WIDTH * opening}px"
+        self.panel.box.style["width"] = f"{self.panel.stage.page_width + 2 + WIDTH * opening}px"
 
     def toggle_values(self) -> None:
         self.shows_values = not self.shows_values
@@ -73,14 +72,14 @@ class Options:
             names.append((f"Level {number}{' ✓' * is_won}", number))
         if (tuple(names), chosen) != self.listed:
             self.listed = tuple(names), chosen
-            set_quietly(self.levels, options=names, value=chosen)
+            self.levels.options, self.levels.value = names, chosen
 
     def update(self) -> None:
         game = self.panel.game
         if self.shown != (*game.board.shape, game.kinds):  # otherwise leave what may be being typed
             self.shown = *game.board.shape, game.kinds
-            for field, size in zip(self.sizes.children, self.shown, strict=True):
-                set_quietly(field, value=size)
+            for field, size in zip(self.fields, self.shown, strict=True):
+                field.value = size
         self._update_levels()
         for part in self.sizes, self.specials, self.levels:
             show(part, not isinstance(game, Puzzle))

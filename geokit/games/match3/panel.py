@@ -3,11 +3,10 @@
 from functools import partial
 from typing import Any
 
-import ipywidgets as ui
 import numpy as np
 
 from geokit.canvas import tiles
-from geokit.canvas.controls import ARROWS, moved, show, styled, toolbar
+from geokit.canvas.controls import ARROWS, Control, Row, moved, show, toolbar
 from geokit.canvas.html import stat
 from geokit.canvas.scene import Layer, Scene, Shot, banner
 from geokit.canvas.theme import NIGHT, SKY, WHITE, YELLOW
@@ -45,9 +44,13 @@ class Match3Panel(GamePanel[Match3]):
         for (name, arrow), step in zip(SCROLLS.items(), ARROWS.values(), strict=True):
             button = self.button(arrow, partial(self.scroll, step), "gk-icon", tip=f"Scroll {name}")
             self.scroll_bar.children += (button,)
-        main = [self.button("Hint", self.hint), self.undo_button, self.button("New", self.new_game)]
-        body = styled(ui.HBox([self.field(), self.options.box]), "gk-body")
-        told = styled(ui.HBox([self.sentence, self.step_button]), "gk-told-row")
+        main: list[Control] = [
+            self.button("Hint", self.hint),
+            self.undo_button,
+            self.button("New", self.new_game),
+        ]
+        body = Row([self.field(), self.options.box], "gk-body")
+        told = Row([self.sentence, self.step_button], "gk-told-row")
         main += [self.options.levels, self.options.toggle]
         self.box.children = [self.head, body, told, toolbar(main), self.scroll_bar]
         self.offer_saving(lambda: f"match3-{self.game.seed}-move-{self.game.moves}.json")

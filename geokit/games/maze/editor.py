@@ -26,7 +26,7 @@ class MazeEditor(Editor[Maze]):
         self.routed = self.world, route_of(self.world)
         self.solver = self.menu("Solver", solvers_for(maze), lambda _: None, "astar")
         play = self.button("Play", lambda: self.open_panel(MazePanel(MazeGame(self.world))), "gk-primary")
-        self.solver.add_class("gk-right")
+        self.solver.classes.add("gk-right")
         actions = [*self.file_controls, self.solver, self.button("Watch", self.watch), play]
         self.lay_out(self.stage.canvas, [*self.brushes.values(), self.undo_button], actions)
 

@@ -4,10 +4,9 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
-import ipywidgets as ui
 import numpy as np
 
-from geokit.canvas.controls import light, show, styled
+from geokit.canvas.controls import Box, light, show
 from geokit.canvas.html import stat
 from geokit.canvas.scene import Scene, Shot, banner
 from geokit.core.arguments import Cell, counted
@@ -38,7 +37,7 @@ class MazePanel(GamePanel[MazeGame]):
         self.pressed: tuple[float, float] | None = None
         self.key_at = 0.0
         keys = [self.button(PAD[way], partial(self.move, way), "gk-icon", tip=f"Move {way}") for way in PAD]
-        self.pad = styled(ui.Box(keys), "gk-pad")
+        self.pad_buttons, self.pad = keys, Box(keys, "gk-pad")
         self.wait_button = self.button("Wait", partial(self.move, "wait"), tip="Let the enemies move")
         self.view_button = self.button("", self.toggle_view, tip="Change the view")
         self.plans_button = self.button("Plans", self.toggle_plans, tip="Show where each enemy means to go")
@@ -70,8 +69,8 @@ class MazePanel(GamePanel[MazeGame]):
     def _arrange_pad(self) -> None:
         """Each button lies on the side that it walks to. It shows its key, or with no keyboard that way."""
         span = 2 if self.sides.all() else 1  # four corners close up into a square
-        for button, key, (x, y) in zip(self.pad.children, PAD.values(), self.sides + 1, strict=True):
-            button.layout.grid_area = f"{y // span + 1} / {x // span + 1}"
+        for button, key, (x, y) in zip(self.pad_buttons, PAD.values(), self.sides + 1, strict=True):
+            button.style["grid-area"] = f"{y // span + 1} / {x // span + 1}"
             button.description = key if self._has_keys() else WAYS[y][x]
         show(self.pad, self.game.lives)
 
