@@ -12,7 +12,7 @@ from time import process_time
 import networkx as nx
 
 import geokit as gk
-from geokit.core.guard import guarded
+from geokit.core.student_code import call_student
 from tests import oracles
 from tests.classroom.lesson_code import checked_functions, defined, mutants
 
@@ -64,7 +64,7 @@ def fresh_input(name, rng):
 def behaviour(name, function, case):
     case = copy.deepcopy(case)
     try:
-        result = guarded(0.1, function, *case)
+        result = call_student(function, *case, seconds=0.1)
         if name in ("backtracker", "stack_backtracker", "kruskal"):
             return nx.is_tree(oracles.graph_of(case[0]))
         if name in ("bfs", "dijkstra", "astar", "collect_all"):

@@ -100,7 +100,8 @@ def _show_tournament(result: Tournament) -> Any:
     ]
     reasons = {forfeit.bot: forfeit.reason for forfeit in reversed(result.forfeits)}
     notes = "".join(
-        f"<p>{escape(bot)} first forfeited with {escape(reason)}</p>" for bot, reason in reasons.items()
+        f"<p>{escape(bot)} first forfeited because of this: {escape(reason)}</p>"
+        for bot, reason in reasons.items()
     )
     picture = f'<img alt="The table as a bar chart" src="data:image/png;base64,{b64encode(png.getvalue()).decode()}">'
     return {
@@ -124,17 +125,9 @@ def _show_run(run: Run) -> Any:
 
 
 def _show_verdict(verdict: Verdict) -> Any:
-    from IPython.display import display
+    from geokit.classroom.checker.report import show_verdict
 
-    from geokit.canvas.window import Window
-    from geokit.classroom.checker.report import verdict_html
-    from geokit.player.widget import Player
-
-    html, case = verdict_html(verdict), verdict.counterexample
-    if not case or not isinstance(case[0], Maze | Board) or (run := verdict.run) is None:
-        return {"text/html": html}
-    display({"text/html": html}, raw=True)  # an output of its own, so that it outlives the kernel
-    return Window(Player(run), repr(verdict))._repr_mimebundle_()
+    return show_verdict(verdict)
 
 
 def _show_race(race: Race) -> Any:

@@ -4,6 +4,7 @@ import os
 import sys
 from collections.abc import Sequence
 from pathlib import Path
+from typing import Any
 
 from geokit.core.errors import GeokitError
 
@@ -19,7 +20,8 @@ def bundled(name: str) -> Path:
 def copy_notebooks(folder: Path, solutions: bool = False) -> None:
     """Copy out those that are not there yet. A file that exists is never touched."""
     source = bundled("notebooks")
-    notebooks = [*source.glob("*.ipynb"), *(source.glob("solutions/*.ipynb") if solutions else ())]
+    folders = [source, source / "solutions"] if solutions else [source]
+    notebooks = [file for each in folders for file in each.iterdir() if file.suffix in (".ipynb", ".py")]
     targets = {notebook: folder / notebook.relative_to(source) for notebook in notebooks}
     new = {notebook: target for notebook, target in targets.items() if not os.path.lexists(target)}
     for notebook, target in new.items():
@@ -42,9 +44,14 @@ def merged(ours: list[str], theirs: Sequence[str]) -> list[str]:
 
 
 def lab_arguments(folder: Path, flags: Sequence[str]) -> list[str]:
-    places = [f"--ServerApp.root_dir={folder.resolve()}", f"--LabApp.default_url=/lab/tree/{FIRST_NOTEBOOK}"]
-    is_root = hasattr(os, "geteuid") and os.geteuid() == 0
-    return merged(["--ip=127.0.0.1", *places, *["--allow-root"] * is_root], flags)
+    ours = [
+        "--ip=127.0.0.1",
+        f"--ServerApp.root_dir={folder.resolve()}",
+        f"--LabApp.default_url=/lab/tree/{FIRST_NOTEBOOK}",
+    ]
+    if hasattr(os, "geteuid") and os.geteuid() == 0:
+        ours.append("--allow-root")
+    return merged(ours, flags)
 
 
 def open_lab(folder: Path, flags: Sequence[str]) -> None:
@@ -59,4 +66,13 @@ def open_app(flags: Sequence[str]) -> None:
         from voila.app import Voila
     except ImportError:
         raise GeokitError(f"geokit play needs Voila. Run: {sys.executable} -m pip install voila") from None
-    Voila.launch_instance([str(PACKAGE / "app.ipynb"), *merged(["--token", "--Voila.ip=127.0.0.1"], flags)])
+    from traitlets.config import Config
+
+    config = Config({"VoilaConfiguration": {"prelaunch_hook": set_xsrf_cookie}})
+    arguments = [str(PACKAGE / "app.ipynb"), *merged(["--token", "--Voila.ip=127.0.0.1"], flags)]
+    Voila.launch_instance(arguments, config=config)
+
+
+def set_xsrf_cookie(request: Any, **_: Any) -> None:
+    """A page that closes ends its kernel by a request that needs this cookie, which Voila itself never sets."""
+    request.xsrf_token  # noqa: B018 (Tornado sets the cookie when this is read)

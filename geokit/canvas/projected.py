@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, partial
 from itertools import product
 from typing import Any
 
@@ -15,7 +15,7 @@ from geokit.canvas.view import SQUASH, Box, View
 from geokit.core.arguments import Cell, number_between
 from geokit.core.errors import GeokitError
 from geokit.core.guard import name_of
-from geokit.core.student_code import OwnFunction
+from geokit.core.student_code import call_student, seconds_for
 from geokit.match3.deal import cells_of
 
 TILE = 100, round(100 * SQUASH)  # even whole numbers, so that `//` loses nothing
@@ -58,8 +58,10 @@ class ProjectedView(View):
 
 def projected(project: Project, shape: tuple[int, int], box: Box, least: float) -> View:
     """Centred in the box and as large as fits, with a half-width of at least `least`."""
-    own = OwnFunction("project", project, "a point (x, y) of two numbers")
-    table = np.array([own.call([cell, *TILE], _read_point, 1) for cell in cells_of(shape)])
+    ask = partial(
+        call_student, seconds=seconds_for(1), read=_read_point, wanted="a point (x, y) of two numbers"
+    )
+    table = np.array([ask(project, cell, *TILE) for cell in cells_of(shape)])
     table = (table - table[0]) / (TILE[0] / 2)
     low, high = table.min(axis=0), table.max(axis=0)
     if (low == high).all():

@@ -23,7 +23,7 @@ from typing import Any, NoReturn, Self
 from geokit.core.arguments import T
 from geokit.core.errors import GeokitError
 
-PACKAGE = str(Path(__file__).parents[1] / "x")[:-1]
+PACKAGE = f"{Path(__file__).parents[1]}{os.sep}"
 LIBRARIES = (PACKAGE, "<frozen", os.path.dirname(os.__file__), sysconfig.get_path("platstdlib"))
 STEPS_PER_SECOND = 3_000_000  # about what a laptop does under the guard
 BACKSTOP = 5  # how many times slower than that a computer may be, before its CPU time runs out first
@@ -89,7 +89,7 @@ class Guard:
 
     def explain_stop(self) -> str:
         spent = f"{self.most_steps:,} steps" if self.steps > self.most_steps else f"{self.seconds:g} s"
-        where = f" at line {self.last_line[1]}" * bool(self.last_line[1])
+        where = f" at line {self.last_line[1]}" if self.last_line[1] else ""
         return f"Stopped after {spent}{where}. Is there a loop that never ends?"
 
     def on_call(self, frame: FrameType, event: str, arg: Any) -> Any:
@@ -168,11 +168,3 @@ def to_the_end(function: Callable[..., Any], args: Iterable[Any], kwargs: dict[s
 
 def name_of(function: object) -> str:
     return getattr(function, "__name__", None) or name_of(getattr(function, "func", type(function)))
-
-
-def guarded(seconds: float, function: Callable[..., T], *args: Any) -> T:
-    """Call a function: at full speed if it is geokit's own, else with so many seconds' worth of steps."""
-    code = getattr(function, "__code__", None)
-    if code and code.co_filename.startswith(PACKAGE):
-        return function(*args)
-    return Guard.allowing(seconds).call(function, *args)

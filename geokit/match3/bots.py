@@ -1,6 +1,6 @@
 """Bots: plain functions from a board to a move. They cannot see the refills."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from random import Random
 
 from geokit.core.errors import IllegalMove
@@ -60,21 +60,22 @@ def sure_outcome(board: Board, move: Move, rules: Rules = USUAL) -> Cascade:
     return settle(board.swapped(*move), no_tiles, rules)
 
 
-def allowed(board: Board, rules: Rules) -> list[Move]:
+def allowed(board: Board, rules: Rules) -> Iterable[Move]:
     """The legal moves. Under other rules, the only way to know is to try each swap."""
     if rules.find_matches is USUAL.find_matches:
         return legal_moves(board)
-    moves = []
-    for a, b in swaps(*board.shape):
+
+    def makes_match(move: Move) -> bool:
+        a, b = move
         are_tiles = EMPTY not in (board[a], board[b])
-        if are_tiles and rules.find_matches(board.swapped(a, b)):
-            moves.append((a, b))
-    return moves
+        return are_tiles and bool(rules.find_matches(board.swapped(a, b)))
+
+    return filter(makes_match, progress(swaps(*board.shape), "Swaps"))
 
 
 def moves_on(board: Board, rules: Rules) -> list[Move]:
     """The legal moves. A bot needs at least one."""
-    moves = allowed(board, rules)
+    moves = list(allowed(board, rules))
     if not moves:
         raise IllegalMove(
             "This board has no legal move to choose. Check gk.legal_moves(board) first."

@@ -15,12 +15,12 @@ PAUSED = """
 import os, signal
 import geokit as gk
 from geokit.core.guard import Guard
-from geokit.core import student_code as own_code
+from geokit.core import student_code
 from geokit.games.maze import enemies
 from geokit.classroom.checker import trials
 
-own_code.SECONDS = enemies.THINKING_SECONDS = 0.02
-own_code.SECONDS_PER_CELL, trials.SECONDS_PER_STEP = 0, 2e-7
+student_code.SECONDS = 0.02
+student_code.SECONDS_PER_CELL, trials.SECONDS_PER_STEP = 0, 2e-7
 
 def paused(function):
     waiting = [True]
@@ -34,7 +34,7 @@ maze = gk.generate(3, 3, seed=1)
 assert Guard(0.1).call(paused(len), "abc") == 3
 assert not gk.tournament([paused(lambda board: gk.legal_moves(board)[0])], 1, 2, 5, 5, seed=1, seconds=0.02).forfeits
 assert enemies.ask(paused(lambda maze, here, target: here), maze, (0, 0), (2, 2)) == ((0, 0),)
-assert own_code.OwnFunction("fall", paused(len), "").call(["ab"], int, 1) == 2
+assert student_code.call_student(paused(len), "ab", seconds=0.02) == 2
 assert gk.check("is_adjacent", paused(lambda a, b: abs(a[0] - b[0]) + abs(a[1] - b[1]) == 1)).passed
 """
 

@@ -118,7 +118,10 @@ def test_a_students_brain_drives_an_enemy_and_its_faults_change_nothing():
     home = game.enemies[0].cell
     game.move("wait"), game.move("wait")
     assert game.enemies[0].cell == (0, home[1] - 1)
-    for answer, message in (lambda here: (0, 0), "can only reach"), (lambda here: "north", "Return a path"):
+    for answer, message in (
+        (lambda here: (0, 0), "can only reach"),
+        (lambda here: "north", "should return a path"),
+    ):
         answers["now"] = answer
         with pytest.raises(gk.GeokitError, match=message):
             game.move("right")

@@ -3,14 +3,13 @@
 import networkx as nx
 import numpy as np
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 
 import geokit as gk
 from geokit.games.match3.picture import arrivals
-from geokit.games.match3.rules import moves_under, rules_of
 from geokit.games.maze.picture import LevelPicture
 from geokit.games.maze.rules import state_of
+from geokit.match3 import matching
+from geokit.match3.bots import allowed
 from geokit.maze import generators
 from tests import oracles
 
@@ -55,6 +54,13 @@ def test_right_functions_give_the_usual_game(specials):
         assert own.swap(*move) == usual.swap(*move) == own.last_cascade and own.board == usual.board
 
 
+def test_the_last_swap_of_a_large_board_is_tried():
+    rows = [[1 + (col + 2 * row) % 4 for col in range(17)] for row in range(17)]
+    rows[16][13] = rows[16][14] = rows[16][16] = 5
+    game = gk.Match3(gk.Board(rows), seed=1, find_matches=matching.find_matches)
+    assert game.board == gk.Board(rows) and [game.hint()] == oracles.moves(rows) == [((16, 15), (16, 16))]
+
+
 def test_a_square_is_legal_and_clears():
     board, move = B("AABC/ABAD/CDCB"), ((1, 1), (1, 2))
     with pytest.raises(gk.IllegalMove):
@@ -63,14 +69,13 @@ def test_a_square_is_legal_and_clears():
     assert first.cleared == {(0, 0), (0, 1), (1, 0), (1, 1)} == set(*first.runs) and first.points == 40
 
 
-@pytest.mark.slow
-@given(st.integers(0, 999))
+@pytest.mark.parametrize("seed", range(8))
 def test_a_game_is_still_and_playable_under_its_own_rules(seed):
     game = gk.Match3(3, 4, 4, seed, find_matches=with_squares)
     for _ in range(2):
         pairs = [(a, b) for a in game.board.cells for b in gk.Maze(3, 4).adjacent(a) if a < b]
         legal = [move for move in pairs if with_squares(game.board.swapped(*move))]
-        assert not with_squares(game.board) and list(moves_under(rules_of(game), game.board)) == legal
+        assert not with_squares(game.board) and list(allowed(game.board, game._rules)) == legal
         assert game.hint() in legal
         game.swap(*game.hint())
 
@@ -126,7 +131,8 @@ def quits(board):
 
 @pytest.mark.parametrize("job", ["fall", "find_matches"])
 @pytest.mark.parametrize("bad", [crashes, spins, forgets, too_small, quits])
-def test_a_bad_function_is_quoted_and_changes_nothing(job, bad):
+def test_a_bad_function_is_quoted_and_changes_nothing(job, bad, monkeypatch):
+    monkeypatch.setattr("geokit.core.student_code.SECONDS", 0.02)
     chosen = [oracles.fallen if job == "fall" else usual_matches]
     game = gk.Match3(seed=1, **{job: lambda board: chosen[0](board) if chosen[0] is not bad else bad(board)})
     move, board, chosen[0] = game.hint(), game.board, bad
@@ -143,7 +149,7 @@ def test_a_bad_function_is_quoted_and_changes_nothing(job, bad):
     [
         ({"find_matches": lambda board: set()}, "no match after any swap"),
         ({"find_matches": lambda board: {(0, 0)}}, "still has matches.*your find_matches"),
-        ({"find_matches": lambda board: iter(int, 1)}, "too many"),
+        ({"find_matches": lambda board: iter(int, 1)}, "was stopped"),
         ({"find_matches": lambda board: [(0, 9)]}, "off the grid"),
         ({"fall": [[1]]}, "no brackets"),
     ],

@@ -1,5 +1,7 @@
 """Bots, and how they are compared."""
 
+import re
+
 import pytest
 
 import geokit as gk
@@ -36,8 +38,14 @@ def test_bad_bots_forfeit_and_their_boards_are_kept():
     }
     result = gk.tournament(bots, games=2, moves=2, seed=5, seconds=0.05)
     assert {row.bot: row.forfeits for row in result.table} == dict.fromkeys(bots, 2) | {"fine": 0}
-    reasons = [forfeit.reason.partition(":")[0] for forfeit in result.forfeits[:4]]
-    assert reasons == ["ZeroDivisionError", "NeverEnded", "IllegalMove", "IllegalMove"]
+    told = [
+        "at line .* ZeroDivisionError",
+        "loops was stopped at line",
+        "not neighbours",
+        "returned None at line",
+    ]
+    for forfeit, reason in zip(result.forfeits, told, strict=False):
+        assert re.search(reason, forfeit.reason)
     assert result.forfeits[-1].board == gk.Match3(seed=6).board and seeds_seen == [None, None]
 
 

@@ -3,13 +3,15 @@
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial, wraps
+from itertools import islice
+from math import prod
 from typing import Any
 
-from geokit.core.arguments import Cell, T, cell_within, flag, whole_number
+from geokit.core.arguments import Cell, T, cell_within, flag, function_of, whole_number
 from geokit.core.errors import GeokitError, Runaway
 from geokit.core.limits import MAX_BOARD_SIDE, MAX_KINDS
 from geokit.core.seeds import choose_seed, stream
-from geokit.core.student_code import OwnFunction, items_of
+from geokit.core.student_code import call_student, seconds_for
 from geokit.match3 import gravity, matching
 from geokit.match3.board import Board, kinds_on
 from geokit.match3.cascade import MAX_ROUNDS, USUAL, Cascade, Rules, settle
@@ -81,11 +83,12 @@ def rules_with(**own: Any) -> Rules:
     """The usual rules, but for any `find_matches` or `fall` that is given."""
     rules = USUAL
     if _is_own(own.get("find_matches"), find_matches):
-        finder = OwnFunction("find_matches", own["find_matches"], "a set of cells, such as {(0, 1), (0, 2)}")
-        rules = rules._replace(find_matches=partial(_ask, finder, _read_cells))
+        finder = function_of("find_matches", own["find_matches"], "find_matches(board)")
+        wanted = "a set of cells, such as {(0, 1), (0, 2)}"
+        rules = rules._replace(find_matches=partial(_ask, finder, _read_cells, wanted))
     if _is_own(own.get("fall"), fall):
-        faller = OwnFunction("fall", own["fall"], "a Board, or a list of rows")
-        rules = rules._replace(fall=partial(_ask, faller, _read_board))
+        faller = function_of("fall", own["fall"], "fall(board)")
+        rules = rules._replace(fall=partial(_ask, faller, _read_board, "a Board, or a list of rows"))
     return rules
 
 
@@ -93,16 +96,18 @@ def _is_own(function: Any, ours: Any) -> bool:
     return function is not None and function is not ours
 
 
-def _ask(function: OwnFunction, read: Callable[[tuple[int, int], Any], T], board: Board) -> T:
-    return function.call([board], partial(read, board.shape), board.shape[0] * board.shape[1])
+def _ask(function: Callable[..., Any], read: Callable[..., Any], wanted: str, board: Board) -> Any:
+    seconds = seconds_for(prod(board.shape))
+    return call_student(function, board, seconds=seconds, read=partial(read, board.shape), wanted=wanted)
 
 
-def _read_cells(shape: tuple[int, int], result: Any) -> set[Cell]:
-    return {cell_within(shape, cell) for cell in items_of(result, 100 * shape[0] * shape[1])}
+def _read_cells(shape: tuple[int, int], answer: Any) -> set[Cell]:
+    return {cell_within(shape, cell) for cell in answer}
 
 
-def _read_board(shape: tuple[int, int], result: Any) -> Board:
-    board = Board([items_of(row, MAX_BOARD_SIDE) for row in items_of(result, MAX_BOARD_SIDE)])
+def _read_board(shape: tuple[int, int], answer: Any) -> Board:
+    # One more than any board has, as a row may be an iterator with no end.
+    board = Board([list(islice(row, MAX_BOARD_SIDE + 1)) for row in answer])
     if board.shape != shape:
         raise GeokitError(f"It was given the shape {shape}, and this has the shape {board.shape}.")
     return board

@@ -13,6 +13,7 @@ from geokit.core.guard import name_of
 from geokit.core.limits import MAX_GENERATED_SIDE
 from geokit.core.progress import progress
 from geokit.core.seeds import choose_seed, stream
+from geokit.core.student_code import call_student
 from geokit.maze import generators
 from geokit.maze.finishing import add_loops, add_terrain
 from geokit.maze.grid import Maze
@@ -72,8 +73,9 @@ def generate(
     check_ready(maze, carve)
     options = {} if rule is None else {"rule": one_of("rule", rule, RULES)}
     is_slow = carve is generators.aldous_broder and max(maze.shape) > LONG_WANDER
+    to_carve = showing_progress(maze) if is_slow else maze
     with collector_paused():
-        carve(showing_progress(maze) if is_slow else maze, stream(seed, "carve"), **options)
+        call_student(carve, to_carve, stream(seed, "carve"), seconds=None, **options)
     if loops:
         add_loops(maze, loops, stream(seed, "loops"))
     if share:

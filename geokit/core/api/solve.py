@@ -13,6 +13,7 @@ from geokit.core.arguments import Cell, brief, counted, list_of, one_of
 from geokit.core.errors import GeokitError, WrongType
 from geokit.core.guard import name_of
 from geokit.core.storage.stored_maze import standing_place
+from geokit.core.student_code import call_student
 from geokit.maze import search, walkers
 from geokit.maze.grid import Maze
 from geokit.maze.heuristics import HEURISTICS, Heuristic
@@ -85,13 +86,14 @@ def solve(
     check_call("algorithm", find, "search", "maze", "start", "goal", **options)
     if callable(heuristic) and find in SOLVERS.values():
         check_call("heuristic", heuristic, "estimate", "cell", "goal")
-        if not isinstance(guess := heuristic(start, goal), Real):
+        if not isinstance(guess := call_student(heuristic, start, goal, seconds=None), Real):
             raise WrongType(f"heuristic must return a number, but {name_of(heuristic)} gave {brief(guess)}.")
     elif heuristic is not None and find in SOLVERS.values():
         one_of("heuristic", heuristic, HEURISTICS)
     check_fits(maze, find)
+    counted_maze = reporting_expansions(maze, expanded.add)
     with collector_paused():
-        found = find(reporting_expansions(maze, expanded.add), start, goal, **options)
+        found = call_student(find, counted_maze, start, goal, seconds=None, **options)
     path = (found or []) if find in SOLVERS.values() else _walked(maze, start, goal, found, name_of(find))
     if not path:
         return Route([], inf, len(expanded), _why_none(maze, start, goal, find))

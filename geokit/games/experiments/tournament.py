@@ -7,11 +7,12 @@ from statistics import fmean, stdev
 from typing import Any, NamedTuple
 
 from geokit.core.api.bots import BOTS
-from geokit.core.arguments import brief, number_between, one_of, whole_number
-from geokit.core.errors import IllegalMove, WrongType
-from geokit.core.guard import guarded, name_of
+from geokit.core.arguments import brief, cell_within, number_between, one_of, whole_number
+from geokit.core.errors import GeokitError, WrongType
+from geokit.core.guard import name_of
 from geokit.core.progress import progress
 from geokit.core.seeds import MAX_SEED, choose_seed
+from geokit.core.student_code import call_student
 from geokit.games.match3.rules import Match3
 from geokit.match3.board import Board
 from geokit.match3.bots import Bot
@@ -88,10 +89,8 @@ def tournament(
                 for _ in range(moves):
                     game.swap(*ask(bot, game.board, seconds))
                 result.scores[name].append(game.score)
-            except (Exception, SystemExit) as error:
-                result.forfeits.append(
-                    Forfeit(name, game.seed, game.board, f"{type(error).__name__}: {error}")
-                )
+            except GeokitError as error:
+                result.forfeits.append(Forfeit(name, game.seed, game.board, str(error)))
                 result.scores[name].append(0)
     return result
 
@@ -102,14 +101,13 @@ def as_bot(bot: str | Bot) -> Bot:
 
 def ask(bot: Bot, board: Board, seconds: float = THINKING_SECONDS) -> Move:
     """A bot's move. Its board carries no seed, from which the refills could be worked out."""
-    answer: Any = guarded(seconds, bot, Board(board))
-    try:
-        (row, col), (other_row, other_col) = answer
-    except (TypeError, ValueError):
-        raise IllegalMove(
-            f"{name_of(bot)} returned {brief(answer)}. A move is like ((2, 3), (2, 4))."
-        ) from None
-    return (row, col), (other_row, other_col)
+
+    def read(answer: Any) -> Move:
+        a, b = answer
+        return cell_within(board.shape, a), cell_within(board.shape, b)
+
+    wanted = "a move, such as ((2, 3), (2, 4))"
+    return call_student(bot, Board(board), seconds=seconds, read=read, wanted=wanted)
 
 
 def _by_name(bots: Sequence[str | Bot] | Mapping[str, str | Bot]) -> dict[str, Bot]:

@@ -1,6 +1,6 @@
 """The rules of play: swapping, scoring, undoing."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from itertools import islice
 from typing import Any, NamedTuple
 
@@ -18,8 +18,8 @@ from geokit.games.match3.specials import (
     Specials,
     swapped_powers,
 )
-from geokit.match3 import matching
 from geokit.match3.board import Board, kinds_on
+from geokit.match3.bots import allowed
 from geokit.match3.cascade import MAX_ROUNDS, USUAL, Cascade, Rules
 from geokit.match3.deal import reshuffle
 from geokit.match3.gravity import Supply, no_tiles, random_tiles, refill
@@ -28,7 +28,7 @@ from geokit.match3.matching import EMPTY, Move, is_dead, swaps
 MIN_SIDE, USUAL_SIDE = 3, 8
 HINTS_WEIGHED = 50
 # A student's functions run slowly, as they are watched for endless loops, so they get smaller allowances.
-OWN_ROUNDS, OWN_SWAPS_TRIED, OWN_CELLS_SHUFFLED = 1000, 500, 1000
+OWN_ROUNDS, OWN_CELLS_SHUFFLED = 1000, 1000
 RESHUFFLED = "No moves were left, so the board was reshuffled."
 SETTLED = "The board had matches or gaps, so it was settled first."
 
@@ -163,7 +163,7 @@ class Match3:
         """A legal move that clears many cells at once."""
         # Each move weighed costs a scan of the board, so a vast board gets its first move.
         board, find_matches = self.board, self._rules.find_matches
-        weighed = islice(moves_under(self._rules, board), HINTS_WEIGHED if len(board.cells) <= 1000 else 1)
+        weighed = islice(allowed(board, self._rules), HINTS_WEIGHED if len(board.cells) <= 1000 else 1)
         return max(weighed, key=lambda move: len(find_matches(board.swapped(*move))), default=None)
 
     def _play(self, position: Position, move: Move, number: int) -> Cascade:
@@ -191,9 +191,7 @@ class Match3:
             board = cascade_under(self._rules, shuffled, random_tiles(self._kinds, rng)).board
             if has_move(self._rules, board):
                 return position._replace(board=board, notice=RESHUFFLED)
-        raise GeokitError(
-            "Your find_matches found no match after any swap that was tried, so there is no move."
-        )
+        raise GeokitError("Your find_matches found no match after any swap, so there is no move.")
 
     def __repr__(self) -> str:
         rows, cols = self.board.shape
@@ -223,23 +221,15 @@ def cascade_under(rules: Rules, board: Board, new_tile: Supply, specials: Specia
     return settled(board, new_tile, rules, most)
 
 
-def moves_under(rules: Rules, board: Board) -> Iterable[Move]:
-    """The legal moves on a still board. A student's find_matches is asked about each swap in turn."""
-    if rules.find_matches is USUAL.find_matches:
-        return matching.legal_moves(board)
-    tried = swaps(*board.shape)[:OWN_SWAPS_TRIED]
-    return (move for move in tried if rules.find_matches(board.swapped(*move)))
-
-
 def has_move(rules: Rules, board: Board) -> bool:
-    return not is_dead(board) if rules.find_matches is USUAL.find_matches else any(moves_under(rules, board))
+    return not is_dead(board) if rules.find_matches is USUAL.find_matches else any(allowed(board, rules))
 
 
 def moves_in(game: Match3) -> list[Move]:
     """Every swap that the game allows. A colour bomb may be swapped with any neighbour."""
     bombs = {cell for cell, power in game._history[-1].powers.items() if power == COLOUR_BOMB}
     free = [move for move in swaps(*game.board.shape) if bombs.intersection(move)] if bombs else []
-    return list(dict.fromkeys([*moves_under(game._rules, game.board), *free]))
+    return list(dict.fromkeys([*allowed(game.board, game._rules), *free]))
 
 
 def sure_value(game: Match3, move: Move) -> int:

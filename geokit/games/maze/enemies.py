@@ -2,12 +2,14 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from math import prod
 from random import Random
 from typing import Any
 
-from geokit.core.arguments import Cell, brief, cell_within
+from geokit.core.arguments import Cell, cell_within
 from geokit.core.errors import GeokitError
-from geokit.core.guard import guarded, name_of
+from geokit.core.guard import name_of
+from geokit.core.student_code import call_student, seconds_for
 from geokit.maze.grid import Maze
 from geokit.maze.search import astar, bfs
 
@@ -15,7 +17,6 @@ Brain = Callable[[Maze, Cell, Cell], Any]
 
 KINDS = ("wanderer", "chaser", "ambusher")
 AMBUSH_LEAD = 4
-THINKING_SECONDS = 1.0
 
 
 @dataclass(frozen=True)
@@ -67,18 +68,18 @@ def ahead_of(maze: Maze, cell: Cell, heading: Cell) -> Cell:
 
 def ask(brain: Brain, maze: Maze, here: Cell, target: Cell) -> tuple[Cell, ...]:
     """A student's answer as a plan. It may be a path, just the next cell, or nothing to stay put."""
-    answer = guarded(THINKING_SECONDS, brain, maze.copy(), here, target)
-    try:
+
+    def read(answer: Any) -> tuple[Cell, ...]:
         steps = [] if answer is None else list(answer)
-        cells = [steps] if steps and hasattr(steps[0], "__index__") else steps
-        plan = [cell_within(maze.shape, cell) for cell in cells]
-    except (TypeError, GeokitError):
-        raise GeokitError(
-            f"{name_of(brain)} returned {brief(answer)}. Return a path, or the next cell."
-        ) from None
-    plan = plan if plan[:1] == [here] else [here, *plan]
-    if plan[1:] and plan[1] not in (here, *maze.neighbors(here)):
-        raise GeokitError(
-            f"{name_of(brain)} stepped from {here} to {plan[1]}, but can only reach {maze.neighbors(here)}."
-        )
-    return tuple(plan)
+        is_one_cell = steps and hasattr(steps[0], "__index__")
+        plan = [cell_within(maze.shape, cell) for cell in ([steps] if is_one_cell else steps)]
+        if plan[:1] != [here]:
+            plan.insert(0, here)
+        if len(plan) > 1 and plan[1] not in (here, *maze.neighbors(here)):
+            raise GeokitError(
+                f"It steps from {here} to {plan[1]}, but can only reach {maze.neighbors(here)}."
+            )
+        return tuple(plan)
+
+    seconds, wanted = seconds_for(prod(maze.shape)), "a path, or the next cell"
+    return call_student(brain, maze.copy(), here, target, seconds=seconds, read=read, wanted=wanted)

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
-from functools import partial
 from random import Random
 from typing import NamedTuple
 
@@ -14,7 +13,7 @@ from geokit.core.guard import name_of
 from geokit.core.limits import MAX_GENERATED_SIDE
 from geokit.core.seeds import choose_seed, stream
 from geokit.core.settings import current
-from geokit.core.student_code import OwnFunction
+from geokit.core.student_code import call_student, seconds_for
 from geokit.games.maze.enemies import KINDS, Brain, Enemy, make_plan
 from geokit.games.maze.level import Carver, Level, lay_out
 from geokit.maze.finishing import add_loops
@@ -81,7 +80,7 @@ class Setup(NamedTuple):
             return lay_out(number, maze, None, brains, rng)
         first_side = max(self.maze.shape) - 2 * (self.first_level - 1) if self.maze else self.first_side
         side = min(max(first_side + 2 * (number - 1), 7), MAX_GENERATED_SIDE)
-        carve = self.algorithm if isinstance(self.algorithm, str) else partial(carve_with, self.algorithm)
+        carve = self.algorithm if isinstance(self.algorithm, str) else with_time_limit(self.algorithm)
         maze = generate(side, side, carve, seed=int(rng.random() * 1_000_000))
         if brains:
             add_loops(maze, ENEMY_LOOPS, rng)
@@ -89,14 +88,18 @@ class Setup(NamedTuple):
         return lay_out(number, maze, self.algorithm, brains, rng)
 
 
-def carve_with(carve: Carver, maze: Maze, rng: Random) -> None:
+def with_time_limit(carve: Carver) -> Callable[[Maze, Random], None]:
     """A student's generator. It may leave cells cut off, but it must leave somewhere to walk."""
-    OwnFunction("algorithm", carve, "nothing").call([maze, rng], lambda result: None, 5 * len(maze.cells))
-    maze.diagonal = False
-    if not maze._passage_array().any():
-        raise GeokitError(
-            f"{name_of(carve)} left no passage. Call maze.carve(a, b) on the maze that it is given."
-        )
+
+    def checked(maze: Maze, rng: Random) -> None:
+        call_student(carve, maze, rng, seconds=seconds_for(5 * len(maze.cells)))
+        maze.diagonal = False
+        if not maze._passage_array().any():
+            raise GeokitError(
+                f"{name_of(carve)} left no passage. Call maze.carve(a, b) on the maze that it is given."
+            )
+
+    return checked
 
 
 def largest_part(maze: Maze) -> list[Cell]:
