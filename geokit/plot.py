@@ -1,7 +1,6 @@
 """matplotlib plots. Each draws on `ax`, or on a new figure, and returns the axes."""
 
 from collections.abc import Callable, Sequence
-from itertools import product
 from statistics import fmean, stdev
 from typing import Any
 
@@ -35,6 +34,7 @@ from geokit.maze.grid import Maze
 __all__ = ["cascade_depths", "flood", "generators", "growth", "maze", "tournament"]
 
 PAINTS = BLUE, ORANGE, GREEN, PINK, RED, SKY
+MARKERS = "os^Dv*"  # so that colour is not the only clue
 MEASURES = {
     "dead_ends": "Dead ends, as a share of cells",
     "junctions": "Junctions, as a share of cells",
@@ -137,7 +137,7 @@ def cascade_depths(
     if len(heights) == 1:
         ax.plot(kinds, means[:, 0], "o-", color=BLUE)
     else:
-        for count, line, colour, marker in zip(kinds, means, PAINTS, "os^Dv*", strict=False):
+        for count, line, colour, marker in zip(kinds, means, PAINTS, MARKERS, strict=False):
             ax.plot(heights, line, marker=marker, color=colour, label=f"{count} kinds")
         ax.legend(frameon=False)
     label, ticks = ("Kinds", kinds) if len(heights) == 1 else ("Rows", heights)
@@ -161,40 +161,37 @@ def growth(
     named: dict[str, Any] = {**SOLVERS, **GENERATORS}
     chosen = [each if callable(each) else named[one_of("algorithm", each, named)] for each in functions]
     least, most = (3, 300) if inputs is None else (1, 10_000_000)
-    sizes = sorted(
-        {
-            whole_number("Each of sizes", size, least, most)
-            for size in list_of("sizes", sizes, "[10, 20, 40]", 20)
-        }
-    )
+    sizes = list_of("sizes", sizes, "[10, 20, 40]", 20)
+    sizes = sorted({whole_number("Each of sizes", size, least, most) for size in sizes})
     if not 1 <= len(chosen) <= len(PAINTS) or len(sizes) < 2:
         raise GeokitError(f"growth needs 1 to {len(PAINTS)} functions, and two or more different sizes.")
-    makers = [
-        usual_inputs(each) if inputs is None else function_of("inputs", inputs, "inputs(size)")
-        for each in chosen
-    ]
-    counts, works = [size**2 for size in sizes] if inputs is None else sizes, []
-    for (function, make), size in progress(list(product(zip(chosen, makers, strict=True), sizes)), "Runs"):
-        try:
-            case = make(size)
-        except Exception as error:
-            refusal = WrongType if isinstance(error, TypeError) else GeokitError
-            raise refusal(
-                f"inputs({size}) should make the arguments, but raised {type(error).__name__}: {error}"
-            ) from error
-        works.append(work_of(function, case if isinstance(case, tuple) else (case,)))
+    counts = [size**2 for size in sizes] if inputs is None else sizes
+    lines = []
+    for function in progress(chosen, "Functions"):
+        make = usual_inputs(function) if inputs is None else function_of("inputs", inputs, "inputs(size)")
+        lines.append([work_of(function, _arguments(make, size)) for size in sizes])
     ax = _axes(ax)
-    for function, line, colour, marker in zip(
-        chosen, np.reshape(works, (len(chosen), -1)), PAINTS, "os^Dv*", strict=False
-    ):
-        label = f"{name_of(function)}: exponent {round(exponent(counts, list(line)), 1) + 0:.1f}"
-        ax.loglog(counts, line, marker=marker, color=colour, label=label)
+    for function, line, colour, marker in zip(chosen, lines, PAINTS, MARKERS, strict=False):
+        slope = round(exponent(counts, line), 1) or 0  # never "-0.0"
+        ax.loglog(
+            counts, line, marker=marker, color=colour, label=f"{name_of(function)}: exponent {slope:.1f}"
+        )
     ax.legend(ax.lines, [str(line.get_label()) for line in ax.lines], frameon=False)
     ax.set(xlabel="Cells" if inputs is None else "Size", ylabel="Work: lines run, and items gone through")
     ax.set_xticks(counts, [f"{count:,}" for count in counts])
     ax.set_xticks([], minor=True)
     ax.spines[["top", "right"]].set_visible(False)
     return ax
+
+
+def _arguments(inputs: Callable[[int], Any], size: int) -> tuple[Any, ...]:
+    try:
+        case = inputs(size)
+    except Exception as error:
+        refusal = WrongType if isinstance(error, TypeError) else GeokitError
+        cause = f"{type(error).__name__}: {error}"
+        raise refusal(f"inputs({size}) should make the arguments, but raised {cause}") from error
+    return case if isinstance(case, tuple) else (case,)
 
 
 def _axes(ax: Axes | None) -> Axes:

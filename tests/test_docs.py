@@ -20,6 +20,8 @@ def test_examples_run_and_links_lead_somewhere(page, monkeypatch):
     ] == []
 
 
-def test_every_public_name_is_documented():
+def test_the_documented_names_are_the_public_names():
     api = (ROOT / "docs/api.md").read_text("utf-8")
-    assert [name for name in gk.__all__ if f"gk.{name}" not in api or not getattr(gk, name)] == []
+    documented = set(re.findall(r"\bgk\.(\w+)", api))
+    assert documented == {*gk.__all__, "plot"}
+    assert all(getattr(gk, name) for name in documented)

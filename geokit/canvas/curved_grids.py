@@ -114,7 +114,8 @@ class RingView(LatticeView):
 def extent(lattice: Lattice) -> tuple[float, float]:
     """The width and height of all the cells, in pitches."""
     if isinstance(lattice, Hexagons):
-        return lattice.cols + (lattice.rows > 1) / 2, (lattice.rows + 1 / 3) * ROW_HEIGHT
+        overhang = 0.5 if lattice.rows > 1 else 0
+        return lattice.cols + overhang, (lattice.rows + 1 / 3) * ROW_HEIGHT
     return 2 * (lattice.hub + lattice.rows), 2 * (lattice.hub + lattice.rows)
 
 

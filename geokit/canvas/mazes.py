@@ -56,8 +56,8 @@ def ground(maze: Maze, view: View, theme: Theme, show_uncarved: bool = False) ->
     if (maze.tiled or maze.grid != "square") and view.unit >= 12:  # or cells could not be told apart
         shapes.append(Lines(closed(view.corners(np.argwhere(floor))), theme.uncarved, width=0.75))
     if costs.max() > 1:
-        shapes += [shaded(view, (costs > 1) & (costs < WET), MUD, 0.5)]
-        shapes += [shaded(view, costs >= WET, WATER, 0.5)]
+        shapes.append(shaded(view, (costs > 1) & (costs < WET), MUD, 0.5))
+        shapes.append(shaded(view, costs >= WET, WATER, 0.5))
     return shapes
 
 

@@ -29,7 +29,7 @@ def exact_order(maze: Maze, start: Cell, targets: list[Cell]) -> list[Cell]:
     for stop in progress(targets, "Targets"):
         distance = distances(maze, stop)
         for number, target in enumerate(targets):
-            legs_to[number].append(distance[target])
+            legs_to[number].append(float(distance[target]))
     distance = distances(maze, start)
     best = cheapest_visits([distance[target] for target in targets], legs_to)
     return [targets[number] for number in trace_back(best, legs_to)]
@@ -42,15 +42,15 @@ def cheapest_visits(first_legs: list[float], legs_to: Table) -> Table:
     the set of targets 0 and 2, and each set comes after all of its subsets.
     """
     count = len(first_legs)
+    bits = [2**number for number in range(count)]
     best = [[inf] * count for _ in range(2**count)]
     for visited in progress(range(2**count), "Sets"):
-        for last in range(count):
-            if visited & 2**last:  # is `last` in the set?
-                before = visited - 2**last
-                if before:
-                    best[visited][last] = min(map(add, best[before], legs_to[last]))
-                else:
-                    best[visited][last] = first_legs[last]
+        for last, bit in enumerate(bits):
+            if visited == bit:
+                best[visited][last] = first_legs[last]
+            elif visited & bit:  # the set has `last`, so try each target before it
+                before = best[visited - bit]
+                best[visited][last] = min(map(add, before, legs_to[last]))
     return best
 
 

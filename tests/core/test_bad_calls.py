@@ -157,7 +157,7 @@ def test_every_public_call_is_swept():
         *(f"{part}.{name}" for part in ("bots", "plot") for name in getattr(gk, part).__all__),
     ]
     for made in "Board", "Match3", "Puzzle", "Maze", "MazeGame":
-        names += [f"{made}.{name}" for name in vars(getattr(gk, made)) if not name.startswith("_")]
+        names += [f"{made}.{name}" for name in dir(getattr(gk, made)) if not name.startswith("_")]
     results = {
         "Cascade",
         "Route",

@@ -180,6 +180,22 @@ def test_tours_against_every_order(rows, rng):
     assert set(targets) <= set(exact.path) & set(greedy.path)
 
 
+@pytest.mark.parametrize("method", ["exact", "greedy"])
+def test_a_tour_counts_the_expansions_of_all_its_searches(method):
+    class Counted(gk.Maze):
+        calls = 0
+
+        def neighbors(self, cell):
+            Counted.calls += 1
+            return super().neighbors(cell)
+
+    maze = Counted(1, 9)
+    for a, b in pairwise(maze.cells):
+        maze.carve(a, b)
+    tour = gk.tour(maze, (0, 4), [(0, 0), (0, 7)], method)
+    assert tour.expanded == Counted.calls - 9 > 9  # the first nine only see that the targets can be reached
+
+
 def test_tour_limits():
     corridor = gk.Maze.from_array([[1] * 30])
     assert gk.tour(corridor, (0, 3), [(0, col) for col in range(0, 30, 2)]).cost == 3 + 28

@@ -107,7 +107,8 @@ class StoredMaze(Walls):
             costs = np.ones(tiles.shape)
             costs[1::2, 1::2] = self.costs
             tiles.costs = costs
-        tiles._start = self._start and (2 * self._start[0] + 1, 2 * self._start[1] + 1)
+        if self._start:
+            tiles._start = 2 * self._start[0] + 1, 2 * self._start[1] + 1
         tiles._goals = tuple((2 * row + 1, 2 * col + 1) for row, col in self._goals)
         tiles.diagonal, tiles.seed = self.diagonal, self.seed
         return tiles
