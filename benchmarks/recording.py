@@ -1,4 +1,4 @@
-"""What it costs to record BFS, beside the plain call."""
+"""What it costs to record BFS, beside the plain call; and a write, in a small container and a large one."""
 
 import tracemalloc
 from functools import partial
@@ -6,6 +6,8 @@ from functools import partial
 import geokit as gk
 from benchmarks.timing import best_of_each, peak_megabytes
 from geokit.maze.search import bfs
+from geokit.player.recorder.tracer import USUAL_STEPS, Recorder
+from tests.player.recorder.writes import WRITERS
 
 RUNAWAYS = {
     "a growing queue": "todo.extend(maze.neighbors(todo.pop(0)))",
@@ -14,7 +16,24 @@ RUNAWAYS = {
 }
 
 
+def cost_of_a_write(writer, size, count=1500):
+    """Seconds for each further write, which leaves out making the container and first looking at it."""
+    jobs = [partial(record, writer, size, writes) for writes in (count, 3 * count)]
+    few, many = best_of_each(jobs, 3)
+    return (many - few) / (2 * count)
+
+
+def record(function, *args):
+    trace = Recorder(function.__code__, [], {}, USUAL_STEPS, True).record(function, args, {})
+    assert trace.error is None
+
+
 def main():
+    for writer in WRITERS:
+        small, large = (cost_of_a_write(writer, size) for size in (100, 100_000))
+        print(
+            f"  {writer.__name__}: {large * 1e6:.0f} µs among 100,000 items, {large / small:.1f}× that among 100"
+        )
     for side in 30, 100:
         maze = gk.generate(side, side, seed=1, loops=0.1)
         jobs = partial(bfs, maze, maze.start, maze.goal), partial(gk.watch, bfs, maze)

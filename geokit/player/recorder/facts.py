@@ -14,6 +14,8 @@ from geokit.player.recorder.objects import Objects
 from geokit.player.recorder.peek import GONE
 from geokit.player.recorder.source import Source
 
+DEEPEST_FIELD = 3  # as in `journey.atlas.network.links`
+
 
 class Scope:
     """Some variables: for each name, the steps at which it was bound, and to what."""
@@ -103,8 +105,8 @@ class Trace:
                 found.setdefault(name, []).extend(value for value in values if value is not GONE)
         for name, values in list(found.items()):
             for value in {id(value): value for value in values[:50]}.values():
-                for field_name, part in self.fields_of(value, len(self.lines)).items():
-                    found.setdefault(f"{name}.{field_name}", []).append(part)
+                for dotted, part in self._fields_under(name, value, len(self.lines)):
+                    found.setdefault(dotted, []).append(part)
         return found
 
     def fields_of(self, value: Any, step: int) -> dict[str, Any]:
@@ -115,6 +117,14 @@ class Trace:
         own, _, *slots = history.at(step)
         parts = slots + ([] if own is None else self.objects.histories[id(own)].at(step))
         return {name: part for name, part in zip(parts[::2], parts[1::2], strict=True) if part is not GONE}
+
+    def _fields_under(self, name: str, value: Any, step: int) -> Iterator[tuple[str, Any]]:
+        """An object's fields by dotted name, and theirs in turn. A link to its own class is not followed."""
+        for field_name, part in self.fields_of(value, step).items():
+            dotted = f"{name}.{field_name}"
+            yield dotted, part
+            if type(part) is not type(value) and dotted.count(".") < DEEPEST_FIELD:
+                yield from self._fields_under(dotted, part, step)
 
     def objects_called(self, name: str | None) -> list[Any]:
         """The objects with a history that a name stood for, or with no name all, in the order first met."""
@@ -142,7 +152,7 @@ class Trace:
         named = {}
         for name, value in self.held_at(step).items():
             named[name] = value
-            named |= {f"{name}.{each}": part for each, part in self.fields_of(value, step).items()}
+            named.update(self._fields_under(name, value, step))
         return named
 
     def _is_constant(self, value: Any) -> bool:

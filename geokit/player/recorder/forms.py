@@ -23,7 +23,7 @@ from geokit.player.recorder.history import Form
 from geokit.player.recorder.peek import GONE
 
 UNCHANGING = (int, float, complex, str, bytes, Enum, Fraction, Decimal)
-CHUNK = 256  # bytes of an array to a part, so that a small change is kept small
+CHUNK = 128  # bytes of an array to a part, so that a small change is kept small
 DEFINED_IN_PYTHON = 1 << 9  # Py_TPFLAGS_HEAPTYPE
 
 
@@ -45,7 +45,8 @@ class Opaque:
 class Instance:
     """An object of the user's own class, as it was. Fields are copied when asked for, as chains can be long."""
 
-    def __init__(self, parts: list[Any], recall: Callable[[Any], Any]) -> None:
+    def __init__(self, live: Any, parts: list[Any], recall: Callable[[Any], Any]) -> None:
+        self.live = live  # the object itself, which tells copies of one object from copies of another
         self._parts, self._recall = parts, recall
         self.kind: str = parts[1].__name__
 

@@ -7,9 +7,10 @@ from itertools import compress, count, islice
 from operator import is_not, ne
 from typing import Any, Literal, NamedTuple
 
-from geokit.player.recorder.peek import DICTS, GONE, is_plain
+from geokit.player.recorder.peek import DICTS, GONE, INTEGERS, is_plain
 
-Where = Literal["end", "front", "key", "member", "members", "heap", "anywhere"]
+# Where in an object a statement may change it.
+Where = Literal["end", "front", "key", "member", "members", "heap push", "heap pop", "heapify", "anywhere"]
 Splice = tuple[int, list[Any], list[Any]]  # where it starts, the parts removed, and the parts added
 FEW = 24  # up to this many scattered changes are kept one by one, as after a heap's pop
 
@@ -60,6 +61,12 @@ class History:
         self.splices.append((start, self.now[start:stop], added))
         self.now[start:stop] = added
 
+    def put(self, step: int, place: int, part: Any) -> None:
+        """Note the part that is now at a place, unless it is the same."""
+        old = self.now[place]
+        if part != old if self.form.by_value else part is not old:
+            self.splice(step, place, place + 1, [part])
+
     def compare(self, step: int) -> None:
         """Find every change. Parts are compared by identity, which runs nobody's code and tells 1 from True."""
         old, new = self.now, self.form.parts(self.live)
@@ -90,16 +97,37 @@ class History:
         if kind is not list and (kind is not deque or live.maxlen is not None):
             return False
         grown = len(live) - had
+        if where in ("heap push", "heap pop"):
+            return self._compare_heap(step, where, grown)
         if where == "end" and grown:
             added = [live[-1]] if grown == 1 else list(islice(reversed(live), max(grown, 0)))[::-1]
             self.splice(step, min(had, had + grown), had, added)
         elif where == "front" and grown:
             self.splice(step, 0, max(-grown, 0), [live[0]] if grown > 0 else [])
-        elif where == "key" and type(key) is int and -had <= key < had:
-            if live[key] is not self.now[key]:
-                self.splice(step, key % had, key % had + 1, [live[key]])
+        elif where == "key" and type(key) in INTEGERS and -had <= key < had:
+            self.put(step, int(key) % had, live[key])
         else:
             return where in ("end", "front")
+        return True
+
+    def _compare_heap(self, step: int, where: Where, grown: int) -> bool:
+        """heapq moves items only along one path between the root and a leaf."""
+        live, now, size = self.live, self.now, len(self.live)
+        if where == "heap push" and grown in (0, 1):
+            path = [(size >> level) - 1 for level in range(grown, size.bit_length())][::-1]
+        elif where == "heap pop" and (grown == -1 or not (grown or self.is_nested)):
+            # A nested item's `__lt__` shows us a pop that is half done, and only its start changes the size.
+            path = [0] if size else []
+            for place in path:  # it goes on to the child that has moved up
+                children = range(2 * place + 1, min(2 * place + 3, size))
+                risen = [child for child in children if now[child] is live[place]]
+                path += risen[-1:] if is_plain(live[place]) else risen  # of equals, heapq takes the right one
+        else:
+            return False
+        for place in path:
+            self.put(step, place, live[place])
+        if grown:
+            self.splice(step, min(size, len(now)), len(now), live[len(now) :])
         return True
 
     def _compare_dict(self, step: int, where: Where, key: Any) -> bool:
@@ -109,14 +137,14 @@ class History:
             for pair in islice(reversed(live.items()), grown):
                 added += pair[::-1]
             self.splice(step, len(now), len(now), added[::-1])
-        if where == "end" or (grown and type(live) is dict):
+        is_new_key = grown and type(live) is dict and (key is GONE or key is now[-2])
+        if where == "end" or is_new_key:
             return True
         for place in range(2 * len(places), len(now), 2):
             places[now[place] if is_plain(now[place]) else object()] = place + 1
         if key not in places:
             return False
-        if live[key] is not now[places[key]]:
-            self.splice(step, places[key], places[key] + 1, [live[key]])
+        self.put(step, places[key], live[key])
         return True
 
     def _compare_set(self, step: int, where: Where, key: Any) -> bool:

@@ -1,9 +1,9 @@
 """Every mutable object that the function has held, and copies of them as they were at any step."""
 
-import array
 import gc
 from collections import defaultdict, deque
 from collections.abc import Iterable, Iterator, Mapping
+from contextlib import suppress
 from functools import partial
 from sys import getsizeof
 from types import FunctionType, GeneratorType, ModuleType
@@ -11,11 +11,19 @@ from typing import Any
 
 import numpy as np
 
-from geokit.player.recorder.forms import INSTANCE, OBJECT_ARRAY, UNCHANGING, Heap, Instance, Opaque, form_for
+from geokit.player.recorder.forms import (
+    CHUNK,
+    INSTANCE,
+    OBJECT_ARRAY,
+    UNCHANGING,
+    Heap,
+    Instance,
+    Opaque,
+    form_for,
+)
 from geokit.player.recorder.history import Form, History, Where
-from geokit.player.recorder.peek import GONE, HARMLESS_FACTORIES, are_plain, is_plain
+from geokit.player.recorder.peek import BUFFERS, GONE, HARMLESS_FACTORIES, INTEGERS, are_plain, is_plain
 
-BUFFERS = (np.ndarray, bytearray, array.array)  # any two of these may share their memory
 DEEPEST = 60
 # Effort is counted in units of a byte kept, or a part compared.
 PER_HISTORY, PER_VISIT, PER_SPLICE = 400, 60, 200
@@ -30,7 +38,7 @@ class Objects:
         self.is_restless = False  # might something change with no store or call to show for it?
         self._is_wary = False  # C code is about that may change anything at any time
         self._self_filling: list[History] = []  # a defaultdict grows when it is only read
-        self._buffers: list[History] = []
+        self._buffers: dict[History, range | None] = {}  # each array, and the memory that it fills
         self._forms: dict[type, Form | None] = {}
         self._more_forms = forms
 
@@ -45,7 +53,7 @@ class Objects:
     def doubt_everything(self) -> None:
         """From now, `follow` compares each object that it meets."""
         self.epoch += 1
-        self._self_filling, self._buffers = [], []
+        self._self_filling, self._buffers = [], {}
 
     def follow(self, values: Iterable[Any]) -> None:
         """Bring each object in or under the values up to date, starting a history for any that is new."""
@@ -78,7 +86,7 @@ class Objects:
                 self._self_filling.append(history)
                 self.is_restless = True
             elif isinstance(value, BUFFERS):
-                self._buffers.append(history)
+                self._buffers[history] = _memory_of(value)
 
     def check(self, changed: Any, where: Where, key: Any) -> bool:
         """See what a statement did to one object. False if it may have reached further than that."""
@@ -89,11 +97,32 @@ class Objects:
             self.follow(fresh)
         form = history.form if history else self.form_of(changed)  # with no history, no variable holds it yet
         if form and form.by_value:
-            for each in self._buffers if isinstance(changed, BUFFERS) else [history] if history else []:
-                self._compare(each, "anywhere", GONE)
+            if isinstance(changed, BUFFERS):
+                self._check_buffers(changed, key if where == "key" else GONE)
+            elif history:
+                self._compare(history, "anywhere", GONE)
         elif form and form.has_store and (store := form.parts(changed)[0]) is not None:
-            return self.check(store, "anywhere", GONE)
+            return self.check(store, "anywhere" if form is INSTANCE else where, GONE)
         return form is not None and (form is not OBJECT_ARRAY)
+
+    def _check_buffers(self, changed: Any, key: Any) -> None:
+        """Arrays may be views of one another, so a write is looked for in each that has its address."""
+        written = _written_memory(changed, key)
+        for history, memory in self._buffers.items():
+            if written is None or memory is None:
+                if written is None or np.may_share_memory(changed, history.live):
+                    self._compare(history, "anywhere", GONE)
+                    self._buffers[history] = _memory_of(history.live)  # it may have grown, and moved
+            elif memory.start < written.stop and written.start < memory.stop:
+                data = np.asarray(history.live).reshape(-1).view(np.uint8)
+                first_chunk = len(history.now) - len(memory[::CHUNK])
+                start, stop = (
+                    max(written.start - memory.start, 0),
+                    min(written.stop - memory.start, len(data)),
+                )
+                for chunk in range(start // CHUNK, (stop - 1) // CHUNK + 1):
+                    history.put(self.step, first_chunk + chunk, data[chunk * CHUNK :][:CHUNK].tobytes())
+                    self.effort += PER_SPLICE + CHUNK
 
     def check_restless(self) -> bool:
         """See what reading added to each defaultdict. False if more than that may have happened."""
@@ -109,9 +138,9 @@ class Objects:
     def _compare(self, history: History, where: Where, key: Any) -> list[Any]:
         """Returns the new parts that need following."""
         known, fresh = len(history.splices), []
+        history.is_heap |= where.startswith("heap")
         if not history.compare_at(self.step, where, key):
             history.compare(self.step)
-            history.is_heap |= where == "heap"
             self.effort += PER_VISIT + len(history.now)
         for _, _, added in history.splices[known:]:
             if history.form.by_value:
@@ -137,7 +166,7 @@ class Objects:
             return Opaque(type(value).__name__, callable(value) or isinstance(value, ModuleType))
         form, parts = history.form, history.at(step)
         if form is INSTANCE:
-            past: Any = Instance(parts, partial(self.recall, step=step, copies=copies))
+            past: Any = Instance(value, parts, partial(self.recall, step=step, copies=copies))
         elif not history.is_nested:
             past = value if isinstance(value, tuple) else form.rebuild(value, parts)
         elif isinstance(value, list | deque | dict):  # made empty at first, since it may hold itself
@@ -148,6 +177,22 @@ class Objects:
             past = form.rebuild(value, [self.recall(part, step, copies, depth + 1) for part in parts])
         copies[id(value)] = past = Heap(past) if history.is_heap and type(past) is list else past
         return past
+
+
+def _memory_of(buffer: Any) -> range | None:
+    """The addresses of an array's bytes, if they lie together and in order."""
+    array = np.asarray(buffer)
+    start = array.__array_interface__["data"][0]
+    return range(start, start + array.nbytes) if array.flags.c_contiguous else None
+
+
+def _written_memory(buffer: Any, key: Any) -> range | None:
+    """The addresses that `buffer[key] = ...` writes, if the key is whole numbers."""
+    indexes = key if type(key) is tuple else (key,)
+    if INTEGERS.issuperset(map(type, indexes)):
+        with suppress(IndexError):
+            return _memory_of(np.asarray(buffer)[(*map(int, indexes), ...)])
+    return None
 
 
 def calls_back(holder: Any) -> bool:

@@ -1,5 +1,6 @@
 """Working out a simple expression in someone's frame, without running any of their code."""
 
+import array
 import ast
 import builtins
 import operator
@@ -16,7 +17,10 @@ Peek = Callable[[Names, Names], Any]  # from a frame's locals and globals to a v
 
 NUMPY_NUMBERS = {kind for kind in np.sctypeDict.values() if issubclass(kind, np.number | np.bool_)}
 ATOMS = frozenset({int, float, complex, bool, str, bytes, range, type(None), *NUMPY_NUMBERS})
-SEQUENCES, DICTS = frozenset({list, tuple, deque, str, bytearray}), frozenset({dict, defaultdict, Counter})
+INTEGERS = frozenset({int, *(kind for kind in NUMPY_NUMBERS if np.dtype(kind).kind in "iu")})
+SEQUENCES = frozenset({list, tuple, deque, str, bytearray, array.array})
+DICTS = frozenset({dict, defaultdict, Counter})
+BUFFERS = (np.ndarray, bytearray, array.array)  # any two of these may share their memory
 BUILT_IN = ATOMS | SEQUENCES | DICTS | {set, frozenset, ModuleType}
 HARMLESS_FACTORIES = (int, float, bool, str, list, set, dict, deque)
 ARITHMETIC: dict[type, Callable[..., Any]] = {
@@ -25,7 +29,6 @@ ARITHMETIC: dict[type, Callable[..., Any]] = {
     ast.Mult: operator.mul,
     ast.FloorDiv: operator.floordiv,
     ast.Mod: operator.mod,
-    ast.USub: operator.neg,
     ast.BitAnd: operator.and_,
     ast.BitOr: operator.or_,
     ast.BitXor: operator.xor,
@@ -83,7 +86,7 @@ def peeker(node: ast.AST | None, unsettled: Collection[str] = ()) -> Peek:
             return lambda local, shared: _attribute(peek(local, shared), name)
         case ast.Subscript(container, key):
             return combining(_item, container, key)
-        case ast.Tuple(parts) | ast.List(parts) | ast.Set(parts):
+        case ast.Tuple(parts):
             return combining(lambda *values: values, *parts)
         case ast.Slice(lower, upper, stride):
             return combining(slice, lower, upper, stride)
@@ -137,6 +140,8 @@ def _item(container: Any, key: Any) -> Any:
             return container[key]
         if kind in DICTS and key in container:
             return container[key]
+        if kind is Counter:
+            return 0
         if kind is defaultdict and container.default_factory in HARMLESS_FACTORIES:
             return container.default_factory()  # like the one that the real lookup will make
     raise Unknown

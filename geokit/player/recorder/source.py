@@ -15,23 +15,22 @@ from itertools import pairwise
 from types import CodeType
 
 from geokit.core.guard import PACKAGE, jumps_to_itself
-from geokit.player.recorder.mutation_analysis import Foresight
+from geokit.player.recorder.mutation_analysis import Effects
 from geokit.player.recorder.peek import Peek, peeker
 
 BLOCKS = ("body", "orelse", "finalbody", "handlers", "cases")
 UNNAMED = {ast.Lambda: "<lambda>", ast.GeneratorExp: "<genexpr>", ast.ListComp: "<listcomp>"}
 UNNAMED |= {ast.SetComp: "<setcomp>", ast.DictComp: "<dictcomp>"}
-ANYTHING = Foresight([ast.alias("")])
-Subscript = tuple[
-    Peek, list[Peek], bool, tuple[ast.expr, ...]
-]  # the owner, the keys, is it a store, their syntax
+ANYTHING = Effects([ast.alias("")])
+# The owner, the keys, whether it is a store, and the syntax of the keys.
+Subscript = tuple[Peek, list[Peek], bool, tuple[ast.expr, ...]]
 
 
 @dataclass(eq=False, slots=True)
 class Statement:
     line: int
     parts: list[ast.AST]
-    foresight: Foresight = ANYTHING
+    effects: Effects = ANYTHING
     binds: tuple[str, ...] | None = None  # the only variables that it can set or delete, if that is known
     repeats: bool = True  # a loop on one line: coming back to it is a new step
     turn: int = -1  # of a `for`: the offset at which it fetches its next item
@@ -80,11 +79,11 @@ class Source:
         return self.lines[index].strip() if 0 <= index < len(self.lines) else ""
 
     @cached_property
-    def whole(self) -> Foresight:
+    def whole(self) -> Effects:
         """What a lambda or a generator expression can change. Two on one line are taken together."""
         parts = [part for node in self.nodes for part in ast.iter_child_nodes(node)]
         rebinds = any(isinstance(each, ast.NamedExpr) for part in parts for each in ast.walk(part))
-        return Foresight(parts) if parts and not rebinds else ANYTHING
+        return Effects(parts) if parts and not rebinds else ANYTHING
 
     @cached_property
     def subscripts(self) -> dict[int, Subscript]:
@@ -131,10 +130,10 @@ class Source:
         heads = {loop.start for loop in self.loops}
         for lines, parts in groups:
             repeats = any(loop.start in lines and loop.stop <= lines.stop for loop in self.loops)
-            foresight = Foresight(parts)
-            binds = foresight.binds if is_literal else None
+            effects = Effects(parts)
+            binds = effects.binds if is_literal else None
             turn = turns.get(lines.start, -1) if lines.start in heads and not repeats else -1
-            statement = Statement(lines.start, parts, foresight, binds, repeats, turn)
+            statement = Statement(lines.start, parts, effects, binds, repeats, turn)
             self.statements |= dict.fromkeys(lines, statement)
 
     def _headers(self, body: list[ast.stmt]) -> Iterator[tuple[range, list[ast.AST]]]:

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import redirect_stdout
 from dis import opmap
 from inspect import CO_COROUTINE, CO_GENERATOR, CO_OPTIMIZED
+from queue import LifoQueue, PriorityQueue, Queue
 from time import perf_counter
 from types import CodeType, FrameType, ModuleType
 from typing import Any
@@ -14,7 +15,7 @@ import numpy as np
 from geokit.core.errors import GeokitError
 from geokit.core.guard import PACKAGE, Guard, is_library, to_the_end, traced
 from geokit.player.recorder.facts import Access, Call, Request, Scope, Trace
-from geokit.player.recorder.history import Form
+from geokit.player.recorder.history import Form, Where
 from geokit.player.recorder.mutation_analysis import Suspect
 from geokit.player.recorder.objects import Objects, calls_back
 from geokit.player.recorder.peek import FAILURES, GONE, Names, is_plain
@@ -24,9 +25,15 @@ USUAL_STEPS = 200_000
 # Steps differ in cost, so each also buys some effort: bytes kept, and parts compared.
 EFFORT_PER_STEP, PER_CALL, PER_NOTE, PER_TURN, PER_OPCODE = 500, 600, 100, 40, 4
 SECONDS_PER_STEP = 1e-4  # of CPU time, for a loop whose every step is a long call into a library
+MOST_SUSPECTS = 9  # past this, it is as quick to compare everything
 EAGER = ("<listcomp>", "<setcomp>", "<dictcomp>")  # foreseen with the statement that they are in
 GENERATED = {"<lambda>", "__init__", "__eq__", "__hash__", "__lt__", "__le__", "__gt__", "__ge__"}
 LEAVING = {opmap.get(name) for name in ("RETURN_VALUE", "RETURN_CONST", "YIELD_VALUE", "RESUME")}
+QUEUE_PLACES: dict[type, dict[str, Where]] = {
+    Queue: {"put": "end", "get": "front"},
+    LifoQueue: {"put": "end", "get": "end"},
+    PriorityQueue: {"put": "heap push", "get": "heap pop"},
+}
 Handler = Callable[[FrameType], Any]
 
 
@@ -100,7 +107,7 @@ class Recorder(Guard):
         handler: Handler = self._doubt
         first = frame.f_locals.get("self")
         form = self.objects.form_of(first)
-        if code.co_filename in {"<string>"} - self.homes and code.co_name in GENERATED:
+        if code.co_filename == "<string>" and "<string>" not in self.homes and code.co_name in GENERATED:
             handler = self._enter_generated
         elif code.co_filename in self.homes or not is_library(code.co_filename):
             if name := crashes_python(code):
@@ -135,7 +142,7 @@ class Recorder(Guard):
         )
         if resumed:
             running.statement = source.statements[frame.f_lineno]
-            running.suspects = None if running.statement.foresight.sites else ()
+            running.suspects = None if running.statement.effects.sites else ()
         self._begin_step(running, running.statement.line if running.statement else source.def_line)
         self.objects.effort += PER_CALL
         self.stack.append(running)
@@ -175,7 +182,8 @@ class Recorder(Guard):
         def handler(frame: FrameType) -> None:
             local = frame.f_locals
             if changes:
-                self._suspect(local["self"])
+                places = QUEUE_PLACES.get(type(local["self"]), {})
+                self._suspect(local["self"], places.get(name.removesuffix("_nowait"), "anywhere"))
             if is_noted:
                 given = [local[name] for name in names]
                 for place, value in enumerate(given):
@@ -191,12 +199,13 @@ class Recorder(Guard):
         if self.stack:
             self.stack[-1].suspects = None
 
-    def _suspect(self, changed: Any) -> None:
+    def _suspect(self, changed: Any, where: Where = "anywhere") -> None:
+        """Add to what the current statement may change. An object that is changed twice is compared whole."""
         running = self.stack[-1]
-        if running.suspects is not None and not any(changed is each[0] for each in running.suspects[-3:]):
-            running.suspects = (
-                [*running.suspects, (changed, "anywhere", GONE)] if len(running.suspects) < 9 else None
-            )
+        if running.suspects is not None:
+            others = [each for each in running.suspects if each[0] is not changed]
+            suspect = changed, where if len(others) == len(running.suspects) else "anywhere", GONE
+            running.suspects = [*others, suspect] if len(others) < MOST_SUSPECTS else None
 
     # A frame goes on
 
@@ -208,11 +217,15 @@ class Recorder(Guard):
                 if running.suspects != () or not before or before.binds != () or self.objects.is_restless:
                     self._catch_up(running)
                 running.statement, running.suspects = statement, ()
-                if statement.foresight.sites and frame.f_lasti != running.turn:
-                    running.suspects = statement.foresight.suspects(frame.f_locals, frame.f_globals)
+                if statement.effects.sites and frame.f_lasti != running.turn:
+                    running.suspects = statement.effects.suspects(frame.f_locals, frame.f_globals)
                     if statement.turn >= 0:
                         running.turn = statement.turn if running.suspects == () else -1
                 self._begin_step(running, statement.line)
+                return self.on_event
+        elif event == "opcode":
+            source = running.call.source
+            if not source.spins and frame.f_lasti not in source.subscripts:  # as for most, so leave at once
                 return self.on_event
         elif event == "exception":
             running.raised_at = frame.f_lasti
@@ -263,8 +276,8 @@ class Recorder(Guard):
             self._bind(hidden.call.scope, hidden.frame.f_locals)
             self.objects.follow(hidden.call.scope.now.values())
         if (statement := caller.statement) and caller.suspects is not None:
-            again = statement.foresight.suspects(caller.frame.f_locals, caller.frame.f_globals)
-            if again is None or not all(map(_is_among, again, [caller.suspects] * len(again))):
+            again = statement.effects.suspects(caller.frame.f_locals, caller.frame.f_globals)
+            if again is None or not all(_is_among(each, caller.suspects) for each in again):
                 caller.suspects = None  # the call has changed what the rest of the statement will use
         if statement and call.ended is not None:
             self._begin_step(caller, statement.line)
@@ -294,7 +307,8 @@ class Recorder(Guard):
             if not objects.check(changed, where, key):
                 suspects = None
         if suspects is None or (objects.is_restless and not objects.check_restless()):
-            return self._compare_everything(running)
+            self._compare_everything(running)
+            return
         binds = running.statement.binds if running.statement else None
         if (
             binds != ()
@@ -303,7 +317,8 @@ class Recorder(Guard):
         ):
             for other in running.visible.values():  # they may share a variable
                 self._bind(other.call.scope, other.frame.f_locals)
-        return self._bind_globals() if call.source.sets_globals else None
+        if call.source.sets_globals:
+            self._bind_globals()
 
     def _compare_everything(self, running: Running) -> None:
         self.objects.doubt_everything()
@@ -316,7 +331,8 @@ class Recorder(Guard):
 
     def _follow_globals(self, frame: FrameType, source: Source) -> None:
         _, _, names = self.modules.setdefault(id(frame.f_globals), (Scope(), frame.f_globals, set()))
-        names |= set() if source.is_ours else source.globals
+        if not source.is_ours:
+            names |= source.globals
         self._bind_globals()
 
     def _bind_globals(self) -> None:

@@ -46,6 +46,11 @@ class Box:
     @ticket.setter
     def ticket(self, value):
         self.items.append(value)
+class Ranked:
+    def __init__(self, rank):
+        self.rank = rank
+    def __lt__(self, other):
+        return self.rank <= other.rank
 @dataclass
 class Record:
     value: int = 0
@@ -56,6 +61,7 @@ HOLES = {
     "N": ["0", "1", "2", "3", "5", "8", "n"],
     "V": ["1", "1.0", "True", "0", "-0.0", "None", "'a'", "(0, 1)", "[n]", "xs", "float('nan')"],
     "I": ["0", "1", "-1", "k"],
+    "J": ["0", "15", "16", "19", "-1"],
     "K": ["0", "1", "2", "'a'", "(0, 1)", "k"],
     "E": ["0", "1", "2", "(0, 1)", "k"],  # no strings, whose order in a set differs from run to run
     "L": ["xs", "xs", "ys", "ys", "grid[0]", "grid[-1]", "grid[k]", "LOG"],
@@ -146,6 +152,29 @@ THEMES = {
         a = a.astype(float)¶a[0, 0] = np.nan ;; a[[0, 1]] = a[[1, 0]] ;; for line in a:¶    line += 1
         a = a.reshape(3, 2) ;; item = a[0, 1] ;; held = {'v': $A} ;; np.random.default_rng(1).shuffle(a)
         raw.append(7) ;; raw[0] = 9 ;; memoryview(raw)[1] = 3 ;; nums.append(4) ;; nums.extend([1, 2])"""),
+    "swaps": ("p = [2, 0, 1, 3] ;; box = Box(ys) ;; own = vars(box) ;; d = {0: xs, 1: ys} ;; q = deque(p)", """
+        $L[$I], $L2[$I2] = $L2[$I2], $L[$I] ;; p[$I], p[p[$I]] = p[p[$I]], p[$I] ;; p[p[0]], p[0] = p[0], p[p[0]]
+        grid[0], grid[0][1] = $L, $N ;; grid[$I][0], grid[$I2][1] = $N, $N2 ;; $L[0], $L[len($L) - 1] = $N, $N2
+        own['items'], box.items[0] = $L, $N ;; box.items[0], box.items[1] = $N, $N2 ;; d[$K], $L[len(d)] = [0], $N
+        d[0], d[0][0] = $L, $N ;; d[$K] = d[$K2] = [$N] ;; $L[:1], $L[-1] = [$N, 7], 6 ;; $L[-2], $L2[$L.pop()] = 6, 7
+        $L.append(q.popleft()) ;; $L[$I] = q.pop() ;; q.append($L.pop(0)) ;; q[0], q[-1] = q[-1], q[0]
+        $L[len(q)] = q.pop() ;; $L[q[0]] = q.popleft() ;; $L[np.int64($I)] = $N ;; $L[0] = $L[1] = $L[-1] = $N
+        grid[grid.pop() and -1].append(1) ;; $L[0] = $L.pop() ;; heapq.heappush($L, q.pop())"""),
+    "heaps": ("h = sorted([0, 1, 1, 2, 5] * 4) ;; jobs = [Ranked(v) for v in h] ;; best = queue.PriorityQueue()", """
+        heapq.heappush(h, $N) ;; heapq.heappop(h) ;; heapq.heapreplace(h, $N) ;; heapq.heappushpop(h, $N + 0.0)
+        heapq.heappush(h, push(h, $N)) ;; heapq.heappush(h, heapq.heappop(h)) ;; push($L, heapq.heappop(h))
+        heapq.heappush(jobs, Ranked($N)) ;; heapq.heappop(jobs) ;; heapq.heapreplace(jobs, Ranked($N))
+        heapq.heappush(jobs, jobs[$N]) ;; h.reverse() ;; heapq.heappush(h, 'a')¶h.remove('a') ;; h[$N] = 9
+        [best.put(v) for v in h[::3]] ;; best.put($N) ;; best.get_nowait() ;; best.put(best.get_nowait() + 1)
+        $L.append(heapq.heappop(h)) ;; heapq.heapreplace(h, heapq.heappop(h)) ;; heapq.heappop($L)"""),
+    "memory": ("a = np.arange(60).reshape(3, 20) ;; view = a[1] ;; raw = bytearray(300)"
+               " ;; nums = array.array('q', range(40))", """
+        $A[$I] = $N ;; a[$I, $J] = $N ;; a[$I][$J] += 1 ;; view[$I] = $N ;; view = $A ;; view = a.ravel()[7:]
+        view = a[::-1, ::2] ;; a[0, $J], a[2, $J2] = a[2, $J2], a[0, $J] ;; a[0][$J], a[$I][$J2] = $N, $N2
+        view[0], a[0, a[1, 0]] = $J, $N ;; a[[0, 2]] = $N ;; a[True] = $N ;; a[(0, 2), 1] = $N ;; a[0, 99] = 1
+        a = np.asfortranarray(a) ;; a = a.astype(np.int16) ;; raw[$J * 15] = $N ;; raw += bytes(200) ;; del raw[0]
+        nums[$J] += 1 ;; nums[0], nums[-1] = nums[-1], nums[0] ;; view = np.frombuffer(nums, np.int64)[9:]
+        a[np.int64($I), $J] = $N ;; a[$I, 3:$J] = $N ;; for line in a:¶    line[$J] = $N"""),
     "mazes": ("maze = gk.Maze(2, 3) ;; twin = maze.copy()", """
         $M.carve($W) ;; $M.carve($W)¶$M.build($W) ;; $M.fill()¶$M.dig($C) ;; $M.dig($C) ;; $M.fill($C)
         $M.goal = $C ;; $M.start = $C ;; $M.costs = np.full($M.shape, 2 + k) ;; $M.diagonal = not $M.diagonal
@@ -212,17 +241,29 @@ def failing_line(text):
 
 
 def program(seed, length=24):
+    """Some statements from three of the themes."""
     rng = random.Random(seed)
-    themes = [THEMES[name] for name in rng.sample(sorted(THEMES), 3)]
-    setup = entries(BASE) + [line for start, _ in themes for line in entries(start)]
-    names = [name for line in setup for name in line.split(" = ")[0].split(", ")]
-    templates = [template for _, table in themes for template in entries(table)]
+    themes = rng.sample(sorted(THEMES), 3)
+    templates = [template for name in themes for template in entries(THEMES[name][1])]
     blocks = []
     for _ in range(length):
         wrapper = rng.choice(BLOCKS) if rng.random() < 0.2 else None
         text = "\n".join(fill(rng.choice(templates), rng) for _ in range(2 if wrapper else 1))
         blocks.append({"text": text, "wrapper": wrapper, "guarded": False})
-    # Only what does fail gets a `try`, so that most statements follow each other directly.
+    return runnable(themes, blocks)
+
+
+def whole_theme(name, seed=0):
+    """Every statement of one theme, in a random order."""
+    rng, templates = random.Random(seed), entries(THEMES[name][1])
+    texts = [fill(template, rng) for template in rng.sample(templates, len(templates))]
+    return runnable([name], [{"text": text, "wrapper": None, "guarded": False} for text in texts])
+
+
+def runnable(themes, blocks):
+    """Only what does fail gets a `try`, so that most statements follow each other directly."""
+    setup = entries(BASE) + [line for name in themes for line in entries(THEMES[name][0])]
+    names = list(dict.fromkeys(name for line in setup for name in line.split(" = ")[0].split(", ")))
     while True:
         text, owners = assemble(setup, blocks, names)
         line = failing_line(text)

@@ -2,7 +2,6 @@
 
 import inspect
 import queue
-import runpy
 from collections import OrderedDict, deque
 from types import SimpleNamespace
 
@@ -20,13 +19,14 @@ def programs(module):
 
 
 def assert_recorded_truly(path, name):
-    functions = runpy.run_path(str(path))
-    if crashes_python(functions[name].__code__):
-        with pytest.raises(gk.GeokitError, match=r"use Python 3\.13\.3"):
-            gk.watch(functions[name])
-        return
-    mismatches = oracle.check(path, name)
-    if mismatches:
+    expected = oracle.trace(path, name)
+    assert bool(expected.error) == (name == "ends_in_an_error"), "the program stops early by accident"
+    with oracle.loaded(path, name) as (function, _):
+        if crashes_python(function.__code__):
+            with pytest.raises(gk.GeokitError, match=r"use Python 3\.13\.3"):
+                gk.watch(function)
+            return
+    if mismatches := oracle.compare(oracle.watch(path, name), expected):
         first = "\n".join(map(str, mismatches[:5]))
         pytest.fail(f"{len(mismatches)} mismatches in {name} of {path}\n{first}", pytrace=False)
 
@@ -41,16 +41,19 @@ def test_textbook(name):
     assert_recorded_truly(textbook.__file__, name)
 
 
-@pytest.mark.parametrize("seed", range(150))
+@pytest.mark.parametrize("seed", range(30))
 def test_generated(seed, tmp_path):
+    """`python -m benchmarks soundness` tries many more."""
     path = tmp_path / f"program_{seed}.py"
     path.write_text(generated.program(seed), encoding="utf-8")
     assert_recorded_truly(path, "main")
 
 
-def test_no_program_stops_early_by_accident():
-    cases = [(module.__file__, name) for module in (tricky, textbook) for name in programs(module)]
-    assert [name for path, name in cases if oracle.trace(path, name).error] == ["ends_in_an_error"]
+@pytest.mark.parametrize("theme", generated.THEMES)
+def test_each_statement_of_a_theme(theme, tmp_path):
+    path = tmp_path / f"{theme}.py"
+    path.write_text(generated.whole_theme(theme), encoding="utf-8")
+    assert_recorded_truly(path, "main")
 
 
 def test_a_seed_always_gives_the_same_program():
