@@ -70,7 +70,7 @@ def has_border_of_ones(array: NDArray[Any]) -> bool:
     """Do ones ring some zeros, but for an entrance and an exit?"""
     inner = array[1:-1, 1:-1]
     gaps = np.count_nonzero(array != 1) - np.count_nonzero(inner != 1)
-    return bool((inner == 0).any() and gaps <= (2 if min(array.shape) >= 7 else 0))
+    return bool((inner == 0).any() and gaps <= (2 if array.size >= 49 else 0))
 
 
 def read_costs(values: Any, shape: tuple[int, int]) -> tuple[tuple[float, ...], ...] | None:
