@@ -12,6 +12,8 @@ NAMES = [
     "marking",
     "levels",
     "canvas",
+    "startup",
+    "load",
     "network",
     "classroom",
     "site",

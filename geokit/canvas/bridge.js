@@ -110,7 +110,7 @@ async function connect(view, lineId, signal) {
   // A message with no data only asks whether the frame of that number has come.
   async function take({ number, is_fresh, is_packed, asks }, data) {
     if (signal.aborted) return;
-    const canRead = data && (UNPACKS || !is_packed);
+    const canRead = data && (!is_packed || canUnpack());
     if (canRead && number > taken && (is_fresh || number === taken + 1)) {
       if (is_fresh) memory = new Uint8Array();
       const bytes = is_packed ? await unpack(bytesOf(data), memory) : bytesOf(data);
@@ -138,7 +138,7 @@ async function connect(view, lineId, signal) {
     Object.assign(controls.states, frame.controls);
     screen.show(frame);
     controls.settle(heard);
-    if (frame.kept) store((key) => localStorage.setItem(key, frame.kept));
+    if (frame.kept && frame.kept !== notes.kept) store((key) => localStorage.setItem(key, frame.kept));
     if (frame.poster && notebook) replacePoster(notebook, model.get("_poster"), frame.poster);
     if ("covered_by" in frame && frame.covered_by !== notes.covered_by) openOver(frame.covered_by);
     if (frame.focus_calls > (notes.focus_calls ?? 0)) requestAnimationFrame(() => bringForward(panel, canvas));
@@ -181,6 +181,6 @@ async function connect(view, lineId, signal) {
   });
 
   const opening = Uint8Array.from(atob(line.get("opening")), (letter) => letter.charCodeAt(0));
-  if (opening.length && UNPACKS) inTurn(() => take({ number: 1, is_fresh: true, is_packed: true }, opening));
+  if (opening.length && canUnpack()) inTurn(() => take({ number: 1, is_fresh: true, is_packed: true }, opening));
   inTurn(() => void greet());
 }

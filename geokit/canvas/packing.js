@@ -1,13 +1,14 @@
 // Frames arrive deflated against the frames before them. This is the other half of Bridge._packed.
 
 const MEMORY = 2 ** 15;
-const UNPACKS = (() => {
+
+function canUnpack() {
   try {
     return Boolean(new DecompressionStream("deflate-raw"));
   } catch {
     return false; // Safari before 16.4
   }
-})();
+}
 
 const bytesOf = (view) => new Uint8Array(view.buffer, view.byteOffset, view.byteLength);
 

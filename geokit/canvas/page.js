@@ -16,7 +16,7 @@ function describePage(panel) {
     is_calm: matchMedia("(prefers-reduced-motion)").matches,
     is_touch: matchMedia("(pointer: coarse)").matches,
     width: panel.clientWidth || 9999,
-    unpacks: UNPACKS,
+    unpacks: canUnpack(),
   };
 }
 

@@ -111,7 +111,9 @@ class Panel:
 
     def say(self, text: str, tone: str = "") -> None:
         """Show the sentence, unless there is a message to show in its place."""
-        self.sentence.value = sentence_html(*(self.message, self.tone) if self.message else (text, tone))
+        if self.message:
+            text, tone = self.message, self.tone
+        self.sentence.value = sentence_html(text, tone)
 
     def offer_files(self, thing: Callable[[], Any], *names: str, opens: bool = False) -> None:
         """A File button, which shows a bar for downloading the thing under these names, or the picture."""
@@ -129,7 +131,7 @@ class Panel:
 
     def download(self, thing: Callable[[], Any], name: str) -> None:
         view = "isometric" if getattr(self, "isometric", False) else None
-        with redirect_stdout(Relay(self._show_progress)):  # a progress bar has no cell to write to
+        with redirect_stdout(ProgressLines(self._show_progress)):  # a progress bar has no cell to write to
             data, notice = formats.encode(thing(), name, view)
         self.bridge.send({"kind": "download", "name": name, "heard": self.notes.get("heard")}, [data])
         self.message, self.tone = f"Downloaded {name}. {notice}", ""
@@ -143,9 +145,6 @@ class Panel:
 
     def now(self) -> float:
         return perf_counter()
-
-    def post(self, action: Callable[..., object], *args: Any) -> None:
-        self.timers.post(partial(self._handle, partial(action, *args)))
 
     def refresh(self) -> None:
         self.timers.at(self.drawn_at + SHORTEST_FRAME, self.draw)
@@ -165,7 +164,9 @@ class Panel:
             self.scene, self.is_running = self.render(now)
         except Exception as error:
             self._report(error)
-            self.scene, self.is_running = self.scene and replace(self.scene, film=()), False
+            self.is_running = False
+            if self.scene:
+                self.scene = replace(self.scene, film=())
         if self.timers.loop or not self.bridge.count:
             scene = self.scene or Scene(self.stage.width, self.stage.height, self.theme.paper, [])
             cost = self.stage.show(scene, map(self.caption, scene.film), self.notes)
@@ -176,12 +177,13 @@ class Panel:
     def next_frame(self, now: float, cost: int) -> float:
         return now + max(FRAME, cost / BYTES_A_SECOND)
 
-    def _handle(self, action: Callable[[], object]) -> None:
+    def post(self, action: Callable[..., object], *args: Any) -> None:
+        """Do what a person asked for, show any error, and draw the result."""
         if self.closed:
             return
         message, self.message = self.message, ""
         try:
-            if action() is False:
+            if action(*args) is False:
                 self.message = message
         except Exception as error:
             self._report(error)
@@ -191,7 +193,8 @@ class Panel:
         """An exception in a callback would otherwise appear nowhere."""
         place = traceback.extract_tb(error.__traceback__)[-1]
         where = f"{type(error).__name__} in {place.name}, line {place.lineno}: "
-        self.message, self.tone = str(error) if isinstance(error, GeokitError) else f"{where}{error}", "bad"
+        self.message = str(error) if isinstance(error, GeokitError) else f"{where}{error}"
+        self.tone = "bad"
         self.pause()
         self.say("")
 
@@ -207,7 +210,7 @@ class Panel:
             self.bridge.start_afresh(args[0]["unpacks"])
             self.stage.start_afresh()
         if kind in ("greeting", "page"):
-            self._meet(args[0])
+            self._adapt_to(args[0])
         elif kind == "use":
             self._use(*args)
         elif kind == "upload":
@@ -226,7 +229,7 @@ class Panel:
             raise GeokitError(f"{name} is over {MOST_UPLOADED >> 20} MB. Open it with gk.load instead.")
         self.on_upload(name, data)
 
-    def _meet(self, page: dict[str, Any]) -> None:
+    def _adapt_to(self, page: dict[str, Any]) -> None:
         """A page has opened, or has changed its theme or its width."""
         self.page |= page
         self.theme, self.bridge.is_watched = theme_now(page["is_dark"], self.settings), True
@@ -245,7 +248,7 @@ def sentence_html(text: str, tone: str = "") -> str:
     return f'<span class="gk-{tone or "told"}">{escape(text)}</span>'
 
 
-class Relay(StringIO):
+class ProgressLines(StringIO):
     """Passes on each line of a text progress bar."""
 
     def __init__(self, say: Callable[[str], None]) -> None:

@@ -41,6 +41,19 @@ EVALUATE = """async ([code, expression]) => {
   return answer.data["text/plain"];
 }"""
 
+KERNEL = "jupyterapp.shell.currentWidget.sessionContext.session.kernel"
+# Counts what the kernel sends from now on, in `window.traffic`.
+TRAFFIC = f"""() => {{
+  window.traffic = {{ messages: 0, models: 0, frames: 0, bytes: 0 }};
+  window.counter ??= {KERNEL}.anyMessage.connect((_, {{ msg, direction }}) => {{
+    if (direction !== "recv") return;
+    traffic.messages += 1;
+    traffic.models += msg.header.msg_type === "comm_open";
+    traffic.frames += msg.content.data?.content?.kind === "frame";
+    traffic.bytes += JSON.stringify(msg).length + (msg.buffers ?? []).reduce((sum, each) => sum + each.byteLength, 0);
+  }});
+}}"""
+
 
 def launch_chromium(playwright):
     """The Chromium on PATH, else Playwright's own."""
@@ -141,6 +154,11 @@ class Notebook:
         self.page.wait_for_function(
             f"{kernel}?.status === 'idle' && {kernel}.connectionStatus === 'connected'", timeout=90_000
         )
+
+    def reload(self):
+        self.command("docmanager:save")
+        self.page.reload()
+        self.wait_for_kernel()
 
     def command(self, name, **args):
         self.page.evaluate(

@@ -5,8 +5,7 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.lab import wait_until
-from tests.browser.test_feel import KERNEL
+from tests.browser.lab import KERNEL, wait_until
 from tests.browser.test_traps import GAME
 
 VIEW = "application/vnd.jupyter.widget-view+json"

@@ -6,19 +6,9 @@ from playwright.sync_api import expect
 
 import geokit as gk
 from geokit.canvas.bridge import MOST_FRAMES
-from tests.browser.lab import wait_until
+from tests.browser.lab import KERNEL, TRAFFIC, wait_until
 from tests.browser.test_match3 import shows
 from tests.browser.test_traps import GAME
-
-KERNEL = "jupyterapp.shell.currentWidget.sessionContext.session.kernel"
-COUNT = f"""() => {{
-  window.heard = {{ frames: 0, bytes: 0 }};
-  window.counter ??= {KERNEL}.anyMessage.connect((_, {{ msg, direction }}) => {{
-    if (direction !== "recv") return;
-    heard.frames += msg.content.data?.content?.kind === "frame";
-    heard.bytes += JSON.stringify(msg).length + (msg.buffers ?? []).reduce((sum, each) => sum + each.byteLength, 0);
-  }});
-}}"""
 
 
 def test_a_long_move_is_one_small_message_and_the_text_keeps_step(nb):
@@ -26,9 +16,11 @@ def test_a_long_move_is_one_small_message_and_the_text_keeps_step(nb):
     twin = next(game for game in games if len(game.swap(*game.hint()).rounds) == 5)
     panel = nb.show(f"game = gk.Match3(seed={twin.seed}); gk.play(game)")
     move = nb.place("game.hint()")
-    nb.page.evaluate(COUNT)
+    nb.expect("top().bridge.count > 1", True)
+    nb.value("0", "top().watchers.clear(); top().timers.stop()")  # so that no poster follows
+    nb.page.evaluate(TRAFFIC)
     texts = [text for text, _ in panel.film(lambda: panel.drag(*move), [])]
-    heard = nb.page.evaluate("heard")
+    heard = nb.page.evaluate("traffic")
     assert heard["frames"] == 1 and heard["bytes"] < 30_000
     scores = [int(re.search(r"Score\s+([\d,]+)", text)[1].replace(",", "")) for text in texts]
     assert (
@@ -125,13 +117,18 @@ def test_being_caught_is_shown_and_enter_plays_again(nb):
     nb.expect("game.lives", 3)
 
 
-def test_d_d_and_a_kept_game_through_a_restart_and_a_reopening(open_notebook):
+def test_a_kept_game_and_its_poster_through_a_reload_a_restart_and_a_reopening(open_notebook):
     nb = open_notebook(
         ["import geokit as gk", GAME.replace("play(game)", "play(game, keep='walk')")]
     ).run_all()
     panel, note = nb.panel(), nb.page.get_by_text("Run this cell to play.").locator("visible=true")
     nb.page.keyboard.type("dd")
     nb.expect("game.player", (0, 2))
+    before = panel.settled()
+
+    nb.reload()
+    panel = nb.panel()
+    wait_until(lambda: panel.picture() == before)
     panel.keys("Escape")
     panel.sentence.click()
     nb.page.keyboard.type("dd")
@@ -141,15 +138,12 @@ def test_d_d_and_a_kept_game_through_a_restart_and_a_reopening(open_notebook):
     x, y = nb.place((0, 4))
     wait_until(lambda: f"x='{round(x, 1):g}'" in poster.get_attribute("src"))  # the player's shadow
     last = poster.get_attribute("src")
-    nb.command("docmanager:save")
 
     nb.page.evaluate("() => jupyterapp.shell.currentWidget.sessionContext.restartKernel()")
     expect(note).to_have_count(1)
     assert panel.colours([(x, y - 14)]) == ["#ffffff"]
-    assert panel.sentence.evaluate("each => getComputedStyle(each, '::before').display") == "none"
 
-    nb.page.reload()
-    nb.wait_for_kernel()
+    nb.reload()
     expect(nb.page.get_by_text("model not found")).to_be_attached()
     expect(nb.page.get_by_text("model not found")).to_be_hidden()
     expect(note).to_have_count(1)

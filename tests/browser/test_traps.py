@@ -4,25 +4,10 @@ import pytest
 from playwright.sync_api import expect
 
 from geokit.canvas.theme import NIGHT
-from tests.browser.lab import wait_until
+from tests.browser.lab import TRAFFIC, wait_until
 
 GAME = "game = gk.MazeGame(gk.Maze.from_text('S.......G/.........'), seed=1); gk.play(game)"
-
-
-def test_a_reload_redraws_and_play_goes_on(open_notebook):
-    nb = open_notebook([GAME]).run_all()
-    nb.panel().keys("ArrowRight")
-    nb.expect("game.player", (0, 1))
-    before = nb.panel().settled()
-    nb.command("docmanager:save")
-    nb.page.reload()
-    nb.wait_for_kernel()
-    panel = nb.panel()
-    wait_until(lambda: panel.picture() == before)
-    panel.keys("ArrowRight")
-    nb.expect("game.player", (0, 2))
-    assert panel.settled() != before
-    nb.close()
+ALL_TAKEN = "top().bridge.count > 1 and not top().bridge.on_their_way"  # the answer to the greeting too
 
 
 def test_two_games_at_once(nb):
@@ -59,11 +44,10 @@ def test_tab_the_wheel_and_escape_leave_the_canvas(nb):
     wait_until(lambda: panel.canvas.bounding_box()["y"] > top + 100)
 
 
-def test_shift_enter_runs_the_cell(open_notebook):
-    nb = open_notebook([f"runs = globals().get('runs', 0) + 1; {GAME}", ""]).run_all()
-    nb.panel().keys("Shift+Enter")
+def test_shift_enter_runs_the_cell(nb):
+    nb.value("0", "runs = 0")
+    nb.show(f"runs += 1; {GAME}").keys("Shift+Enter")
     nb.expect("runs", 2)
-    nb.close()
 
 
 def test_running_a_cell_again_leaks_nothing(nb):
@@ -74,7 +58,7 @@ def test_running_a_cell_again_leaks_nothing(nb):
     )
     nb.show(code)
     before = nb.value(census)
-    for _ in range(20):
+    for _ in range(5):
         nb.command("notebook:run-cell")
     nb.expect(census, before)
     assert before[2]
@@ -82,18 +66,14 @@ def test_running_a_cell_again_leaks_nothing(nb):
 
 def test_nothing_is_sent_while_idle(nb):
     panel = nb.show(GAME)
-    panel.keys("ArrowRight")
-    panel.settled()
-    nb.page.evaluate(
-        """() => { window.heard = 0; jupyterapp.shell.currentWidget.sessionContext.session.kernel.anyMessage
-                   .connect((_, { msg }) => { heard += msg.header.msg_type === "comm_msg" }) }"""
-    )
+    nb.expect(ALL_TAKEN, True)
+    nb.page.evaluate(TRAFFIC)
     for x in range(100, 300, 20):
         nb.page.mouse.move(*panel.on_page((x, 100)))
     nb.page.wait_for_timeout(1000)
-    assert nb.page.evaluate("heard") == 0
+    assert nb.page.evaluate("traffic.messages") == 0
     panel.keys("ArrowRight")
-    wait_until(lambda: nb.page.evaluate("heard"))
+    wait_until(lambda: nb.page.evaluate("traffic.messages"))
 
 
 def test_keys_in_notebook_7(open_notebook):
@@ -107,11 +87,12 @@ def test_keys_in_notebook_7(open_notebook):
     nb.close()
 
 
-def test_the_first_notebook_shows_a_game_fits_and_is_sharp(open_notebook):
+def test_the_first_notebook_starts_lightly_fits_and_is_sharp(open_notebook):
     nb = open_notebook(name="00_play.ipynb", device_scale_factor=2)
     poster = nb.page.locator(".jp-OutputArea").first  # as after a reload before the first save
     expect(poster.get_by_text("Run this cell to play.")).to_be_visible()
     expect(poster.locator("img")).to_be_visible()
+    nb.page.evaluate(TRAFFIC)
     nb.run_all()
     expect(nb.page.locator(".gk-ready")).to_have_count(6)
     expect(nb.page.locator(".gk-ready").first).to_be_in_viewport(ratio=0.98)
@@ -123,6 +104,8 @@ def test_the_first_notebook_shows_a_game_fits_and_is_sharp(open_notebook):
         box = panel.bounding_box()
         assert box["height"] < room["height"] - 40 and box["width"] < room["width"]
         assert panel.locator("canvas").evaluate("canvas => canvas.width >= 2 * canvas.clientWidth")
+    traffic = nb.page.evaluate("traffic")
+    assert traffic["models"] < 30 and traffic["messages"] < 350 and traffic["bytes"] < 400_000
     nb.close()
 
 

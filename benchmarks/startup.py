@@ -1,0 +1,69 @@
+"""What Run All on the first notebook costs, in real JupyterLab, beside six bare canvases.
+
+Each run has a new page and a new, idle kernel. The two notebooks take turns, and each figure is a median.
+"""
+
+import shutil
+import tempfile
+from statistics import median
+
+from playwright.sync_api import sync_playwright
+
+from tests.browser.lab import TRAFFIC, Notebook, launch_chromium, serve
+from tests.browser.relay import relayed
+
+RUNS = 3
+BARE = """from ipycanvas import Canvas
+canvas = Canvas(width=400, height=400)
+canvas.fill_rect(0, 0, 400, 400)
+canvas"""
+FIRST_PICTURE = """() => new Promise((resolve) => {
+  const start = performance.now();
+  const isPainted = (canvas) => canvas.getContext("2d").getImageData(1, 1, 1, 1).data[3];
+  (function look() {
+    if ([...document.querySelectorAll(".jp-OutputArea canvas")].some(isPainted)) resolve(performance.now() - start);
+    else requestAnimationFrame(look);
+  })();
+  jupyterapp.commands.execute("notebook:run-all-cells");
+})"""
+
+
+def run_all(nb, link):
+    """Models, kilobytes, messages, and seconds to the first picture."""
+    nb.page.wait_for_timeout(1500)  # JupyterLab is still starting
+    nb.page.evaluate(TRAFFIC)
+    before = link.pushed
+    seconds = nb.page.evaluate(FIRST_PICTURE) / 1000
+    nb.value("0")  # every cell has run
+    for place in range(nb.page.evaluate("jupyterapp.shell.currentWidget.model.cells.length")):
+        nb.page.evaluate("place => jupyterapp.shell.currentWidget.content.scrollToItem(place)", place)
+    pushed = None
+    while pushed != link.pushed:
+        pushed = link.pushed
+        nb.page.wait_for_timeout(4000)
+    traffic = nb.page.evaluate("traffic")
+    nb.close()
+    return traffic["models"], (pushed - before) / 1000, traffic["messages"], seconds
+
+
+def main():
+    ours, bare = [], []
+    with (
+        sync_playwright() as playwright,
+        tempfile.TemporaryDirectory() as folder,
+        serve(folder) as near,
+        relayed(near) as (server, link),
+    ):
+        browser = launch_chromium(playwright)
+        for run in range(RUNS):
+            name = shutil.copy(server.folder / "00_play.ipynb", server.folder / f"play_{run}.ipynb").name
+            ours.append(run_all(Notebook(browser, server, name=name), link))
+            bare.append(run_all(Notebook(browser, server, [BARE] * 6), link))
+    times = []
+    for title, runs in ("00_play", ours), ("six bare canvases", bare):
+        models, kilobytes, messages, seconds = map(median, zip(*runs, strict=True))
+        print(
+            f"  {title}: {models} models, {kilobytes:.0f} kB, {messages} messages, first picture in {seconds:.2f} s"
+        )
+        times.append(seconds)
+    print(f"  the first picture takes {times[0] / times[1]:.2f}× as long")
