@@ -43,13 +43,14 @@ async function connect(view, lineId, signal) {
   let taken = 0; // the number of the last frame
   let mark = 0; // the time of the last input. It comes back with the frame that answers it
   let heard = 0; // the latest mark that has come back
+  const listeners = { "msg:custom": onMessage, comm_live_update: showRestart };
   let memory, patience, retry, over;
 
   const panel = append(el, "div");
   const canvas = document.createElement("canvas");
   const veil = append(panel, "div", { className: "gk-veil", role: "status", hidden: true });
   const cover = (text) => Object.assign(veil, { textContent: text, hidden: !text });
-  const isDead = () => signal.aborted || el.classList.contains("jupyter-widgets-disconnected");
+  const isDead = () => signal.aborted || !line.comm_live;
   const controls = new Controls(panel, canvas, input);
   const screen = new Screen(canvas, (shot) => {
     panel.classList.toggle("gk-playing", Boolean(shot));
@@ -80,8 +81,8 @@ async function connect(view, lineId, signal) {
     clearTimeout(retry);
     retry = setTimeout(greet, pause, 2 * pause);
     const latest = await find(lineId); // it is a new model if the kernel has announced it again
-    line.off("msg:custom", onMessage);
-    line = latest.on("msg:custom", onMessage);
+    line.off(listeners);
+    line = latest.on(listeners);
     const kept = store((key) => localStorage.getItem(key));
     ask("greeting", [{ ...describePage(panel), kept, has_notebook: Boolean(notebook) }]);
   }
@@ -170,13 +171,14 @@ async function connect(view, lineId, signal) {
 
   // After a restart the last picture stays, but nothing can answer.
   function showRestart() {
-    cover(isDead() ? "Run this cell to play." : "");
-    for (const part of panel.children) part.inert = isDead() && part !== veil;
+    cover("Run this cell to play.");
+    el.classList.add("jupyter-widgets-disconnected"); // as on any widget, but anywidget leaves it out
+    for (const part of panel.children) part.inert = part !== veil;
   }
-  observe(el, "class", showRestart, signal);
+
   signal.addEventListener("abort", () => {
     over?.abort();
-    line.off("msg:custom", onMessage);
+    line.off(listeners);
     panel.remove();
   });
 

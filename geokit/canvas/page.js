@@ -4,12 +4,6 @@ const NARROW = 520;
 
 const append = (parent, tag, properties) => parent.appendChild(Object.assign(document.createElement(tag), properties));
 
-function observe(target, attribute, handler, signal) {
-  const observer = new MutationObserver(handler);
-  observer.observe(target, { attributeFilter: [attribute] });
-  signal.addEventListener("abort", () => observer.disconnect());
-}
-
 function describePage(panel) {
   return {
     is_dark: document.body.dataset.jpThemeLight === "false" || document.body.classList.contains("vscode-dark"),
@@ -31,8 +25,12 @@ function watchPage(panel, onChange, signal) {
     onChange();
   });
   resizer.observe(panel);
-  signal.addEventListener("abort", () => resizer.disconnect());
-  observe(document.body, "data-jp-theme-light", onChange, signal);
+  const themeWatcher = new MutationObserver(onChange);
+  themeWatcher.observe(document.body, { attributeFilter: ["data-jp-theme-light"] });
+  signal.addEventListener("abort", () => {
+    resizer.disconnect();
+    themeWatcher.disconnect();
+  });
 }
 
 // A file dialog and a full screen open only during a click, so these cannot wait for the kernel.
