@@ -1,1 +1,1 @@
-"""Files: a module for each format, and the settings."""
+"""`load` and `save`, with a module for each format."""

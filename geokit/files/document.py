@@ -5,6 +5,7 @@ from collections.abc import Callable
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from geokit.core.arguments import Cell, instance_of, one_of, rectangle, whole_number
 from geokit.core.arrays import shaped
@@ -12,7 +13,7 @@ from geokit.core.encoding import text_of
 from geokit.core.errors import GeokitError
 from geokit.core.limits import MAX_MAZE_SIDE
 from geokit.core.seeds import MAX_SEED
-from geokit.core.storage.sides import DOWN, RIGHT, sides_from
+from geokit.core.storage.sides import DOWN, RIGHT, sides_between, sides_from
 from geokit.core.storage.stored_maze import assemble
 from geokit.core.storage.walls import DEEPEST
 from geokit.files import games, plain
@@ -22,9 +23,11 @@ from geokit.games.maze.rules import MazeGame
 from geokit.match3.board import Board
 from geokit.maze.grid import Maze
 
+Fields = dict[str, Any]
+
 VERSION = 1
 # A character a cell: "#" is solid. With thin walls, the others say which of right and down are open.
-CELLS = "#.>v+"
+CELLS = np.frombuffer(b"#.>v+", "S1")
 
 
 def write(thing: Maze | Board | Match3 | MazeGame) -> bytes:
@@ -77,26 +80,27 @@ def _parsed(text: str) -> Any:
         ) from None
 
 
-def _maze_fields(maze: Maze) -> dict[str, Any]:
-    depths = maze._depths
+def _maze_fields(maze: Maze) -> Fields:
     return (_square_fields if maze.grid == "square" else _lattice_fields)(maze) | {
         "start": maze.start,
         "goals": maze._goals,
         "diagonal": maze.diagonal,
         "seed": maze.seed,
         "costs": maze.costs.tolist() if maze.costs.max() > 1 else None,
-        "depths": None if depths is None else depths.tolist(),
+        "depths": None if maze._depths is None else maze._depths.tolist(),
     }
 
 
-def _square_fields(maze: Maze) -> dict[str, Any]:
-    passages = maze._passage_array() * (not maze.tiled)
-    codes = maze._floor_array() * (1 + (passages & RIGHT > 0) + 2 * (passages & DOWN > 0))
-    rows = [row.tobytes().decode() for row in np.frombuffer(CELLS.encode(), np.uint8)[codes]]
-    return {"type": "maze", "tiled": maze.tiled, "rows": rows}
+def _square_fields(maze: Maze) -> Fields:
+    return {"type": "maze", "tiled": maze.tiled, "rows": [row.tobytes().decode() for row in _symbols(maze)]}
 
 
-def _lattice_fields(maze: Maze) -> dict[str, Any]:
+def _symbols(maze: Maze) -> NDArray[Any]:
+    passages = 0 if maze.tiled else maze._passage_array()
+    return CELLS[maze._floor_array() + (passages & (RIGHT | DOWN)) // 2]
+
+
+def _lattice_fields(maze: Maze) -> Fields:
     """A digit a cell, with a bit for each earlier cell that it opens to. "#" is outside the mask."""
     lattice = maze._lattice
     assert lattice
@@ -117,7 +121,7 @@ def _earlier(maze: Maze, cell: Cell) -> list[tuple[int, Cell]]:
     return [(1 << place, near) for place, near in enumerate(sorted(maze.adjacent(cell))) if near < cell]
 
 
-def _lattice_from(fields: dict[str, Any]) -> Maze:
+def _lattice_from(fields: Fields) -> Maze:
     rows, grid = instance_of(list, fields["rows"], '"rows": ["011"]'), fields["type"].split()[0]
     height, width = fields["size"]
     maze = Maze(height, width, grid=grid)
@@ -132,26 +136,24 @@ def _lattice_from(fields: dict[str, Any]) -> Maze:
         for bit, near in earlier:
             if int(code) & bit:
                 maze.carve(cell, near)
-    return _marked(maze, fields)
+    return _with_details(maze, fields)
 
 
-def _maze_from(fields: dict[str, Any]) -> Maze:
+def _maze_from(fields: Fields) -> Maze:
     rows = instance_of(list, fields["rows"], '"rows": ["..#"]')
     tiled = instance_of(bool, fields.get("tiled"), '"tiled": true')
     grid = rectangle([row.encode("ascii", "replace") for row in rows], MAX_MAZE_SIDE, "maze")
-    table = np.full(128, -1, np.int8)
-    table[list(CELLS[: 2 if tiled else None].encode())] = range(2 if tiled else len(CELLS))
-    codes = table[np.array([np.frombuffer(bytes(row), np.uint8) for row in grid])]
-    floor, right, down = codes > 0, np.isin(codes, (2, 4)), codes > 2
-    beyond = np.pad(floor, ((0, 1), (0, 1)))
-    impossible = (codes < 0) | (right & ~beyond[:-1, 1:]) | (down & ~beyond[1:, :-1])
+    symbols = np.array([np.frombuffer(bytes(row), "S1") for row in grid])
+    floor, right, down = symbols != b"#", np.isin(symbols, (b">", b"+")), np.isin(symbols, (b"v", b"+"))
+    maze = assemble(floor, None if tiled else sides_from(right[:, :-1], down[:-1]) & sides_between(floor))
+    impossible = _symbols(maze) != symbols
     if impossible.any():
-        row, col = divmod(int(impossible.argmax()), impossible.shape[1])
+        row, col = divmod(int(impossible.argmax()), maze.shape[1])
         raise GeokitError(f"The cell at ({row}, {col}) cannot be {rows[row][col]!r}. The file is damaged.")
-    return _marked(assemble(floor, None if tiled else sides_from(right[:, :-1], down[:-1])), fields)
+    return _with_details(maze, fields)
 
 
-def _marked(maze: Maze, fields: dict[str, Any]) -> Maze:
+def _with_details(maze: Maze, fields: Fields) -> Maze:
     maze.start = fields.get("start") or maze.start
     maze.goals, maze.costs = fields.get("goals", []), fields.get("costs")
     maze.diagonal = instance_of(bool, fields.get("diagonal", False), '"diagonal": false')
@@ -161,7 +163,7 @@ def _marked(maze: Maze, fields: dict[str, Any]) -> Maze:
     return maze
 
 
-READERS: dict[str, Callable[[dict[str, Any]], Any]] = {
+READERS: dict[str, Callable[[Fields], Any]] = {
     "maze": _maze_from,
     "hex maze": _lattice_from,
     "rings maze": _lattice_from,

@@ -5,15 +5,18 @@ import shutil
 import stat
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 from secrets import token_hex
 from typing import Any, NamedTuple
 from warnings import catch_warnings
 
+import numpy as np
+
 from geokit.canvas.scene import Scene
 from geokit.core.arguments import brief, one_of
 from geokit.core.errors import GeokitError, WrongType, warn
-from geokit.files import document, micromouse, movingai, plain, png
+from geokit.files import document, micromouse, movingai, plain, png, tiles
 from geokit.files.replay import Replay
 from geokit.files.text.lines import MAX_TEXT
 from geokit.games.match3.rules import Match3
@@ -25,21 +28,21 @@ PathLike = str | os.PathLike[str]
 
 
 class Format(NamedTuple):
-    read: Callable[[bytes, float | None, str | None], Any]  # from the bytes, `wall` and `kind`
-    write: Callable[[Any], bytes]
-    holds: tuple[type, ...]
+    read: Callable[..., Any]  # from the bytes, `wall` and `kind`
+    write: Callable[..., bytes]
+    holds: tuple[type, ...] = (Maze,)
 
 
 FORMATS = {
     ".txt": Format(plain.read, plain.write_text, (Maze, Board)),
-    ".csv": Format(plain.read, plain.write_csv, (Maze, Board)),
-    ".tsv": Format(plain.read, lambda thing: plain.write_csv(thing).replace(b",", b"\t"), (Maze, Board)),
+    ".csv": Format(plain.read, partial(plain.write_sheet, delimiter=","), (Maze, Board)),
+    ".tsv": Format(plain.read, partial(plain.write_sheet, delimiter="\t"), (Maze, Board)),
     ".json": Format(document.read, document.write, (Maze, Board, Match3, MazeGame)),
-    ".lay": Format(plain.read, plain.write_layout, (Maze,)),
-    ".maz": Format(micromouse.read, micromouse.write, (Maze,)),
-    ".map": Format(plain.read, movingai.write_map, (Maze,)),
+    ".lay": Format(plain.read, tiles.write_pacman),
+    ".maz": Format(micromouse.read, micromouse.write),
+    ".map": Format(plain.read, movingai.write_map),
     ".scen": Format(movingai.read_scenarios, movingai.write_scenarios, (list,)),
-    ".png": Format(png.read, png.write, (Maze,)),
+    ".png": Format(png.read, png.write),
 } | dict.fromkeys((".jpg", ".jpeg", ".gif", ".bmp", ".webp"), Format(png.read, png.write, ()))
 
 PICTURES = Maze, Board, Scene
@@ -125,9 +128,9 @@ def encode(thing: Any, name: str, view: str | None = None) -> tuple[bytes, str]:
     if extension in exports and (view or extension not in formats):
         if isinstance(thing, Replay):
             return thing._export(extension, view == "isometric")
-        from geokit.files import drawings  # this brings in matplotlib
+        from geokit.files.exports import drawing_of  # this brings in matplotlib
 
-        return drawings.write(thing, extension, view == "isometric"), ""
+        return drawing_of(thing, extension, view == "isometric"), ""
     if extension not in formats:
         others = ", ".join(dict.fromkeys(formats + exports))
         advice = f"Use one of: {others}." if others else "Give a maze, a board, a game or a run."
@@ -138,23 +141,30 @@ def encode(thing: Any, name: str, view: str | None = None) -> tuple[bytes, str]:
         raise GeokitError(
             f"{name} would be past the {MAX_TEXT >> 20} MB that load reads. Save a smaller one."
         )
-    if not isinstance(thing, Maze) or form.write is document.write:
+    if not isinstance(thing, Maze) or extension == ".json":
         return data, ""
     try:
         with catch_warnings(action="ignore"):
             back = form.read(data, 0, "maze")
     except GeokitError as error:
         raise GeokitError(f"{name} would not load again: {error} Save it as .json.") from None
-    same = thing.to_tiles() if back.tiled else thing
-    kept = {
-        "thin walls (each becomes a tile)": back.tiled == thing.tiled,
-        "grid": back.shape == same.shape and bool(((back.to_array() > 0) == (same.to_array() > 0)).all()),
-        "start and goals": (back.start, back.goal, {*back.goals}) == (same.start, same.goal, {*same.goals}),
-        "terrain": back.shape != same.shape or bool((back.to_array() == same.to_array()).all()),
-        "diagonal rule": back.diagonal == same.diagonal,
-    }
-    lost = ", ".join(what for what, is_kept in kept.items() if not is_kept)
-    return data, lost and f"{name} does not keep this maze's {lost}. A .json file keeps everything."
+    lost = ", ".join(_differences(thing, back))
+    return data, f"{name} does not keep this maze's {lost}. A .json file keeps everything." if lost else ""
+
+
+def _differences(saved: Maze, loaded: Maze) -> Iterator[str]:
+    if loaded.tiled != saved.tiled:
+        yield "thin walls (each becomes a tile)"
+    saved = saved.to_tiles() if loaded.tiled else saved
+    before, after = saved.to_array(), loaded.to_array()
+    if not np.array_equal(before > 0, after > 0):
+        yield "grid"
+    if (loaded.start, loaded.goal, set(loaded.goals)) != (saved.start, saved.goal, set(saved.goals)):
+        yield "start and goals"
+    if before.shape == after.shape and (before != after).any():
+        yield "terrain"
+    if loaded.diagonal != saved.diagonal:
+        yield "diagonal rule"
 
 
 def _as_path(path: Any) -> Path:

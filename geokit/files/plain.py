@@ -1,80 +1,78 @@
-"""Text and CSV files, which may hold a maze or a board, and Pacman layouts."""
+"""Text and CSV files. Their extension does not say what they hold, so this chooses the format."""
 
-from collections.abc import Iterable
+import re
+from collections import Counter
+from itertools import chain
 
 import numpy as np
 
-from geokit.core.arrays import has_border_of_ones
 from geokit.core.encoding import text_of
-from geokit.core.errors import warn
-from geokit.core.storage.sides import DOWN, RIGHT
-from geokit.files.text.detection import kind_of, parse_maze
-from geokit.files.text.sketch import from_sketch
+from geokit.core.errors import GeokitError, warn
+from geokit.files import boards, matrix, movingai, posts, tiles
+from geokit.files.text.lines import Line, count_of, numbered_lines, text_file
+from geokit.files.text.table import Table, grid_lines
 from geokit.match3.board import Board
 from geokit.maze.grid import Maze
-from geokit.maze.search import bfs
+
+CHOOSE_KIND = 'To be sure, pass kind="maze" or "board".'
 
 
 def read(data: bytes, wall: float | None, kind: str | None) -> Maze | Board:
-    text = text_of(data)
-    kind = kind or ("maze" if wall is not None else kind_of(text))
-    if kind == "board":
-        return Board.from_text(text)
-    sketch = parse_maze(text, wall)
-    maze = from_sketch(sketch)
-    # Only a matrix leaves its wall unsaid. One with a border of ones has been warned of already.
-    is_unsure = sketch.wall is None and sketch.tiles.size < 100_000 and not has_border_of_ones(sketch.tiles)
-    if is_unsure and not bfs(maze, maze.start, maze.goal):
-        warn(
-            f"With 1 read as open, no way leads from {maze.start} to {maze.goal}. "
-            "If 1 is a wall, pass wall=1; if not, pass wall=0 to silence this."
+    return parse(text_of(data), wall, kind, from_file=True)
+
+
+def parse(text: str, wall: float | None, kind: str | None, from_file: bool = False) -> Maze | Board:
+    lines = numbered_lines(text)
+    if octile := movingai.map_lines(lines):
+        return movingai.read_map(octile)
+    if re.search(r"(?i)cell\W+E\W+W\W+N\W+S\b", text[:1000]):
+        raise GeokitError(
+            "A table with a row for each cell, as pyamaze writes, is not read. "
+            "Draw the maze with '#' for walls, or write it as rows of 0 and 1."
         )
+    lines = grid_lines(lines)
+    if kind == "board" or (not kind and wall is None and _is_board(lines)):
+        return Board.from_text(text)
+    if re.fullmatch(r"[+oO][-_ +oO]*[+oO]|[+o]--.*[+o]", lines[0].text.strip()):
+        return posts.read(lines)
+    body = "\n".join(line.text for line in lines)
+    is_dots_and_costs = "." in body and not re.search(r"0|\d[,;\t ]+\d", body)
+    if is_dots_and_costs or re.search("[#%]|XX|xx", body) or not re.search(r"(?i)\d|true|false", body):
+        return tiles.read(lines)
+    maze = matrix.read(lines, wall)
+    if from_file and wall is None:
+        matrix.warn_if_blocked(maze)
     return maze
+
+
+def _is_board(lines: list[Line]) -> bool:
+    """Letters are a board. Walls, a start, or only 0 and 1 are a maze. Other digits may be either."""
+    lines = lines[:400]
+    body = "".join(line.text for line in lines).lower().replace("e+", "")
+    letters = count_of("[a-h]", body)
+    has_start = "s" in body and not re.search("[a-dh]", body)
+    if re.search(r"[#%|@+]|---|true|false", body) or has_start or count_of("[i-z*]", body) > letters + 3:
+        return False
+    if letters > count_of("[1-9]", body) or re.fullmatch(r"[_,;\s]+", body):
+        return True
+    rows = [list(map(boards.kind_in, row)) for row in Table(lines, gaps=True).rows]
+    kinds = Counter(chain(*rows))
+    others = kinds.total() - kinds[0] - kinds[1]
+    if not others or (kinds[None] and kinds[1] > others):
+        return False
+    if kinds[None] or kinds[1] > others:
+        warn(f"This was read as a maze, with numbers above 1 as costs. {CHOOSE_KIND}")
+        return False
+    if (np.diff(np.sign(rows), axis=0) < 0).any():
+        warn(f"This was read as a match-3 board, but some of its tiles hang over gaps. {CHOOSE_KIND}")
+    return True
 
 
 def write_text(thing: Maze | Board) -> bytes:
     if isinstance(thing, Board):
-        return _joined(thing.to_text().split("\n"))
-    symbols = np.array(["#", "." if thing.tiled else " ", *"23456789"])
-    cells = _marked(
-        symbols[thing._floor_array() * thing.costs.round().clip(1, 9).astype(int)].tolist(), thing
-    )
-    if thing.tiled:
-        return _joined(map("".join, cells))
-    lines = ["+" + "---+" * thing.shape[1]]
-    for row, sides in zip(cells, thing._passage_array().tolist(), strict=True):
-        walls = [" " if side & RIGHT else "|" for side in sides]
-        lines.append("|" + "".join(map(" {} {}".format, row, walls)))
-        lines.append("+" + "".join("   +" if side & DOWN else "---+" for side in sides))
-    return _joined(lines)
+        return text_file(boards.rows_of(thing))
+    return tiles.write(thing) if thing.tiled else posts.write(thing)
 
 
-def write_csv(thing: Maze | Board) -> bytes:
-    if isinstance(thing, Board):
-        return _joined(map(",".join, thing.to_text().split("\n")))
-    tiles = thing.to_tiles()
-    cells = [[f"{number:.12g}" for number in row] for row in tiles.to_array().tolist()]
-    _marked(cells, tiles, always=tiles.costs.max() > 1)  # an S tells a grid of costs from a board
-    return _joined(",".join(row) + "," * (len(row) == 1) for row in cells)
-
-
-def write_layout(maze: Maze) -> bytes:
-    tiles = maze.to_tiles()
-    cells = np.where(tiles._floor_array(), " ", "%")
-    cells[tuple(np.transpose(tiles.goals))] = "."
-    cells[tiles.start] = "P"
-    return _joined(map("".join, cells))
-
-
-def _marked(cells: list[list[str]], maze: Maze, always: bool = True) -> list[list[str]]:
-    goals = maze._goals
-    later = "E" if goals and goals[0] != min(goals) else "G"  # so that the first goal loads as the first
-    for row, col in goals:
-        cells[row][col] = "G" if (row, col) == goals[0] else later
-    if always or maze.start != maze.cells[0]:
-        cells[maze.start[0]][maze.start[1]] = "S"
-    return cells
-
-
-def _joined(lines: Iterable[str]) -> bytes:
-    return "".join(f"{line}\n" for line in lines).encode()
+def write_sheet(thing: Maze | Board, delimiter: str) -> bytes:
+    return text_file(boards.rows_of(thing) if isinstance(thing, Board) else matrix.rows_of(thing), delimiter)

@@ -6,9 +6,10 @@ import numpy as np
 
 from geokit.core.errors import warn
 from geokit.core.limits import MAX_MAZE_SIDE
+from geokit.core.storage.sides import Flags
+from geokit.files.marks import Gaps, maze_of
 from geokit.files.picture.colours import codes_of
-from geokit.files.picture.grid_fitting import Flags
-from geokit.files.picture.maze_from_image import guesses_at, has_posts, maze_of, maze_seen
+from geokit.files.picture.maze_from_image import Guess, guesses_at, has_posts, maze_seen
 from geokit.maze.grid import Maze
 
 LARGE = 500  # past this many tiles a side, a tile is written as one pixel
@@ -24,32 +25,31 @@ def write(maze: Maze) -> bytes:
 
 def _pixels(maze: Maze) -> Flags:
     floor = maze.to_tiles()._floor_array()
-    small = max(floor.shape) <= LARGE
+    is_small = max(floor.shape) <= LARGE
+    wall, cell = (8, 8) if is_small else (1, 1)
+    if not maze.tiled:
+        wall, cell = (2, 14) if is_small else (1, 3)
     for axis, count in enumerate(floor.shape):
-        bands = ([8] if small else [1]) if maze.tiled else ([2, 14] if small else [1, 3])
-        floor = floor.repeat(np.resize(bands, count), axis)
+        floor = floor.repeat(np.resize([wall, cell], count), axis)
     return floor
 
 
 def _as_written(light: Flags) -> Maze | None:
     """The maze that `write` draws just so, if there is one."""
+    readings: list[tuple[Flags, Gaps | None]] = []
     for wall, pitch in (2, 16), (1, 4):
-        if min(light.shape) > pitch and all(size % pitch == wall for size in light.shape):
+        if all(size % pitch == wall for size in light.shape):
             cells, lines = slice(wall, None, pitch), slice(0, None, pitch)
-            floor, gaps = light[cells, cells], (light[cells, lines], light[lines, cells])
-            if floor.any() and np.array_equal(_pixels(maze := maze_of(floor, gaps)), light):
+            readings.append((light[cells, cells], (light[cells, lines], light[lines, cells])))
+    for floor, gaps in [*readings, (light[::8, ::8], None), (light, None)]:
+        if floor.any() and max(floor.shape) <= MAX_MAZE_SIDE:
+            maze = maze_of(floor, gaps)
+            if np.array_equal(_pixels(maze), light):
                 return maze
-    for tiles in light[::8, ::8], light:
-        if (
-            tiles.any()
-            and max(tiles.shape) <= MAX_MAZE_SIDE
-            and np.array_equal(_pixels(maze := maze_of(tiles, None)), light)
-        ):
-            return maze
     return None
 
 
-def read(data: bytes, wall: float | None, kind: str | None) -> Maze:
+def read(data: bytes, *options: object) -> Maze:
     from geokit.files.picture.opening import on_white
 
     codes = codes_of(np.asarray(on_white(BytesIO(data))))
@@ -57,14 +57,15 @@ def read(data: bytes, wall: float | None, kind: str | None) -> Maze:
     if written and not written.tiled:
         return written
     guesses = guesses_at(codes)
-    # Other programs' pictures can fit these tiles too, so a maze in an outer wall, or of larger tiles, goes first.
-    for guess in guesses:
-        reading, is_walled = guess.reading, guess.doors is not None
-        is_coarser = (
-            written and min(reading.floor.shape) > 5 and 3 * reading.floor.size < np.prod(written.shape)
-        )
-        if not len(reading.doubts) and is_walled and (has_posts(reading) or is_coarser):
-            written = None
-    if written and written.shape == codes.shape:
+    if not written or any(_is_likelier(guess, written) for guess in guesses):
+        return maze_seen(codes, guesses)
+    if written.shape == codes.shape:
         warn("Each pixel of this picture was read as a tile.")
-    return written or maze_seen(codes, guesses)
+    return written
+
+
+def _is_likelier(guess: Guess, tiles: Maze) -> bool:
+    """Other programs' pictures can fit our tiles too. A walled maze of cells, or of larger tiles, goes first."""
+    reading = guess.reading
+    is_coarser = min(reading.floor.shape) > 5 and 3 * reading.floor.size < np.prod(tiles.shape)
+    return guess.doors is not None and not len(reading.doubts) and bool(has_posts(reading) or is_coarser)

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from hypothesis import given, settings
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 from PIL import Image
 
@@ -15,6 +15,7 @@ import geokit as gk
 from geokit.files.formats import FORMATS, decode, encode
 from tests import oracles
 
+SAMPLES = Path(__file__).parents[1] / "released/samples"
 DRAWN = "#####\n#S  #\n# #  \n#  G#\n#####"
 MATRIX = "1,1,0,1\n0,1,1,1\n1,1,0,0"
 POSTS = "+--+--+\n|S    |\n+--+  +\n|G     \n+--+--+"
@@ -88,6 +89,7 @@ def test_one_matrix_written_many_ways(text):
         "1, 2, 3, 4\n2, 0, 1, 3\n3, 4, 1, 2",
     ],
 )
+@pytest.mark.filterwarnings("ignore:.*(hang over gaps|empty column)")
 def test_one_board_written_many_ways(text):
     assert decode("b.csv", text.encode()) == gk.Board([[1, 2, 3, 4], [2, 0, 1, 3], [3, 4, 1, 2]])
 
@@ -113,10 +115,14 @@ def test_one_board_written_many_ways(text):
         ("101,\n111,\n001,", "Line 1, column 1", "whole rows"),
         ("XXXXX\nXS..X\n#.#G#\n#####", "Line 1, column 1", "not part of a maze"),
         ("l0ll\n1101\n0111", "Line 1, column 1", "not a"),
-        ("3 5\n#####\n#S G#\n#####", "Line 1, column 1", "a size"),
+        ("3 5\n#####\n#S G#\n#####", "Line 1, column 1", "a header"),
         ("\n\t#####\n    #S G#\n    #####", "Line 3, column 1", "tabs and spaces"),
         ("0,1,2,3\n1,2,3,1\n2,3,1,4", "Line 1, column 1", "headings"),
         ("A,B,C,D\n1,2,3,1\n2,3,1,4", "Line 1, column 1", "headings"),
+        ("0\nxxxxx\nxS  x\nxxx x", "Line 1, column 1", "a header"),
+        ("2\n5\nXXXXX\nXS GX", "Line 1, column 1", "a header"),
+        ("2 3\n1 0 1\n1 1 1", "Line 1, column 4", "a header"),
+        ("X XX?XX\nXS   GX\nXXXXXXX", "Line 1, column 5", "not part of a maze"),
         ("ABCAX\nBCABC\nCABCA", "Line 1, column 5", "not a kind"),
         ("axc\nabc", "Line 1, column 2", "not a kind"),
         ("ABC\nAXC", "Line 2, column 2", "not a kind"),
@@ -130,9 +136,33 @@ def test_errors_name_line_column_and_cause(text, place, cause):
 
 
 def test_other_programs_output(tmp_path):
-    np.savetxt(tmp_path / "b.csv", rows := [[2, 3, 1], [4, 0, 2]], delimiter=",")
+    np.savetxt(tmp_path / "b.csv", rows := [[2, 0, 1], [4, 3, 2]], delimiter=",")
     assert gk.load(tmp_path / "b.csv") == gk.Board(rows)
     assert decode("a.json", b'["0110", "0011"]') == decode("a.txt", b"Maze\n```\n0110\n0011\n```")
+
+
+@pytest.mark.parametrize("wall", "Xx")
+@pytest.mark.parametrize("title", ["", "Example maze, 8x8\n", "# my exit\n"])
+@pytest.mark.parametrize(
+    "text", [DRAWN, "# #S###\n# # # #\n#    G#\n#######", "#S# #\n#3  #\n###G#", "#,#,#\nS,,G\n#,#,#"]
+)
+def test_x_is_a_wall_in_a_maze_that_has_no_other(text, title, wall):
+    assert decode("a.txt", (title + text.replace("#", wall)).encode()) == gk.Maze.from_text(text)
+
+
+def test_digits_that_hang_over_gaps_may_be_no_board():
+    with pytest.warns(UserWarning, match="hang over gaps.*kind="):
+        assert decode("a.csv", b"0,2,2\n1,2,0") == gk.Board([[0, 2, 2], [1, 2, 0]])
+    with warnings.catch_warnings(action="error"):
+        assert decode("a.csv", b"0,2,2\n1,2,0", kind="board") == decode("a.csv", b".,B,B\nA,B,.")
+        assert decode("a.csv", b"0,2,0\n1,2,2") == gk.Board([[0, 2, 0], [1, 2, 2]])
+
+
+@given(oracles.grids([0]) | oracles.grids(range(9)), st.sampled_from(["a.txt", "a.csv", "a.tsv"]))
+@example([[0]], "a.txt")
+def test_any_board_loads_as_it_was_saved(rows, name):
+    with warnings.catch_warnings(action="error"):
+        assert decode(name, encode(gk.Board(rows), name)[0]) == gk.Board(rows)
 
 
 def test_a_border_of_ones_warns_and_names_the_option():
@@ -194,14 +224,23 @@ def test_pictures_at_any_scale(tmp_path, scale, margin):
 
 
 def test_format_version_1_keeps_opening():
-    maze = gk.load(Path(__file__).parents[1] / "released/samples/maze-v1.json")
+    maze = gk.load(SAMPLES / "maze-v1.json")
     assert (maze.start, maze.goals, gk.solve(maze).path, gk.solve(maze).cost) == (
         (0, 1),
         [(1, 0)],
         [(0, 1), (0, 0), (1, 0)],
         4,
     )
-    assert gk.load(Path(__file__).parents[1] / "released/samples/board-v1.json") == gk.Board([[1, 2], [0, 8]])
+    assert gk.load(SAMPLES / "board-v1.json") == gk.Board([[1, 2], [0, 8]])
+
+
+@pytest.mark.parametrize(
+    ("wrapping", "cause"),
+    [("// my maze\n{}", "Line 1, column 1"), ("```json\n{}\n```", "Line 1, column 1"), ("[{}]", "one saved")],
+)
+def test_text_round_a_save_is_named(wrapping, cause):
+    with pytest.raises(gk.GeokitError, match=cause):
+        decode("maze.json", wrapping.format((SAMPLES / "maze-v1.json").read_text()).encode())
 
 
 def vast_png():
@@ -228,8 +267,15 @@ def vast_png():
         ("a.maz", bytes(100), "256"),
         ("a.csv", b"PK\x03\x04 a workbook", "not a text file"),
         ("a.xlsx", b"", "Choose from"),
+        ("a.csv", b'  cell  ,E,W,N,S\n"(1, 1)",1,0,0,0\n"(1, 2)",0,1,0,0', "a row for each cell, as pyamaze"),
+        (
+            "a.json",
+            b'{"geokit": 1, "type": "maze", "tiled": false, "rows": [">>"]}',
+            r"\(0, 1\) cannot be '>'",
+        ),
+        ("a.maz", bytes([2, *[0] * 255]), "disagree about a wall"),
     ],
-    ids=range(10),
+    ids=range(13),
 )
 def test_refusals(name, data, message):
     with pytest.raises(gk.GeokitError, match=message):
@@ -271,12 +317,12 @@ def damaged(draw):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("suffix", {form.read: suffix for suffix, form in FORMATS.items()}.values())
 @settings(max_examples=400)
 @given(damaged() | st.binary(max_size=40) | st.text("#%+o|- .,;\t\n/[]01SG", max_size=30).map(str.encode))
-def test_readers_raise_only_geokit_errors(suffix, data):
-    with suppress(gk.GeokitError), warnings.catch_warnings(action="ignore"):
-        assert isinstance(decode(f"a{suffix}", data), gk.Maze | gk.Board | list)
+def test_readers_raise_only_geokit_errors(data):
+    for suffix in {form.read: suffix for suffix, form in FORMATS.items()}.values():
+        with suppress(gk.GeokitError), warnings.catch_warnings(action="ignore"):
+            assert isinstance(decode(f"a{suffix}", data), gk.Maze | gk.Board | list)
 
 
 def test_a_matrix_with_no_way_through_asks_which_number_is_the_wall(tmp_path):

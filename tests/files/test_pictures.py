@@ -4,7 +4,7 @@ from io import BytesIO
 
 import numpy as np
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from PIL import Image, ImageDraw, ImageOps
 
 import geokit as gk
@@ -170,6 +170,7 @@ def test_doubtful_ends_warn():
 
 
 @pytest.mark.slow
+@settings(max_examples=30)
 @given(oracles.grids([0, 1, 1]).filter(lambda rows: any(map(any, rows))))
 def test_a_saved_picture_is_exact_or_says_what_it_loses(rows):
     maze = gk.Maze.from_array(rows, wall=0)

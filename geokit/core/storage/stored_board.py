@@ -28,7 +28,7 @@ class StoredBoard:
     @classmethod
     def from_text(cls, text: str) -> Self:
         """Read letters or digits, with "." for empty. A new line or "/" ends a row."""
-        from geokit.files.text.board import parse_rows  # the readers need `Board` themselves
+        from geokit.files.boards import parse_rows  # the readers need `Board` themselves
 
         return cls(parse_rows(instance_of(str, text, '"ABA/BAB"', "text")))
 

@@ -40,10 +40,9 @@ class StoredMaze(Walls):
     @classmethod
     def from_text(cls, text: str, wall: float | None = None) -> Maze:
         """Read a maze drawn with "#", with posts and lines, or as a matrix of 0 and 1."""
-        from geokit.files.text.detection import parse_maze  # the readers need `Maze` themselves
-        from geokit.files.text.sketch import from_sketch
+        from geokit.files.plain import parse  # the readers need `Maze` themselves
 
-        return from_sketch(parse_maze(instance_of(str, text, '"S.#/#.G"', "text"), wall))
+        return cast("Maze", parse(instance_of(str, text, '"S.#/#.G"', "text"), wall, "maze"))
 
     @property
     def start(self) -> Cell:

@@ -3,13 +3,17 @@
 A pixel is kept as a code of five bits a channel, so any question about colour is one look-up in a table.
 """
 
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
+from geokit.core.storage.sides import Flags
+
 Codes = NDArray[np.uint16]
-Flags = NDArray[np.bool_]
+Numbers = NDArray[Any]
+Tones = NDArray[np.uint8]  # from 0 for the floor's colour to 100 for the walls'
 Region = tuple[slice, slice]
 
 COLOURS = np.indices((32, 32, 32)).reshape(3, -1).T * 255 / 31
@@ -20,17 +24,16 @@ ALIKE = 40  # colours this near may differ only by a JPEG's noise
 THIRD = 51  # the tone of a colour that is neither wall, floor nor mark. All other tones are even.
 
 
-def codes_of(pixels: NDArray[np.uint8]) -> Codes:
-    codes = np.zeros(pixels.shape[:2], np.uint16)
-    for channel in range(3):
-        codes <<= 5
-        codes |= pixels[..., channel] >> 3
-    return codes
+def codes_of(pixels: Numbers) -> Codes:
+    return (pixels >> 3) @ np.array([1024, 32, 1], np.uint16)
 
 
 def unlike(code: int, by: float = ALIKE) -> Flags:
-    far: Flags = np.linalg.norm(COLOURS - COLOURS[code], axis=1) > by
-    return far
+    return _distance_to(COLOURS[code]) > by
+
+
+def _distance_to(colours: Numbers) -> Numbers:
+    return np.linalg.norm(COLOURS - colours, axis=1)  # type: ignore[no-any-return]
 
 
 def main_colours(codes: Codes) -> tuple[int, int] | None:
@@ -45,30 +48,31 @@ def main_colours(codes: Codes) -> tuple[int, int] | None:
     for places in rows, cols:
         mean, square = (np.bincount(sample, places**power, len(COLOURS)) / count.clip(1) for power in (1, 2))
         score = score * np.sqrt(square - mean**2 + 1)
-    score = score * unlike(first) * ((COLOURS - COLOURS[first]) ** 2).sum(axis=1)  # blurred edges count less
+    score = score * unlike(first) * _distance_to(COLOURS[first]) ** 2  # blurred edges count less
     dark, light = sorted((first, int(score.argmax())), key=lambda code: COLOURS[code] @ (3, 6, 1))
     return (dark, light) if score.any() else None
 
 
-def astray(wall: int, floor: int) -> NDArray[Any]:
+@lru_cache(16)  # reading one picture asks this of the same pair many times
+def distance_from_blend(wall: int, floor: int) -> Numbers:
     """For each code, how far it is from any blend of these two colours, or from a stronger shade of the wall's."""
     blend = np.outer(_share(wall, floor).clip(0), COLOURS[wall] - COLOURS[floor]) + COLOURS[floor]
-    return np.linalg.norm(COLOURS - blend, axis=1)  # type: ignore[no-any-return]
+    return _distance_to(blend)
 
 
 def marks_of(hue: Flags, wall: int, floor: int, least: float = ALIKE) -> Flags:
     """The codes of a mark in this hue. There are none if the maze itself is of that hue."""
-    return hue & (astray(wall, floor) > least) & ~hue[[wall, floor]].any()
+    return hue & (distance_from_blend(wall, floor) > least) & ~hue[[wall, floor]].any()
 
 
-def palette(wall: int, floor: int) -> tuple[NDArray[np.uint8], Flags]:
+def palette(wall: int, floor: int) -> tuple[Tones, Flags]:
     """For each code: its tone, from 0 for floor to 100 for wall; and whether it is a mark's."""
     is_mark, share = marks_of(RED, wall, floor) | marks_of(GREEN, wall, floor), _share(wall, floor)
-    is_third, tones = astray(wall, floor) > 2 * ALIKE, 100 * share.clip(0, 1) // 2 * 2
+    is_third, tones = distance_from_blend(wall, floor) > 2 * ALIKE, 100 * share.clip(0, 1) // 2 * 2
     return np.select([is_mark, is_third], [0, THIRD], tones).astype(np.uint8), is_mark
 
 
-def _share(wall: int, floor: int) -> NDArray[Any]:
+def _share(wall: int, floor: int) -> Numbers:
     step = COLOURS[wall] - COLOURS[floor]
     return (COLOURS - COLOURS[floor]) @ step / (step @ step)  # type: ignore[no-any-return]
 
@@ -80,7 +84,7 @@ def within_margin(codes: Codes, region: Region) -> Region | None:
         return None
     rim = np.concatenate([part[0], part[-1], part[:, 0], part[:, -1]])
     paper = int(np.bincount(rim).argmax())
-    contrast = np.linalg.norm(COLOURS[main[0]] - COLOURS[main[1]])
+    contrast = _distance_to(COLOURS[main[0]])[main[1]]
     drawn = unlike(paper, max(1.5 * ALIKE, contrast / 4))[part]  # a scan's paper is uneven
     plain = drawn & ~(RED | GREEN)[part]
     drawn = plain if plain.sum() > drawn.sum() / 2 else drawn
@@ -118,19 +122,23 @@ def commonest(codes: Codes, count: int) -> list[int]:
     return found
 
 
-def _extent(counts: NDArray[Any]) -> slice:
+def runs(flags: Flags) -> tuple[Numbers, Numbers]:
+    """The column at which each run of True starts, and its length. Of a vast picture, only some rows count."""
+    padded = np.pad(flags[:: 1 + flags.size // 8_000_000 * 2], ((0, 0), (1, 1)))
+    starts, stops = np.nonzero(np.diff(padded))[1].reshape(-1, 2).T
+    return starts, stops - starts
+
+
+def _extent(counts: Numbers) -> slice:
     """From the first stretch with a long wall in it to the last, less ticks that stick out from its ends."""
-    starts, stops = np.flatnonzero(np.diff(np.r_[False, counts > 0, False])).reshape(-1, 2).T
+    starts, lengths = runs(counts[None] > 0)
     walled = np.maximum.reduceat(counts, starts) > 0.6 * counts.max()
-    start, stop = int(starts[walled][0]), int(stops[walled][-1])
+    start, stop = int(starts[walled][0]), int((starts + lengths)[walled][-1])
     stretch = counts[start:stop] / counts.max()
 
-    def ticks(shares: NDArray[Any]) -> int:
+    def ticks(shares: Numbers) -> int:
         depth = int((shares > 0.25).argmax())
-        return (
-            depth
-            if depth < max(len(shares), counts.max()) / 25 and shares[depth : depth + 2].max() > 0.7
-            else 0
-        )
+        is_short = depth < max(len(shares), counts.max()) / 25
+        return depth if is_short and shares[depth : depth + 2].max() > 0.7 else 0
 
     return slice(start + ticks(stretch), stop - ticks(stretch[::-1]))

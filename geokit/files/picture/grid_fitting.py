@@ -3,17 +3,14 @@
 A picture here is an array of tones, from 0 for the floor's colour to 100 for the walls'.
 """
 
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from geokit.core.limits import MAX_MAZE_SIDE
-from geokit.files.picture.colours import THIRD
-
-Tones = NDArray[np.uint8]
-Flags = NDArray[np.bool_]
-Numbers = NDArray[Any]
+from geokit.core.storage.sides import Flags
+from geokit.files.marks import Gaps
+from geokit.files.picture.colours import THIRD, Numbers, Tones, runs
 
 # A tone past these is wall: a thin line fades when it is scaled down, and a tile does not.
 FAINT, HALF = 30, 49
@@ -27,18 +24,22 @@ class Axis(NamedTuple):
     def pitch(self) -> float:
         return float(self.lines[-1] - self.lines[0]) / (len(self.lines) - 1)
 
+    @property
+    def middles(self) -> Numbers:
+        return (self.lines[1:] + self.lines[:-1]) / 2
+
     def cuts(self, size: int) -> Numbers:
         """Where each line's pixels start, then each cell's, in turn. A line takes the blur beside it."""
-        middles, room = (self.lines[1:] + self.lines[:-1]) / 2, (np.diff(self.lines) - self.width) / 2
+        room = (np.diff(self.lines) - self.width) / 2
         reach = np.maximum(room - (1 if self.width else 1.7) - 0.08 * self.pitch, 0)
-        starts, stops = np.floor(middles - reach), np.floor(middles + reach) + 1
+        starts, stops = np.floor(self.middles - reach), np.floor(self.middles + reach) + 1
         return np.append(0, np.column_stack([starts, stops])).clip(0, size - 1).astype(int)
 
 
 class Reading(NamedTuple):
-    axes: tuple[Axis, Axis]
+    axes: list[Axis]
     floor: Flags
-    gaps: tuple[Flags, Flags] | None  # thin walls: left of each cell, and above it, with the far edges too
+    gaps: Gaps | None  # None for tiles
     doubts: Numbers  # the (y, x) of each place where the maze, drawn back, is unlike the picture
 
 
@@ -51,14 +52,15 @@ def read_lines(tones: Tones, marks: Flags, is_cropped: bool) -> Reading | None:
             break
     if not down or not across:
         return None
-    down, across = _squared(down, across), _squared(across, down)
-    if all(abs(axis.pitch - 2 * axis.width) < max(1.6, 0.25 * axis.width) for axis in (down, across)):
+    axes = [_squared(down, across), _squared(across, down)]
+    if all(abs(axis.pitch - 2 * axis.width) < max(1.6, 0.25 * axis.width) for axis in axes):
         return None
-    floor, gaps, doubts = _compare(tones, marks, (down, across), dark)
-    for side in () if is_cropped else (gaps[0].T, gaps[1]):  # a wall that is all missing was cut off
-        side[[0, -1]] &= ~side[[0, -1]].all(axis=1, keepdims=True)
-    is_ruled = not floor.all() and gaps[0].mean() + gaps[1].mean() < 0.15  # tiles on squared paper
-    return None if is_ruled else Reading((down, across), floor, gaps, doubts)
+    floor, (beside, above), doubts = _compare(tones, marks, axes, dark)
+    if not is_cropped:
+        for side in beside.T, above:  # a wall that is all missing was cut off
+            side[[0, -1]] &= ~side[[0, -1]].all(axis=1, keepdims=True)
+    is_ruled = not floor.all() and beside.mean() + above.mean() < 0.15  # tiles on squared paper
+    return None if is_ruled else Reading(axes, floor, (beside, above), doubts)
 
 
 def read_tiles(tones: Tones, marks: Flags, is_cropped: bool) -> Reading | None:
@@ -76,35 +78,28 @@ def read_tiles(tones: Tones, marks: Flags, is_cropped: bool) -> Reading | None:
     finer = min(pitches)
     axes = []
     for weights, pitch, size, first in zip(edges, pitches, wall.shape, (top, left), strict=True):
-        is_square = (
-            pitch > 1.15 * finer and _share_on_grid(weights, round(size / finer)) > enough
-        )  # as tiles are, unless stretched
+        # Tiles are square, unless the picture was stretched.
+        is_square = pitch > 1.15 * finer and _share_on_grid(weights, round(size / finer)) > enough
         axes.append(Axis(first + np.linspace(0, size, round(size / (finer if is_square else pitch)) + 1), 0))
     if max(len(axis.lines) for axis in axes) > MAX_MAZE_SIDE + 1:
         return None
-    floor, (beside, above), doubts = _compare(tones, marks, (axes[0], axes[1]), HALF)
+    floor, (beside, above), doubts = _compare(tones, marks, axes, HALF)
     between = np.r_[beside[:, 1:-1][floor[:, 1:] & floor[:, :-1]], above[1:-1][floor[1:] & floor[:-1]]]
     if floor.all() or (finer >= 6 and between.any() and not between.all()):
         return None  # the walls are lines between the tiles
-    return Reading((axes[0], axes[1]), floor, None, doubts)
+    return Reading(axes, floor, None, doubts)
 
 
 def is_crisp(tones: Tones) -> bool:
     return not ((tones > 5) & (tones < 95)).any()
 
 
-def runs(flags: Flags) -> tuple[Numbers, Numbers]:
-    """The column at which each run of True starts, and its length. Of a vast picture, only some rows count."""
-    padded = np.pad(flags[:: 1 + flags.size // 8_000_000 * 2], ((0, 0), (1, 1)))
-    starts, stops = np.nonzero(padded[:, 1:] != padded[:, :-1])[1].reshape(-1, 2).T
-    return starts, stops - starts
-
-
 def _edges(wall: Flags) -> Numbers:
     """How often wall meets floor at each x. The two sides count as well."""
     starts, lengths = runs(wall)
-    weights = np.bincount(np.r_[starts, starts + lengths])
-    return np.concatenate([[1], np.pad(weights, (0, wall.shape[1]))[1 : wall.shape[1]], [1]])
+    weights = np.bincount(np.r_[starts, starts + lengths], minlength=wall.shape[1] + 1)
+    weights[[0, -1]] = 1
+    return weights
 
 
 def _share_on_grid(weights: Numbers, count: int) -> float:
@@ -133,17 +128,18 @@ def _line_axis(wall: Flags, is_cropped: bool) -> Axis | None:
     starts, lengths = runs(wall)
     if not len(starts):
         return None
-    size, inner = wall.shape[1], (starts > 1) & (starts + lengths < wall.shape[1] - 1)
+    size, ends = wall.shape[1], starts + lengths
+    inner = (starts > 1) & (ends < size - 1)
     usual = np.quantile(lengths[inner] if inner.any() else lengths, 0.25, method="higher")
     crossing = lengths <= 1.3 * usual + 1
     width = float(lengths[crossing & (lengths >= 0.7 * usual - 1)].mean())
     # An outer wall may be thicker or thinner than the rest, or cut off, so go by its inner face.
-    ends = starts + lengths
     sides = ends[starts <= 1], size - starts[ends >= size - 1]
     faces = [float(np.quantile(side, 0.15)) if len(side) else size for side in sides]
-    if max(faces) >= 4 * width + 2 and (is_cropped or min(faces) >= 4 * width + 2):
+    thickest = 4 * width + 2
+    if (max(faces) if is_cropped else min(faces)) >= thickest:
         return None
-    near, far = (face - width / 2 if face < 4 * width + 2 else 0 for face in faces)
+    near, far = (face - width / 2 if face < thickest else 0 for face in faces)
     span = size - far - near
     places, weights = np.unique((starts + lengths / 2)[crossing & inner] - near, return_counts=True)
     for count in range(1, min(int(span / (width + 0.9)), MAX_MAZE_SIDE) + 1):
@@ -166,11 +162,10 @@ def _squared(axis: Axis, other: Axis) -> Axis:
     return Axis(np.linspace(axis.lines[0], axis.lines[-1], times * (len(axis.lines) - 1) + 1), axis.width)
 
 
-def _compare(
-    tones: Tones, marks: Flags, axes: tuple[Axis, Axis], dark: int
-) -> tuple[Flags, tuple[Flags, Flags], Numbers]:
+def _compare(tones: Tones, marks: Flags, axes: list[Axis], dark: int) -> tuple[Flags, Gaps, Numbers]:
     """Read each cell and each side as most of its pixels are, and list those in which the rest disagree."""
-    ys, xs = axes[0].cuts(tones.shape[0]), axes[1].cuts(tones.shape[1])
+    down, across = axes
+    ys, xs = map(Axis.cuts, axes, tones.shape)
 
     def mean(flags: Flags, cuts: Numbers) -> Numbers:
         """Over each cell's rows."""
@@ -182,20 +177,27 @@ def _compare(
 
     wall, marked = in_cells(tones > dark), in_cells(marks) > 0.02
     floor = (wall < 0.5) | marked
-    unlike = (abs(wall - ~floor) > 0.06) | (in_cells((tones > 30) & (tones < 70)) > 0.5)
+    error = abs(wall - ~floor)
+    unlike = (error > 0.06) | (in_cells((tones > 30) & (tones < 70)) > 0.5)
     for row, col in np.argwhere(marked)[:20]:  # a mark spills over, and a JPEG smudges it
         near = np.s_[max(row - 1, 0) : row + 2, max(col - 1, 0) : col + 2]
-        unlike[near] &= abs(wall - ~floor)[near] > 0.3
-    middles = [(axis.lines[1:] + axis.lines[:-1]) / 2 for axis in axes]
-    doubts, gaps = [(unlike & ~marked, middles[0], middles[1])], []
-    for pixels, along, over in (tones, ys, xs), (tones.T, xs, ys):
+        unlike[near] &= error[near] > 0.3
+
+    def upright_sides(pixels: Tones, along: Numbers, over: Numbers) -> tuple[Flags, Flags]:
+        """Which are open, and which are in doubt."""
         darkest = np.maximum.reduceat(pixels, over, axis=1)[:, ::2]
         wall = mean(darkest > dark, along)
         is_faded = (wall < 0.5) & (mean(darkest > 0.7 * dark, along) > 0.8)
         is_third = mean(darkest == THIRD, along) > 0.6  # as a drawn route is; a frame may be, too
         is_third[:, [0, -1]] = False
-        gaps.append((wall < 0.5, is_faded | is_third | (abs(wall - 0.5) < 0.38)))
-    if axes[0].width:
-        doubts += [(gaps[0][1], middles[0], axes[1].lines), (gaps[1][1].T, axes[0].lines, middles[1])]
+        return wall < 0.5, is_faded | is_third | (abs(wall - 0.5) < 0.38)
+
+    (beside, doubts_beside), (above, doubts_above) = (
+        upright_sides(tones, ys, xs),
+        upright_sides(tones.T, xs, ys),
+    )
+    doubts = [(unlike & ~marked, down.middles, across.middles)]
+    if down.width:
+        doubts += [(doubts_beside, down.middles, across.lines), (doubts_above.T, down.lines, across.middles)]
     places = [np.c_[y[np.nonzero(bad)[0]], x[np.nonzero(bad)[1]]] for bad, y, x in doubts]
-    return floor, (gaps[0][0], gaps[1][0].T), np.concatenate(places)
+    return floor, (beside, above.T), np.concatenate(places)

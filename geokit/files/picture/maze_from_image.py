@@ -8,19 +8,25 @@ import numpy as np
 from geokit.core.arguments import Cell
 from geokit.core.errors import GeokitError, warn
 from geokit.core.limits import MAX_MAZE_SIDE
-from geokit.files.picture import colours
-from geokit.files.picture.colours import Codes, Region
-from geokit.files.picture.grid_fitting import (
-    Flags,
+from geokit.core.storage.sides import Flags
+from geokit.files.marks import maze_of, outer_wall
+from geokit.files.picture.colours import (
+    GREEN,
+    RED,
+    THIRD,
+    Codes,
     Numbers,
-    Reading,
+    Region,
     Tones,
-    is_crisp,
-    read_lines,
-    read_tiles,
+    commonest,
+    main_colours,
+    marks_of,
+    palette,
     runs,
+    within_frame,
+    within_margin,
 )
-from geokit.files.text.sketch import Sketch, from_sketch
+from geokit.files.picture.grid_fitting import Reading, is_crisp, read_lines, read_tiles
 from geokit.maze.grid import Maze
 from geokit.maze.search import flood_fill
 
@@ -40,47 +46,46 @@ class Guess(NamedTuple):
 def guesses_at(codes: Codes) -> list[Guess]:
     """Each way in which a grid fits: over all of the picture, or within its margin or a frame, on dark or on light."""
     whole = slice(0, codes.shape[0]), slice(0, codes.shape[1])
-    drawing = colours.within_margin(codes, whole)
+    drawing = within_margin(codes, whole)
     guesses = [guess for region in (drawing, whole) if region for guess in _guesses(codes, region)]
     framed: list[Region] = []
     for outer in filter(None, (drawing, whole)):
-        for paper in colours.commonest(codes[outer], 2):
-            part = colours.within_frame(codes, outer, paper)
+        for paper in commonest(codes[outer], 2):
+            part = within_frame(codes, outer, paper)
             if part and part not in (drawing, *framed) and codes[part].size > codes[outer].size / 25:
                 framed.append(part)
     inner = [guess for part in framed for guess in _guesses(codes, part) if guess.doors is not None]
-    return [guess for guess in inner if has_posts(guess.reading)] + guesses or inner
+    return ([guess for guess in inner if has_posts(guess.reading)] + guesses) or inner
 
 
 def maze_seen(codes: Codes, guesses: list[Guess]) -> Maze:
     """The likeliest guess as a maze, if it agrees with the picture when drawn back over it."""
     best = _likeliest(guesses)
-    _refuse_at(best, best.reading.doubts)
-    maze = _with_ends(best, codes)
-    if misgiving := _misgiving(best, codes, maze):
-        tones = colours.palette(*best.colours)[0][codes[best.region]]
-        if np.mean(tones == colours.THIRD) > 0.005:
-            _refuse_at(best, np.argwhere(tones == colours.THIRD))  # a route has misled the reading
+    if len(best.reading.doubts):
+        raise _unreadable(best, best.reading.doubts[0])
+    maze, tones = _with_ends(best, codes), palette(*best.colours)[0][codes[best.region]]
+    if misgiving := _misgiving(best, codes, tones, maze):
+        if np.mean(tones == THIRD) > 0.005:  # a route has misled the reading
+            raise _unreadable(best, np.argwhere(tones == THIRD)[0])
         warn(misgiving)
     return maze
 
 
-def _refuse_at(guess: Guess, places: Numbers) -> None:
-    for y, x in places[:1] + np.array([guess.region[0].start, guess.region[1].start]):
-        rows, cols = guess.reading.floor.shape
-        raise GeokitError(
-            f"This looks like a {rows}×{cols} maze, but near x={x:.0f}, y={y:.0f} it is neither wall nor floor. "
-            "Rub out any route, writing or third colour, and finish any broken wall."
-        )
+def _unreadable(guess: Guess, place: Numbers) -> GeokitError:
+    y, x = place + np.array([side.start for side in guess.region])
+    rows, cols = guess.reading.floor.shape
+    return GeokitError(
+        f"This looks like a {rows}×{cols} maze, but near x={x:.0f}, y={y:.0f} it is neither wall nor floor. "
+        "Rub out any route, writing or third colour, and finish any broken wall."
+    )
 
 
-def _misgiving(guess: Guess, codes: Codes, maze: Maze) -> str:
+def _misgiving(guess: Guess, codes: Codes, tones: Tones, maze: Maze) -> str:
     """What is odd about a maze that fits the pixels, if anything."""
-    is_whole, is_even = codes[guess.region].shape == codes.shape, (codes[0] == codes[-1, 0]).all()
-    is_rough = not is_crisp(colours.palette(*guess.colours)[0][codes[guess.region]])
-    if guess.doors is None and (guess.reading.gaps or not is_whole or is_even or is_rough):
+    is_whole, is_even = tones.shape == codes.shape, (codes[0] == codes[-1, 0]).all()
+    if guess.doors is None and (guess.reading.gaps or not is_whole or is_even or not is_crisp(tones)):
         return "No outer wall was found in this picture. A margin may have become floor, or walls been lost."
-    if guess.doors == [] and _walls_across_rim(maze) <= 2 * is_whole:
+    if guess.doors == [] and _walls_across_rim(maze) <= (2 if is_whole else 0):
         return "The edge of this picture was read as a wall. If it is only a margin or a frame, crop it off."
     if _is_roomy(guess.reading):
         return "Many corridors in this picture seem two cells wide. A route drawn on it is read as a wall."
@@ -90,12 +95,12 @@ def _misgiving(guess: Guess, codes: Codes, maze: Maze) -> str:
 
 
 def _guesses(codes: Codes, region: Region) -> Iterator[Guess]:
-    if not (main := colours.main_colours(codes[region])):
+    part = codes[region]
+    if not (main := main_colours(part)):
         return
-    is_cropped = codes[region].shape != codes.shape
-    for pair in main, (main[1], main[0]):
-        tone_of, is_mark = colours.palette(*pair)
-        tones, marks = tone_of[codes[region]], is_mark[codes[region]]
+    is_cropped = part.shape != codes.shape
+    for pair in main, main[::-1]:
+        tones, marks = (table[part] for table in palette(*pair))
         reading = read_lines(tones, marks, is_cropped)
         # A few doubts are flaws in a thin-walled maze. Tiny tiles would fit those too, and hide them.
         if not reading or len(reading.doubts) > reading.floor.size // 6:
@@ -122,12 +127,7 @@ def _is_tracing(reading: Reading, tones: Tones) -> bool:
 
 def _doors(reading: Reading) -> list[Cell] | None:
     """A cell at each gap in the outer wall, in reading order."""
-    beside, above = reading.gaps or (reading.floor, reading.floor)
-    rows, cols = reading.floor.shape
-    rim = [((0, col), above[0, col]) for col in range(cols)]
-    rim += [((row, cols - 1), beside[row, -1]) for row in range(rows)]
-    rim += [((rows - 1, col), above[-1, col]) for col in reversed(range(cols))]
-    rim += [((row, 0), beside[row, 0]) for row in reversed(range(rows))]
+    rim = outer_wall(*reading.gaps or (reading.floor, reading.floor))
     doors = [cell for at, (cell, is_open) in enumerate(rim) if is_open and not rim[at - 1][1]]
     is_walled = len(doors) <= MOST_DOORS and sum(is_open for _, is_open in rim) <= max(2, len(rim) / 5)
     return sorted(doors) if is_walled else None
@@ -140,19 +140,21 @@ def _likeliest(guesses: list[Guess]) -> Guess:
             "No grid of walls was found. Use an upright picture of one maze, with square cells of one "
             f"size, and at most {MAX_MAZE_SIDE:,} of them a side."
         )
-    walled = [guess for guess in guesses if guess.doors is not None]
+    if walled := [guess for guess in guesses if guess.doors is not None]:
+        return walled[0] if len(walled) == 1 else min(walled, key=_unlikeliness)
     # With no outer wall, only a margin round thin walls is surely no part of the maze.
     thin = [guess for guess in guesses if 0 < (axis := guess.reading.axes[0]).width < axis.pitch / 2]
-    guesses = walled or thin or guesses[::-1]
+    return max(thin or guesses[::-1], key=lambda guess: guess.is_dark)
 
-    def unlikeness(guess: Guess) -> tuple[int, ...]:
-        maze = maze_of(guess.reading.floor, guess.reading.gaps)
-        in_pieces = bool(walled) and len(flood_fill(maze, maze.start)) < 0.9 * len(maze.cells)
-        is_regular = bool(walled) and has_posts(guess.reading) and not _is_roomy(guess.reading)
-        oddness = -_walls_across_rim(maze) if is_regular else not guess.is_dark
-        return in_pieces, not is_regular, oddness, bool(walled) and len(guess.reading.doubts) > 0
 
-    return guesses[0] if len(guesses) == 1 else min(guesses, key=unlikeness)
+def _unlikeliness(guess: Guess) -> tuple[int, ...]:
+    """What speaks against a guess that has an outer wall, with the weightiest reason first."""
+    reading = guess.reading
+    maze = maze_of(reading.floor, reading.gaps)
+    in_pieces = len(flood_fill(maze, maze.start)) < 0.9 * len(maze.cells)
+    is_regular = has_posts(reading) and not _is_roomy(reading)
+    oddness = -_walls_across_rim(maze) if is_regular else not guess.is_dark
+    return in_pieces, not is_regular, oddness, len(reading.doubts) > 0
 
 
 def _walls_across_rim(maze: Maze) -> int:
@@ -178,35 +180,29 @@ def has_posts(reading: Reading) -> bool:
     return min(floor.shape) > 3 and bool(floor[1::2, 1::2].all() and floor[::2, ::2].mean() < 0.1)
 
 
-def maze_of(floor: Flags, gaps: tuple[Flags, Flags] | None) -> Maze:
-    if gaps:
-        gaps = gaps[0][:, 1:-1] & floor[:, 1:] & floor[:, :-1], gaps[1][1:-1] & floor[1:] & floor[:-1]
-    return from_sketch(Sketch(floor, 0, gaps))
-
-
 def _with_ends(guess: Guess, codes: Codes) -> Maze:
     """From the green mark to the red one. Doors stand in for those that are missing."""
     maze, doors = maze_of(guess.reading.floor, guess.reading.gaps), guess.doors or []
-    start, goal = (_marked_cell(guess, codes, name) for name in ("green", "red"))
+    start, goal = _marked_cell(guess, codes, GREEN, "green"), _marked_cell(guess, codes, RED, "red")
     if len(doors) > 2 and not (start and goal):
         warn(f"The outer wall has gaps at {doors}. Set maze.start and maze.goal to the two that you mean.")
     if len(doors) == 2 and not start and not goal:
         start, goal = doors
     elif len(doors) in (1, 2) and (mark := start or goal):
         farthest = max(doors, key=lambda door: abs(door[0] - mark[0]) + abs(door[1] - mark[1]))
-        start, goal = (start or farthest, goal or farthest) if farthest != mark else (start, goal)
+        if farthest != mark:
+            start, goal = start or farthest, goal or farthest
     maze.goals = [goal] if goal else []
     if start:
         maze.start = start
     return maze
 
 
-def _marked_cell(guess: Guess, codes: Codes, name: str) -> Cell | None:
+def _marked_cell(guess: Guess, codes: Codes, hue: Flags, name: str) -> Cell | None:
     """The cell that the mark is in, or just outside."""
     area = np.prod([max(axis.pitch - axis.width, 1) for axis in guess.reading.axes])
     # A JPEG dulls a small mark, and fringes walls with colour. So the paler a mark is, the larger it must be.
-    hue = colours.GREEN if name == "green" else colours.RED
-    vivid, pale = (colours.marks_of(hue, *guess.colours, least) for least in (85, 45))
+    vivid, pale = (marks_of(hue, *guess.colours, least) for least in (85, 45))
     is_vivid = vivid[codes].sum() > 0.004 * area
     ys, xs = np.nonzero((vivid if is_vivid else pale)[codes])
     places = np.transpose(

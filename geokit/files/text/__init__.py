@@ -1,1 +1,1 @@
-"""Reading mazes and boards as people type them."""
+"""What the formats that are text have in common: lines, and rows of cells."""

@@ -1,7 +1,8 @@
 """What every text reader needs: numbered lines without the clutter round them, and errors that point."""
 
 import re
-from itertools import groupby, takewhile
+from collections.abc import Iterable
+from itertools import groupby
 from typing import NamedTuple
 
 from geokit.core.errors import GeokitError
@@ -24,17 +25,21 @@ class Line(NamedTuple):
     def cut(self, columns: int) -> "Line":
         return self._replace(text=self.text[columns:], margin=self.margin + columns)
 
-    def part(self, found: re.Match[str]) -> "Line":
-        return Line(self.number, found[0], self.margin + found.start())
-
 
 def numbered_lines(text: str, most: int = MAX_LINES) -> list[Line]:
     if len(text) > MAX_TEXT or max(text.count("\n"), text.count("\r") // 2) > most:
         raise GeokitError(f"This text is too long: the limit is {MAX_TEXT:,} characters on {most:,} lines.")
     if re.search("[\x01-\x08]", text[:1000]):
         raise GeokitError("This is not a text file. Unpack it, or save it again as text or CSV.")
-    rows = enumerate(re.split(r"\r*\n|\r", text.translate(LOOKALIKES)), 1)
-    return [Line(n, cut := row.rstrip(" "), 0, len(row) - len(cut)) for n, row in rows if row[:3] != "```"]
+    return [
+        Line(number, row.rstrip(" "), spaces=len(row) - len(row.rstrip(" ")))
+        for number, row in enumerate(re.split(r"\r*\n|\r", text.translate(LOOKALIKES)), 1)
+        if not row.startswith("```")
+    ]
+
+
+def text_file(rows: Iterable[Iterable[str]], delimiter: str = "") -> bytes:
+    return "".join(delimiter.join(row) + "\n" for row in rows).encode()
 
 
 def is_blank(line: Line) -> bool:
@@ -58,29 +63,38 @@ def without_title(lines: list[Line]) -> list[Line]:
             "There is no maze or board in this text. Write rows, such as 'S.#/#.G' or 'ABA/BAB'."
         )
     last_rows = [lines[at].text.strip() for at in filled[1:][-3:]]
-    titles = list(takewhile(lambda at: _is_title(lines[at].text[:500].strip(), last_rows), filled[:-1]))
-    body = lines[titles[-1] + 1 :] if titles else lines
-    kept = [at for at, line in enumerate(body) if line.text.strip()]  # a sheet's ",," may yet be a row
-    return body[kept[0] : kept[-1] + 1]
+    start = 0
+    for at in filled[:-1]:
+        if not _is_title(lines[at].text[:500].strip(), last_rows):
+            break
+        start = at + 1
+    kept = [
+        at for at in range(start, len(lines)) if lines[at].text.strip()
+    ]  # a sheet's ",," may yet be a row
+    return lines[kept[0] : kept[-1] + 1]
 
 
 def _is_title(text: str, rows: list[str]) -> bool:
-    if (
-        text.lower().startswith("sep=")
-        or len(re.findall(r"[\x80-\u2000\u3000-\uffff]", text)) > len(text) / 3
-    ):
+    lower = text.lower()
+    if lower.startswith("sep=") or count_of(r"[\x80-\u2000\u3000-\uffff]", text) > len(text) / 3:
         return True  # a spreadsheet's note of its delimiter, or words in another script
     if re.search(r"(^|[=(])\s*[\[({]\s*([\[({\"']|$|\d+[\s,]+\d)", text):
         return False  # the start of a pasted literal
-    fields = re.findall(r"[^\s,;\"]+", text.lower())
+    fields = re.findall(r"[^\s,;\"]+", lower)
     is_name = re.fullmatch(r"[^\W\d_][a-z]+\d*", text) and re.search("[aeiouy]", text[1:])
     is_like_rows = sum(any(symbol in row for row in rows) for symbol in text) > len(text) / 2
-    if [text.lower()] == fields and (is_like_rows or (abs(len(text) - len(rows[-1])) <= 1 and not is_name)):
+    if [lower] == fields and (is_like_rows or (abs(len(text) - len(rows[-1])) <= 1 and not is_name)):
         return False  # one odd word is a row with a slip, though "Maze" or "maze1" may be a name
-    words = re.findall(r"[^\W\d_]{2,}", re.sub("true|false", "", text.lower()))
-    strange = "".join(word for word in words if word.strip("abcdefghops"))
-    cells = sum(bool(re.fullmatch(r"[\d.]+|[a-hs]", field)) for field in fields)
-    return len(strange) > len(re.findall(r"[#%+|\[]", text)) and 2 * cells <= len(fields) + 1
+    if "x" in rows[-1].lower():  # it stands for a wall
+        lower = lower.replace("x", "#")
+    words = re.findall(r"[^\W\d_]{2,}", re.sub("true|false", "", lower))
+    prose = "".join(word for word in words if word.strip("abcdefghops"))  # the rest could be kinds or marks
+    cells = count_of(r"(?<!\S)([\d.]+|[a-hs])(?!\S)", " ".join(fields))
+    return len(prose) > count_of(r"[#%+|\[]", lower) and 2 * cells <= len(fields) + 1
+
+
+def count_of(pattern: str, text: str) -> int:
+    return len(re.findall(pattern, text))
 
 
 def dedented(lines: list[Line]) -> list[Line]:
@@ -93,16 +107,17 @@ def dedented(lines: list[Line]) -> list[Line]:
     first, rest = lines[0], [line for line in lines[1:] if line.text]
     margin = min(map(indent, rest), default=indent(first))
     for line in rest:
-        if (first if indent(first) else rest[0]).text[:1] + line.text[:1] in ("\t ", " \t"):
+        model = first if indent(first) else rest[0]
+        if {model.text[0], line.text[0]} == {" ", "\t"}:
             raise line.error(0, "tabs and spaces are mixed in the margin. Indent every row alike.")
     if first.number == 1 and indent(first) == 0 and rest:
-        hangs = len(first.text) + margin == max(len(line.text) for line in rest)
-        return [first, *(line.cut(margin) for line in lines[1:])] if hangs else lines
+        is_hanging = len(first.text) + margin == max(len(line.text) for line in rest)
+        return [first, *(line.cut(margin) for line in lines[1:])] if is_hanging else lines
     return [line.cut(min(margin, indent(first))) for line in lines]
 
 
-def check_size(rows: int, cols: int) -> None:
-    if max(rows, cols) > MAX_MAZE_SIDE:
+def check_size(*sides: int) -> None:
+    if max(sides) > MAX_MAZE_SIDE:
         raise GeokitError(
             f"This grid is past the limit of {MAX_MAZE_SIDE:,} cells a side. Use a smaller one."
         )

@@ -11,7 +11,7 @@ from typing import Any
 from geokit.core.arguments import T, counted
 from geokit.core.errors import GeokitError, warn
 from geokit.core.limits import MAX_MAZE_SIDE
-from geokit.files.text.lines import Line, check_size, is_blank, one_grid, without_title
+from geokit.files.text.lines import Line, check_size, count_of, is_blank, one_grid, without_title
 
 
 class Table:
@@ -24,24 +24,29 @@ class Table:
         filled = [at for at, line in enumerate(lines) if not is_blank(line)]
         inner = [line for line in lines[filled[0] : filled[-1] + 1] if mark and mark in line.text]
         self.lines = inner if gaps and any(map(is_blank, inner)) else one_grid(lines)
-        self.rows = [self._cells(line) for line in self.lines]
-        used = [col for col, cells in enumerate(zip_longest(*self.rows)) if any(cells)] or [0]
+        rows = [self._cells(line) for line in self.lines]
+        used = [col for col, cells in enumerate(zip_longest(*rows)) if any(cells)] or [0]
         self.left, right = used[0], used[-1] + 1
-        self.margin = [
-            (line, "row") for line in lines if line.text.strip() and is_blank(line) and line not in self.lines
+        self.left_out = [
+            f"Line {line.number}: an empty row"
+            for line in lines
+            if line.text.strip() and is_blank(line) and line not in self.lines
         ]
-        self.margin += [(self.lines[0], "column")] * (self.left > 0 or min(map(len, self.rows)) > right)
-        self.rows = [row[self.left : right] for row in self.rows]
+        if self.left or min(map(len, rows)) > right:
+            self.left_out.append(f"Line {self.lines[0].number}: an empty column")
+        self.rows, width = [row[self.left : right] for row in rows], right - self.left
         for at, row in enumerate(self.rows):
-            if len(row) < right - self.left:
-                cause = f"this row has {counted(len(row), 'cell')}, but the longest has {right - self.left}."
-                raise self.error(at, len(row), f"{cause} Make every row the same length.")
+            if len(row) < width:
+                header = "" if at else " If this one is a header, such as a size, delete it."
+                cause = f"this row has {counted(len(row), 'cell')}, but the longest has {width}."
+                raise self.error(at, len(row), f"{cause} Make every row the same length.{header}")
         self._drop_labels()
 
     def _cells(self, line: Line) -> list[str]:
-        cells = [found[0] for found in islice(self.cell.finditer(line.text), 3 * MAX_MAZE_SIDE)]
+        found = islice(self.cell.finditer(line.text), 3 * MAX_MAZE_SIDE)
+        cells = [intern(cell[0].strip(" \t\"'")) for cell in found]
         check_size(len(self.lines) // 2, len(cells) // 2)
-        return [intern(cell.strip(" \t\"'")) for cell in cells]
+        return cells
 
     def _drop_labels(self) -> None:
         """A header and an index are sure only together, round an empty corner. One alone may be a row."""
@@ -62,16 +67,18 @@ class Table:
     def read(self, meaning: Callable[[str], T | None], advice: str) -> list[list[T]]:
         """What each cell means, in either case. One that means nothing is refused, with the advice."""
         known: dict[str, Any] = {cell: meaning(cell.upper()) for cell in set().union(*self.rows)}
-        for at, row in enumerate(self.rows if None in known.values() else []):
-            for col, cell in enumerate(row):
-                if known[cell] is None:
-                    raise self.error(at, col, f"{repr(cell[:20]) if cell else 'this empty cell'} {advice}")
-        return [list(map(known.__getitem__, row)) for row in self.rows]
+        rows = [[known[cell] for cell in row] for row in self.rows]
+        for at, row in enumerate(rows):
+            if None in row:
+                col = row.index(None)
+                cell = self.rows[at][col]
+                raise self.error(at, col, f"{repr(cell[:20]) if cell else 'this empty cell'} {advice}")
+        return rows
 
     def warn_of_margin(self, symbol: str) -> None:
         """For a grid in which an empty cell means something."""
-        for line, what in self.margin[:1]:
-            warn(f"Line {line.number}: an empty {what} was left out. If it belongs, fill it with {symbol!r}.")
+        if self.left_out:
+            warn(f"{self.left_out[0]} was left out. If it belongs, fill it with {symbol!r}.")
 
 
 def _are_labels(labels: list[str], others: Iterable[str], least: int) -> bool:
@@ -96,9 +103,9 @@ def grid_lines(lines: list[Line]) -> list[Line]:
         lines = _literal_rows(lines)
     if any(re.search(r"(?i)\bn/a\b|#div/", line.text) for line in lines if "/" in line.text):
         return lines  # a spreadsheet's missing value, which is to be reported as the cell that it is
-    check_size(sum(line.text.count("/") for line in lines) // 2, 1)
+    check_size(sum(line.text.count("/") for line in lines) // 2)
     lines = [
-        line.part(found) if "/" in line.text else line
+        Line(line.number, found[0], line.margin + found.start()) if "/" in line.text else line
         for line in lines
         for found in re.finditer("[^/]+|^$", line.text)
     ]
@@ -117,24 +124,23 @@ def _literal_rows(lines: list[Line]) -> list[Line]:
     is_flat = re.match(r"""[^\[]*\[\s*["']""", whole)
     pattern = r"""["']([^"']*)["']""" if is_flat else r"[\[({]([^\[\](){}]*)[\])}]"
     found = list(islice(re.finditer(pattern, whole), MAX_MAZE_SIDE + 1))
-    check_size(len(found), 1)
+    check_size(len(found))
     for row, after in pairwise(found):
         if not re.fullmatch(r"[\s,;]*", whole[row.end() : after.start()]):
             raise place(row.end()).error(0, "a grid is one list of rows, such as [[1, 0], [1, 1]].")
     head, end = (whole[: found[0].start()], found[-1].end()) if found else ("[", 0)
     tail = re.sub(r"dtype\s*=\s*[\w.]+|[\s,;]", "", whole[end:])
-    opened = len(re.findall(r"[\[({]", head))
+    opened = count_of(r"[\[({]", head)
     if not found or tail.strip("])}") or len(tail) != opened or re.search(r"[\[({][\s,]*\d", head):
         raise place(end).error(0, "the brackets do not close here. Is the end of the matrix missing?")
     if is_flat:
         return [place(row.start(1), row[1]) for row in found]
-    rows = [
-        place(row.start(1), re.sub(r"""(["']) ?\1""", r"\1.\1", row[1]).rstrip().removesuffix(","))
-        for row in found
-    ]
-    for empty in filter(is_blank, rows):
-        raise empty.error(0, "this row is empty. Write its cells, such as [1, 0, 1].")
-    # A comma keeps a lone 12 from being read as 1 and 2.
-    return [
-        row._replace(text=row.text + "," * (len(row.text.replace(",", " ").split()) == 1)) for row in rows
-    ]
+    rows = []
+    for row in found:
+        text = re.sub(r"""(["']) ?\1""", r"\1.\1", row[1]).rstrip().removesuffix(",")  # "" and " " are floor
+        if len(text.replace(",", " ").split()) == 1:
+            text += ","  # or a lone 12 would be read as 1 and 2
+        rows.append(place(row.start(1), text))
+        if is_blank(rows[-1]):
+            raise rows[-1].error(0, "this row is empty. Write its cells, such as [1, 0, 1].")
+    return rows

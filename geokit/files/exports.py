@@ -12,7 +12,7 @@ from geokit.match3.board import Board
 from geokit.maze.grid import Maze
 
 
-def write(thing: Maze | Board | Scene, extension: str, isometric: bool) -> bytes:
+def drawing_of(thing: Maze | Board | Scene, extension: str, isometric: bool) -> bytes:
     if isometric and isinstance(thing, Board):
         raise GeokitError("A board is flat, so it has only a top view. Leave view= out.")
     if isinstance(thing, Scene):
