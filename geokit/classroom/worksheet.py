@@ -29,9 +29,16 @@ from geokit.maze.grid import Maze
 from geokit.maze.search import spread_from
 
 WIDTH, HEIGHT = 794, 1056  # at 96 to the inch, this fits both A4 and US Letter
+MIDDLE = WIDTH / 2
 BLACK, GREY = "#000000", "#c8c8c8"
 PRINT = Theme(WHITE, BLACK, BLACK, WHITE, (WHITE, GREY))
 MOST_STUDENTS = 500
+NUMBERING = """2. Number the cells in the order that BFS
+expands them. Start at 1. Neighbours join the
+queue in the order up, right, down, left."""
+PREDICTING = """3. Shade the cells that clear first. Then work
+out the whole cascade. Nothing drops in, and
+each cell that clears scores 10."""
 
 
 class Variant(NamedTuple):
@@ -61,34 +68,23 @@ def page(seed: int, number: int, with_answers: bool) -> Scene:
     order = list(spread_from(to_number.start, to_number.neighbors))
     answers = route.cost, len(to_predict.rounds), to_predict.score
     steps, rounds, score = answers if with_answers else ["_______"] * 3
+    name = "" if with_answers else "        Name: ______________________"
+    numbered = order if with_answers else order[:1]
 
     shapes: list[Shapes] = [
-        label(WIDTH / 2, 66, "Answer key" if with_answers else "Grid algorithms", 28, BLACK),
-        label(
-            WIDTH / 2,
-            108,
-            f"Sheet {number} of set {seed}" + "        Name: ______________________" * (not with_answers),
-            14,
-            BLACK,
-        ),
-        *_lines(WIDTH / 2, 166, "1. Draw the way from S to G."),
-        *_lines(WIDTH / 2, 542, f"Steps: {steps}"),
-        *_lines(
-            217,
-            600,
-            "2. Number the cells in the order that BFS",
-            "expands them. Start at 1. Neighbours join the",
-            "queue in the order up, right, down, left.",
-        ),
-        *_lines(
-            577,
-            600,
-            "3. Shade the cells that clear first. Then work",
-            "out the whole cascade. Nothing drops in, and",
-            "each cell that clears scores 10.",
-        ),
-        *_lines(577, 966, f"Rounds: {rounds}      Score: {score}"),
+        label(MIDDLE, 66, "Answer key" if with_answers else "Grid algorithms", 28, BLACK),
+        label(MIDDLE, 108, f"Sheet {number} of set {seed}{name}", 14, BLACK),
     ]
+    for x, y, paragraph in [
+        (MIDDLE, 166, "1. Draw the way from S to G."),
+        (MIDDLE, 542, f"Steps: {steps}"),
+        (217, 600, NUMBERING),
+        (577, 600, PREDICTING),
+        (577, 966, f"Rounds: {rounds}      Score: {score}"),
+    ]:
+        shapes += [
+            label(x, y + 19 * row, text, 13.5, BLACK) for row, text in enumerate(paragraph.split("\n"))
+        ]
     if with_answers:
         cleared = np.zeros((6, 6), bool)
         cleared[tuple(np.transpose(list(first.cleared)))] = True
@@ -98,15 +94,10 @@ def page(seed: int, number: int, with_answers: bool) -> Scene:
         Labels(large.centres([to_solve.start, to_solve.goal]), BLACK, texts="SG", size=18, halo=WHITE),
         _ruled(small, list(to_number.cells)),
         *mazes.walls(to_number, small, PRINT),
-        Labels(
-            small.centres(shown := order if with_answers else order[:1]),
-            BLACK,
-            texts=[str(n + 1) for n in range(len(shown))],
-            size=20,
-        ),
+        Labels(small.centres(numbered), BLACK, texts=[str(n + 1) for n in range(len(numbered))], size=20),
         _ruled(tray, first.before.cells),
     ]
-    for kind, fill in zip(range(1, 5), (BLACK, "#999999", WHITE, "#444444"), strict=True):
+    for kind, fill in enumerate((BLACK, "#999999", WHITE, "#444444"), 1):
         outlines = stamped(
             KINDS[kind][2], tray.centres(np.argwhere(first.before.to_numpy() == kind)), tray.unit * 0.9
         )
@@ -127,10 +118,6 @@ def write_worksheets(file: Path, students: int, seed: int | None) -> None:
                 pdf.savefig(figure_of(page(seed, number, with_answers=path is key)))
         write_atomically(path, buffer.getvalue())
     print(f"Wrote {file} and {key}. For the same sheets again, add --seed {seed}.")
-
-
-def _lines(x: float, y: float, *texts: str) -> list[Shapes]:
-    return [label(x, y + 19 * row, text, 13.5, BLACK) for row, text in enumerate(texts)]
 
 
 def _ruled(view: View, cells: list[Cell]) -> Shapes:

@@ -1,5 +1,7 @@
 import shutil
 import subprocess
+from contextlib import redirect_stdout
+from io import StringIO
 
 import pytest
 from hypothesis import given
@@ -7,11 +9,21 @@ from hypothesis import strategies as st
 
 from geokit import GeokitError
 from geokit.classroom.course import binder
-from geokit.classroom.course.binder import binder_link
+from geokit.classroom.course.binder import print_links
 from geokit.cli import main
 
 FIRST = "?urlpath=lab%2Ftree%2Fnotebooks%2F00_play.ipynb"
 needs_ssh = pytest.mark.skipif(not shutil.which("ssh"), reason="ssh is not installed")
+
+
+def printed_for(address):
+    with redirect_stdout(StringIO()) as out:
+        print_links(address)
+    return out.getvalue()
+
+
+def binder_link(address):
+    return printed_for(address).split()[1]
 
 
 @pytest.fixture(autouse=True)
@@ -88,7 +100,7 @@ def test_an_address_that_binder_cannot_use_is_refused(address):
 )
 def test_a_secret_is_never_printed(password, start, place):
     try:
-        printed = binder_link(start.format(f"/SECRET{password}SECRET") + place)
+        printed = printed_for(start.format(f"/SECRET{password}SECRET") + place)
     except GeokitError as error:
         printed = str(error)
     assert "secret" not in printed.lower()
