@@ -8,6 +8,7 @@ import sys
 from collections.abc import Iterator
 from importlib.metadata import PackageNotFoundError, requires, version
 from pathlib import Path
+from platform import python_version
 
 from packaging.requirements import Requirement
 
@@ -27,34 +28,37 @@ LAST_RESORT = (
 )
 
 
-def installed(name: str) -> str | None:
+def installed(name: str) -> str:
     try:
         return version(name)
     except PackageNotFoundError:
-        return None
+        return ""
 
 
 def check_packages() -> Iterator[Finding]:
-    for need in map(Requirement, requires("geokit-classroom") or () if installed("geokit-classroom") else ()):
+    if not installed("geokit-classroom"):  # it is run from a folder, so it lists no requirements
+        return
+    for need in map(Requirement, requires("geokit-classroom") or ()):
         if need.marker is None or need.marker.evaluate({"extra": ""}):
-            found = installed(need.name)
-            fits = found is not None and need.specifier.contains(found, prereleases=True)
-            yield (
-                fits,
-                f"{need.name} {found or 'is missing'}"
-                + f'. Run: {sys.executable} -m pip install "{need}"' * (not fits),
-            )
+            found, fix = installed(need.name), f'Run: {sys.executable} -m pip install "{need}"'
+            if found and need.specifier.contains(found, prereleases=True):
+                yield True, f"{need.name} {found}"
+            else:
+                yield False, f"{need.name} {found or 'is missing'}. {fix}"
 
 
-def check_extensions(data_folders: list[Path]) -> Iterator[Finding]:
+def extension_folder(name: str, data_folders: list[str]) -> Path | None:
+    folders = (Path(folder, "labextensions", name) for folder in data_folders)
+    return next((folder for folder in folders if (folder / "package.json").is_file()), None)
+
+
+def check_extensions(data_folders: list[str]) -> Iterator[Finding]:
     for package, extension in EXTENSIONS.items():
-        manifests = (folder / "labextensions" / extension / "package.json" for folder in data_folders)
-        served = next(
-            (json.loads(file.read_text("utf-8"))["version"] for file in manifests if file.is_file()), None
-        )
-        wanted = installed(package) or ""
-        fix = f"In its environment, run `pip install {package}{'==' * bool(wanted)}{wanted}`, and restart it."
-        if served is None:
+        wanted, folder = installed(package), extension_folder(extension, data_folders)
+        served = json.loads((folder / "package.json").read_bytes())["version"] if folder else ""
+        pinned = f"{package}=={wanted}" if wanted else package
+        fix = f"In its environment, run `pip install {pinned}`, and restart it."
+        if not served:
             yield False, f"The server has no {extension} extension, so widgets will be blank. {fix}"
         elif package == "anywidget" and served.split(".")[:2] != wanted.split(".")[:2]:
             yield False, f"The server has anywidget {served}, but the kernel has {wanted}. {fix}"
@@ -69,14 +73,11 @@ def check_colab() -> Iterator[Finding]:
 
 def check_vs_code() -> Iterator[Finding]:
     yield True, "This is VS Code. Check that the notebook's kernel is the Python named above"
-    for name in sorted(EXTENSIONS.keys() - {"jupyterlab_widgets"}):
+    for name in "anywidget", "ipycanvas":
         if Path(sys.prefix, "share/jupyter/nbextensions", name).is_dir():
             yield True, f"VS Code can load {name} from this environment"
         else:
-            yield (
-                False,
-                f"VS Code must download {name}. Allow that in its setting jupyter.widgetScriptSources",
-            )
+            yield False, f"VS Code must download {name}. Allow that in jupyter.widgetScriptSources"
 
 
 def check_server() -> Iterator[Finding]:
@@ -85,13 +86,13 @@ def check_server() -> Iterator[Finding]:
     try:
         command = [jupyter] if jupyter else [sys.executable, "-m", "jupyter_core"]
         paths = json.loads(subprocess.check_output([*command, "--paths", "--json"], timeout=60))
-        yield from check_extensions([Path(folder) for folder in paths["data"]])
+        yield from check_extensions(paths["data"])
     except (OSError, ValueError, subprocess.SubprocessError):
         yield False, "That jupyter command does not run. Start Jupyter with: geokit lab"
 
 
 def findings() -> Iterator[Finding]:
-    yield True, f"Python {sys.version.split()[0]} at {sys.executable}"
+    yield True, f"Python {python_version()} at {sys.executable}"
     yield from check_packages()
     if "COLAB_RELEASE_TAG" in os.environ:
         yield from check_colab()
@@ -106,10 +107,11 @@ def findings() -> Iterator[Finding]:
 
 
 def report() -> int:
-    found = list(findings())
-    for is_fine, text in found:
+    status = 0
+    for is_fine, text in findings():
         print("ok     " if is_fine else "PROBLEM", text)
-    if all(is_fine for is_fine, _ in found):
+        if not is_fine:
+            status = 1
+    if status == 0:
         print(LAST_RESORT)
-        return 0
-    return 1
+    return status

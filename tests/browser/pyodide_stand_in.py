@@ -10,14 +10,18 @@ import shutil
 import subprocess
 import sys
 from hashlib import sha256
-from pathlib import Path
 
-from geokit.classroom.course.wheels import python_files, write_wheel
+from geokit.classroom.course.wheels import make_wheel, python_files
 from geokit.classroom.site.packages import LOCK, RUNTIME, needs_of
 
 EMPTY = {"pillow": ["PIL/__init__.py", "PIL/Image.py"], "matplotlib": ["matplotlib/__init__.py"]}
-NOTHING = Path(__file__).with_name("__init__.py")
 DOWNLOADED = ["numpy", "micropip"]
+
+
+def write_wheel(name, files, folder):
+    file_name, data = make_wheel(name, files)
+    (folder / file_name).write_bytes(data)
+    return folder / file_name
 
 
 def make(runtime, folder):
@@ -51,10 +55,11 @@ def make(runtime, folder):
             [wheel] = folder.glob(f"{name}-*.whl")
         elif name in EMPTY:
             entry["depends"] = [need for need in entry["depends"] if need in (*EMPTY, "numpy")]
-            wheel = write_wheel(name, dict.fromkeys(EMPTY[name], NOTHING), folder)
+            wheel = write_wheel(name, dict.fromkeys(EMPTY[name], b""), folder)
         else:
             entry["depends"] = [need for need in needs_of(name) if need in real and need != "jedi"]
-            wheel = write_wheel(name, python_files(name), folder)
+            files = {} if name == "jedi" else python_files(name)  # a site never carries jedi
+            wheel = write_wheel(name, files, folder)
         entry |= {"file_name": wheel.name, "sha256": sha256(wheel.read_bytes()).hexdigest()}
         waiting += entry["depends"]
     (folder / LOCK).write_text(json.dumps(lock))

@@ -5,8 +5,11 @@ import os
 import re
 import sys
 from contextlib import contextmanager
+from functools import cache
 from pathlib import Path
 from urllib.parse import unquote, urljoin, urlsplit
+
+import pytest
 
 import geokit as gk
 from geokit.cli import main
@@ -28,6 +31,8 @@ FAULTS = """() => jupyterapp.shell.currentWidget.content.model.toJSON().cells
   .filter((cell) => cell.outputs && !cell.execution_count || cell.outputs?.some((it) => it.traceback))
   .map((cell) => [cell.source, ...cell.outputs.flatMap((it) => it.traceback ?? [])].join("\\n"))"""
 
+NOTE_PERSIST = "StorageManager.prototype.persist = async () => { window.askedToPersist = true; return false }"
+
 
 def first_game():
     """A twin of the game at the top of the first notebook."""
@@ -40,15 +45,30 @@ def runtime():
     return folder if folder.is_dir() else None
 
 
+@cache
+def build_in(folder):
+    folder.mkdir(exist_ok=True)
+    pyodide = pyodide_stand_in.make(runtime(), folder / "pyodide")
+    assert main(["site", str(folder / "course"), "--pyodide", str(pyodide)]) == 0
+
+
 @contextmanager
 def hosted(folder):
     """Build a site and give its address. As on GitHub Pages, it is not at the host's root."""
-    pyodide = pyodide_stand_in.make(runtime(), folder / "pyodide")
+    build_in(folder)
     port = free_port()
     host = f"http://127.0.0.1:{port}"
-    with running([sys.executable, "-m", "http.server", "--bind=127.0.0.1", str(port)], folder, host):
-        assert main(["site", str(folder / "course"), "--pyodide", str(pyodide)]) == 0
+    with running([sys.executable, "-m", "geokit.classroom.site.preview", folder, str(port)], folder, host):
         yield f"{host}/course/"
+
+
+@pytest.fixture(scope="module")
+def site_url(tmp_path_factory):
+    """The site is built once, however many modules import this."""
+    if not runtime():
+        pytest.skip("GEOKIT_NODE_MODULES does not name a folder with pyodide")
+    with hosted(tmp_path_factory.getbasetemp() / "site") as url:
+        yield url
 
 
 class Site(Notebook):
@@ -59,6 +79,7 @@ class Site(Notebook):
         self.context = browser.new_context(viewport={"width": 1280, "height": 720})
         self.context.route(re.compile(f"^(?!{re.escape(url)}|blob:|data:)"), self.refuse)
         self.context.on("request", lambda request: self.fetched.add(unquote(urlsplit(request.url).path)))
+        self.context.add_init_script(NOTE_PERSIST)
         self.page = self.context.new_page()
         self.page.on("pageerror", lambda error: self.errors.append(str(error)))
         self.open()
@@ -70,6 +91,8 @@ class Site(Notebook):
 
     def open(self):
         self.page.goto(self.url)
+        self.warning = self.page.locator(".jp-toast-message").inner_text(timeout=90_000)
+        self.page.get_by_title("Hide notification").dispatch_event("click")
         self.page.wait_for_function(
             "window.jupyterapp?.shell.currentWidget?.sessionContext?.session?.kernel", timeout=90_000
         )

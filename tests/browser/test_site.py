@@ -7,20 +7,17 @@ from playwright.sync_api import expect
 
 import geokit as gk
 from tests.browser.lab import wait_until
-from tests.browser.site import FAULTS, Site, first_game, hosted, runtime
+from tests.browser.site import FAULTS, Site, first_game, site_url  # noqa: F401
 from tests.browser.user import keys_to_finish_level, keys_to_swap
 
 
 @pytest.fixture(scope="module")
-def site(browser, tmp_path_factory):
-    if not runtime():
-        pytest.skip("GEOKIT_NODE_MODULES does not name a folder with pyodide")
-    with hosted(tmp_path_factory.mktemp("site")) as url:
-        site = Site(browser, url)
-        site.run_all()
-        site.at_first = set(site.fetched)
-        yield site
-        site.close()
+def site(browser, site_url):  # noqa: F811
+    site = Site(browser, site_url)
+    site.run_all()
+    site.at_first = set(site.fetched)
+    yield site
+    site.close()
 
 
 @pytest.fixture(autouse=True)
@@ -37,6 +34,11 @@ def test_the_link_opens_the_first_notebook_and_all_of_it_runs(site):
     panel.keys(*keys_to_swap(twin))
     expect(panel.root).to_contain_text(f"Score {twin.score:,}")
     assert panel.settled() != before
+
+
+def test_the_browser_is_asked_to_keep_the_work_and_the_student_to_download_it(site):
+    assert site.page.evaluate("window.askedToPersist")
+    assert "Safari" in site.warning and site.warning.endswith("File ▸ Download.")
 
 
 def test_the_first_notebook_loads_only_what_it_needs(site):

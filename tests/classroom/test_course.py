@@ -1,22 +1,16 @@
-"""`geokit course` and `geokit build`, and what real nbgrader makes of their solutions."""
+"""`geokit course` and `geokit build`."""
 
-import csv
 import json
-import os
-import shutil
-import subprocess
-import sys
-import sysconfig
 from pathlib import Path
 from zipfile import ZipFile
 
 import nbformat
 import pytest
 
-from geokit.classroom.course.build import versions
+from geokit.classroom.course.lessons import versions
 from geokit.cli import main
-from tests.classroom.lesson_code import ROOT
 
+ROOT = Path(__file__).parents[2]
 LESSON = """# Ünits
 
 ```python
@@ -51,6 +45,12 @@ print("shown")
 assert not is_adjacent((0, 0), (9, 9)), "secret"
 ### END HIDDEN TESTS
 ```
+
+Extend it.
+
+=== BEGIN MARK SCHEME ===
+A point for the secret.
+=== END MARK SCHEME ===
 """
 
 
@@ -64,22 +64,12 @@ def sources(book):
     return [cell.source for cell in book.cells]
 
 
-def code_lines(path):
-    cells = nbformat.read(path, 4).cells
-    return {line for cell in cells if cell.cell_type == "code" for line in cell.source.splitlines()}
-
-
-def nbgrader(*words):
-    path = sysconfig.get_path("scripts") + os.pathsep + os.environ["PATH"]  # nbgrader looks there for alembic
-    subprocess.run([sys.executable, "-m", "nbgrader", *words], check=True, env=os.environ | {"PATH": path})
-
-
 def test_students_get_no_answer_however_the_lesson_was_saved():
     student, solution = versions(lesson(LESSON)).values()
-    assert "secret" not in json.dumps(student) and json.dumps(solution).count("secret") == 3
+    assert "secret" not in json.dumps(student) and json.dumps(solution).count("secret") == 4
     assert sources(student)[3].startswith("def is_adjacent(a, b):\n    apart = 0\n\n")
     assert sources(solution)[4] == 'assert gk.check("is_adjacent", is_adjacent)'
-    assert [cell.cell_type for cell in student.cells] == ["markdown", "code"] * 3
+    assert [cell.cell_type for cell in student.cells] == ["markdown", "code"] * 3 + ["markdown"]
     from_windows, _ = versions(lesson("\ufeff" + LESSON.replace("\n", "\r\n"))).values()
     assert from_windows == student
 
@@ -89,14 +79,13 @@ def test_students_get_no_answer_however_the_lesson_was_saved():
     assert sources(again) == [*sources(solution), "---\n\nPrevious: [Ünits](one.ipynb)"]
 
 
-def test_a_notebook_written_for_nbgrader_keeps_its_answers_back_and_its_points():
-    parts = {"secret = 1": {"solution": True}, "assert 1": {"grade": True, "points": 5}}
-    cells = [nbformat.v4.new_code_cell(code, metadata={"nbgrader": part}) for code, part in parts.items()]
-    student, solution = versions(
-        lesson(nbformat.writes(nbformat.v4.new_notebook(cells=cells)), "a.ipynb")
-    ).values()
-    assert sources(student) == ["...  # your code here", "assert 1"]
-    assert [cell.metadata.nbgrader.get("points") for cell in solution.cells] == [None, 5]
+def test_a_picture_in_an_answer_is_held_back():
+    text = "![](attachment:the%20maze.png)\nBEGIN SOLUTION\n![](attachment:maze.png)\nEND SOLUTION"
+    pictures = {name: {"image/png": "AAAA"} for name in ("the maze.png", "maze.png")}
+    book = nbformat.v4.new_notebook(cells=[nbformat.v4.new_markdown_cell(text, attachments=pictures)])
+    student, solution = versions(lesson(nbformat.writes(book), "a.ipynb")).values()
+    assert list(student.cells[0].attachments) == ["the maze.png"]
+    assert solution.cells[0].attachments == pictures
 
 
 @pytest.mark.parametrize(
@@ -106,6 +95,8 @@ def test_a_notebook_written_for_nbgrader_keeps_its_answers_back_and_its_points()
         ("    ### BEGIN SOLUTION\n", ""),
         ("### BEGIN SOLUTION", "### Begin solution"),
         ("### END HIDDEN TESTS", "### END SOLUTION"),
+        ("=== END MARK SCHEME ===", ""),
+        ("BEGIN MARK SCHEME", "Begin mark scheme"),
         ("    # STUDENT:", "    ### BEGIN SOLUTION\n    # STUDENT:"),
     ],
 )
@@ -121,54 +112,57 @@ def test_what_is_no_lesson_is_refused(words, capsys):
     assert main(["build", *words]) == 1 and "lesson" in capsys.readouterr().err
 
 
+WITH_A_TEST = """
+```python
+open("left behind", "w").close()
+def double(x):
+    ### BEGIN SOLUTION
+    return 2 * x
+    ### END SOLUTION
+```
+
+```python
+print("testing")
+assert double(2) == 4, "not doubled"
+```
+
+```python
+print("shown")
+```
+"""
+
+
 @pytest.mark.slow
-def test_a_wrong_solution_fails_the_build_and_nothing_is_left_behind(capsys):
-    lesson(LESSON.replace("== 1", "<= 1"))
-    assert main(["build"]) == 1 and "raised AssertionError: is_adjacent" in capsys.readouterr().err
-    assert [path.name for path in Path("notebooks").rglob("*")] == ["one.ipynb"]
-    assert nbformat.read("notebooks/one.ipynb", 4).cells[-1].outputs[0].text == "shown\n"
+def test_a_test_may_fail_on_the_gaps_but_not_on_the_solution(capsys):
+    lesson(WITH_A_TEST, "right.md")
+    lesson(WITH_A_TEST.replace("2 * x", "3 * x"), "wrong.md")
+    Path("notebooks").mkdir()
+    Path("notebooks/wrong.ipynb").write_text("as it was")
+    assert main(["build"]) == 1
+    said = capsys.readouterr()
+    assert "raised AssertionError: not doubled" in said.err and "right" not in said.err
+    assert said.out.count("raises until the gaps are filled") == 1
+    assert Path("notebooks/wrong.ipynb").read_text() == "as it was"
+    assert [path.name for path in Path("notebooks/solutions").iterdir()] == ["right.ipynb"]
+    _, test, after, _ = nbformat.read("notebooks/right.ipynb", 4).cells
+    assert test.outputs == [] and after.outputs[0].text == "shown\n"
     assert not list(Path().rglob("left behind"))
 
 
 @pytest.mark.slow
-def test_a_new_course_is_whole_and_nbgrader_releases_and_grades_it(monkeypatch):
+def test_a_new_course_is_whole_and_gives_students_no_answer(monkeypatch):
     Path("mine").mkdir()
     Path("mine/README.md").write_text("mine")
     assert main(["course", "mine"]) == 0
     monkeypatch.chdir("mine")
     assert Path("README.md").read_text() == "mine" and Path(".github/workflows/site.yml").exists()
-    with ZipFile(Path("binder/requirements.txt").read_text().split()[-1]) as wheel:
-        assert {"geokit/classroom/course/build.py", "geokit/classroom/course/starter/gitignore"} < set(
-            wheel.namelist()
-        )
+    ours = {path.name for path in ROOT.glob("notebooks/sources/*.*")}
+    assert {path.name for path in Path("lessons").glob("*.*")} == ours | {"13_junctions.md", "exercises.py"}
     for each in Path("lessons").glob("*.md"):
         assert all(sources(nbformat.read(path, 4)) == sources(book) for path, book in versions(each).items())
 
-    # With none of our settings, nbgrader holds back every line that our own builder does.
-    Path("nbgrader_config.py").rename("ours.py")
-    shutil.copytree("notebooks/solutions", "source/all")
-    nbformat.write([*versions(lesson(LESSON)).values()][1], "source/all/one.ipynb")
-    nbgrader("generate_assignment", "all")
-    assert "secret" not in Path("release/all/one.ipynb").read_text("utf-8")
-    for solution in (ROOT / "notebooks/solutions").glob("*.ipynb"):
-        answers, ours, released = (
-            code_lines(folder / solution.name)
-            for folder in (solution.parent, Path("notebooks"), Path("release/all"))
-        )
-        hidden = {line for line in answers - ours if not line.startswith("assert gk.check")}
-        assert hidden and not hidden & released, solution.name
-
-    Path("ours.py").rename("nbgrader_config.py")
-    Path("source/lab").mkdir()
-    for name in "13_junctions.ipynb", "exercises.py":
-        shutil.copy(f"notebooks/solutions/{name}", "source/lab")
-    nbgrader("generate_assignment", "lab")
-    for student, answer in ("right", "== 3 or len(maze.neighbors(c)) == 4"), ("wrong", ">= 2"):
-        book = Path(shutil.copytree("release/lab", f"submitted/{student}/lab"), "13_junctions.ipynb")
-        code = f"return [c for c in maze.cells if len(maze.neighbors(c)) {answer}]"
-        book.write_text(book.read_text("utf-8").replace("...  # your code here", code), "utf-8")
-    nbgrader("autograde", "lab")
-    nbgrader("export", "--assignment", "lab")
-    with Path("grades.csv").open() as grades:
-        scores = {row["student_id"]: (row["score"], row["max_score"]) for row in csv.DictReader(grades)}
-    assert scores == {"right": ("1.0", "1.0"), "wrong": ("0.0", "1.0")}
+    assert not [path for path in Path("notebooks").glob("*.*") if b"BEGIN SOLUTION" in path.read_bytes()]
+    with ZipFile(Path("binder/requirements.txt").read_text().split()[-1]) as wheel:
+        names = wheel.namelist()
+        assert {"geokit/notebooks/00_play.ipynb", "geokit/classroom/course/starter/gitignore"} < set(names)
+        assert not [name for name in names if "/notebooks/" in name and b"BEGIN SOLUTION" in wheel.read(name)]

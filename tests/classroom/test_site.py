@@ -1,11 +1,16 @@
 """Building a site. tests/browser/test_site.py plays one."""
 
 import json
+import shutil
+import ssl
 import subprocess
 import sys
 import tomllib
 from hashlib import sha256
 from pathlib import Path
+from unittest.mock import Mock
+from urllib.error import URLError
+from urllib.request import ProxyHandler, build_opener
 from zipfile import ZipFile
 
 import pytest
@@ -70,6 +75,37 @@ def test_a_wrong_distribution_is_refused(pyodide, tmp_path):
         copy_python(str(pyodide), tmp_path / "d", "3.14")
 
 
+def test_an_untrusted_certificate_is_not_blamed_on_the_network(tmp_path, monkeypatch):
+    refusal = ssl.SSLCertVerificationError(1, "[SSL: CERTIFICATE_VERIFY_FAILED] certificate verify failed")
+    monkeypatch.setattr("geokit.classroom.site.packages.urlopen", Mock(side_effect=URLError(refusal)))
+    with pytest.raises(GeokitError, match=r"Install Certificates\.command") as raised:
+        copy_python("https://127.0.0.1", tmp_path / "site", "3.14")
+    assert "no network" not in str(raised.value)
+
+
+def test_the_preview_serves_scripts_as_scripts_whatever_the_system_says(tmp_path):
+    types = {"a.mjs": "text/javascript", "a.js": "text/javascript", "a.wasm": "application/wasm"}
+    notebooks(*(f"my site/{name}" for name in types))
+    with_wrong_types = """
+import mimetypes, runpy
+for suffix in ".js", ".mjs", ".wasm":
+    mimetypes.add_type("text/plain", suffix)
+runpy.run_module("geokit.classroom.site.preview", run_name="__main__")
+"""
+    port, fetch = free_port(), build_opener(ProxyHandler({})).open
+    url = f"http://127.0.0.1:{port}"
+    with running([sys.executable, "-c", with_wrong_types, "my site", str(port)], tmp_path, url):
+        assert {name: fetch(f"{url}/{name}").headers["Content-Type"] for name in types} == types
+
+
+def test_no_source_of_a_lesson_is_published_from_any_copy_of_the_repository():
+    shutil.copytree(ROOT / "notebooks", "clone/notebooks")
+    assert copy_contents(Path("clone/notebooks"), Path("out"), Path("site")) == "00_play.ipynb"
+    published = list(Path("out").iterdir())
+    assert {file.name for file in published} >= {file.name for file in ROOT.glob("notebooks/*.ipynb")}
+    assert all(file.is_file() and b"BEGIN SOLUTION" not in file.read_bytes() for file in published)
+
+
 def test_solutions_kept_work_and_hidden_files_are_never_published():
     notebooks(
         "in/b.ipynb",
@@ -77,6 +113,7 @@ def test_solutions_kept_work_and_hidden_files_are_never_published():
         "in/Solutions/b.ipynb",
         "in/.ipynb_checkpoints/b.ipynb",
         "in/site/x",
+        "in/lessons/b.md",
         "in/maze.kept.json",
     )
     assert copy_contents(Path("in"), Path("out"), Path("in/site")) == "b.ipynb"
@@ -94,8 +131,15 @@ def test_only_a_folder_that_holds_a_site_is_replaced(pyodide, capsys):
     assert Path("mine/work.ipynb").exists() and not Path("new").exists()
 
 
-@pytest.mark.slow
-def test_building_again_leaves_nothing_stale_and_keeps_what_is_the_teachers(pyodide):
+def test_building_again_leaves_nothing_stale_and_keeps_what_is_the_teachers(pyodide, monkeypatch):
+    def copy_only(source):
+        """JupyterLite itself takes ten seconds, and runs in the browser's test."""
+        shutil.copytree(source / "files", source / "built/files")
+        notebooks(source / "built/lab/index.html")
+        return source / "built"
+
+    pytest.importorskip("jupyterlite_pyodide_kernel")
+    monkeypatch.setattr("geokit.classroom.site.build.run_jupyterlite", copy_only)
     command = ["site", "site", "--notebooks", "in", "--pyodide", str(pyodide)]
     notebooks("in/week 1.ipynb", "in/old.ipynb")
     assert main(command) == 0
@@ -117,8 +161,10 @@ def test_a_missing_tool_gives_the_line_to_install(pyodide, monkeypatch, capsys):
 
 
 @pytest.mark.slow
-def test_pip_installs_the_wheel_that_we_make(tmp_path):
+def test_pip_installs_the_wheel_that_we_make():
+    name, wheel = geokit_wheel()
+    Path(name).write_bytes(wheel)
     pip = [sys.executable, "-m", "pip", "install", "-q", "--no-deps", "--no-index", "--target", "there"]
-    subprocess.run([*pip, geokit_wheel(tmp_path)], check=True)
+    subprocess.run([*pip, "--no-compile", name], check=True)
     subprocess.run([sys.executable, "-m", "geokit", "notebooks", "out"], check=True, cwd="there")
     assert Path("there/out/00_play.ipynb").exists() and Path("there/geokit/notebooks/00_play.ipynb").exists()

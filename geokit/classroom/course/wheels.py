@@ -4,64 +4,70 @@ import re
 from base64 import urlsafe_b64encode
 from hashlib import sha256
 from importlib.metadata import distribution
+from io import BytesIO
 from pathlib import Path
 from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 
 from geokit.launch import PACKAGE, bundled
 
+Files = dict[str, bytes]  # by their relative paths
+
 GEOKIT = "geokit-classroom"
-TEACHING_FOLDERS = ("notebooks", "binder")
-WHEEL = "Wheel-Version: 1.0\nGenerator: geokit\nRoot-Is-Purelib: true\nTag: py3-none-any\n"
+WHEEL = b"Wheel-Version: 1.0\nGenerator: geokit\nRoot-Is-Purelib: true\nTag: py3-none-any\n"
 
 
-def files_under(folder: Path, prefix: str = "") -> dict[str, Path]:
-    """A folder's files by their relative names, less caches and all that is hidden."""
-    found = {file.relative_to(folder): file for file in sorted(folder.rglob("*")) if file.is_file()}
+def files_under(folder: Path, prefix: str = "", leave_out: str = "^$") -> Files:
+    """A folder's files, less caches, all that is hidden, and those whose paths match `leave_out`."""
+    names = {
+        file: file.relative_to(folder).as_posix() for file in sorted(folder.rglob("*")) if file.is_file()
+    }
     return {
-        prefix + name.as_posix(): file
-        for name, file in found.items()
-        if not any(part.startswith((".", "__pycache__")) for part in name.parts)
+        prefix + name: file.read_bytes()
+        for file, name in names.items()
+        if not re.search(rf"(^|/)(\.|__pycache__)|{leave_out}", name)
     }
 
 
-def python_files(name: str) -> dict[str, Path]:
+def write_files(files: Files, folder: Path) -> None:
+    for name, data in files.items():
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / name).write_bytes(data)
+
+
+def python_files(name: str) -> Files:
     """What a distribution put in site-packages, less compiled code. For geokit, what a kernel needs."""
     if name == GEOKIT:  # an editable install lists none of its files
-        files = files_under(PACKAGE, "geokit/")
-        return {path: file for path, file in files.items() if path.split("/")[1] not in TEACHING_FOLDERS}
+        return files_under(PACKAGE, "geokit/", leave_out="^(notebooks|binder)/")
     return {
-        file.as_posix(): Path(str(file.locate()))
+        file.as_posix(): file.read_binary()
         for file in distribution(name).files or ()
         if file.suffix not in (".pyc", ".so", ".pyd", ".map")
         and not file.parts[0].endswith(("..", ".dist-info"))
     }
 
 
-def write_wheel(name: str, files: dict[str, Path], folder: Path) -> Path:
-    """A pure Python wheel of these files, with the metadata and licences of an installed distribution."""
+def make_wheel(name: str, files: Files) -> tuple[str, bytes]:
+    """The file name and bytes of a wheel of these files, with an installed distribution's metadata and licences."""
     installed = distribution(name)
     stem = f"{re.sub(r'[-.]', '_', name).lower()}-{installed.version}"
-    contents = {path: file.read_bytes() for path, file in files.items()}
+    files = files | {f"{stem}.dist-info/WHEEL": WHEEL}
     for file in installed.files or ():
-        top, _, rest = file.as_posix().partition("/")
-        if top.endswith(".dist-info") and re.match("METADATA|entry_points|licen[cs]e", rest, re.IGNORECASE):
-            contents[f"{stem}.dist-info/{rest}"] = file.read_binary()
-    contents[f"{stem}.dist-info/WHEEL"] = WHEEL.encode()
-    record = [
-        f"{path},sha256={urlsafe_b64encode(sha256(data).digest()).decode().rstrip('=')},{len(data)}\n"
-        for path, data in contents.items()
-    ]
-    contents[f"{stem}.dist-info/RECORD"] = "".join([*record, f"{stem}.dist-info/RECORD,,\n"]).encode()
-    wheel = folder / f"{stem}-py3-none-any.whl"
-    with ZipFile(wheel, "w") as archive:
-        for path, data in contents.items():
+        if found := re.match(r"(?i)[^/]+\.dist-info/((METADATA|entry_points|licen[cs]e).*)", file.as_posix()):
+            files[f"{stem}.dist-info/{found[1]}"] = file.read_binary()
+    buffer, record = BytesIO(), f"{stem}.dist-info/RECORD"
+    lines = [f"{record},,\n"]
+    with ZipFile(buffer, "w") as archive:
+        for path, data in files.items():
             archive.writestr(ZipInfo(path), data, ZIP_DEFLATED)  # undated: the same files give the same bytes
-    return wheel
+            digest = urlsafe_b64encode(sha256(data).digest()).decode().rstrip("=")
+            lines.append(f"{path},sha256={digest},{len(data)}\n")
+        archive.writestr(ZipInfo(record), "".join(lines))
+    return f"{stem}-py3-none-any.whl", buffer.getvalue()
 
 
-def geokit_wheel(folder: Path) -> Path:
-    """All of the geokit that is running, for pip to install."""
-    files = python_files(GEOKIT)
-    for name in TEACHING_FOLDERS:
-        files |= files_under(bundled(name), f"geokit/{name}/")
-    return write_wheel(GEOKIT, files, folder)
+def geokit_wheel() -> tuple[str, bytes]:
+    """The geokit that is running, for Binder to install. Students can open it, so it has no lesson's answers."""
+    notebooks = files_under(bundled("notebooks"), "geokit/notebooks/", leave_out="^(solutions|sources)/")
+    return make_wheel(
+        GEOKIT, python_files(GEOKIT) | notebooks | files_under(bundled("binder"), "geokit/binder/")
+    )

@@ -11,36 +11,33 @@ from urllib.request import urlopen
 from packaging.requirements import Requirement
 from packaging.utils import canonicalize_name
 
-from geokit.classroom.course.wheels import GEOKIT, python_files, write_wheel
+from geokit.classroom.course.wheels import GEOKIT, Files, make_wheel, python_files
 from geokit.core.errors import GeokitError
 from geokit.core.progress import progress
 
 LOCK = "pyodide-lock.json"
 RUNTIME = ("pyodide.mjs", "pyodide.asm.mjs", "pyodide.asm.wasm", "python_stdlib.zip")
-KERNEL = ("micropip", "comm", "ipython", "jedi")  # JupyterLite's kernel will not start without these
+AT_START = ("micropip", "comm", "ipython", "jedi", GEOKIT)  # JupyterLite's kernel needs the first four
 FRONT_END = {"jupyterlab", "jupyterlab-widgets", "widgetsnbextension"}
 WHEN_IMPORTED = {"charset-normalizer", "matplotlib", "pillow", "tqdm"}  # see site_kernel.py
-Packages = dict[str, dict[str, Any]]  # the entries of a lock file, by name
-
-
-def is_address(source: str) -> bool:
-    return source.startswith(("http://", "https://"))
+ADDRESS = ("http://", "https://")
 
 
 def fetch(source: str, name: str, digest: str | None = None) -> bytes:
     """A file of the Pyodide distribution at an address or in a folder."""
     try:
-        with (
-            urlopen(f"{source}/{name}", timeout=60)
-            if is_address(source)
-            else Path(source, name).open("rb") as file
-        ):
+        base = source if source.startswith(ADDRESS) else Path(source).resolve().as_uri()
+        with urlopen(f"{base}/{name}", timeout=60) as file:
             data: bytes = file.read()
     except (OSError, ValueError, HTTPException) as error:
-        raise GeokitError(
-            f"Could not get {name} from {source}: {error}. "
-            "With no network, unpack a release of Pyodide and add --pyodide FOLDER."
-        ) from None
+        advice = "With no network, unpack a release of Pyodide and add --pyodide FOLDER."
+        if "CERTIFICATE_VERIFY_FAILED" in str(error):
+            advice = (
+                "The host answered, but this Python does not trust its certificate. On a Mac, open Python's folder "
+                "in Applications and run Install Certificates.command. If your school inspects traffic, "
+                "set SSL_CERT_FILE to its certificate."
+            )
+        raise GeokitError(f"Could not get {name} from {source}: {error}. {advice}") from None
     if digest and sha256(data).hexdigest() != digest:
         raise GeokitError(f"{name} from {source} is damaged: it does not match {LOCK}. Download it again.")
     return data
@@ -51,11 +48,8 @@ def read_lock(source: str, python: str) -> Any:
     try:
         lock = json.loads(data)
         found = str(lock["info"]["python"])
-    except (
-        ValueError,
-        LookupError,
-        TypeError,
-    ):  # such as the page on which a school's network asks you to log in
+    except (ValueError, LookupError, TypeError):
+        # It may be the page on which a school's network asks you to log in.
         raise GeokitError(
             f"{LOCK} from {source} is not Pyodide's list of packages. Check the address."
         ) from None
@@ -74,14 +68,15 @@ def needs_of(name: str) -> list[str]:
     return sorted(names - FRONT_END)
 
 
-def add_installed(name: str, files: dict[str, Path], packages: Packages, folder: Path) -> None:
-    """Add what Pyodide lacks from this environment, so that each widget matches its extension."""
-    wheel = write_wheel(name, files, folder)
-    packages[name] = {
+def add_wheel(name: str, files: Files, folder: Path) -> dict[str, Any]:
+    """Write a wheel of the version that is installed here, and return its entry for the lock file."""
+    file_name, wheel = make_wheel(name, files)
+    (folder / file_name).write_bytes(wheel)
+    return {
         "name": name,
         "version": version(name),
-        "file_name": wheel.name,
-        "sha256": sha256(wheel.read_bytes()).hexdigest(),
+        "file_name": file_name,
+        "sha256": sha256(wheel).hexdigest(),
         "install_dir": "site",
         "package_type": "package",
         "imports": sorted({path.split("/")[0].removesuffix(".py") for path in files}),
@@ -89,33 +84,32 @@ def add_installed(name: str, files: dict[str, Path], packages: Packages, folder:
     }
 
 
-def copy_python(source: str, folder: Path, python: str) -> list[str]:
-    """Fill a folder with Pyodide and its packages. Returns those to load as the kernel starts."""
+def copy_python(source: str, folder: Path, python: str) -> None:
+    """Fill a folder with Pyodide and its packages."""
     lock = read_lock(source, python)
     folder.mkdir(parents=True)
-    packages: Packages = lock["packages"]
-    add_installed("jedi", {}, packages, folder)  # empty: IPython completes names without its megabytes
+    packages = lock["packages"]
+    packages["jedi"] = add_wheel("jedi", {}, folder)  # empty: IPython completes names without its megabytes
     # It must run before any of geokit is imported, so it is a module of its own there.
-    kernel = {"geokit_site.py": Path(__file__).with_name("site_kernel.py")}
-    add_installed(GEOKIT, python_files(GEOKIT) | kernel, packages, folder)
-    carried, waiting = set(), [GEOKIT, *KERNEL]
+    kernel = {"geokit_site.py": Path(__file__).with_name("site_kernel.py").read_bytes()}
+    ours = packages[GEOKIT] = add_wheel(GEOKIT, python_files(GEOKIT) | kernel, folder)
+    digests, waiting = dict.fromkeys(RUNTIME), list(AT_START)
     while waiting:
-        name: str = canonicalize_name(waiting.pop())
-        if name not in packages:
-            add_installed(name, python_files(name), packages, folder)
-        if name not in carried:
-            carried.add(name)
-            waiting += packages[name]["depends"]
-    digests = dict.fromkeys(RUNTIME) | {
-        packages[name]["file_name"]: packages[name]["sha256"] for name in carried
-    }
+        name = canonicalize_name(waiting.pop())
+        if name not in packages:  # it comes from here, so that each widget matches its extension
+            packages[name] = add_wheel(name, python_files(name), folder)
+        package = packages[name]
+        if package["file_name"] not in digests:
+            digests[package["file_name"]] = package["sha256"]
+            waiting += package["depends"]
     for file in progress([file for file in digests if not (folder / file).exists()], "Pyodide"):
         (folder / file).write_bytes(fetch(source, file, digests[file]))
-    for name in packages.keys() - carried:  # pandas, scipy and the rest stay where they are
-        if is_address(source):
-            packages[name]["file_name"] = f"{source}/{packages[name]['file_name']}"
+    for name, package in list(packages.items()):
+        if package["file_name"] in digests:
+            continue
+        if source.startswith(ADDRESS):  # pandas, scipy and the rest stay where they are
+            package["file_name"] = f"{source}/{package['file_name']}"
         else:
             del packages[name]
-    packages[GEOKIT]["depends"] = [name for name in packages[GEOKIT]["depends"] if name not in WHEN_IMPORTED]
-    (folder / LOCK).write_text(json.dumps(lock), "utf-8")
-    return [*KERNEL, GEOKIT]
+    ours["depends"] = [name for name in ours["depends"] if name not in WHEN_IMPORTED]
+    (folder / LOCK).write_text(json.dumps(lock))
