@@ -1,6 +1,5 @@
 """Checks on what people pass in, so that each kind of mistake gets the same message everywhere."""
 
-import reprlib
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence, Set
 from difflib import get_close_matches
 from itertools import islice
@@ -11,21 +10,16 @@ from typing import Any, TypeVar
 import numpy as np
 
 from geokit.core.errors import GeokitError, WrongType
+from geokit.core.words import counted as counted
+from geokit.core.words import short
 
 Cell = tuple[int, int]
 T = TypeVar("T")
 
 
 def brief(value: object) -> str:
-    try:
-        return reprlib.repr(value)
-    except ValueError:  # an int with too many digits to print
-        return "a huge number"
-
-
-def counted(number: int, noun: str) -> str:
-    """'1 cell', '2 cells'."""
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+    """A value, short enough for an error's message."""
+    return short(value, most=60)
 
 
 def whole_number(name: str, value: Any, least: int, most: int | None = None) -> int:

@@ -7,8 +7,6 @@ from typing import Any
 
 import numpy as np
 
-from geokit.core.arguments import counted
-
 
 class Short(reprlib.Repr):
     def repr1(self, x: Any, level: int) -> str:
@@ -44,7 +42,16 @@ def short(value: object, style: Short = SHORT, most: int = 90) -> str:
         text = style.repr(value)
     except ValueError:  # an int with too many digits to print
         return "a huge number"
+    return cut(text, most)
+
+
+def cut(text: str, most: int) -> str:
     return text if len(text) <= most else text[: most - 1] + "…"
+
+
+def counted(number: int, noun: str) -> str:
+    """'1 cell', '2 cells'."""
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
 def listed(items: Sequence[object], noun: str = "cell", most: int = 3) -> str:

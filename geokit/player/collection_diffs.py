@@ -2,10 +2,11 @@
 
 from collections import deque
 from collections.abc import Iterator
-from itertools import groupby
+from itertools import accumulate, groupby
 from operator import itemgetter
 from typing import Any, NamedTuple
 
+from geokit.player.recorder.facts import Trace
 from geokit.player.recorder.history import History
 from geokit.player.recorder.peek import is_plain
 
@@ -17,6 +18,11 @@ class Turn(NamedTuple):
     size: int
     last: Any  # what is now at the end
     from_end: bool  # what was at the end has gone
+
+    @property
+    def is_overwrite(self) -> bool:
+        """As in `parent[a] = b`, where nothing is taken out or put in."""
+        return len(self.removed) == len(self.added)
 
 
 def is_collection(history: History) -> bool:
@@ -40,6 +46,15 @@ def turnover(history: History) -> Iterator[Turn]:
             yield Turn(
                 step, removed, added, len(parts) // stride, last, bool(removed) and removed[-1] is was_last
             )
+
+
+def telling_steps(trace: Trace, live: Any) -> list[int]:
+    """The steps at which to look at an object: as it began, at its longest, half way, and as it ended."""
+    history = trace.objects.histories.get(id(live))
+    if not history or not history.steps:
+        return [-1, len(trace.lines)]
+    sizes = list(accumulate(len(added) - len(removed) for _, removed, added in history.splices))
+    return [-1, history.steps[sizes.index(max(sizes))], history.steps[len(sizes) // 2], len(trace.lines)]
 
 
 def _without(items: list[Any], others: list[Any]) -> list[Any]:

@@ -1,29 +1,24 @@
-"""What a world must say about itself."""
+"""A call that is about to be watched."""
 
 import inspect
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple
+from typing import Any
 
 from geokit.core.arguments import Cell
 from geokit.core.errors import WrongType
 from geokit.core.guard import name_of
-from geokit.player.narration import Narration
-from geokit.player.recorder.history import Form
-from geokit.player.step_picture import StepPicture
 
 
 @dataclass
 class Job:
-    """A call that is about to be watched. Each world may check it, and fill in what was left out."""
+    """A maze and a board may each check it, and fill in what was left out."""
 
     function: Callable[..., Any]
     arguments: dict[str, Any]
     seed: int
     cells: int = 0  # how large its world is, which sets the budget
-    homes: set[str] = field(
-        default_factory=set
-    )  # files of geokit's to step through, beside the function's own
+    homes: set[str] = field(default_factory=set)  # geokit's own files to step through as well
     ends: dict[str, str] = field(default_factory=dict)  # the parameters that hold the start and the goal
     sees_subscripts: bool = True
     replayed: Any = None  # the finished cascade that this call should make again
@@ -55,11 +50,3 @@ class Job:
             )
         except (TypeError, ValueError) as error:
             raise WrongType(f"{name_of(function)} cannot be called with these arguments: {error}.") from None
-
-
-class World(NamedTuple):
-    narration: type[Narration]  # finds the world in a trace, and says what happens on it
-    picture: type[StepPicture]
-    forms: Mapping[str, Form] = {}  # how to keep the past of its own types, by module and name
-    built_ins: Mapping[str, Callable[..., Any]] = {}  # what can be watched by name
-    prepare: Callable[[Job], None] = lambda job: None

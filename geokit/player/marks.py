@@ -3,16 +3,18 @@
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from itertools import product
+from typing import Any
 
 import numpy as np
 
 from geokit.canvas import mazes
-from geokit.canvas.scene import Circles, Labels, Lines, Shapes, closed, stamped
+from geokit.canvas.scene import Circles, Floats, Labels, Lines, Shapes, closed, stamped
 from geokit.canvas.theme import INK, WHITE, Theme, mixed, ramp, rgb
 from geokit.canvas.tiles import ring
 from geokit.canvas.view import View, shaded
 from geokit.core.arguments import Cell
-from geokit.player.overlays import Cells, Overlay
+from geokit.core.words import cut
+from geokit.player.overlays import Cells, Overlay, is_number
 from geokit.player.step_picture import Key
 
 MOST_NUMBERED, HEAT_BANDS = 60, 24
@@ -41,8 +43,8 @@ class Marks:
         self.labels: list[Shapes] = []
         heats = [key for key in keys if key.overlay.style == "heat"]
         self.is_labelled = is_labelled or (bool(heats) and self.unit >= SMALLEST_LABEL)
-        self._is_coloured = bool(heats) or any(key.overlay.style == "groups" for key in keys)
-        self._is_coloured, self._is_dark = self._is_coloured or is_coloured, is_dark
+        self._is_coloured = is_coloured or any(key.overlay.style in ("heat", "groups") for key in keys)
+        self._is_dark = is_dark
         self._middles, self._corners, self._areas = set(taken), set[Cell](), 0
         for place, key in enumerate(heats):
             self._add_heat(key.overlay, key.paint, place, len(heats))
@@ -64,9 +66,11 @@ class Marks:
             self.labels.append(Circles(middles, paint, radius=unit * 0.08))
         elif style == "path" or (style == "queue" and len(cells) > 4 and self._is_chain(cells)):
             self.add_line(cells, paint, 0.2)
-        else:
-            self._add_queue(cells, paint, 1 if style == "heap" and overlay.content == 1 else MOST_NUMBERED)
-        if overlay.links is not None and (style == "paths" or (style == "tree" and unit >= SMALLEST_TREE)):
+        elif style != "edges":
+            self._add_queue(cells, paint, overlay.ranked or MOST_NUMBERED)
+        if overlay.links is not None and (
+            style in ("paths", "edges") or (style == "tree" and unit >= SMALLEST_TREE)
+        ):
             links = overlay.links
             if self.is_labelled:  # only the part between the labels
                 ends = view.centres(links)
@@ -98,6 +102,8 @@ class Marks:
 
     def _is_chain(self, cells: Cells) -> bool:
         """Does each cell touch the next? A queue's do not, and a trail's do."""
+        if ((cells < 0) | (cells >= self.view.shape)).any():
+            return False
         gaps = np.hypot(*np.diff(self.view.centres(cells), axis=0).T)
         is_square = self.view.has_squares or self.view.isometric
         return bool(
@@ -121,21 +127,15 @@ class Marks:
 
     def _add_groups(self, overlay: Overlay) -> None:
         """A colour for each set, and a dot on its root. A root that is all alone is left plain."""
-        assert overlay.numbers is not None
-        numbers, cells, links = overlay.numbers.astype(int), overlay.cells, overlay.links
-        if links is not None:
-            _, which, sizes = np.unique(numbers, return_inverse=True, return_counts=True)
-            numbers, cells, links = (each[sizes[which] > 1] for each in (numbers, cells, links))
-            roots = cells[(links[:, 0] == links[:, 1]).all(axis=1)]
-            self.lines.append(Circles(self.view.centres(roots), INK, radius=self.unit * 0.11))
-        elif self.unit >= SMALLEST_LABEL:
-            self.labels.append(
-                Labels(self.view.centres(cells), INK, texts=list(map(str, numbers)), size=self.unit * 0.36)
-            )
-        chosen = _colours_for(cells, numbers, self.view.shape) if links is not None else numbers
-        self.shading.append(
-            self.view.faces(cells, np.array(list(map(rgb, GROUP_PAINTS)))[chosen % len(GROUP_PAINTS)], 0.85)
-        )
+        cells, paints = group_paints(overlay, self.view.shape)
+        self.shading.append(self.view.faces(cells, paints, 0.85))
+        if overlay.links is not None:
+            roots = set(map(tuple, overlay.cells[(overlay.links[:, 0] == overlay.links[:, 1]).all(axis=1)]))
+            dots = np.reshape(sorted(roots.intersection(map(tuple, cells))), (-1, 2))
+            self.lines.append(Circles(self.view.centres(dots), INK, radius=self.unit * 0.11))
+        elif self.unit >= SMALLEST_LABEL and overlay.numbers is not None:
+            texts = list(map(number_text, overlay.numbers))
+            self.labels.append(Labels(self.view.centres(cells), INK, texts=texts, size=self.unit * 0.36))
 
     def _add_marker(self, cells: Cells, paint: str) -> None:
         """A ring, which hides no label."""
@@ -180,13 +180,14 @@ class Marks:
         numbers, view = overlay.numbers, self.view
         if numbers is None or not len(numbers):
             return
-        shares = (numbers - numbers.min()) / (np.ptp(numbers) or 1)
+        shares = shares_of(numbers)
         if self.unit >= SMALLEST_LABEL:
             texts = list(map(number_text, numbers.tolist()))
             size = self.unit * min(0.36 if count == 1 else 0.26, 0.85 / max(map(len, texts)))
             points = view.centres(overlay.cells) + np.array([0, self.unit * 0.26 * (place - (count - 1) / 2)])
             self.labels.append(Labels(points, paint, texts=texts, size=size))
-            self.shading += [view.faces(overlay.cells, ramp(self.theme.heat, shares), 0.85)] * (place == 0)
+            if place == 0:
+                self.shading.append(view.faces(overlay.cells, ramp(self.theme.heat, shares), 0.85))
         elif place == 0:  # a few bands of merged cells paint far faster than a colour a cell
             bands = np.full(view.shape, -1)
             bands[tuple(overlay.cells.T)] = np.round(shares * (HEAT_BANDS - 1))
@@ -198,11 +199,23 @@ class Marks:
 
 def _depth(key: Key) -> tuple[bool, bool, int]:
     """Areas go lowest, and a small one over a large."""
-    return (
-        key.overlay.style not in AREAS,
-        key.overlay.style == "marker",
-        -len(key.overlay.cells) * (key.overlay.style in AREAS),
-    )
+    is_area = key.overlay.style in AREAS
+    return not is_area, key.overlay.style == "marker", -len(key.overlay.cells) if is_area else 0
+
+
+def shares_of(numbers: Floats) -> Floats:
+    """From 0 for the lowest to 1 for the highest."""
+    return (numbers - numbers.min()) / (np.ptp(numbers) or 1) if len(numbers) else numbers
+
+
+def group_paints(overlay: Overlay, shape: tuple[int, int]) -> tuple[Cells, Any]:
+    """The cells to colour, and each one's red, green and blue. A root that is all alone is left plain."""
+    cells, numbers = overlay.cells, np.asarray(overlay.numbers).astype(int)
+    if overlay.links is not None:
+        has_company = np.bincount(numbers)[numbers] > 1
+        cells = cells[has_company]
+        numbers = _colours_for(cells, numbers[has_company], shape)
+    return cells, np.array(list(map(rgb, GROUP_PAINTS)))[numbers % len(GROUP_PAINTS)]
 
 
 def _colours_for(cells: Cells, numbers: Cells, shape: tuple[int, int]) -> Cells:
@@ -224,6 +237,15 @@ def _colours_for(cells: Cells, numbers: Cells, shape: tuple[int, int]) -> Cells:
         choices = [(number + turn) % len(GROUP_PAINTS) for turn in range(len(GROUP_PAINTS))]
         colours[number] = min(choices, key=used.__contains__)
     return np.array([colours[number] for number in numbers.tolist()], np.intp)
+
+
+def text_of(item: Any) -> str:
+    """A value, short enough for a cell."""
+    if item is None:
+        return "–"
+    if isinstance(item, bool | np.bool_):
+        return "T" if item else "F"
+    return cut(number_text(item) if is_number(item) else str(item), 8)
 
 
 def number_text(number: float) -> str:

@@ -3,23 +3,34 @@
 from __future__ import annotations
 
 import ast
+import warnings
 from bisect import bisect_left, bisect_right
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import cached_property, partial
+from itertools import chain
 from operator import attrgetter, itemgetter
+from statistics import mode
 from typing import Any, ClassVar, NamedTuple
+
+import numpy as np
 
 from geokit.core.arguments import Cell
 from geokit.core.errors import GeokitError
-from geokit.core.words import listed, short
-from geokit.player import notes, overlays
+from geokit.core.words import cut, listed, short
+from geokit.maze.grid import Maze
+from geokit.player import notes
 from geokit.player.collection_diffs import Turn, is_collection, turnover
-from geokit.player.overlays import WHOLE, Overlay, as_cell, cell_in
-from geokit.player.recorder.facts import Call, Trace
+from geokit.player.overlays import GROUPS, Grid, Overlay, Places
+from geokit.player.recorder.facts import DEEPEST_FIELD, Call, Trace
 from geokit.player.recorder.forms import Instance, Opaque
 from geokit.player.recorder.history import History
 from geokit.player.recorder.peek import is_plain
+from geokit.player.roles import ANY, Role, Roles
+
+STEPS_SAMPLED = 40
 
 
 class Event(NamedTuple):
@@ -54,7 +65,8 @@ class Values:
     def __init__(self, trace: Trace, step: int) -> None:
         self._held, self._recall = trace.held_at(step), partial(trace.objects.recall, step=step)
         after = trace.lines[step + 1 : step + 2]
-        self.goes_in = after == [trace.lines[step] + 1]  # is the block under this `if` or `for` run next?
+        block_start = trace.calls[step].source.block_starts.get(trace.lines[step])
+        self.goes_in = after == [block_start]  # is the block under this `if` or `for` run next?
 
     def __getattr__(self, name: str) -> Any:
         return self._recall(self._held[name])
@@ -73,18 +85,21 @@ class Narration:
         self.trace, self.setting, self.name = trace, setting, setting.name
         self.last, self.error, self.result = len(trace.lines) - 1, trace.error, trace.result
         self.opens_at = trace.failed_at if trace.error else 0
-
-    @classmethod
-    def of(cls, trace: Trace, setting: Setting) -> Narration | None:
-        """The narration, if the run has this kind of world."""
-        return cls(trace, setting)
+        self._given: dict[Call, dict[str, Cell]] = {}
+        self.drawable: set[str] = set()  # the names that `on=` can take
 
     def too_large(self, what: str) -> Narration:
-        self.remark, self.is_too_large = (
-            f"{what}, which is too large to draw. You can still step through the run.",
-            True,
-        )
+        self.remark = f"{what}, which is too large to draw. You can still step through the run."
+        self.is_too_large = True
         return self
+
+    @cached_property
+    def roles(self) -> Roles:
+        return Roles(self.trace)
+
+    @cached_property
+    def places(self) -> Places:
+        return Grid(self.shape)
 
     # Variables
 
@@ -103,21 +118,21 @@ class Narration:
             is_code = isinstance(value, Opaque) and value.is_code
             if is_code or name.startswith((".", "__")) or name in ("_", *hidden) or id(value) in seen:
                 continue
-            if isinstance(value, list | dict | set | Instance):
+            overlay = None
+            with fault_contained(name):
+                overlay = self.overlay_of(name, value, step)
+            is_opened = isinstance(value, Instance) and not overlay and name.count(".") < DEEPEST_FIELD
+            if is_opened or isinstance(value, list | dict | set):
                 seen.add(id(value))
-            overlay = None if name == "self" else self.overlay_of(name, value, step)
-            if isinstance(value, Instance) and not overlay and name.count(".") < 2:
+            if is_opened:
                 pending[:0] = [(f"{name}.{each}", part) for each, part in value.fields.items()]
             else:
                 variables.append(Variable(name, value, overlay))
         calls = [call for call in self.trace.calls[step].chain() if call.source is source]
-        cells = [cell for call in reversed(calls) if (cell := self.cell_of(call))] if len(calls) > 1 else []
-        if cells and self.is_wanted("call stack"):
-            variables.append(Variable("call stack", cells, self.call_stack(cells)))
+        recurs = len(calls) > 1 and self.drawn_on and self.is_wanted("call stack")
+        if recurs and (cells := [cell for call in reversed(calls) if (cell := self.cell_of(call))]):
+            variables.append(Variable("call stack", cells, self.places.path(cells)))
         return variables
-
-    def call_stack(self, cells: list[Cell]) -> Overlay | None:
-        return overlays.path(cells, self.shape)
 
     def is_wanted(self, name: str) -> bool:
         return self.setting.styles.get(name) != "text" and (
@@ -129,51 +144,100 @@ class Narration:
             return None
         ours = [call.source.name for call in self.trace.calls[step].chain() if call.source.is_ours]
         usual = (notes.STYLES.get(function, {}).get(name) for function in ours)
-        if style := self.setting.styles.get(name) or next(filter(None, usual), None):
-            return overlays.STYLES[style](value, self.shape)
-        return None if name in self.not_cells else self.guess(value)
+        style = self.setting.styles.get(name) or next(filter(None, usual), None)
+        if not style:
+            return next(self.overlays_of(name, value, step), None)
+        return next((each for each in self._every_overlay(name, value, step) if each.style == style), None)
 
-    def guess(self, value: Any) -> Overlay | None:
-        return overlays.guess(value, self.shape)
+    def overlays_of(self, name: str, value: Any, step: int) -> Iterator[Overlay]:
+        """The ways to draw a variable that the run bears out, the best first."""
+        role = self.role_of(name, step)
+        if best := self.guess(value, role):
+            yield best
+            yield from self.places.overlays(value, role)
+
+    def _every_overlay(self, name: str, value: Any, step: int) -> Iterator[Overlay]:
+        """A person who asks for a style is taken at their word, if the value has that form."""
+        on_trust = (self.places.overlays(value, role) for role in (self.role_of(name, step), ANY))
+        return chain(self.overlays_of(name, value, step), *on_trust)
+
+    def guess(self, value: Any, role: Role) -> Overlay | None:
+        """An object that holds more than a place, such as a problem and its graph, is shown by its fields."""
+        if isinstance(value, Instance) and not self.places.place(value, role):
+            parts = value.fields.values()
+            if not all(is_plain(part) or getattr(part, "kind", "") == value.kind for part in parts):
+                return None
+        return next(self.places.overlays(value, role), None)
 
     @cached_property
-    def not_cells(self) -> set[str]:
-        """Names whose pairs are something else: steps such as (0, -1), or lists that have other lengths too."""
-        found = set()
-        for name, values in self.trace.values_by_name.items():
-            history = self.trace.objects.histories.get(id(values[0])) if values else None
-            is_fixed = (
-                len(values) == 1 and isinstance(values[0], list | tuple) and not (history and history.steps)
-            )
-            pairs = values[0] if is_fixed else values
-            is_small = all(
-                type(pair) is tuple and is_plain(pair) and set(pair) <= {-1, 0, 1} for pair in pairs
-            )
-            are_steps = is_small and (0, 0) not in pairs and (is_fixed or any(-1 in pair for pair in pairs))
-            lists = [value for value in values[:100] if isinstance(value, list | tuple)]
-            are_numbers = all(type(item) in WHOLE for value in lists for item in value[:3])
-            grows = any(len(old) != len(new) for _, old, new in history.splices[:5]) if history else False
-            if are_steps or (are_numbers and any(lists) and (grows or any(len(each) != 2 for each in lists))):
-                found.add(name)
-        return found
+    def is_trusted(self) -> bool:
+        """On a maze or a board, geokit's own code is taken on trust, and so is code that has no source."""
+        first = self.trace.calls[0].source
+        return self.drawn_on in ("maze", "board") and (
+            first.is_ours or not self.roles.functions[first].is_readable
+        )
+
+    def role_of(self, name: str, step: int) -> Role:
+        return ANY if self.is_trusted else self.roles.of_variable(name, step)
+
+    def styles_at(self, name: str, step: int) -> list[str]:
+        """The styles that `show=` could give a variable as it stands."""
+        styles = []
+        for variable in self.variables_at(step) if self.drawn_on else []:
+            if variable.name == name:
+                every = [variable.overlay, *self._every_overlay(name, variable.value, step)]
+                styles = [overlay.style for overlay in every if overlay]
+        return [*dict.fromkeys(styles), "text"]
+
+    @cached_property
+    def drawn(self) -> dict[str, str]:
+        """Each variable's usual style, over some steps spread through the run and some at which it is set."""
+        steps = set(self.stops[:: len(self.stops) // STEPS_SAMPLED + 1]) | {self.last}
+        bound: dict[str, list[int]] = defaultdict(list)
+        for scope in self.trace.scopes:
+            for name, (set_at, _) in scope.bindings.items():
+                bound[name] += set_at
+        steps |= {min(step, self.last) for each in bound.values() for step in each[:: len(each) // 3 + 1]}
+        styles: dict[str, list[str]] = defaultdict(list)
+        for step in sorted(steps):
+            for name, _, overlay in self.variables_at(step):
+                if overlay:
+                    styles[name].append(overlay.style)
+        return {name: mode(each) for name, each in styles.items()}
+
+    def left_out(self, variables: Iterable[Variable]) -> str:
+        """A sentence that names the collections and objects that the picture lacks, or "" if it lacks none."""
+        names = [
+            name
+            for name, value, overlay in variables
+            if not overlay and self.is_wanted(name) and not is_plain(value)
+            if isinstance(value, Instance | np.ndarray) or (isinstance(value, (*GROUPS, dict)) and value)
+        ]
+        is_worth_saying = names and self.drawn_on and not self.trace.calls[0].source.is_ours
+        return f"Not in the picture: {', '.join(names)}." if is_worth_saying else ""
 
     def cell_of(self, call: Call) -> Cell | None:
-        """The cell that a call is about: the first among its arguments that its caller did not share."""
-        given = call.scope.at(call.began)
-        outer = call.caller.scope.at(call.caller.began) if call.caller and call.recurs else {}
-        cells = {
-            name: cell for name in call.source.arguments if (cell := as_cell(given.get(name), self.shape))
-        }
-        fresh = [cell for name, cell in cells.items() if as_cell(outer.get(name), self.shape) != cell]
-        names = [name for name in call.source.arguments if type(given.get(name)) is int][:2]
-        is_row_first = [name[0] for name in names] in (["r", "c"], ["i", "j"], ["y", "x"])
-        return (
-            fresh[0]
-            if fresh
-            else as_cell([given[name] for name in names], self.shape)
-            if is_row_first
-            else None
+        """The place that a call is about: the first among its arguments that its caller did not share."""
+        own, outer = (
+            self._places_given(call),
+            self._places_given(call.caller) if call.caller and call.recurs else {},
         )
+        return next((cell for name, cell in own.items() if outer.get(name) != cell), None)
+
+    def _places_given(self, call: Call) -> dict[str, Cell]:
+        if call not in self._given:
+            held = call.scope.at(call.began)
+            role = ANY if self.is_trusted else self.roles.functions[call.source].parameters
+            names = [name for name in call.source.arguments if name in held]
+            given = {
+                name: self.trace.objects.recall(held[name], call.began)
+                for name in names
+                if not isinstance(held[name], set | dict | Maze)  # slow to copy, and no place
+            }
+            found = {name: self.places.place(value, role[name]) for name, value in given.items()}
+            found[""] = self.places.place(given, role)  # a row and a column may come apart
+            self._given[call] = {name: cell for name, cell in found.items() if cell}
+        return self._given[call]
 
     # Collections
 
@@ -182,13 +246,18 @@ class Narration:
         histories = self.trace.objects.histories.values()
         return [(each, list(turnover(each))) for each in histories if each.steps and is_collection(each)]
 
+    def _entry(self, history: History, item: Any, step: int) -> tuple[Any, Role]:
+        """A collection's item as it was, and its role."""
+        role = ANY if self.is_trusted else self.roles.of_object(history.live).member
+        return item if is_plain(item) else self.trace.objects.recall(item, step), role
+
     def place_of(self, history: History, item: Any, step: int) -> Cell | None:
         """The cell that a collection's item stands for."""
-        entry = item if is_plain(item) else self.trace.objects.recall(item, step)
-        return cell_in(entry, self.shape, history.is_heap)
+        return self.places.place_in(*self._entry(history, item, step))
 
     def taken_in(self, history: History, turn: Turn) -> Cell | None:
-        return self.place_of(history, turn.removed[0], turn.step) if len(turn.removed) == 1 else None
+        is_taken = len(turn.removed) == 1 and not turn.is_overwrite
+        return self.place_of(history, turn.removed[0], turn.step) if is_taken else None
 
     @cached_property
     def frontier(self) -> tuple[History | None, list[Turn]]:
@@ -215,30 +284,30 @@ class Narration:
         return ()
 
     def comings_and_goings(self) -> Iterator[Event]:
+        """Places, and pairs of places, that enter or leave a collection."""
         for history, turns in self.turnovers:
             for turn in turns:
-                items, kind = (turn.removed, "take") if turn.removed else (turn.added, "mark")
-                cells = tuple(filter(None, (self.place_of(history, item, turn.step) for item in items)))
-                if cells and (name := self.name_of(history.live, turn.step)):
-                    told = listed(
-                        [short(self.trace.objects.recall(item, turn.step)) for item in items], "item"
-                    )
-                    yield Event(
-                        turn.step,
-                        kind,
-                        f"Take {told} from {name}." if turn.removed else f"Add {told} to {name}.",
-                        cells,
-                    )
+                entries = [self._entry(history, item, turn.step) for item in turn.removed or turn.added]
+                is_about_places = not turn.is_overwrite and any(self.places.within(*each) for each in entries)
+                if is_about_places and (name := self.name_of(history.live, turn.step)):
+                    told = listed([short(entry) for entry, _ in entries], "item")
+                    cells = tuple(filter(None, (self.places.place_in(*each) for each in entries)))
+                    if turn.removed:
+                        yield Event(turn.step, "take", f"Take {told} from {name}.", cells)
+                    else:
+                        yield Event(turn.step, "mark", f"Add {told} to {name}.", cells)
 
     @cached_property
     def events(self) -> list[Event]:
         calls = self.trace.calls
-        by_step = {event.step: event for event in self.observed() if event.step <= self.last}
-        by_step = {
-            step: event
-            for step, event in by_step.items()
-            if not notes.is_quiet(calls[step].source, self.trace.lines[step])
-        }
+        by_step: dict[int, Event] = {}
+        with fault_contained("this run's events"):
+            by_step = {
+                event.step: event
+                for event in self.observed()
+                if event.step <= self.last
+                and not notes.is_quiet(calls[event.step].source, self.trace.lines[event.step])
+            }
         for note in self._notes():
             by_step[note.step] = note._replace(cells=note.cells or by_step.get(note.step, note).cells)
         return [by_step[step] for step in sorted(by_step)]
@@ -262,12 +331,7 @@ class Narration:
         return sorted({0, self.opens_at, self.last, *(event.step for event in self.events)})
 
     def event_at(self, step: int) -> Event | None:
-        position = bisect_left(self.events, step, key=attrgetter("step"))
-        return (
-            self.events[position]
-            if self.events[position : position + 1] and self.events[position].step == step
-            else None
-        )
+        return next(iter(at_step(self.events, step)), None)
 
     def printed_at(self, step: int) -> str:
         printed = self.trace.printed
@@ -316,10 +380,9 @@ class Narration:
         trace, values = self.trace, Values(self.trace, step)
         call, line = trace.calls[step], trace.lines[step]
         if step == call.began:
-            is_resumed = line != call.source.def_line
-            return (
-                f"{call.source.name} {'goes on' if is_resumed else 'is called' if call.caller else 'begins'}."
-            )
+            if line != call.source.def_line:
+                return f"{call.source.name} goes on."
+            return f"{call.source.name} is called." if call.caller else f"{self.name} begins."
         if call.ended == step:
             result = short(trace.objects.recall(call.result, step))
             return (
@@ -329,7 +392,7 @@ class Narration:
             )
         if not self._is_unfinished(step) and line in call.source.tests and trace.calls[step + 1] is call:
             test, if_true = call.source.tests[line]
-            return f"“{ast.unparse(test)[:70]}” is {'true' if trace.lines[step + 1] == if_true else 'false'}."
+            return f"“{cut(ast.unparse(test), 70)}” is {'true' if trace.lines[step + 1] == if_true else 'false'}."
         bound = [name for name, (steps, _) in call.scope.bindings.items() if holds(steps, step)]
         held, histories = trace.held_at(step), trace.objects.histories
         changed = [
@@ -356,6 +419,19 @@ def at_step(facts: Sequence[Any], first: int, last: int | None = None) -> Sequen
     ]
 
 
-def counting(steps: Iterable[int]) -> tuple[list[int], Sequence[int]]:
+def running_total(steps: Iterable[int]) -> tuple[list[int], Sequence[int]]:
+    """For `Narration.totals`: a count that goes up by one at each of these steps."""
     found = sorted(steps)
     return found, range(1, len(found) + 1)
+
+
+@contextmanager
+def fault_contained(subject: str) -> Iterator[None]:
+    """A fault in drawing one thing must neither break the player nor read as the student's error."""
+    try:
+        yield
+    except Exception as fault:
+        message = (
+            f"geokit could not draw {subject} ({type(fault).__name__}). That is no fault of your function."
+        )
+        warnings.warn(message, RuntimeWarning, stacklevel=1)

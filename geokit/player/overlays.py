@@ -1,11 +1,12 @@
-"""Guessing from a value alone, never from its name, what it means on the grid."""
+"""The ways to draw a value, given which of its parts are places: cells of a grid, or nodes of a graph."""
 
 from array import array
 from collections import deque
-from collections.abc import Callable, Collection, Iterable
+from collections.abc import Collection, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from itertools import chain, compress, pairwise
+from functools import cache
+from itertools import chain, combinations, compress, islice
 from typing import Any
 
 import numpy as np
@@ -13,11 +14,20 @@ from numpy.typing import NDArray
 
 from geokit.core.arguments import Cell
 from geokit.player.recorder.forms import Heap, Instance
+from geokit.player.roles import COMPARED, EXPANDED, INDEX, ITEM, KEY, PLACE, Label, Role
 
 Shape = tuple[int, int]
 Cells = NDArray[np.intp]
+Route = tuple[Label, ...]  # the labels that lead to a part of a part
 WHOLE = frozenset({int, np.int8, np.int16, np.int32, np.int64, np.intp, np.uint8, np.uint16, np.uint32})
 NUMBER = (int, float, np.integer, np.floating)
+GROUPS = (list, tuple, set, frozenset, deque)
+STYLES = (
+    *("marker", "queue", "heap", "set", "tree", "heat", "path", "paths", "groups", "edges", "move", "moves"),
+    *("powers", "board", "table", "graph", "text"),
+)
+LONGEST_RECORD, MOST_PATHS = 8, 200
+NO_CELLS = np.empty((0, 2), np.intp)
 
 
 @dataclass(frozen=True)
@@ -29,87 +39,31 @@ class Overlay:
     links: Cells | None = None  # pairs of cells to join: (n, 2, 2)
     numbers: NDArray[np.float64] | None = None  # one for each cell
     content: Any = None  # for a style that only one world has
+    ranked: int | None = None  # how many of a heap's cells are known to be in order, if not all are
+    names: Sequence[str] = ()  # of the cells, where those can change as the run goes on
 
-    def transposed(self) -> "Overlay":
-        return replace(
-            self, cells=self.cells[:, ::-1], links=None if self.links is None else self.links[..., ::-1]
-        )
+
+def is_number(value: Any) -> bool:
+    return isinstance(value, NUMBER) and not isinstance(value, bool)
 
 
 def as_cell(value: Any, shape: Shape) -> Cell | None:
     """The value as a plain cell, if it is a pair of whole numbers on the grid."""
-    if isinstance(value, tuple | list) or (isinstance(value, np.ndarray) and value.shape == (2,)):
-        if len(value) == 2 and type(value[0]) in WHOLE and type(value[1]) in WHOLE:
-            row, col = int(value[0]), int(value[1])
-            return (row, col) if 0 <= row < shape[0] and 0 <= col < shape[1] else None
-    elif isinstance(value, Instance):
-        for names in ("row", "col"), ("r", "c"), ("y", "x"):
-            if cell := as_cell([value.fields.get(name) for name in names], shape):
-                return cell
+    is_sequence = isinstance(value, tuple | list) or (isinstance(value, np.ndarray) and value.ndim == 1)
+    if is_sequence and len(value) == 2 and type(value[0]) in WHOLE and type(value[1]) in WHOLE:
+        row, col = int(value[0]), int(value[1])
+        return (row, col) if 0 <= row < shape[0] and 0 <= col < shape[1] else None
     return None
-
-
-def cell_in(item: Any, shape: Shape, ranked: bool = False) -> Cell | None:
-    """The cell that an entry stands for: (cost, cell), (row, col, steps), a node, or a path by its end."""
-    if cell := as_cell(item, shape):
-        return None if ranked and not isinstance(item, Instance) else cell  # a heap's pair is (cost, number)
-    if is_path(item, shape):
-        return as_cell(item[-1], shape)
-    parts = list(item.fields.values()) if isinstance(item, Instance) else item
-    if not isinstance(parts, tuple | list) or not 2 <= len(parts) + isinstance(item, Instance) <= 8:
-        return None
-    for part in parts:
-        if cell := as_cell(part, shape):
-            return cell
-    for part in parts:
-        if is_path(part, shape):
-            return as_cell(part[-1], shape)
-        for field in part.fields.values() if isinstance(part, Instance) else ():
-            if cell := as_cell(field, shape):
-                return cell
-    if isinstance(item, tuple) and len(item) == 3:
-        return as_cell(item[1:] if ranked else item[:2], shape)
-    return None
-
-
-def is_path(value: Any, shape: Shape) -> bool:
-    """Judged by its ends, as there may be thousands of long ones. A tuple of two is more likely a move."""
-    if not isinstance(value, list | tuple | deque) or not value or (type(value) is tuple and len(value) == 2):
-        return False
-    return bool(
-        as_cell(value[0], shape) and as_cell(value[-1], shape) and as_cell(value[len(value) // 2], shape)
-    )
 
 
 def all_cells(items: Collection[Any], shape: Shape) -> Cells | None:
-    """The items as an (n, 2) array, if every one is a cell."""
-    if set(map(type, items)) == {tuple} and set(map(len, items)) == {2}:  # at C speed, for big collections
+    """The items as an (n, 2) array, if each is a tuple that is a cell. This is quick for big collections."""
+    if set(map(type, items)) == {tuple} and set(map(len, items)) == {2}:
         flat = list(chain.from_iterable(items))
         with suppress(TypeError, OverflowError):  # an array of unsigned ints refuses anything else
             cells = np.asarray(array("I", flat), np.intp).reshape(-1, 2)
             return cells if (cells < shape).all() and bool not in map(type, flat[:2]) else None
-        return None
-    return _each(items, lambda item: as_cell(item, shape))
-
-
-def _each(items: Iterable[Any], find: Callable[[Any], Cell | None]) -> Cells | None:
-    cells = []
-    for item in items:
-        if (cell := find(item)) is None:
-            return None
-        cells.append(cell)
-    return np.array(cells, np.intp).reshape(-1, 2)
-
-
-def _entries(items: Collection[Any], shape: Shape) -> Cells | None:
-    cells = all_cells(items, shape)
-    return _each(items, lambda item: cell_in(item, shape)) if cells is None else cells
-
-
-def _links(paths: Iterable[Any], shape: Shape) -> Cells:
-    pairs = {pair for path in paths for pair in pairwise(map(tuple, path))}
-    ends = all_cells(list(chain.from_iterable(pairs)), shape)
-    return np.empty((0, 2, 2), np.intp) if ends is None else ends.reshape(-1, 2, 2)
+    return None
 
 
 def as_grid(value: Any, shape: Shape) -> NDArray[Any] | None:
@@ -124,174 +78,281 @@ def as_grid(value: Any, shape: Shape) -> NDArray[Any] | None:
     if not all(issubclass(kind, (*NUMBER, np.bool_, type(None))) for kind in kinds):
         return None
     with suppress(OverflowError):
-        return np.array(value, float if type(None) in kinds or not kinds <= {bool, *WHOLE} else None)
+        return np.array(value, None if kinds <= {bool, *WHOLE} else float)
     return None
 
 
-# One function a style. Each gives None if the value cannot be seen that way.
+def parts_of(record: Any) -> dict[Any, Any]:
+    """The parts of a short tuple or list by position, or of an object by name."""
+    if isinstance(record, Instance):
+        return record.fields
+    is_sequence = isinstance(record, tuple | list) or (isinstance(record, np.ndarray) and record.ndim == 1)
+    return dict(enumerate(record)) if is_sequence and len(record) <= LONGEST_RECORD else {}
 
 
-def marker(value: Any, shape: Shape) -> Overlay | None:
-    cell = as_cell(value, shape) or (cell_in(value, shape) if isinstance(value, Instance) else None)
-    return Overlay("marker", np.array([cell])) if cell else None
+def _is_collection(value: Any, role: Role) -> bool:
+    """A tuple or a list is a record, unless the code treats its items alike."""
+    if isinstance(value, tuple | list):
+        return ITEM in role.labels or (role.has(PLACE) and isinstance(value, list))
+    return isinstance(value, (*GROUPS, dict))
 
 
-def shading(value: Any, shape: Shape) -> Overlay | None:
-    if (grid := as_grid(value, shape)) is not None:
-        return Overlay("set", np.argwhere(grid))
-    if not isinstance(value, set | frozenset | list | tuple | deque | dict):
-        return None
-    cells = _entries(value, shape)
-    return None if cells is None else Overlay("set", cells)
+def _array(cells: Any) -> Cells:
+    return np.array(cells, np.intp).reshape(-1, 2)
 
 
-def queue(value: Any, shape: Shape) -> Overlay | None:
-    if isinstance(value, np.ndarray) and value.ndim == 2 and value.shape[1] == 2:
-        value = value.tolist()
-    cells = _entries(value, shape) if isinstance(value, list | tuple | deque) else None
-    return None if cells is None else Overlay("queue", cells)
+class Places:
+    """A world's places. Each is known by a cell: a graph's nodes stand in one row."""
 
+    shape: Shape
+    pair_styles: Sequence[str]  # for a collection of pairs of neighbours, the usual one first
 
-def heap(value: Any, shape: Shape) -> Overlay | None:
-    """Where objects order themselves, only the first to leave is known: `content` says so."""
-    if not isinstance(value, list):
-        return None
-    try:
-        ordered, known = sorted(value), None
-    except (TypeError, ValueError):
-        ordered, known = value, 1
-    cells = _each(ordered, lambda entry: cell_in(entry, shape, ranked=True))
-    return None if cells is None else Overlay("heap", cells, content=known)
+    def place(self, value: Any, role: Role) -> Cell | None:
+        """The place that a value is, if the run used it as one."""
+        raise NotImplementedError
 
+    def are_joined(self, links: Cells) -> bool:
+        """Are the two ends of every link neighbours?"""
+        raise NotImplementedError
 
-def path(value: Any, shape: Shape) -> Overlay | None:
-    cells = all_cells(value, shape) if isinstance(value, list | tuple | deque) else None
-    return None if cells is None else Overlay("path", cells, np.stack([cells[:-1], cells[1:]], axis=1))
+    def _by_place(self, value: Any, role: Role) -> tuple[Cells, list[Any]] | None:
+        """The places and their values, if this is a list or an array that places index."""
+        raise NotImplementedError
 
+    def _heat(self, cells: Cells, values: list[Any]) -> Iterator[Overlay]:
+        raise NotImplementedError
 
-def paths(value: Any, shape: Shape) -> Overlay | None:
-    if not isinstance(value, list | tuple | deque | set):
-        return None
-    sequences = all(isinstance(item, list | tuple | deque) and item for item in value)
-    if not sequences or not all(as_cell(item[0], shape) and as_cell(item[-1], shape) for item in value):
-        return None
-    ends = all_cells([item[-1] for item in value], shape)
-    return None if ends is None else Overlay("paths", ends, _links(list(value)[:200], shape))
+    def within(self, entry: Any, role: Role, depth: int = 3) -> dict[Route, Cell]:
+        """The places in an entry such as (cost, cell) that lie nearest its top. A path counts by its end."""
+        if cell := self.place(entry, role):
+            return {(): cell}
+        if _is_collection(entry, role):
+            last_few = list(islice(reversed(entry), 4)) if isinstance(entry, Sequence) else []
+            cells = list(filter(None, (self.place(item, role[ITEM]) for item in last_few)))
+            is_path = len(cells) == len(last_few) > 0 and self.are_joined(_steps(cells))
+            return {(ITEM, -1): cells[0]} if is_path else {}
+        found = {
+            (label, *route): cell
+            for label, part in (parts_of(entry) if depth else {}).items()
+            for route, cell in self.within(part, role[label], depth - 1).items()
+        }
+        nearest = min(map(len, found), default=0)
+        return {route: cell for route, cell in found.items() if len(route) == nearest}
 
+    def place_in(self, entry: Any, role: Role) -> Cell | None:
+        """Of several, as in (cost, parent, cell), it is the one whose neighbours the code looks up."""
+        found = self.within(entry, role)
+        cells = {cell for route, cell in found.items() if len(found) == 1 or role.has(EXPANDED, *route)}
+        return cells.pop() if len(cells) == 1 else None
 
-def tree(value: Any, shape: Shape) -> Overlay | None:
-    """From a cell to a cell, or to a list of cells, as in a graph."""
-    if not isinstance(value, dict) or (cells := all_cells(value, shape)) is None:
-        return None
-    linked = [other is not None for other in value.values()]
-    if (parents := all_cells(list(compress(value.values(), linked)), shape)) is not None:
-        return Overlay("tree", cells, np.stack([cells[np.array(linked, bool)], parents], axis=1))
-    pairs = list(compress(value.items(), linked))
-    if pairs and not as_cell(pairs[0][1], shape):
-        if not all(isinstance(others, list | set | tuple | dict | frozenset) for _, others in pairs):
+    def places_in(self, entries: Collection[Any], role: Role) -> Cells | None:
+        """One place for each entry, or None if any has none."""
+        cells = []
+        for entry in entries:
+            if not (cell := self.place_in(entry, role)):
+                return None
+            cells.append(cell)
+        return _array(cells)
+
+    def links_in(self, entries: Collection[Any], role: Role) -> Cells | None:
+        """The pair of neighbours in each entry, if the same two parts of all of them are neighbours."""
+        if all(len(self.within(entry, role)) < 2 for entry in islice(entries, 3)):
             return None
-        pairs = [(cell, other) for cell, others in pairs for other in others]
-    ends = _entries(list(chain.from_iterable(pairs)), shape)
-    return None if ends is None else Overlay("tree", cells, ends.reshape(-1, 2, 2))
+        found = [self.within(entry, role) for entry in entries]
+        readings = [
+            _array([(each[a], each[b]) for each in found if a in each and b in each and each[a] != each[b]])
+            for a, b in combinations(max(found, key=len), 2)
+        ]
+        joined = [ends.reshape(-1, 2, 2) for ends in readings if len(ends) and self.are_joined(ends)]
+        return joined[0] if len(joined) == 1 and all(found) else None
+
+    def overlays(self, value: Any, role: Role) -> Iterator[Overlay]:
+        """Each way to draw the value, the best first."""
+        return filter(None, map(self._clipped, self._overlays(value, role)))
+
+    def path(self, cells: Any) -> Overlay:
+        return Overlay("path", _array(cells), _steps(cells))
+
+    def _overlays(self, value: Any, role: Role) -> Iterator[Overlay]:
+        if self.place(value, role) or not _is_collection(value, role):
+            if (links := self.links_in([value], role)) is not None:
+                yield Overlay("move", links[0], links)
+            if cell := self.place_in(value, role):
+                yield Overlay("marker", _array(cell))
+                return
+        if by_place := self._by_place(value, role):
+            yield from self._of_mapping(*by_place, role)
+        if isinstance(value, np.ndarray):
+            value = value.tolist()
+        if isinstance(value, dict) and value:
+            if (cells := self.places_in(value, role[KEY])) is not None:
+                yield from self._of_mapping(cells, list(value.values()), role)
+                yield Overlay("set", cells)
+            yield from self._of_pairs(value, role[KEY])
+        elif isinstance(value, GROUPS) and value:
+            cells = self._of_collection(value, role.member)
+            pairs = self._of_pairs(value, role.member)
+            yield from chain(pairs, cells) if self.pair_styles[0] == "edges" else chain(cells, pairs)
+
+    def _of_pairs(self, entries: Any, role: Role) -> Iterator[Overlay]:
+        if (links := self.links_in(entries, role)) is not None:
+            values = list(entries.values()) if isinstance(entries, dict) else [None]
+            if all(type(value) is bool for value in values) and len(values) == len(links):
+                links = links[values]
+            numbers = np.array(values, float) if all(map(is_number, values)) else None
+            for style in self.pair_styles:
+                yield Overlay(style, links.reshape(-1, 2), links, numbers)
+
+    def _of_collection(self, entries: Any, role: Role) -> Iterator[Overlay]:
+        if (cells := self.places_in(entries, role)) is None:
+            return
+        first = next(iter(entries))
+        if isinstance(entries, Heap):
+            yield self._heap(entries, cells)
+        if _is_collection(first, role) and not self.place(first, role):
+            walks = (self.places_in(walk, role[ITEM]) for walk in islice(entries, MOST_PATHS))
+            links = np.concatenate([_steps(NO_CELLS if walk is None else walk) for walk in walks])
+            yield Overlay("paths", cells, np.unique(links, axis=0))
+        if isinstance(entries, Sequence):
+            yield Overlay("queue", cells)
+        yield Overlay("set", cells)
+        if isinstance(entries, Sequence):
+            yield self.path(cells)
+            yield self._heap(entries, cells)
+
+    def _heap(self, entries: Sequence[Any], cells: Cells) -> Overlay:
+        try:
+            return Overlay("heap", cells[sorted(range(len(cells)), key=entries.__getitem__)])
+        except (TypeError, ValueError):  # objects order themselves, so only the first to leave is known
+            return Overlay("heap", cells, ranked=1)
+
+    def _of_mapping(self, cells: Cells, values: list[Any], role: Role) -> Iterator[Overlay]:
+        if set(map(type, values)) <= {bool, np.bool_}:
+            yield Overlay("set", cells[np.array(values, bool)])
+            return
+        links = self._parents(cells, values, role[ITEM])
+        groups = None if links is None or len(links) != len(cells) else _groups(links)
+        is_union_find = role.has(COMPARED, ITEM) or role.has(PLACE)
+        if groups and is_union_find and len(cells) == self.shape[0] * self.shape[1]:
+            yield groups
+        if links is not None:
+            links = links[(links[:, 0] != links[:, 1]).any(axis=1)]
+            if (len(links) or -1 not in values) and self.are_joined(links):
+                yield Overlay("tree", cells, links)
+        # Where several states share a cell, no one number is that cell's.
+        if len(np.unique(cells @ (self.shape[1], 1))) == len(cells):
+            yield from self._heat(cells, values)
+        if groups:
+            yield groups
+
+    def _parents(self, cells: Cells, values: list[Any], role: Role) -> Cells | None:
+        """A link from each place to the place that is its value, or to each of a collection of them."""
+        if _is_collection(values[-1], role) and not self.place(values[-1], role):
+            sizes = [len(value) if _is_collection(value, role) else 0 for value in values]
+            cells, values = cells.repeat(sizes, axis=0), list(chain.from_iterable(compress(values, sizes)))
+            role = role.member
+        is_set = [value is not None and not (type(value) is int and value == -1) for value in values]
+        parents = self.places_in(list(compress(values, is_set)), role)
+        return None if parents is None else np.stack([cells[np.array(is_set, bool)], parents], axis=1)
+
+    def _clipped(self, overlay: Overlay) -> Overlay | None:
+        """Less what lies off the grid. A queue keeps that, so that the others have their true numbers."""
+        inside = ((overlay.cells >= 0) & (overlay.cells < self.shape)).all(axis=1)
+        if inside.all() or overlay.style in ("queue", "heap"):
+            return overlay
+        return replace(overlay, cells=overlay.cells[inside]) if overlay.style == "set" else None
 
 
-def heat(value: Any, shape: Shape) -> Overlay | None:
-    if (grid := as_grid(value, shape)) is not None:
-        if grid.dtype.kind == "b":
-            return None
-        cells, numbers = np.argwhere(np.ones(shape)), grid.astype(float).ravel()
-        known = np.isfinite(numbers) & (numbers != -1)  # the usual ways to say "not yet"
-        return Overlay("heat", cells[known], numbers=numbers[known])
-    if not isinstance(value, dict):
-        return None
-    kinds = set(map(type, value.values()))
-    if bool in kinds or not all(issubclass(kind, NUMBER) for kind in kinds):
-        return None
-    if (keys := all_cells(value, shape)) is None:
-        return None
-    with suppress(OverflowError):
-        numbers = np.array(list(value.values()), float)
-        return Overlay("heat", keys[np.isfinite(numbers)], numbers=numbers[np.isfinite(numbers)])
-    return None
+def _steps(cells: Any) -> Cells:
+    return np.stack([_array(cells)[:-1], _array(cells)[1:]], axis=1)
 
 
-def moves(value: Any, shape: Shape) -> Overlay | None:
-    """One swap, a list of swaps, or a dict from swaps to their values."""
-    swaps = [value] if isinstance(value, tuple) and value and as_cell(value[0], shape) else value
-    if not isinstance(swaps, list | set | dict):
-        return None
-    if not all(type(swap) is tuple and len(swap) == 2 for swap in swaps):
-        return None
-    ends = all_cells(list(chain.from_iterable(swaps)), shape)
-    if ends is None or (abs(ends[::2] - ends[1::2]).sum(axis=1) != 1).any():
-        return None
-    valued = isinstance(swaps, dict) and all(isinstance(number, NUMBER) for number in swaps.values())
-    numbers = np.array(list(value.values()), float) if valued else None
-    return Overlay("move" if swaps is not value else "moves", ends, ends.reshape(-1, 2, 2), numbers)
-
-
-def groups(value: Any, shape: Shape) -> Overlay | None:
-    """Sets of cells: parents that lead to a root, which is its own parent; or a number for each cell's set."""
-    if not isinstance(value, dict) or (cells := all_cells(value, shape)) is None:
-        return None
-    if all_cells(value.values(), shape) is None:
-        numbered = heat(value, shape)
-        return numbered and replace(numbered, style="groups")
-    place = {cell: number for number, cell in enumerate(value)}
-    above = roots = np.array([place.get(parent, -1) for parent in value.values()], np.intp)
-    for _ in range(len(cells).bit_length()):
+def _groups(links: Cells) -> Overlay | None:
+    """The sets of a union-find, if each place's parents lead to one that is its own parent."""
+    numbers = {tuple(cell): number for number, cell in enumerate(links[:, 0].tolist())}
+    above = roots = np.array([numbers.get(tuple(parent), -1) for parent in links[:, 1].tolist()], np.intp)
+    for _ in range(len(links).bit_length()):
         roots = roots[roots]
     if (above < 0).any() or (above[roots] != roots).any():
         return None
-    return Overlay("groups", cells, np.stack([cells, cells[above]], axis=1), roots.astype(float))
+    return Overlay("groups", links[:, 0], links, roots.astype(float))
 
 
-STYLES: dict[str, Callable[[Any, Shape], Overlay | None]] = {
-    "marker": marker,
-    "queue": queue,
-    "heap": heap,
-    "set": shading,
-    "tree": tree,
-    "heat": heat,
-    "path": path,
-    "paths": paths,
-    "groups": groups,
-    "board": lambda value, shape: None,  # which only the board's world draws
-    "moves": moves,
-    "text": lambda value, shape: None,
-}
+class Grid(Places):
+    """A record is a cell if one of its parts was used as a row of the grid, and another as a column.
 
+    With no `axes`, as on a board, whose lines are read in many ways, a pair will do if it indexed anything.
+    """
 
-def guess(value: Any, shape: Shape) -> Overlay | None:
-    """The likeliest way to draw a value."""
-    if found := marker(value, shape):
-        return found
-    if not isinstance(value, Collection) or isinstance(value, str) or not getattr(value, "size", 1):
+    pair_styles = ("moves", "edges")
+
+    def __init__(self, shape: Shape, axes: tuple[Role, Role] | None = None, is_round: bool = False) -> None:
+        self.shape, self.axes, self.is_round = shape, axes, is_round
+        self.is_flipped = False  # does the code write its pairs as (x, y)?
+        self.labels_of = cache(self._labels_of)
+
+    def _labels_of(self, role: Role) -> tuple[Label, Label] | None:
+        """Which parts of a record are its row and its column."""
+        if not self.axes or self.axes[0].root is self.axes[1].root:
+            return None
+        rows, cols = ([label for label in role.labels if role[label] is axis.root] for axis in self.axes)
+        for kind in int, str:  # an object's parts have both positions and names
+            found = [label for label in rows + cols if type(label) is kind and label not in (-1, ITEM, KEY)]
+            if len(found) == 2 and found[0] in rows and found[1] in cols:
+                return found[0], found[1]
         return None
-    if as_grid(value, shape) is not None and shape[1] != 2:
-        return heat(value, shape) or shading(value, shape)
-    if isinstance(value, np.ndarray):  # two columns may be a list of cells, or a narrow grid
-        return queue(value, shape) or heat(value, shape)
-    if not value:
-        return None
-    if isinstance(value, dict):
-        if set(map(type, value.values())) == {bool}:
-            return shading([cell for cell, flag in value.items() if flag], shape)
-        has_root = any(cell == parent for cell, parent in value.items() if type(parent) is tuple)
-        is_forest = has_root and len(value) == shape[0] * shape[1]
-        return (
-            (is_forest and groups(value, shape))
-            or heat(value, shape)
-            or tree(value, shape)
-            or shading(value, shape)
+
+    def _is_trusted(self, role: Role) -> bool:
+        return role.has(PLACE) or (
+            not self.axes and any(each.has(INDEX) for each in (role, role[0], role[1]))
         )
-    if type(value) in (list, set) and (found := moves(value, shape)):  # walls, or passages
-        return found
-    if isinstance(value, set | frozenset):
-        return paths(value, shape) or shading(value, shape)
-    if isinstance(value, Heap):
-        return heap(value, shape)
-    found = paths(value, shape) or queue(value, shape)
-    if found is None and isinstance(value, tuple) and len(value) != 3 and (cell := cell_in(value, shape)):
-        return Overlay("marker", np.array([cell]))
-    return found
+
+    def place(self, value: Any, role: Role) -> Cell | None:
+        if labels := self.labels_of(role.root):
+            parts = value if isinstance(value, dict) else parts_of(value)
+            row, col = (parts.get(label, _named(parts, label)) for label in labels)
+            return (
+                (int(row), int(col))
+                if {type(row), type(col)} <= WHOLE and abs(row) + abs(col) < 1e9
+                else None
+            )
+        if not self._is_trusted(role):
+            return None
+        return as_cell(
+            value[::-1] if self.is_flipped and isinstance(value, tuple | list) else value, self.shape
+        )
+
+    def places_in(self, entries: Collection[Any], role: Role) -> Cells | None:
+        labels = self.labels_of(role.root)
+        is_plain = labels == (0, 1) if labels else self._is_trusted(role) and not self.is_flipped
+        cells = all_cells(entries, self.shape) if is_plain else None
+        return super().places_in(entries, role) if cells is None else cells
+
+    def are_joined(self, links: Cells) -> bool:
+        ends = links.reshape(-1, 2, 2)[
+            ..., : 1 if self.is_round else 2
+        ]  # rings differ in their numbers of cells
+        return bool((abs(ends[:, 0] - ends[:, 1]) <= 1).all())
+
+    def _by_place(self, value: Any, role: Role) -> tuple[Cells, list[Any]] | None:
+        is_turned = self.axes and role[KEY] is self.axes[1].root and role[KEY] is not self.axes[0].root
+        grid = None if is_turned or self.labels_of(role[ITEM]) else as_grid(value, self.shape)
+        if grid is None:
+            return None
+        is_known = np.isfinite(grid) & (grid != -1)  # the usual ways to say "not yet"
+        return (np.argwhere(is_known), grid[is_known].tolist()) if is_known.any() else None
+
+    def _heat(self, cells: Cells, values: list[Any]) -> Iterator[Overlay]:
+        if all(issubclass(kind, NUMBER) for kind in set(map(type, values))):
+            with suppress(OverflowError):
+                numbers = np.array(values, float)
+                is_known = np.isfinite(numbers)
+                yield Overlay("heat", cells[is_known], numbers=numbers[is_known])
+                if set(values) <= {0, 1}:
+                    yield Overlay("set", cells[numbers == 1])
+                yield Overlay("groups", cells[is_known], numbers=numbers[is_known])
+
+
+def _named(parts: dict[Any, Any], label: Label) -> Any:
+    """A dataclass's field, by its position."""
+    return next(islice(parts.values(), label, None), None) if isinstance(label, int) else None

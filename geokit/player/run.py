@@ -1,15 +1,17 @@
 """A recorded call, as a program sees it."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
 from functools import cached_property
 from typing import Any, overload
 
-from geokit.canvas.theme import LIGHT
+from geokit.canvas.theme import theme_now
 from geokit.core.arguments import Cell
 from geokit.files.replay import Replay
 from geokit.player.frames import RunFrames
-from geokit.player.narration import Narration
+from geokit.player.narration import Narration, Setting
 from geokit.player.page import Page, page
+from geokit.player.worlds import narrate
 
 
 class Step:
@@ -73,7 +75,7 @@ class Steps(Sequence[Step]):
 class Run(Replay):
     """A recorded call. As a cell's last value, it shows as the player."""
 
-    def __init__(self, narration: Narration, again: Callable[[dict[str, Cell]], "Run"]) -> None:
+    def __init__(self, narration: Narration, again: Callable[[Setting, Mapping[str, Cell]], "Run"]) -> None:
         self._narration, self._again = narration, again
 
     @property
@@ -98,9 +100,14 @@ class Run(Replay):
         """One of "maze", "board", "table" and "graph", or None."""
         return self._narration.drawn_on
 
+    @property
+    def drawn(self) -> dict[str, str]:
+        """Each variable that is drawn, with its style."""
+        return dict(self._narration.drawn)
+
     def to_html(self) -> str:
         """A page that steps through the run with no kernel."""
-        return Page(page(RunFrames(self._narration, LIGHT))[0])
+        return Page(page(RunFrames(self._narration, theme_now()))[0])
 
     def _export(self, extension: str, isometric: bool) -> tuple[bytes, str]:
         from geokit.player.film import replay  # this brings in matplotlib
@@ -118,4 +125,13 @@ def narration_of(run: Run) -> Narration:
 
 def with_ends(run: Run, moved: dict[str, Cell]) -> Run:
     """The same call, from another start or to another goal."""
-    return run._again(moved)
+    setting = run._narration.setting
+    return run._again(setting, {**setting.ends, **moved})
+
+
+def redrawn(run: Run, on: str | None, show: Mapping[str, str]) -> Run:
+    """The same recording, with another `on` or `show`."""
+    narration = run._narration
+    return Run(
+        narrate(narration.trace, replace(narration.setting, on=on, styles=show, only=False)), run._again
+    )

@@ -1,7 +1,6 @@
 """What pictures of a step have in common: a colour for each variable, and the legend that tells them."""
 
-from collections import defaultdict
-from collections.abc import Collection, Iterable, Mapping, Sequence, Sized
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from textwrap import wrap
 from types import MappingProxyType
 from typing import Any, NamedTuple
@@ -9,13 +8,16 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from geokit.canvas.scene import Lines, Shapes, Still, closed, label
-from geokit.canvas.theme import BLUE, GREEN, ORANGE, PINK, RED, SKY, VIOLET, Theme
+from geokit.canvas.theme import BLUE, GREEN, ORANGE, PINK, RED, SKY, VIOLET, YELLOW, Theme
 from geokit.canvas.view import Box, View
 from geokit.core.arguments import Cell, counted
 from geokit.player.narration import Variable
 from geokit.player.overlays import Overlay
 
 CHIPS_SHOWN, MOST_NUMBERS = 4, 2
+SPARE_PAINTS = (YELLOW, "#8fe6e0", "#b98a5e", "#a6c84c", "#f5b5d0", "#f0826a", "#8a93a8", "#b04fd6")
+# The styles whose first cells the legend lists, and what it says of them.
+LISTED = {"marker": "", "move": "", "queue": "", "path": "", "heap": "lowest first", "paths": "ending at"}
 FAMILIES = {
     "marker": "points",
     "move": "points",
@@ -52,7 +54,8 @@ class StepPicture:
         self.narration, self.box, self.theme, self.background = narration, box, theme, theme.paper
         self.view = View.fitted((1, 1), box)
         self.caption = ""  # for the legend: what is drawn that is no variable
-        self._named: dict[str, list[str]] = defaultdict(list)
+        self._given: dict[tuple[str, str], str] = {}  # by family and name
+        self._has_looked_ahead = False
 
     def shapes(self, step: int, shown: list[Key]) -> list[Shapes | Still]:
         left, top, width, height = self.box
@@ -64,62 +67,68 @@ class StepPicture:
 
     def legend(self, variables: Sequence[Variable], hidden: Collection[str]) -> list[Key]:
         """The variables with something to draw. The start and the goal have their own letters."""
+        narration, setting = self.narration, self.narration.setting
         if (
-            not self._named
-        ):  # names get colours as they first appear in the run, not as someone happens to look
-            self._named[""] = []
-            for step in [*range(min(30, self.narration.last)), *self.narration.stops[:6]]:
-                self.legend(self.narration.variables_at(step), ())
-        setting, keys, numbered = self.narration.setting, [], 0
-        lettered = {
-            setting.end_names[end]: [list(cell)]
-            for end, cell in setting.ends.items()
-            if self.narration.drawn_on == "maze"
+            not self._has_looked_ahead
+        ):  # names get colours in the order of the run, not as someone happens to look
+            self._has_looked_ahead = True
+            for step in [*range(min(30, narration.last)), *narration.stops[:6]]:
+                self.legend(narration.variables_at(step), ())
+        ends = setting.ends if narration.drawn_on == "maze" else {}
+        lettered = {setting.end_names[end]: [list(cell)] for end, cell in ends.items()}
+        drawn = {
+            name: overlay
+            for name, _, overlay in variables
+            if overlay and (name not in lettered or overlay.cells.tolist() != lettered[name])
         }
-        for name, value, overlay in variables:
-            if overlay and (name not in lettered or overlay.cells.tolist() != lettered[name]):
-                is_shown, words = name not in hidden, self._words(value, overlay)
-                if overlay.style == "heat" and is_shown:
-                    numbered += 1
-                    is_shown = numbered <= MOST_NUMBERS
-                    words += ": no room, hide another" * (not is_shown)
-                most = 1 if overlay.style == "heap" and overlay.content == 1 else CHIPS_SHOWN
-                cells = overlay.cells[:most].tolist() if overlay.style in LISTED else []
-                chips = [self.narration.label_of(tuple(cell)) for cell in cells]
-                chips += [f"+{len(overlay.cells) - most:,}"] * (len(overlay.cells) > most and bool(chips))
-                keys.append(Key(name, overlay, self._paint(name, overlay.style), is_shown, words, chips))
-        if numbered > 1:
-            sides = iter(["upper", "lower"])
-            keys = [
-                key._replace(words=f"{next(sides)} number, {key.words}")
-                if key.overlay.style == "heat" and key.is_shown
-                else key
-                for key in keys
-            ]
+        numbered = [name for name, overlay in drawn.items() if overlay.style == "heat" and name not in hidden]
+        sides = (
+            dict(zip(numbered, ["upper number, ", "lower number, "], strict=False)) if numbered[1:] else {}
+        )
+        keys: list[Key] = []
+        for name, overlay in drawn.items():
+            has_room = name not in numbered[MOST_NUMBERS:]
+            words = (
+                sides.get(name, "") + self._words(overlay) + ("" if has_room else ": no room, hide another")
+            )
+            paint = self._paint(name, overlay.style, {key.paint for key in keys if key.is_shown})
+            keys.append(
+                Key(name, overlay, paint, has_room and name not in hidden, words, self._chips(overlay))
+            )
         return keys
 
-    def _paint(self, name: str, style: str) -> str:
-        if style in ("table", "board"):
+    def _chips(self, overlay: Overlay) -> list[str]:
+        if overlay.style not in LISTED:
+            return []
+        most = overlay.ranked or CHIPS_SHOWN
+        cells = overlay.cells[:most].tolist()
+        chips = list(overlay.names[:most]) or [self.narration.label_of(tuple(cell)) for cell in cells]
+        return [*chips, f"+{len(overlay.cells) - most:,}"] if len(overlay.cells) > most else chips
+
+    def _paint(self, name: str, style: str, in_use: set[str]) -> str:
+        """A variable keeps its colour, unless another in the same legend has that already."""
+        if style in ("table", "board", "graph"):
             return self.theme.rock
         family = FAMILIES.get(style, "lists")
-        names, paints = self._named[family], self.paints.get(family, self.theme.numbers)
-        if name not in names:
-            names.append(name)
-        return paints[names.index(name) % len(paints)]
+        choices = self.paints.get(family, self.theme.numbers)
+        if family != "numbers":  # which must be read on the heat
+            choices = [*choices, *SPARE_PAINTS]
+        given = list(self._given.values())
+        own = self._given.setdefault((family, name), min(choices, key=given.count))
+        return min([own, *choices], key=in_use.__contains__)
 
-    def _words(self, value: Any, overlay: Overlay) -> str:
-        numbers, size = overlay.numbers, counted(len(overlay.cells), self.narration.noun)
-        if overlay.style == "groups" and numbers is not None:
+    def _words(self, overlay: Overlay) -> str:
+        style, cells, numbers = overlay.style, overlay.cells, overlay.numbers
+        if style == "groups" and numbers is not None:
             return f"{counted(len(set(numbers.tolist())), 'set')}, by colour"
-        if overlay.style == "heat" and numbers is not None and not np.isnan(numbers).all():
+        if style == "heat" and numbers is not None and not np.isnan(numbers).all():
             return f"from {np.nanmin(numbers):g} to {np.nanmax(numbers):g}"
-        if overlay.style in ("set", "tree") and len(np.unique(overlay.cells @ (1 << 20, 1))) < len(
-            overlay.cells
-        ):
-            return counted(len(overlay.cells), "item")  # some share a cell
-        if overlay.style == "moves" and isinstance(value, Sized):
-            return counted(len(value), "pair")
-        return LISTED.get(overlay.style, "" if overlay.style in ("board", "table") else size)
+        if style in ("moves", "edges"):
+            return counted(len(cells) // 2, "pair" if style == "moves" else "edge")
+        if style in (*LISTED, "table", "board", "graph"):
+            return LISTED.get(style, "")
+        share_a_cell = len(np.unique(cells @ (1 << 20, 1))) < len(cells)
+        return counted(len(cells), "item" if share_a_cell else self.narration.noun)
 
     def is_finished(self, step: int) -> bool:
         """Then the result should stand clear of the scaffolding."""
@@ -131,6 +140,3 @@ class StepPicture:
             closed(self.view.corners(places, 0.9)), paint, width=min(max(self.view.unit * 0.06, 1), 3)
         )
         return [self.view.faces(places, paint, fill, size=0.9), outlines] if places else []
-
-
-LISTED = {"marker": "", "move": "", "queue": "", "path": "", "heap": "lowest first", "paths": "ending at"}

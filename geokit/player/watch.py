@@ -2,26 +2,26 @@
 
 import copy
 import inspect
-import random
-from collections.abc import Callable, Collection, Iterator, Mapping
-from contextlib import contextmanager, suppress
+from collections.abc import Callable, Collection, Mapping
+from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 from traceback import walk_tb
 from types import CodeType
 from typing import Any
 
-import numpy as np
-
 from geokit.core.api.generate import collector_paused
 from geokit.core.arguments import Cell, brief, instance_of, one_of, whole_number
 from geokit.core.errors import GeokitError, WrongType
 from geokit.core.guard import PACKAGE, AskedForInput, NeverEnded, name_of
-from geokit.core.seeds import choose_seed, stream
+from geokit.core.seeds import MAX_SEED, choose_seed, stream
+from geokit.core.student_code import seeded_globals
 from geokit.match3.board import Board
 from geokit.match3.cascade import Cascade
-from geokit.player.board.world import BOARD, replay
+from geokit.player.board import world as boards
+from geokit.player.graph import networkx_form
 from geokit.player.job import Job
+from geokit.player.maze import world as mazes
 from geokit.player.narration import Setting
 from geokit.player.overlays import STYLES
 from geokit.player.recorder.facts import Trace
@@ -30,8 +30,10 @@ from geokit.player.recorder.objects import Objects
 from geokit.player.recorder.source import source_of
 from geokit.player.recorder.tracer import USUAL_STEPS, Recorder
 from geokit.player.run import Run
-from geokit.player.worlds import FORMS, WORLDS, narrate
+from geokit.player.table.finding import ROWS
+from geokit.player.worlds import narrate
 
+FORMS = {**mazes.FORMS, **boards.FORMS, **networkx_form.FORMS}
 STEPS_PER_CELL, OUR_STEPS_PER_CELL, MOST_USUAL_STEPS = 60, 300, 3_000_000
 Show = Mapping[str, str | bool] | Collection[str] | None
 
@@ -66,12 +68,12 @@ def watch(
         setting = replace(setting, name="cascade")
     job.arguments = _copied(job)  # the caller may go on to change theirs
 
-    def record(moved: dict[str, Cell]) -> Run:
+    def record(setting: Setting, moved: Mapping[str, Cell]) -> Run:
         now = replace(job, arguments=_copied(job) | {job.ends[end]: cell for end, cell in moved.items()})
         ends = {end: now.cell_for(end) for end in job.ends}
         bound = inspect.BoundArguments(inspect.signature(job.function), now.arguments)
         homes = job.homes | ({start.co_filename} if start else set())
-        with _seeded(seed), collector_paused():
+        with seeded_globals(job.seed), collector_paused():
             trace = Recorder(start, homes, FORMS, budget, job.sees_subscripts).record(
                 job.function, bound.args, bound.kwargs
             )
@@ -82,9 +84,9 @@ def watch(
             raise GeokitError(
                 f"{on} never holds a maze, a board, a table or a graph, so it cannot be drawn on."
             )
-        return Run(narration, lambda further: record(moved | further))
+        return Run(narration, record)
 
-    return record({})
+    return record(setting, {})
 
 
 def code_of(function: Any) -> CodeType | None:
@@ -103,11 +105,10 @@ def _plan(
     if isinstance(function, str):
         # "greedy" is a search and a bot.
         on_board = isinstance(args[0] if args else kwargs.get("board"), Board)
-        worlds = sorted(WORLDS, key=lambda world: (world is BOARD) == on_board)
-        names = {name: each for world in worlds for name, each in world.built_ins.items()}
+        names = mazes.BUILT_INS | boards.BUILT_INS if on_board else boards.BUILT_INS | mazes.BUILT_INS
         function = names[one_of("algorithm", function, names)]
     if isinstance(function, Cascade):
-        replay(job, function)
+        boards.replay(job, function)
     elif callable(function):
         job.call(function)
     else:
@@ -121,17 +122,27 @@ def _plan(
         job.call(function, *args, **kwargs)
     if "seed" in job.missing or ("seed" in own and seed is not None):
         job.arguments.setdefault("seed", job.seed)
+    elif "seed" in own and type(default := inspect.signature(job.function).parameters["seed"].default) is int:
+        job.seed = default if 0 <= default <= MAX_SEED else job.seed  # so that `run.seed` repeats the run
     for name in job.missing:
         if name.startswith(("rng", "rand")):
             job.arguments[name] = stream(job.seed, "carve")  # as in `generate`, so that one seed is one maze
-    for world in WORLDS:
-        world.prepare(job)
+    mazes.prepare(job)
+    boards.prepare(job)
+    job.cells = max([job.cells, *map(_cells_in, job.values)])
     if job.missing:
         name, wanted = name_of(function), ", ".join(parameter.name for parameter in job.parameters)
         raise GeokitError(
             f"{name} also needs {', '.join(job.missing)}. Give its arguments after it: gk.watch({name}, {wanted})."
         )
     return on if on is None else instance_of(str, on, '"table"', "on")
+
+
+def _cells_in(value: Any) -> int:
+    """The size of a table, with which the budget grows."""
+    if not isinstance(value, ROWS) or not getattr(value, "ndim", 1) or not len(value):
+        return 0
+    return len(value) * (len(value[0]) if isinstance(value[0], (*ROWS, str)) else 1)
 
 
 def _styles(show: Show) -> dict[str, str]:
@@ -176,21 +187,6 @@ def _copied(job: Job) -> dict[str, Any]:
     return dict(job.arguments)
 
 
-@contextmanager
-def _seeded(seed: int | None) -> Iterator[None]:
-    """Fix the global generators for the length of the call."""
-    states = random.getstate(), np.random.get_state()
-    if seed is not None:
-        random.seed(int(seed))
-        np.random.seed(int(seed) % 2**32)
-    try:
-        yield
-    finally:
-        if seed is not None:
-            random.setstate(states[0])
-            np.random.set_state(states[1])
-
-
 def _check(trace: Trace, job: Job, budget: int) -> None:
     """Refuse a run that cannot be shown, and point a stopped one at its loop."""
     name = name_of(job.function)
@@ -201,7 +197,7 @@ def _check(trace: Trace, job: Job, budget: int) -> None:
             f"{name} cannot be watched, and this is no error of its own. {trace.error}"
         ) from trace.error
     if not trace.lines:
-        problem = f" It gave {type(trace.error).__name__}: {trace.error}" * bool(trace.error)
+        problem = f" It gave {type(trace.error).__name__}: {trace.error}" if trace.error else ""
         refusal = WrongType if isinstance(trace.error, TypeError) else GeokitError
         raise refusal(f"{name} ran no Python that can be watched.{problem}") from trace.error
     if job.replayed and not trace.error:

@@ -32,10 +32,10 @@ DRAWN = {
     "dijkstra": ("graph", {"dist": "heat", "parent": "tree", "heap": "heap"}),
     "numbered_dijkstra": ("adj", {"dist": "heat", "prev": "tree", "pq": "heap"}),
     "depth_first": ("graph", {"visited": "set"}),
-    "route": ("graph", {"paths": "queue", "seen": "set", "path": "queue"}),
+    "route": ("graph", {"paths": "paths", "seen": "set", "path": "queue"}),
     "levels": ("G", {"level": "heat", "todo": "queue"}),
     "canFinish": ("adj", {"state": "heat"}),
-    "kruskal": ("edges", {"parent": "heat", "rank": "heat", "tree": "edges"}),
+    "kruskal": ("edges", {"parent": "groups", "rank": "heat", "tree": "edges"}),
     "bellman_ford": ("edges", {"distance": "heat"}),
     "prim": ("graph", {"mst": "edges", "visited": "set", "edges": "edges"}),
     "topologicalSort": ("self.graph", {"visited": "set", "stack": "queue"}),
@@ -83,12 +83,18 @@ def check_overlay(name, value, overlay, nodes):
         assert found == [value]
     elif overlay.style == "set":
         assert set(found) == (value if type(value) is set else {n for n, flag in enumerate(value) if flag})
-    elif overlay.style == "queue":
+    elif overlay.style in ("queue", "paths"):
         assert found == [entry[-1] if type(entry) is list else entry for entry in value]
     elif overlay.style == "heap":
         assert found == [node for _, node in sorted(value)]
     elif overlay.style == "tree":
-        assert set(links) == {(above, node) for node, above in items_of(value).items() if above != -1}
+        assert set(links) == {(node, above) for node, above in items_of(value).items() if above != -1}
+    elif overlay.style == "groups":
+        sets = nx.connected_components(nx.Graph(items_of(value).items()))
+        colours = dict(zip(found, overlay.numbers, strict=True))
+        assert {frozenset(n for n in found if colours[n] == colour) for colour in colours.values()} == set(
+            map(frozenset, sets)
+        )
     elif overlay.style == "edges":
         assert set(links) == {entry[1:] if name == "edges" else entry[:2] for entry in value}
     else:
@@ -103,7 +109,7 @@ def test_every_step_shows_and_says_what_the_variables_held(name):
     for step, names in enumerate(truth):
         check_claims(run.steps[step].sentence, names)
         for variable, _, overlay in narration.variables_at(step):
-            if overlay and overlay.style != "table" and variable != "call stack":
+            if overlay and overlay.style != "graph" and variable != "call stack":
                 check_overlay(variable, names[variable], overlay, narration.nodes)
                 markers.add(variable) if overlay.style == "marker" else styles.update(
                     {variable: overlay.style}

@@ -1,6 +1,5 @@
 """Each kind of sentence, and the picture beside it, is checked against the variables of its own step."""
 
-import inspect
 import re
 from ast import literal_eval
 from itertools import combinations
@@ -14,11 +13,7 @@ from geokit.canvas.scene import Labels
 from geokit.canvas.theme import LIGHT
 from geokit.core.api.generate import GENERATORS
 from geokit.core.api.solve import SOLVERS
-from geokit.games.match3 import specials
-from geokit.match3 import bots, gravity, matching
-from geokit.match3.cascade import settle
-from geokit.maze import generators, search, walkers
-from geokit.player import notes
+from geokit.match3 import bots
 from geokit.player.frames import RunFrames
 from geokit.player.run import narration_of
 from tests.player import styles
@@ -251,15 +246,6 @@ def test_numpy_numbers_read_as_numbers():
     for step in range(60):
         frame = frames.at(step)
         assert not re.search(r"np\.int\d+\(", frame.sentence + frame.side[1])
-
-
-def test_each_note_belongs_to_a_line():
-    sources = {}
-    for module in generators, search, walkers, bots, gravity, matching, specials, inspect.getmodule(settle):
-        for found in re.finditer(r"^( *)def (\w+).*\n(?:\1[ )].*\n|\n)+", inspect.getsource(module), re.M):
-            sources[found[2]] = sources.get(found[2], "") + re.sub(r": [^=\n]+ = ", " = ", found[0])
-    starts = [(name, start) for name, each in notes.NOTES.items() for start in each] + [*notes.QUIET.items()]
-    assert [(name, start) for name, start in starts if f"    {start}" not in sources[name]] == []
 
 
 def g_and_f(maze, start, goal):

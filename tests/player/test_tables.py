@@ -42,6 +42,8 @@ MARKS = {
     "a_star": dict.fromkeys(["start", "goal", "came_from", "current", "near", "at", "path"], FLIPPED)
     | {"frontier": lambda entry: FLIPPED(entry[1])},
     "paint": dict.fromkeys(["work", "origin", "p"], lambda point: (point.y, point.x)),
+    "value_iteration": {"near": AS_IT_IS},
+    "grid_world": {"s": AS_IT_IS},
     "largest_region": {"stack": AS_IT_IS},
 }
 
@@ -49,7 +51,7 @@ MARKS = {
 def true_cells(value, is_xy):
     if isinstance(value, dict):
         return {(0, k) if type(k) is int else k[::-1] if is_xy else k: item for k, item in value.items()}
-    if len(value) and not isinstance(value, str) and isinstance(value[0], list | str | np.ndarray):
+    if len(value) and not isinstance(value, str) and isinstance(value[0], list | tuple | str | np.ndarray):
         return {(r, c): item for r, row in enumerate(value) for c, item in enumerate(row)}
     return {(0, col): item for col, item in enumerate(value)}
 

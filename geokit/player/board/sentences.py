@@ -19,11 +19,10 @@ from geokit.match3.board import Board
 from geokit.match3.cascade import Cascade
 from geokit.match3.matching import EMPTY
 from geokit.player import overlays
-from geokit.player.narration import Event, Narration, Setting, at_step, counting
-from geokit.player.overlays import Overlay, as_cell
+from geokit.player.narration import Event, Narration, Setting, at_step, running_total
+from geokit.player.overlays import NO_CELLS, Overlay, as_cell
 from geokit.player.recorder.facts import Trace
-
-NO_CELLS = np.empty((0, 2), np.intp)
+from geokit.player.roles import ANY, Role
 
 
 class BoardNarration(Narration):
@@ -64,7 +63,7 @@ class BoardNarration(Narration):
     def _shown(self) -> set[Board]:
         return {self.first, *(board for _, board in self.boards)}
 
-    def guess(self, value: Any) -> Overlay | None:
+    def guess(self, value: Any, role: Role = ANY) -> Overlay | None:
         if (
             isinstance(value, dict)
             and value
@@ -72,12 +71,7 @@ class BoardNarration(Narration):
         ):
             cells = overlays.all_cells(value, self.shape)
             return None if cells is None else Overlay("powers", cells, content=value)
-        if isinstance(value, list | np.ndarray) and as_cell(value, self.shape):
-            return None  # two kinds of tile, more likely than a cell
-        as_moves = (
-            isinstance(value, tuple | list | set | dict) and value and overlays.moves(value, self.shape)
-        )
-        return as_moves or (None if isinstance(value, Board) else super().guess(value))
+        return super().guess(value, role)
 
     @cached_property
     def _sightings(self) -> list[tuple[int, str, Any]]:
@@ -212,7 +206,7 @@ class BoardNarration(Narration):
 
     @cached_property
     def totals(self) -> dict[str, tuple[list[int], Sequence[int]]]:
-        return {"cells read": counting(event.step for event in self.reads for _ in event.cells)}
+        return {"cells read": running_total(event.step for event in self.reads for _ in event.cells)}
 
     @cached_property
     def answer(self) -> Overlay | None:

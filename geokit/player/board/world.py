@@ -11,9 +11,7 @@ from geokit.match3.board import Board
 from geokit.match3.bots import BOTS
 from geokit.match3.cascade import Cascade, settle
 from geokit.match3.rounds import Round
-from geokit.player.board.picture import BoardSteps
-from geokit.player.board.sentences import BoardNarration
-from geokit.player.job import Job, World
+from geokit.player.job import Job
 from geokit.player.recorder.history import Form
 
 BUILT_INS: dict[str, Callable[..., Any]] = {
@@ -50,4 +48,3 @@ def replay(job: Job, finished: Cascade) -> None:
 
 CONSTANT = Form(lambda live: [], lambda live, parts: live, reads=set(dir(Board)), noted={"__getitem__"})
 FORMS = {f"{kind.__module__}.{kind.__name__}": CONSTANT for kind in (Board, Round, Cascade)}
-BOARD = World(BoardNarration, BoardSteps, FORMS, BUILT_INS, prepare)

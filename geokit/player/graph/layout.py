@@ -66,7 +66,22 @@ class GraphView(View):
         scales = np.subtract(box[2:], 2 * margin) / np.maximum(spans, 1e-3)
         scales = np.minimum(scales, MOST_STRETCH * scales.min())
         points = (points - points.min(axis=0) - spans / 2) * scales + box[:2] + np.divide(box[2:], 2)
-        points = _parted(points, np.add(box[:2], margin), np.add(box[:2], box[2:]) - margin)
+        return cls._at(_parted(points, np.add(box[:2], margin), np.add(box[:2], box[2:]) - margin))
+
+    @classmethod
+    def spaced(cls, places: dict[int, tuple[float, float]], count: int, box: Box) -> "GraphView":
+        """From the column and row of some nodes. The others are put out of sight."""
+        grid, points = (
+            np.reshape(list(places.values()) or [(0, 0)], (-1, 2)),
+            np.outer(range(count), (99, 0)) - 1e4,
+        )
+        spans = np.ptp(grid, axis=0)
+        steps = np.minimum(np.subtract(box[2:], 56) / np.maximum(spans, 1), 80)
+        points[list(places)] = (grid - grid.min(axis=0) - spans / 2) * steps + box[:2] + np.divide(box[2:], 2)
+        return cls._at(points)
+
+    @classmethod
+    def _at(cls, points: Floats) -> "GraphView":
         gaps = np.hypot(*(points[:, None] - points).T) + 1e3 * np.eye(len(points))
         return cls((1, len(points)), (0, 0), float(np.clip(gaps.min() * 0.58, 14, 42)), points=points)
 

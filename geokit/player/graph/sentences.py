@@ -13,81 +13,86 @@ import numpy as np
 
 from geokit.core.arguments import Cell
 from geokit.core.words import short
-from geokit.player.graph.finding import GROUPS, Edges, Graph, edits_of, graph_in
-from geokit.player.graph.nodes import Nodes, part_of
-from geokit.player.narration import Event, Narration, Setting, at_step
-from geokit.player.overlays import Overlay
-from geokit.player.recorder.facts import Call, Trace
-from geokit.player.recorder.history import History
-from geokit.player.recorder.peek import GONE, is_plain
-from geokit.player.usage import in_order, is_number, laps, live_at, names_in, parts_at
+from geokit.player.graph.finding import Edges, Graph, arcs_of
+from geokit.player.loops import laps
+from geokit.player.narration import Event, Narration, at_step
+from geokit.player.overlays import NO_CELLS, Cells, Overlay, Places, is_number
+from geokit.player.recorder.peek import ATOMS, is_plain
+from geokit.player.roles import KEY, PLACE, Role, Roles
 
 MOST_NODES = 80
 
 
+class Nodes(Places):
+    """A value is a node if it has the role of the graph's keys."""
+
+    pair_styles = ("edges",)
+
+    def __init__(self, nodes: list[Any], graph: Graph) -> None:
+        self.shape, self.roles = (1, len(nodes)), {role.root for role in graph.node_roles}
+        self.numbers = {node: number for number, node in enumerate(nodes)}
+        self.joined = {frozenset(map(self.numbers.get, arc)) for arc in arcs_of(graph.edges)}
+
+    def place(self, value: Any, role: Role) -> Cell | None:
+        is_used_so = role.root in self.roles or role.has(PLACE)
+        is_node = is_used_so and is_plain(value) and not isinstance(value, bool) and value in self.numbers
+        return (0, self.numbers[value]) if is_node else None
+
+    def are_joined(self, links: Cells) -> bool:
+        return self.joined.issuperset(map(frozenset, links.reshape(-1, 2, 2)[..., 1].tolist()))
+
+    def _by_place(self, value: Any, role: Role) -> tuple[Cells, list[Any]] | None:
+        """A list may have spare places, as when nodes start at 1."""
+        if not isinstance(value, list | np.ndarray) or not getattr(value, "ndim", 1):
+            return None
+        found = {cell: item for index, item in enumerate(value) if (cell := self.place(index, role[KEY]))}
+        return (np.array(list(found)), list(found.values())) if found else None
+
+    def _heat(self, cells: Cells, values: list[Any]) -> Iterator[Overlay]:
+        """Any plain value can be a node's label."""
+        if ATOMS.issuperset(map(type, values)):
+            numbers = [float(each) if is_number(each) and abs(each) < 1e300 else np.nan for each in values]
+            yield Overlay("heat", cells, None, np.array(numbers), values)
+
+
 class GraphNarration(Narration):
     drawn_on, noun, pace = "graph", "node", 2.5
+    edge_noun = "edge"
+    places: Nodes
 
-    def __init__(self, trace: Trace, setting: Setting, graph: Graph) -> None:
-        super().__init__(trace, setting)
-        self.graph, self.known = graph, Nodes(trace, graph, self.turnovers)
-        self.nodes = sorted(graph.nodes, key=lambda n: (0, n, "") if is_number(n) else (1, 0, repr(n)))
-        self.numbers = {node: number for number, node in enumerate(self.nodes)}
-        self.shape = 1, len(self.nodes)
+    def __init__(self, plain: Narration, roles: Roles, graph: Graph) -> None:
+        super().__init__(plain.trace, plain.setting)
+        self.graph, self.roles = graph, roles
+        self.nodes = sorted(
+            graph.edges, key=lambda node: (0, node, "") if is_number(node) else (1, 0, repr(node))
+        )
+        self.places = Nodes(self.nodes, graph)
+        self.numbers, self.shape = self.places.numbers, self.places.shape
 
-    @classmethod
-    def of(cls, trace: Trace, setting: Setting) -> Narration | None:
-        graph = graph_in(trace, setting.on)
-        unread = [each for each in trace.objects_called(setting.on) if hasattr(type(each), "adjacency")]
-        size = len(graph.nodes) if graph else max(map(len, unread), default=0)
-        if size <= MOST_NODES:
-            return graph and cls(trace, setting, graph)
-        live = graph and graph.live
-        has_grid = any(len(each.keys) > 1 and each.owner is not live for each in trace.accesses)
-        too_large = Narration(trace, setting).too_large(f"This graph has {size:,} nodes")
-        return None if graph and has_grid and not setting.on else too_large
-
-    def edges_at(self, step: int) -> Edges:
-        is_made = step >= self.trace.objects.histories[id(self.graph.live)].born
-        return (is_made and self.graph.read(self.trace.objects.recall(self.graph.live, step))) or {}
-
-    def cell(self, value: Any) -> Cell | None:
-        return (0, self.numbers[value]) if value in self.known else None
+    def names_at(self, step: int) -> dict[int, str]:
+        """The nodes to draw after a step, by number."""
+        return dict(enumerate(map(str, self.nodes)))
 
     def label_of(self, cell: Cell) -> str:
-        return str(self.nodes[cell[1]])
-
-    def _overlay(self, style: str, nodes: Iterable[Any], links: Iterable[Any] | None = None) -> Overlay:
-        cells = np.array([self.cell(node) for node in nodes], np.intp).reshape(-1, 2)
-        pairs = None if links is None else np.array([[*map(self.cell, pair)] for pair in links], np.intp)
-        return Overlay(style, cells, None if pairs is None else pairs.reshape(-1, 2, 2))
+        return self.names_at(self.last)[cell[1]]
 
     # Variables
 
-    def place_of(self, history: History, item: Any, step: int) -> Cell | None:
-        places = () if isinstance(history.live, dict) else self.known.places.get(id(history.live), ())
-        return (
-            self.cell(part_of(self.trace.objects.recall(item, step), places[0])) if len(places) == 1 else None
-        )
+    def overlay_of(self, name: str, value: Any, step: int) -> Overlay | None:
+        overlay = super().overlay_of(name, value, step)
+        return None if overlay and overlay.style == "marker" and self._is_left_over(name, step) else overlay
 
-    def cell_of(self, call: Call) -> Cell | None:
-        """The node among a call's arguments. One that its caller did not share comes first."""
-        given = call.scope.at(call.began)
-        outer = call.caller.scope.at(call.caller.began) if call.caller else {}
-        names = [name for name in call.source.arguments if self._is_node(name, given.get(name))]
-        fresh = [
-            name for name in names if outer.get(name, GONE) is not given[name] and name in self.known.names
-        ]
-        return self.cell(given[(fresh or names)[0]]) if names else None
+    def overlays_of(self, name: str, value: Any, step: int) -> Iterator[Overlay]:
+        if name in self.graph.names and self.trace.named_at(step).get(name) is self.graph.live:
+            return iter([Overlay("graph", NO_CELLS)])
+        return super().overlays_of(name, value, step)
 
-    def call_stack(self, cells: list[Cell]) -> Overlay | None:
-        return self._path([self.nodes[number] for _, number in cells])
-
-    def _path(self, nodes: list[Any]) -> Overlay:
-        return self._overlay("path", nodes, [pair for pair in pairwise(nodes) if self.known.joins(*pair)])
-
-    def _is_node(self, name: str, value: Any) -> bool:
-        return value in self.known and (not self.known.are_numbers or name in self.known.names)
+    def guess(self, value: Any, role: Role) -> Overlay | None:
+        """A copy of all the edges of a graph with loops would only hide the others."""
+        overlay = super().guess(value, role)
+        if not overlay or overlay.links is None or len(self.places.joined) < len(self.nodes):
+            return overlay
+        return None if set(map(frozenset, overlay.links[..., 1].tolist())) == self.places.joined else overlay
 
     def _is_left_over(self, name: str, step: int) -> bool:
         """Was it last set in a loop that has ended?"""
@@ -99,128 +104,56 @@ class GraphNarration(Narration):
             step = call.began - 1
         return False
 
-    def overlay_of(self, name: str, value: Any, step: int) -> Overlay | None:
-        live, known = live_at(self.trace, name, step), self.known
-        if not self.is_wanted(name):
-            return None
-        if live is self.graph.live:
-            return self._overlay("table", [])
-        if self._is_node(name, value):
-            return None if self._is_left_over(name, step) else self._overlay("marker", [value])
-        is_indexed, places = id(live) in known.indexed, known.places.get(id(live))
-        if isinstance(value, dict):
-            return self._per_node(live, value) if is_indexed or not known.are_numbers else None
-        if is_indexed and not places and isinstance(value, list | np.ndarray) and np.ndim(value[:1]) == 1:
-            return self._per_node(live, value)
-        if not isinstance(value, GROUPS) or not value or (known.are_numbers and not places):
-            return None
-        style, entries = in_order(value)
-        found = [[part_of(entry, at) for at in places or [None]] for entry in entries]
-        if len(found[0]) == 2:
-            return self._overlay("edges", [], [pair for pair in found if known.joins(*pair)])
-        if (asked := self.setting.styles.get(name)) in ("set", "queue", "path"):
-            style = asked
-        nodes = [each[0] for each in found]
-        if not all(node in known for node in nodes):
-            return None
-        return self._path(nodes) if style == "path" else self._overlay(style, nodes)
-
-    def _per_node(self, live: Any, value: Any) -> Overlay | None:
-        """Flags are a set, neighbours are a tree, and any other value is a label."""
-        known = self.known
-        items, first, final = (
-            {
-                k: item
-                for k, item in (each.items() if isinstance(each, dict) else enumerate(each))
-                if k in known
-            }
-            for each in (value, *(self.trace.objects.recall(live, step) for step in (-1, self.last)))
-        )
-        is_mostly = len(items) > len(value) / 2  # a list may have a spare place, for nodes that start at 1
-        if not is_mostly or not all(map(is_plain, [*items.values(), *final.values()])):
-            return None
-        if all(isinstance(item, bool | np.bool_) for item in items.values()):
-            return self._overlay("set", [node for node, flag in items.items() if flag])
-        links = [
-            (above, node)
-            for node, above in final.items()
-            if above in known and above not in (node, first.get(node))
-        ]
-        is_tree = links and all(known.joins(*link) for link in links)
-        if is_tree and (not known.are_numbers or id(live) in self._set_from_nodes):
-            links = [
-                (above, node) for node, above in items.items() if known.joins(above, node) and above != node
-            ]
-            return self._overlay("tree", [node for _, node in links], links)
-        numbers = [
-            float(item) if is_number(item) and abs(item) < 1e300 else np.nan for item in items.values()
-        ]
-        return Overlay("heat", self._overlay("", items).cells, None, np.array(numbers), list(items.values()))
-
-    @cached_property
-    def _set_from_nodes(self) -> set[int]:
-        """The containers that are written as `parent[a] = b` is, from a variable that holds a node."""
-        return {
-            id(each.owner)
-            for each in self.trace.accesses
-            for part in (parts_at(self.trace, each.step) if each.is_write else ())
-            if isinstance(part, ast.Assign)
-            for target, value in zip(
-                *(getattr(e, "elts", [e]) for e in (part.targets[0], part.value)), strict=False
-            )
-            if getattr(target, "slice", None) is each.syntax[0]
-            and getattr(value, "id", "") in self.known.names
-        }
-
     @cached_property
     def answer(self) -> Overlay | None:
         """A list of nodes that is a walk along edges, and does not merely list them all."""
-        edges = self.graph.edges
         for nodes in self.result if isinstance(self.result, tuple) else [self.result]:
-            is_some = isinstance(nodes, list) and len(nodes) > 1 and all(node in self.known for node in nodes)
-            if (
-                is_some
-                and len(nodes) < len(self.nodes)
-                and all(b in edges.get(a, ()) for a, b in pairwise(nodes))
-            ):
-                return self._path(nodes)
+            if isinstance(nodes, list) and 1 < len(nodes) < len(self.nodes):
+                cells = self.places.places_in(nodes, self.roles.of_object(nodes).member)
+                walk = [] if cells is None else [self.nodes[number] for number in cells[:, 1]]
+                if walk and all(b in self.graph.edges[a] for a, b in pairwise(walk)):
+                    return self.places.path(cells)
         return None
 
     # Events
 
     def observed(self) -> Iterable[Event]:
-        looks = [
-            Event(step, "expand", f"Look up the neighbours of {self.label_of(cell)}.", (cell,))
-            for step, node in self.graph.looks
-            if (cell := self.cell(node))
+        return [
+            *self._looks(),
+            *self._edge_laps(),
+            *self.comings_and_goings(),
+            *self._writes(),
+            *self._edits(),
         ]
-        edits = [
-            Event(step, "change", "The graph changes.") for step in edits_of(self.trace, self.graph.live)
-        ]
-        return [*looks, *self._edge_events(), *self.comings_and_goings(), *self._writes(), *edits]
 
-    def _edge_events(self) -> Iterator[Event]:
-        """Turns of a loop through a list of edges, and edges that enter or leave a collection."""
-        for step, target, _, _ in laps(self.trace) if self.graph.ends else ():
-            if names_in([target]).issuperset(self.graph.ends):
-                a, b = map(self.trace.held_at(step).get, self.graph.ends)
-                if self.known.joins(a, b):
+    def _looks(self) -> Iterator[Event]:
+        trace, live = self.trace, self.graph.live
+        asked = [
+            (each.step, each.keys) for each in trace.accesses if each.owner is live and not each.is_write
+        ]
+        asked += [(each.step, each.arguments) for each in trace.requests if each.owner is live]
+        for step, keys in asked:
+            if len(keys) == 1 and (cell := self.places.place(keys[0], self.roles.of_object(live)[KEY])):
+                yield Event(step, "expand", f"Look up the neighbours of {self.label_of(cell)}.", (cell,))
+
+    def _edge_laps(self) -> Iterator[Event]:
+        """Turns of a loop through some edges."""
+        for step, target, _, _ in laps(self.trace):
+            role = self.roles.functions[self.trace.calls[step].source].loops.get(
+                self.trace.lines[step], Role()
+            )
+            if sum(role[label] in self.places.roles for label in role.labels) > 1:
+                held = self.trace.held_at(step)
+                values = [held.get(ast.unparse(name)) for name in getattr(target, "elts", [target])]
+                entry = tuple(values) if len(values) > 1 else self.trace.objects.recall(values[0], step)
+                if (links := self.places.links_in([entry], role)) is not None:
+                    a, b = map(self.label_of, links[0])
                     yield Event(step, "edge", f"Look at the edge that joins {a} and {b}.")
-        for history, turns in self.turnovers:
-            for turn in turns if len(self.known.places.get(id(history.live), ())) == 2 else ():
-                yield Event(turn.step, "edge", partial(self._tell_turn, history, turn))
-
-    def _tell_turn(self, history: History, turn: Any) -> str:
-        name, items = self.name_of(history.live, turn.step), turn.removed or turn.added
-        if not name or len(items) > 1:
-            return self.plain_sentence(turn.step)
-        told = short(self.trace.objects.recall(items[0], turn.step))
-        return f"Take {told} from {name}." if turn.removed else f"Add {told} to {name}."
 
     def _writes(self) -> Iterator[Event]:
         for step, owner, keys, is_write, _ in self.trace.accesses:
-            is_per_node = id(owner) in self.known.indexed or not self.known.are_numbers
-            if is_write and is_per_node and owner is not self.graph.live and (cell := self.cell(keys[0])):
+            cell = is_write and self.places.place(keys[0], self.roles.of_object(owner)[KEY])
+            if cell and owner is not self.graph.live:
                 yield Event(step, "write", partial(self._tell_write, step), (cell,))
 
     def _tell_write(self, step: int) -> str:
@@ -232,3 +165,45 @@ class GraphNarration(Narration):
                     told[name + "".join(f"[{short(key)}]" for key in keys)] = short(value)
         sentence = "; ".join(f"{place} is now {value}" for place, value in list(told.items())[:3])
         return f"{sentence}." if told else self.plain_sentence(step)
+
+    def holders(self) -> list[Any]:
+        """The objects whose changes can change the edges."""
+        return [self.graph.live]
+
+    def _edits(self) -> Iterator[Event]:
+        """Sorting a list of edges changes no edge, and is no event."""
+        histories, parts, steps = self.trace.objects.histories, self.holders(), set()
+        for _ in range(4):
+            found = {history for part in parts if (history := histories.get(id(part)))}
+            steps |= {
+                step for history in found for step in (history.born, *history.steps) if 0 < step <= self.last
+            }
+            parts = [part for history in found for part in history.now]
+        before = self.graph.edges_at(0)
+        for step in sorted(steps):
+            after = self.graph.edges_at(step)
+            if _weights(before) != _weights(after):
+                yield Event(step, "change", partial(self._tell_edit, step, before, after))
+            before = after
+
+    def _tell_edit(self, step: int, before: Edges, after: Edges) -> str:
+        names, old, new, told = self.names_at(step), _weights(before), _weights(after), []
+        for verb, some, others in ("remove the", old, new), ("add the", new, old):
+            arcs = [
+                [names[self.numbers[end]] for end in arc] for arc in some.keys() - others if self._has(arc)
+            ]
+            if len(arcs) == 1:
+                told.append(f"{verb} {self.edge_noun} from {arcs[0][0]} to {arcs[0][1]}")
+            elif len(arcs) == 2 and arcs[0] == arcs[1][::-1]:
+                told.append(f"{verb} {self.edge_noun} between {min(arcs[0])} and {max(arcs[0])}")
+            elif arcs:
+                return f"Several {self.edge_noun}s change."
+        sentence = ", and ".join(told) or "the graph changes"
+        return f"{sentence[0].upper()}{sentence[1:]}."
+
+    def _has(self, arc: tuple[Any, Any]) -> bool:
+        return arc[0] in self.numbers and arc[1] in self.numbers
+
+
+def _weights(edges: Edges) -> dict[tuple[Any, Any], tuple[Any, ...]]:
+    return {(a, b): edges[a][b] for a, b in arcs_of(edges)}

@@ -28,7 +28,7 @@ class MazeSteps(StepPicture):
             self.paints = {**self.paints, "areas": (YELLOW, WHITE, PINK, GREEN)}
         elif finished.costs.max() > 1:  # and so is water
             self.paints = {**self.paints, "areas": (PINK, VIOLET, GREEN)}
-            self.caption = "A small corner number is a cell's cost." * (self.view.unit >= 22)
+            self.caption = "A small corner number is a cell's cost." if self.view.unit >= 22 else ""
         self._kept: tuple[int, list[Shapes], Still] | None = None
 
     def shapes(self, step: int, shown: list[Key]) -> list[Shapes | Still]:
@@ -83,7 +83,8 @@ class MazeSteps(StepPicture):
         if answer.style == "queue":
             marks.add(answer, ORANGE)
         elif answer.style != "path":
-            marks.lines += [view.faces(answer.cells, GREEN, 0.45, size=0.7)] * (not marks.is_labelled)
+            if not marks.is_labelled:
+                marks.lines.append(view.faces(answer.cells, GREEN, 0.45, size=0.7))
         else:
             marks.add_line(answer.cells, RED if view.isometric else GREEN, 0.24)
             wrong, thick = (

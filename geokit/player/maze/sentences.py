@@ -1,7 +1,7 @@
 """A run on a maze: expanding, carving, backing up, and whether the answer is sound."""
 
 from bisect import bisect_right
-from collections import Counter, defaultdict, deque
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property, partial
 from itertools import accumulate, groupby, pairwise
@@ -15,12 +15,12 @@ from geokit.core.api.solve import path_cost
 from geokit.core.arguments import Cell, counted
 from geokit.maze.grid import Maze
 from geokit.maze.search import flood_fill
-from geokit.player import notes, overlays
-from geokit.player.maze.entries import are_passages, cell_slots, narrowed
-from geokit.player.narration import Event, Narration, Setting, counting, holds
-from geokit.player.overlays import Overlay, as_cell
+from geokit.player import notes
+from geokit.player.narration import Event, Narration, Setting, holds, running_total
+from geokit.player.overlays import Grid, Overlay, as_cell
 from geokit.player.recorder.facts import Request, Trace
 from geokit.player.recorder.history import History
+from geokit.player.roles import ANY
 
 EDITS = ("carve", "build", "dig", "fill")
 
@@ -50,51 +50,10 @@ class MazeNarration(Narration):
             self._recalled = self.version_at(step), self.trace.objects.recall(self.history.live, step)
         return self._recalled[1]
 
-    # What is a cell
-
     @cached_property
-    def _slots(self) -> dict[History, list[int]]:
-        found = {}
-        for history, turns in self.turnovers:
-            taken = [turn for turn in turns if len(turn.removed) == 1]
-            after = (bisect_right(self.looks, (turn.step,)) for turn in taken)
-            outcomes = (
-                (turn.removed[0], self.looks[at][1])
-                for turn, at in zip(taken, after, strict=True)
-                if at < len(self.looks)
-            )
-            entries = [item for turn in turns for item in (*turn.removed, *turn.added)]
-            if (slots := cell_slots(entries, outcomes, self.history.live)) is not None:
-                found[history] = slots
-        return found
-
-    @cached_property
-    def _slots_by_name(self) -> dict[str | None, list[int]]:
-        return {self.name_of(each.live, each.steps[0]): slots for each, slots in self._slots.items()}
-
-    def overlay_of(self, name: str, value: Any, step: int) -> Overlay | None:
-        slots = self._slots_by_name.get(name) if isinstance(value, list | deque | set | dict) else None
-        if slots is None or self.setting.styles.get(name):
-            return super().overlay_of(name, value, step)
-        return super().overlay_of(name, narrowed(value, slots), step) if slots else None
-
-    def place_of(self, history: History, item: Any, step: int) -> Cell | None:
-        if (slots := self._slots.get(history)) is None:
-            return super().place_of(history, item, step)
-        return as_cell(item[slots[0]], self.shape) if len(slots) == 1 and item else None
-
-    def guess(self, value: Any) -> Overlay | None:
-        if type(value) in (list, set) and are_passages(value, self.history.live):
-            ends = np.array(list(value))
-            return Overlay("moves", ends.reshape(-1, 2), ends)
-        found = super().guess(value)
-        if found and found.style == "tree" and found.links is not None:
-            apart = abs(found.links[:, 0] - found.links[:, 1])[
-                :, : 1 if self.history.live.grid == "rings" else 2
-            ]
-            if (apart > 1).any():  # these pairs may be no cells
-                return Overlay("set", found.cells)
-        return found
+    def places(self) -> Grid:
+        axes = None if self.is_trusted else (self.roles.place[0], self.roles.place[1])
+        return Grid(self.shape, axes, is_round=self.history.live.grid == "rings")
 
     # Events
 
@@ -103,7 +62,7 @@ class MazeNarration(Narration):
         found = []
         for step, owner, method, given in self.trace.requests:
             if owner is self.history.live and method in methods:
-                places = given if method in ("carve", "build") else given[: given[0] is not None]
+                places = given if method in ("carve", "build") else [] if given[0] is None else given[:1]
                 cells = tuple(as_cell(place, self.shape) for place in places)
                 if all(cells) and not (self.error and step == self.opens_at):
                     found.append(Request(step, owner, method, cells))
@@ -182,14 +141,10 @@ class MazeNarration(Narration):
                 told, cells = f"Carve from {cells[0]} to {cells[1]}.", cells[::-1]
             elif method == "build":
                 told = f"Build a wall between {cells[0]} and {cells[1]}."
+            elif method == "dig":
+                told = f"Open {cells[0]}."
             else:
-                told = (
-                    f"Open {cells[0]}."
-                    if method == "dig"
-                    else f"Fill in {cells[0]}."
-                    if cells
-                    else "Start from solid rock."
-                )
+                told = f"Fill in {cells[0]}." if cells else "Start from solid rock."
             yield Event(step, "carve" if method == "dig" else method, told, cells)
 
     @cached_property
@@ -274,10 +229,10 @@ class MazeNarration(Narration):
             and not (sources[each.step].is_ours and sources[each.step].name == "open_up")
         ]
         return {
-            "expanded": counting({cell: step for step, cell in reversed(self.expansions)}.values()),
+            "expanded": running_total({cell: step for step, cell in reversed(self.expansions)}.values()),
             "largest frontier": ([turn.step for turn in turns], list(sizes)[1:]),
-            "carved": counting(each.step for each in real if each.method in ("carve", "dig")),
-            "built": counting(each.step for each in real if each.method == "build"),
+            "carved": running_total(each.step for each in real if each.method in ("carve", "dig")),
+            "built": running_total(each.step for each in real if each.method == "build"),
         }
 
     # The ending
@@ -289,10 +244,10 @@ class MazeNarration(Narration):
             result = lists[0]  # as in (path, cost)
         if isinstance(result, np.ndarray) and result.ndim == 2 and result.shape != self.shape:
             result = result.tolist()
-        as_path = (
-            overlays.path(result, self.shape) if "goal" in self.setting.ends else None
-        )  # a flood is no path
-        found = as_path or overlays.guess(result, self.shape)
+        found = self.guess(result, ANY)
+        if found and found.style == "queue" and "goal" in self.setting.ends:  # a flood is no path
+            is_cells = all(as_cell(item, self.shape) for item in result)
+            found = self.places.path(found.cells) if is_cells else found
         return found if found and len(found.cells) else None
 
     @cached_property

@@ -16,9 +16,8 @@ from geokit.core.storage.stored_maze import standing_place
 from geokit.maze import search
 from geokit.maze.grid import Maze
 from geokit.maze.heuristics import HEURISTICS
-from geokit.player.job import Job, World
-from geokit.player.maze.picture import MazeSteps
-from geokit.player.maze.sentences import EDITS, MazeNarration
+from geokit.player.job import Job
+from geokit.player.maze.sentences import EDITS
 from geokit.player.recorder.history import Form
 
 BUILT_INS: dict[str, Callable[..., Any]] = {
@@ -107,4 +106,4 @@ FORM = Form(
     changes={*EDITS, "__init__"},
     noted={*EDITS, "neighbors"},
 )
-MAZE = World(MazeNarration, MazeSteps, {f"{Maze.__module__}.Maze": FORM}, BUILT_INS, prepare)
+FORMS = {f"{Maze.__module__}.Maze": FORM}

@@ -5,19 +5,22 @@ from collections import deque
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
-from itertools import accumulate
 from operator import attrgetter
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from geokit.core.arguments import Cell
-from geokit.player.overlays import WHOLE, as_cell
-from geokit.player.recorder.facts import Access, Trace
+from geokit.player.collection_diffs import telling_steps
+from geokit.player.loops import laps
+from geokit.player.narration import Setting
+from geokit.player.overlays import LONGEST_RECORD, WHOLE, as_cell
+from geokit.player.recorder.facts import Access, Scope, Trace
 from geokit.player.recorder.peek import ATOMS
-from geokit.player.usage import laps
+from geokit.player.roles import ITEM, KEY, Role, Roles
 
-SAMPLES, LONGEST_LOOP, FAR = 12, 400, (10**6, 10**6)
+SAMPLES, FAR = 12, (10**6, 10**6)
+SPARSEST = 10  # a dict keyed by numbers is a row only if it has a key in about this many
 ROWS = (list, tuple, deque, np.ndarray)
 Cells = dict[Cell, Any]
 
@@ -41,9 +44,27 @@ class Table:
     has_rows: bool
     states: list[Cells]  # some of what it held
     shape: tuple[int, int]
+    role: Role
     touches: list[Touch] = field(default_factory=list)
     changes: set[int] = field(default_factory=set)  # the steps at which it was changed in place
     is_transposed: bool = False  # a dict keyed by (x, y)
+    is_used: bool = True  # if not, it is drawn only on request
+
+    @property
+    def axes(self) -> tuple[Role, Role]:
+        """The roles of its row and its column, as in `grid[r][c]` or in `grid[r, c]`."""
+        key = self.role[KEY]
+        axes = (key[0], key[1]) if key.labels else (key, self.role[ITEM][KEY])
+        return axes[::-1] if self.is_transposed else axes
+
+    @property
+    def is_grid(self) -> bool:
+        """Does the code work out both the row and the column of a cell? In a list of records it does not."""
+        return (
+            self.has_rows
+            and bool(self.role[KEY].labels or KEY in self.role[ITEM].labels)
+            and bool(self.touches)
+        )
 
     def is_a(self, *kinds: type) -> bool:
         return isinstance(next(iter(self.objects.values())), kinds)
@@ -71,14 +92,11 @@ def cells_of(value: Any, has_rows: bool) -> Cells | None:
     return cells if ATOMS.issuperset(map(type, cells.values())) else None
 
 
-def tables_in(trace: Trace, on: str | None) -> list[Table]:
+def tables_in(trace: Trace, roles: Roles, setting: Setting) -> list[Table]:
     """The one that matters most comes first."""
     accesses = sorted([*trace.accesses, *_read_by_loops(trace)], key=attrgetter("step"))
-    indexed = {
-        (id(each.owner), len(each.keys) > 1 or type(each.keys[0]) is tuple)
-        for each in accesses
-        if not isinstance(each.syntax[-1], ast.Constant)  # as `cell[0]` is
-    }
+    indexed = {id(each.owner) for each in accesses if not isinstance(each.syntax[0], ast.Constant)}
+    asked = {setting.on, *(name for name, style in setting.styles.items() if style == "table")}
     tables: list[Table] = []
     for name, values in trace.values_by_name.items():
         objects = {id(each): each for each in values if isinstance(each, (*ROWS, dict, str))}
@@ -86,41 +104,74 @@ def tables_in(trace: Trace, on: str | None) -> list[Table]:
         if twin and not isinstance(values[0], str):
             twin.names.append(name)
             twin.objects |= objects
-        elif objects and (table := _table_of(trace, name, objects, indexed, name == on)):
-            tables.append(table)
+        elif objects:
+            table = _table_of(trace, roles, name, objects)
+            if table and (name in asked or _is_table(table, not indexed.isdisjoint(objects))):
+                tables.append(table)
     rows = {id(row): (table, owner, at) for table in tables for owner, at, row in _rows_of(trace, table)}
-    tables = [table for table in tables if on in table.names or not table.objects.keys() <= rows.keys()]
+    tables = [each for each in tables if asked & {*each.names} or not each.objects.keys() <= rows.keys()]
     _share_out(trace, accesses, tables, rows)
-    ends = {*map(id, trace.calls[0].scope.at(0).values()), id(trace.result)}
-    used = [
-        table
-        for table in tables
-        if table.touches
-        or table.changes
-        or (table.has_rows and (len(table.objects) > 1 or table.objects.keys() & ends))
-        if not _are_steps(table)
-    ]
+    _find_unused(trace, tables, asked)
     return sorted(
-        [table for table in tables if table in used or on in table.names] if used else tables,
-        key=lambda t: (on not in t.names, not (t.has_rows and t.touches), not t.changes, -len(t.touches)),
+        tables,
+        key=lambda t: (
+            setting.on not in t.names,
+            not t.is_used,
+            not t.is_grid,
+            not t.changes,
+            -len(t.touches),
+        ),
     )
 
 
+def _is_table(table: Table, is_indexed: bool) -> bool:
+    """A record such as `[row, col]` is no table, and nor is a text that is only passed about."""
+    if table.is_a(dict):
+        fullest = max(map(len, table.states))
+        return (
+            is_indexed and fullest > 1 and (table.has_rows or table.shape[1] <= max(SPARSEST * fullest, 40))
+        )
+    return (
+        is_indexed
+        or (table.shape[1] > LONGEST_RECORD and table.is_a(list))
+        or table.is_a(np.ndarray)
+        or (ITEM in table.role.labels and not table.is_a(str))
+    )
+
+
+def _find_unused(trace: Trace, tables: list[Table], asked: set[str | None]) -> None:
+    """Beside a grid, records are its cells or offsets, and so is any list that was neither given nor changed."""
+    given = {*map(id, trace.calls[0].scope.at(0).values()), id(trace.result)}
+    has_grid = any(table.is_grid for table in tables)
+    for table in tables:
+        is_given, is_renewed = bool(table.objects.keys() & given), table.has_rows and len(table.objects) > 1
+        table.is_used = bool(table.touches or table.changes or is_renewed or (table.has_rows and is_given))
+        if has_grid and not table.is_grid and not table.is_a(str, np.ndarray):
+            holds_records = table.has_rows and ITEM not in table.role[ITEM].labels
+            table.is_used &= not holds_records and bool(table.changes or is_given or table.has_rows)
+        table.is_used |= not asked.isdisjoint(table.names)
+    if not any(table.is_used for table in tables):
+        for table in tables:
+            table.is_used = True
+
+
 def _read_by_loops(trace: Trace) -> Iterator[Access]:
-    """`for item in items` reads as `items[i]` does. Each is checked against what the variable was given."""
+    """`for item in items` reads as `items[i]` does, and `for a, b in pairs` reads a whole row."""
+    owners: dict[tuple[Scope, ast.expr], Any] = {}
     for step, target, over, number in laps(trace):
-        index: ast.expr = ast.Starred(over)  # stands for an index that has no name
+        unnamed = index = ast.Starred(over)  # stands for an index that has no name
         match target, over:
             case ast.Tuple([counter, item]), ast.Call(ast.Name("enumerate"), [items, *start], keywords):
-                index, target, over = index if start or keywords else counter, item, items
-        if isinstance(target, ast.Name) and isinstance(over, ast.Name) and number < LONGEST_LOOP:
-            held = trace.held_at(step)
-            owner, value = held.get(over.id), held.get(target.id, ...)
-            if type(value) in ATOMS and type(owner) in (list, tuple, str, np.ndarray):
-                history: Any = trace.objects.histories.get(id(owner))
-                past: Any = trace.objects.recall(owner, step) if history and history.steps else owner
-                if number < len(past) and repr(past[number]) == repr(value):
-                    yield Access(step, owner, (number,), False, (index,))
+                index, target, over = index if start or keywords else counter, item, items  # type: ignore[assignment]
+        key = trace.calls[step].scope, over
+        if not number:  # the name may be given to something else as the loop goes on
+            is_named = isinstance(over, ast.Name | ast.Attribute)
+            owners[key] = trace.named_at(step - 1).get(ast.unparse(over)) if is_named else None
+        if type(owner := owners.get(key)) in (list, tuple, str, np.ndarray):
+            if isinstance(target, ast.Tuple):
+                yield Access(step, owner, (number, slice(None)), False, (index, unnamed))
+            else:
+                yield Access(step, owner, (number,), False, (index,))
 
 
 def _is_alias(trace: Trace, name: str, objects: dict[int, Any], table: Table) -> bool:
@@ -133,51 +184,20 @@ def _is_alias(trace: Trace, name: str, objects: dict[int, Any], table: Table) ->
     return all(len({id(named.get(each)) for each in names} & either.keys()) < 2 for named in states)
 
 
-def _table_of(
-    trace: Trace, name: str, objects: dict[int, Any], indexed: set[tuple[int, bool]], is_asked: bool
-) -> Table | None:
-    """Judged from some of the objects, each as it began, at its longest, and as it ended."""
-    every = sorted(
-        objects.values(), key=lambda each: -np.size(each) if type(each) is np.ndarray else -len(each)
-    )
+def _table_of(trace: Trace, roles: Roles, name: str, objects: dict[int, Any]) -> Table | None:
+    """Judged from some of the objects, the largest among them."""
+    every = sorted(objects.values(), key=lambda each: -each.size if type(each) is np.ndarray else -len(each))
     samples = every[:: max(len(every) // SAMPLES, 1)]
-    values = [trace.objects.recall(each, step) for each in samples for step in _moments(trace, each)]
-    by_one, by_two = (any((key, is_pair) in indexed for key in objects) for is_pair in (False, True))
-    for has_rows in True, False:
+    values = [trace.objects.recall(each, step) for each in samples for step in telling_steps(trace, each)]
+    role = roles.of_object(every[0]) if id(every[0]) in trace.objects.histories else roles.of_name(name)
+    # Texts are the lines of a map only if the code picks letters out of them.
+    has_texts = any(isinstance(value, ROWS[:3]) and value and isinstance(value[0], str) for value in values)
+    for has_rows in [False] if has_texts and KEY not in role[ITEM].labels else [True, False]:
         states = [cells for value in values if (cells := cells_of(value, has_rows)) is not None]
-        if len(states) < 0.7 * len(values) or not any(states):
-            continue
-        rows, cols = (max(cell[axis] for cells in states for cell in cells) + 1 for axis in (0, 1))
-        fullest = max((value for value in values if cells_of(value, has_rows)), key=len)
-        first = next(iter(fullest))
-        if isinstance(fullest, str | dict) or (isinstance(fullest, tuple) and not has_rows):
-            is_table = by_two if has_rows else by_one and (cols > 3 or isinstance(fullest, str))
-        elif not has_rows:
-            is_table = by_one or cols > 2
-        elif isinstance(first, str):  # lines of a map, or just some words
-            is_table = by_two or (len(set(map(len, fullest))) == 1 and min(rows, cols) > 1 and not by_one)
-        else:  # short rows that come and go are a queue of cells, and tuples are records
-            is_steady = len(set(map(len, values))) == 1
-            is_table = (by_two and is_steady) if isinstance(first, tuple) else (is_steady or cols > 3)
-        if is_table or (is_asked and not (has_rows and isinstance(first, str))):
-            return Table([name], objects, has_rows, states, (rows, cols))
+        if len(states) >= 0.7 * len(values) and any(states):
+            rows, cols = (max(cell[axis] for cells in states for cell in cells) + 1 for axis in (0, 1))
+            return Table([name], objects, has_rows, states, (rows, cols), role)
     return None
-
-
-def _moments(trace: Trace, value: Any) -> list[int]:
-    history = trace.objects.histories.get(id(value))
-    if not history or not history.steps:
-        return [-1, len(trace.lines)]
-    sizes = list(accumulate(len(added) - len(removed) for _, removed, added in history.splices))
-    return [-1, history.steps[sizes.index(max(sizes))], history.steps[len(sizes) // 2], len(trace.lines)]
-
-
-def _are_steps(table: Table) -> bool:
-    """Is it a constant such as `dx = [0, 1, 0, -1]`, or those steps in pairs?"""
-    values = [item for cells in table.states for item in cells.values()]
-    is_small = table.shape[1] == 2 if table.has_rows else table.shape[1] in (4, 5, 8)
-    is_even = -1 in values and set(values) <= {-2, -1, 0, 1, 2} and values.count(-1) == values.count(1)
-    return is_small and is_even and not table.changes
 
 
 def _rows_of(trace: Trace, table: Table) -> Iterator[tuple[Any, int | None, Any]]:

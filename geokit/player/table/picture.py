@@ -11,12 +11,12 @@ from geokit.canvas.scene import Floats, Labels, Lines, Polygons, Rects, Shapes, 
 from geokit.canvas.theme import BLUE, GREEN, RED, SKY, VIOLET, Theme, mixed, ramp, rgb
 from geokit.canvas.view import Box, View
 from geokit.core.arguments import Cell
-from geokit.player.marks import AREAS, SMALLEST_BADGE, Marks, number_text
-from geokit.player.overlays import as_cell
+from geokit.core.words import cut
+from geokit.player.marks import AREAS, SMALLEST_BADGE, Marks, text_of
+from geokit.player.overlays import as_cell, is_number
 from geokit.player.step_picture import Key, StepPicture
 from geokit.player.table.finding import Cells, Table
 from geokit.player.table.sentences import TableNarration
-from geokit.player.usage import is_number
 
 HEAD, FOOT, LEFT, RIGHT, BARS, KEY, LEADING, SMALLEST_TEXT = 34, 32, 16, 34, 110, 14, 38, 12  # in pixels
 LONGEST_LINE = 20
@@ -27,6 +27,7 @@ class TableView(View):
     """A long list goes on over several lines."""
 
     per_line: int = field(kw_only=True)
+    bar_height: float = 0  # a click on a bar counts for the cell below it
 
     def centres(self, cells: Any) -> Floats:
         places = np.asarray(cells, float)
@@ -36,6 +37,8 @@ class TableView(View):
 
     def cell_at(self, x: float, y: float) -> Cell | None:
         cells = list(product(range(self.shape[0]), range(self.shape[1])))
+        if 0 < self.origin[1] - y < self.bar_height:
+            y = self.origin[1]
         gaps = abs(self.centres(cells) - (x, y)).max(axis=1)
         return cells[int(gaps.argmin())] if gaps.min() <= self.unit / 2 else None
 
@@ -56,13 +59,9 @@ class TableSteps(StepPicture):
         length = table.shape[1]
         if table.has_rows or table is self.bars or length <= LONGEST_LINE:
             return length
-        return (
-            10
-            if length <= 40 and len(self.tables) == 1
-            else 20
-            if length * len(self.tables) <= 120
-            else length
-        )
+        if length <= 40 and len(self.tables) == 1:
+            return 10
+        return 20 if length * len(self.tables) <= 120 else length
 
     def _flow(self, unit: float) -> dict[Table, TableView] | None:
         """Where each table goes, if all fit at this size."""
@@ -95,8 +94,9 @@ class TableSteps(StepPicture):
             for table, wide, _ in line:
                 across = self._per_line(table)
                 first = x + (wide - (across - 1) * unit - (RIGHT - LEFT) * table.has_rows) / 2
+                bars = BARS + unit / 2 + 16 if table is self.bars else 0
                 origin = first, y + HEAD + BARS * (table is self.bars) + unit / 2
-                views[table] = TableView(table.shape, origin, unit, per_line=across)
+                views[table] = TableView(table.shape, origin, unit, per_line=across, bar_height=bars)
                 x += wide
             y += line_height
         return views
@@ -123,7 +123,7 @@ class TableSteps(StepPicture):
         (name, held), unit = narration.held_by(table, step), view.unit
         x, y = view.centres((-0.5, (view.per_line - 1) / 2)) - (0, HEAD - 9 + BARS * (table is self.bars))
         cells = {cell: item for cell, item in (held or {}).items() if as_cell(cell, table.shape)}
-        name = (name if len(name) < 23 else name[:21] + "…") + " (in part)" * (len(cells) < len(held or ()))
+        name = cut(name, 22) + (" (in part)" if len(cells) < len(held or ()) else "")
         shapes: list[Shapes] = [label(x, y, name, 14, theme.ink, alpha=0.4 if held is None else 1)]
         if unit > 7:  # the room that it will take up
             shapes.append(
@@ -134,7 +134,9 @@ class TableSteps(StepPicture):
         places = np.reshape(list(cells), (-1, 2))
         fills, is_coloured = self._fills(table, list(cells.values()))
         is_grid = table is narration.grid
-        marks = Marks(view, theme, keys * is_grid, is_labelled=unit >= SMALLEST_TEXT, is_coloured=is_coloured)
+        marks = Marks(
+            view, theme, keys if is_grid else [], is_labelled=unit >= SMALLEST_TEXT, is_coloured=is_coloured
+        )
         if is_grid and self.is_finished(step) and narration.answer:
             marks.add(narration.answer, GREEN)
         if unit > 7:
@@ -209,7 +211,7 @@ class TableSteps(StepPicture):
         taken: list[tuple[float, float, float]] = []
         for (axis, place), names in sorted(named.items()):
             text = ",".join(names)
-            text = text if axis or len(text) < 6 else text[:4] + "…"
+            text = text if axis else cut(text, 5)
             half = 3.8 * len(text)
             x, y = view.centres((rows - 0.5, place) if axis else (place, cols - 0.5))
             if axis:
@@ -240,10 +242,3 @@ def _suits_bars(table: Table) -> bool:
     return (
         not table.has_rows and table.is_a(list, np.ndarray) and are_sizes and first == last and len(first) > 2
     )
-
-
-def text_of(item: Any) -> str:
-    if item is None or isinstance(item, bool | np.bool_):
-        return "–" if item is None else "T" if item else "F"
-    text = number_text(item) if is_number(item) else str(item)
-    return text if len(text) < 9 else text[:7] + "…"

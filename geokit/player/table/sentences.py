@@ -4,7 +4,6 @@ import ast
 from bisect import bisect_left
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
-from dataclasses import replace
 from functools import cached_property, partial
 from typing import Any
 
@@ -12,58 +11,68 @@ import numpy as np
 
 from geokit.core.arguments import Cell, counted
 from geokit.core.words import listed, short
-from geokit.player.narration import Event, Narration, Setting, at_step
-from geokit.player.overlays import WHOLE, Overlay, as_cell
-from geokit.player.recorder.facts import Call, Trace
+from geokit.player.collection_diffs import Turn
+from geokit.player.narration import Event, Narration, at_step
+from geokit.player.overlays import NO_CELLS, WHOLE, Grid, Overlay, as_cell
 from geokit.player.recorder.history import History
 from geokit.player.recorder.source import Source
-from geokit.player.table.finding import Cells, Table, Touch, cells_of, tables_in
-from geokit.player.table.pairs import Pairs
-from geokit.player.usage import live_at, names_in, syntax_of
+from geokit.player.roles import ANY, ITEM, KEY, Role, Roles
+from geokit.player.table.finding import Cells, Table, Touch, cells_of
 
 MOST_TABLES, MOST_CELLS, MOST_SIDE, MOST_TOLD = 4, 10_000, 200, 4
 
 
+class TableCells(Grid):
+    def _by_place(self, value: Any, role: Role) -> Any:
+        """Another grid is a table of its own, unless a person asks otherwise."""
+        return super()._by_place(value, role) if role is ANY else None
+
+    def _heat(self, cells: Any, values: list[Any]) -> Iterator[Overlay]:
+        """A cell shows its own value, and has no room for another."""
+        return (overlay for overlay in super()._heat(cells, values) if overlay.style == "set")
+
+
 class TableNarration(Narration):
     drawn_on, pace = "table", 4
+    places: Grid
 
-    def __init__(self, trace: Trace, setting: Setting, tables: list[Table]) -> None:
-        super().__init__(trace, setting)
-        self.tables, self._syntax = tables, syntax_of(trace)
-        grids = [table for table in tables if table.has_rows and table.touches]
-        self.grid = grid = min(grids, key=lambda table: table.is_a(dict), default=None)  # marks go on this
-        pairs = grid and Pairs(trace, grid, self.turnovers)
-        self.pairs = pairs if pairs and pairs.is_flipped is not None else None
+    def __init__(self, plain: Narration, roles: Roles, tables: list[Table]) -> None:
+        super().__init__(plain.trace, plain.setting)
+        self.tables, self.roles = tables, roles
+        grids = [table for table in tables if table.is_grid]
+        self.grid = min(grids, key=lambda table: table.is_a(dict), default=None)  # marks go on this
         self._lay_out_dicts()
-        self.main = grid if grid and self.pairs else tables[0]  # Predict asks about this
-        self.shape = self.main.shape
+        self.main = tables[0] if self.setting.on or not self.grid else self.grid  # Predict asks about this
+        self.shape, self.noun = self.main.shape, "cell" if self.main.has_rows else "item"
+        self.places = TableCells(self.grid.shape, self.grid.axes) if self.grid else TableCells((0, 0))
+        labels = filter(None, (self.places.labels_of(record.root) for record in roles.records))
+        self.places.is_flipped = any(str(row) > str(col) for row, col in labels)
 
     @classmethod
-    def of(cls, trace: Trace, setting: Setting) -> Narration | None:
-        tables = tables_in(trace, setting.on)
-        if not tables or (setting.on and setting.on not in tables[0].names):
-            return None
+    def on_tables(cls, plain: Narration, roles: Roles, tables: list[Table]) -> Narration:
         fitting = [t for t in tables if max(t.shape) <= MOST_SIDE and t.shape[0] * t.shape[1] <= MOST_CELLS]
         if tables[0] not in fitting:
             rows, cols = tables[0].shape
             size = f"is {rows:,}×{cols:,}" if tables[0].has_rows else f"has {cols:,} items"
-            return Narration(trace, setting).too_large(f"{tables[0].names[0]} {size}")
-        is_wanted = Narration(trace, setting).is_wanted
-        wanted = [table for table in fitting if any(map(is_wanted, table.names))]
-        return cls(trace, setting, (wanted or fitting)[:MOST_TABLES])
+            return plain.too_large(f"{tables[0].names[0]} {size}")
+        wanted = [
+            table
+            for table in fitting
+            if table.is_used and any(map(plain.is_wanted, table.names))
+            if all(plain.setting.styles.get(name, "") in ("", "table") for name in table.names)
+        ]
+        return cls(plain, roles, (wanted or fitting)[:MOST_TABLES])
 
     def _lay_out_dicts(self) -> None:
-        """A dict has no rows of its own. It follows the grid beside it, or else has its x across."""
-        spelt = {ast.unparse(node) for node in self._syntax if isinstance(node, ast.Tuple)}
-        is_alone = not self.grid or self.grid.is_a(dict)
-        is_xy = (
-            "(x, y)" in spelt and "(y, x)" not in spelt if is_alone else self.pairs and self.pairs.is_flipped
-        )
-        dicts = [table for table in self.tables if table.has_rows and table.is_a(dict)]
-        for table in dicts if is_xy else ():
-            table.transpose()
-        for table in dicts if self.grid and self.pairs else ():
-            table.shape = max(table.shape[0], self.grid.shape[0]), max(table.shape[1], self.grid.shape[1])  # type: ignore[union-attr]
+        """A dict has no rows of its own. It is turned if its keys are the column and the row of some rows."""
+        nested = {(each[KEY], each[ITEM][KEY]) for each in self.roles.indexed}
+        for table in self.tables:
+            if table.has_rows and table.is_a(dict):
+                if table.axes[::-1] in nested and table.axes not in nested:
+                    table.transpose()
+                if self.grid and self.grid.axes == table.axes:
+                    (rows, cols), (down, across) = table.shape, self.grid.shape
+                    table.shape = max(rows, down), max(cols, across)
 
     # The tables at a step
 
@@ -94,6 +103,8 @@ class TableNarration(Narration):
             return []
         now = self._cells(table, live, step) or {}
         before = self._cells(table, earlier if step in self._made[table] else live, step - 1)
+        if step in self._made[table] and len(set(map(repr, now.values()))) == 1:
+            return []  # a blank table is no change to the one before it
         differing = (
             cell for cell in now if before is not None and repr(before.get(cell, ...)) != repr(now[cell])
         )
@@ -141,7 +152,8 @@ class TableNarration(Narration):
                     continue  # a pair in one variable
                 for axis, key in zip((0, 1) if table.is_transposed else (1, 0), reversed(keys), strict=False):
                     key = key.left if isinstance(key, ast.BinOp) else key
-                    found[table, source][axis].update({key.id: count} if isinstance(key, ast.Name) else {})
+                    if isinstance(key, ast.Name):
+                        found[table, source][axis][key.id] += count
         return {
             key: [[name for name, _ in each.most_common()] for each in axes] for key, axes in found.items()
         }
@@ -150,13 +162,14 @@ class TableNarration(Narration):
     def _bounds(self) -> dict[str, list[str]]:
         """For an index that is put half way between two variables, as in a binary search, those two."""
         found = {}
-        for node in self._syntax:
+        for node in (
+            each for source in self.roles.functions for top in source.nodes for each in ast.walk(top)
+        ):
             match node:
                 case ast.Assign([ast.Name(name)], ast.BinOp() as value):
                     is_halved = any(isinstance(each, ast.FloorDiv | ast.RShift) for each in ast.walk(value))
-                    found[name] = (
-                        sorted(names_in([value])) if is_halved and len(names_in([value])) == 2 else []
-                    )
+                    names = {each.id for each in ast.walk(value) if isinstance(each, ast.Name)}
+                    found[name] = sorted(names) if is_halved and len(names) == 2 else []
         return found
 
     def pointers(self, table: Table, step: int) -> list[tuple[int, int, str]]:
@@ -177,50 +190,51 @@ class TableNarration(Narration):
 
     # Variables that hold cells
 
-    def overlay_of(self, name: str, value: Any, step: int) -> Overlay | None:
-        if not self.is_wanted(name):
-            return None
+    def overlays_of(self, name: str, value: Any, step: int) -> Iterator[Overlay]:
         if table := next((table for table in self.tables if name in table.names), None):
             is_drawn = self.holder(table, step)[0] == name and cells_of(value, table.has_rows) is not None
-            return Overlay("table", np.empty((0, 2), np.intp), content=table) if is_drawn else None
-        style, live = self.setting.styles.get(name, ""), live_at(self.trace, name, step)
-        if not self.pairs or (not style and (name in self.not_cells or name.count(".") > 1)):
-            return None
-        return self.pairs.styled(value, style) if style else self.pairs.overlay_of(name, live, value)
+            return iter([Overlay("table", NO_CELLS, content=table)] if is_drawn else [])
+        return super().overlays_of(name, value, step)
 
-    def place_of(self, history: History, item: Any, step: int) -> Cell | None:
-        is_table = any(id(history.live) in table.objects for table in self.tables)
-        return self.pairs.cell_in(history, item, step) if self.pairs and not is_table else None
+    def styles_at(self, name: str, step: int) -> list[str]:
+        *styles, text = super().styles_at(name, step)
+        return (
+            [*styles, "table", text] if name in self.drawable and "table" not in styles else [*styles, text]
+        )
 
-    def cell_of(self, call: Call) -> Cell | None:
-        """The cell that a call is about, if it is given the very variables that index the grid."""
-        if not self.grid:
-            return None
-        axes = self._indexes.get((self.grid, call.source), [[], []])
-        down, across = ([name for name in names if name in call.source.arguments] for names in axes)
-        given, is_clear = call.scope.at(call.began), len(down) == len(across) == 1 and down != across
-        return as_cell([given[down[0]], given[across[0]]], self.grid.shape) if is_clear else None
+    @cached_property
+    def turnovers(self) -> list[tuple[History, list[Turn]]]:
+        """A table's changes are told as writes."""
+        tables = {key for table in self.tables for key in table.objects}
+        return [(history, turns) for history, turns in super().turnovers if id(history.live) not in tables]
 
     @cached_property
     def answer(self) -> Overlay | None:
-        is_some = self.pairs and not self.error and type(self.result) in (list, set)
-        found = self.pairs.overlay_of("", self.result, self.result) if self.pairs and is_some else None
-        if not found or not ((found.cells >= 0) & (found.cells < self.shape)).all():
+        """The cells that it returned: a line if each touches the next."""
+        found = self.guess(
+            self.trace.objects.recall(self.result, self.last), self.roles.of_object(self.result)
+        )
+        if self.error or not found or found.style not in ("queue", "set") or isinstance(self.result, dict):
             return None
-        is_chain = found.style == "queue" and (abs(np.diff(found.cells, axis=0)).max(axis=1) == 1).all()
-        return replace(found, style="path" if is_chain and len(found.cells) > 1 else "set")
+        if not all(as_cell(cell, self.places.shape) for cell in found.cells):
+            return None
+        path = self.places.path(found.cells)
+        is_path = (
+            found.style == "queue" and len(found.cells) > 1 and self.places.are_joined(np.asarray(path.links))
+        )
+        return path if is_path else Overlay("set", found.cells)
 
     def label_of(self, cell: Cell) -> str:
-        if self.pairs:
-            return str(self.pairs.turned(cell))
-        return str(cell[::-1] if self.main.is_transposed else cell) if self.main.has_rows else f"[{cell[1]}]"
+        if not self.grid:
+            return str(cell) if self.main.has_rows else f"[{cell[1]}]"
+        return str(cell[::-1] if self.places.is_flipped else cell)
 
     # Events
 
     def observed(self) -> Iterable[Event]:
         """On a grid that is written or searched, a read alone is too small to stop for."""
         writes = {step for table in self.tables for step in table.changes | self._made[table]}
-        moves = list(self.comings_and_goings()) if self.pairs else []
+        moves = list(self.comings_and_goings()) if self.grid else []
         is_busy = self.grid and (moves or any(table.changes for table in self.tables))
         reads = set() if is_busy else {each.step for table in self.tables for each in table.touches}
         return [*self._events("read", reads), *moves, *self._events("write", writes)]
@@ -248,9 +262,7 @@ class TableNarration(Narration):
             elif is_list and (is_new or len(now) != len(before)):
                 told.append(f"{name} is now {short(now)}")
             elif is_new:
-                told.append(
-                    f"{name} is a new table" + f", changed in {counted(len(changed), 'cell')}" * bool(changed)
-                )
+                told.append(f"{name} is a new table")
             elif len(changed) > 2:
                 told.append(f"Write {counted(len(changed), 'cell')} of {name}")
             elif changed:
@@ -265,7 +277,7 @@ class TableNarration(Narration):
         }
         own, every = ([read for table in some for read in reads[table]] for some in (tables, self.tables))
         named = own if own and len(every) > MOST_TOLD else every
-        return "; ".join(told) + f", after reading {_some(named)}" * bool(named) + "."
+        return "; ".join(told) + (f", after reading {_some(named)}." if named else ".")
 
     def _tell_read(self, step: int) -> str:
         told = []

@@ -1,10 +1,7 @@
-"""Graphs: a dict or a list of each node's neighbours, with or without weights, or a networkx graph."""
+"""How the recorder keeps the past of a networkx graph."""
 
 from typing import Any
 
-from geokit.player.graph.picture import GraphSteps
-from geokit.player.graph.sentences import GraphNarration
-from geokit.player.job import World
 from geokit.player.recorder.forms import Opaque
 from geokit.player.recorder.history import Form
 
@@ -30,4 +27,4 @@ LOOKS = {"neighbors", "successors"}
 NETWORKX = Form(
     _parts, _rebuild, by_value=True, reads={*LOOKS, "__getitem__", "__iter__", "__len__"}, noted=LOOKS
 )
-GRAPH = World(GraphNarration, GraphSteps, {"networkx.classes.graph.Graph": NETWORKX})
+FORMS = {"networkx.classes.graph.Graph": NETWORKX}
