@@ -1,61 +1,67 @@
-"""`geokit mark` on 30 copies of the lessons with slips in them, against only running them in a kernel."""
+"""`geokit mark` on a seeded class of edited lessons, with a real kernel to say what each student saw.
 
-import ast
-import csv
-import random
+`python -m benchmarks.marking STUDENTS IN_KERNELS` takes other sizes.
+"""
+
+import os
 import subprocess
 import sys
 from pathlib import Path
+from random import Random
 from tempfile import TemporaryDirectory
+from time import perf_counter
 
-import nbformat
-from nbclient import NotebookClient
-
-from benchmarks.timing import ROOT, best_of
-from geokit.classroom.course.build import versions
-from tests.classroom.lesson_code import mutants
-
-STUDENTS, RUN_IN_KERNELS = 30, 6
-
-
-def handed_in(lesson, rng):
-    """A solution in which half of the answers have one thing changed. Some of those never end."""
-    *_, book = versions(lesson).values()
-    book.cells = [cell for cell in book.cells if not cell.source.startswith("assert gk.check")]
-    for cell in book.cells:
-        if "BEGIN SOLUTION" in cell.source and cell.source.startswith("def ") and rng.random() < 0.5:
-            *_, function, check = (module := ast.parse(cell.source)).body
-            if isinstance(function, ast.FunctionDef):
-                module.body.pop()
-                slips = [source for source, _ in mutants(module, function.name)]
-                cell.source = "\n".join([ast.unparse(module), rng.choice(slips or [""]), ast.unparse(check)])
-    return book
+from tests.classroom.handed_in import (
+    ENDLESS,
+    LESSONS,
+    edited_lesson,
+    read_sheet,
+    seen_in_a_kernel,
+    write_files,
+)
 
 
-def main():
-    rng, lessons = random.Random(1), sorted(ROOT.glob("notebooks/sources/*.md"))[1:]
-    books = [handed_in(lessons[number % len(lessons)], rng) for number in range(STUDENTS)]
+def main(students=100, in_kernels=6):
+    # Five cells of scratch work in a hundred make a usual class. The oracle gets a far messier one.
+    shares = [0.3] * in_kernels + [0.05] * (students - in_kernels)
+    books = {
+        f"{number}.ipynb": edited_lesson(LESSONS[number % len(LESSONS)], Random(number), share)
+        for number, share in enumerate(shares)
+    }
+    endless = sum(cell.source == ENDLESS for book in books.values() for cell in book.cells)
     with TemporaryDirectory() as folder:
-        for number, book in enumerate(books):
-            nbformat.write(book, Path(folder, f"{number}.ipynb"))
-        command = [
-            sys.executable,
-            "-m",
-            "geokit",
-            "mark",
-            folder,
-            "--csv",
-            marks := Path(folder, "marks.csv"),
-        ]
-        marking = best_of(lambda: subprocess.run(command, check=True, capture_output=True), 1)
-        scores = [score for _, *row in list(csv.reader(marks.read_text().splitlines()))[1:] for score in row]
-        sample = [[*versions(lesson).values()][-1] for lesson in lessons[:: len(lessons) // RUN_IN_KERNELS]]
-        running = best_of(
-            lambda: [NotebookClient(book).execute(cwd=folder, stderr=subprocess.DEVNULL) for book in sample],
-            1,
+        write_files(Path(folder, "in"), books)
+        command = [sys.executable, "-m", "geokit", "mark", "in", "--feedback", "feedback"]
+        began, before = perf_counter(), sum(os.times()[2:4])
+        said = subprocess.run(command, check=True, capture_output=True, text=True, cwd=folder).stdout
+        marking, computing = perf_counter() - began, sum(os.times()[2:4]) - before
+        marks = read_sheet(Path(folder, "marks.csv"))
+        scores = [score for row in marks.values() for score in row.values()]
+        print(
+            f"  {students} notebooks, with {endless} endless cells: {marking:.0f} s, {computing:.0f} s of CPU"
         )
-    print(f"  {STUDENTS} notebooks marked in {marking:.0f} s, with {scores.count('1')} passes")
-    ratio = running / len(sample) / (marking / STUDENTS)
-    print(
-        f"  nbclient, one right notebook at a time: {running / len(sample):.1f} s each; marking is {ratio:.1f}×"
-    )
+        print(
+            f"  {scores.count('1')} passes; marking gave up on {scores.count('gave up')} answers", flush=True
+        )
+
+        began, lower, unearned, compared = perf_counter(), [], [], 0
+        for name in list(books)[:in_kernels]:
+            for exercise, seen in seen_in_a_kernel(books[name], folder).items():
+                mark, compared = float(marks[name][exercise].replace("gave up", "0")), compared + 1
+                if mark < round(seen, 2):
+                    lower.append((name, exercise, mark, seen))
+                if mark == 1 > seen:
+                    unearned.append((name, exercise, seen))
+    if in_kernels:
+        running = (perf_counter() - began) / in_kernels
+        print(
+            f"  nbclient, one at a time: {running:.1f} s each; marking is {running * students / marking:.1f}×"
+        )
+        print(
+            f"  of {compared} verdicts in kernels, marked lower: {lower}; passed only by marking: {unearned}"
+        )
+    return said
+
+
+if __name__ == "__main__":
+    print(main(*map(int, sys.argv[1:])))

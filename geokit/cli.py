@@ -50,18 +50,29 @@ def parser() -> argparse.ArgumentParser:
     add("lessons", metavar="LESSON", nargs="*", type=Path, help="by default, all in ./lessons")
     add = command(
         "mark",
-        "classroom.marking.mark:mark_folder",
+        "classroom.marking.mark:mark_class",
         "mark a class's notebooks. It runs their code, and is no sandbox",
     )
-    add("folder", metavar="FOLDER", type=Path)
+    add("folder", metavar="DOWNLOAD", type=Path, help="Moodle's or Canvas's zip, or a folder")
     add("--csv", metavar="FILE", type=Path, default="marks.csv", help="the class's page goes beside it")
-    add("--exercises", metavar="FILE.py", type=Path, help="a module that adds your own with gk.exercise")
+    add("--students", metavar="FILE.csv", type=Path, help="also write a row for each student, with a total")
+    add("--feedback", metavar="DIR", type=Path, help="also write a page for each student")
+    add("--gradebook", metavar="FILE.csv", type=Path, help="the platform's sheet; writes FILE-marked.csv")
+    add("--column", metavar="NAME", help="the gradebook's column to fill, if there is a choice")
+    add(
+        "--exercises",
+        metavar="FILE.py",
+        type=Path,
+        action="append",
+        default=[],
+        help="a module that adds your own with gk.exercise; give it again for another",
+    )
     add("--only", metavar="NAME", nargs="+", default=[], help="by default, all that any notebook holds")
     add(
         "--seconds",
         type=float,
         default=10,
-        help="for one statement or check (10); a notebook gets 6 times it",
+        help="for one statement (10); a check gets 6 times it",
     )
     add("--memory", metavar="MB", type=int, default=1000, help="for one notebook (1000)")
     add = command("binder", "classroom.course.binder:print_links", "print the Binder link and badge")
@@ -83,3 +94,6 @@ def main(argv: Sequence[str] | None = None) -> int:
     except (GeokitError, OSError) as error:
         print(f"geokit: {error}", file=sys.stderr)
         return 1
+    except KeyboardInterrupt:
+        print("geokit: Stopped.", file=sys.stderr)
+        return 130

@@ -1,216 +1,194 @@
-"""`geokit mark`: sit each notebook in a process of its own, within limits, and write down the marks."""
+"""`geokit mark`: from a class's download to its sheets and pages."""
 
-import json
 import os
-import shutil
-import subprocess
+import signal
+import stat
 import sys
-import time
-from collections import Counter
-from collections.abc import Generator, Iterator, Sequence
-from contextlib import suppress
-from math import inf
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from contextlib import closing, contextmanager
 from pathlib import Path
-from tempfile import TemporaryDirectory
-from textwrap import shorten
-from typing import Any, BinaryIO, NamedTuple
-
-import psutil
+from tempfile import TemporaryDirectory, TemporaryFile, mkdtemp
 
 from geokit.classroom.checker.check import BUILT_IN, EXERCISES
 from geokit.classroom.checker.model import Challenge
-from geokit.classroom.marking.marksheet import Doubt, Mark, Paper, as_csv, as_page
-from geokit.classroom.marking.notebook_runner import CHECK_STEP, load_exercises
+from geokit.classroom.marking.download import Download, is_notebook
+from geokit.classroom.marking.gradebook import Gradebook
+from geokit.classroom.marking.marks import Student, notebooks_sheet, students_sheet
+from geokit.classroom.marking.pages import class_page, feedback_page
+from geokit.classroom.marking.supervisor import Orders, mark_all
+from geokit.classroom.marking.teacher_modules import load_exercises
 from geokit.core.arguments import number_between, one_of, whole_number
 from geokit.core.errors import GeokitError
 from geokit.files.formats import write_atomically
 
-POLL_SECONDS = 0.05
-STEPS_PER_NOTEBOOK = 6  # a notebook has the time of this many endless steps
-WAITING = 20  # where sleep cannot be told from a busy machine, a step has this many times its seconds
-LARGEST_COPIED = 10_000_000  # bytes
-SAME_EVERYWHERE = {"PYTHONHASHSEED": "0", "PYTHONUTF8": "1", "MPLBACKEND": "Agg", "OPENBLAS_NUM_THREADS": "1"}
 
-
-class Rules(NamedTuple):
-    exercises: str
-    only: Sequence[str]
-    seconds: float
-    megabytes: int
-
-
-def mark_folder(
-    folder: Path, csv: Path, exercises: Path | None, only: Sequence[str], seconds: float, memory: int
+def mark_class(
+    folder: Path,
+    csv: Path,
+    students: Path | None,
+    feedback: Path | None,
+    gradebook: Path | None,
+    column: str | None,
+    exercises: Sequence[Path],
+    only: Sequence[str],
+    seconds: float,
+    memory: int,
 ) -> None:
-    found = sorted(path.relative_to(folder) for path in folder.rglob("*.[iI][pP][yY][nN][bB]"))
-    papers = [Paper(path.as_posix()) for path in found if not any(part[0] == "." for part in path.parts)]
-    if not papers:
-        raise GeokitError(f"There are no notebooks in {folder}. Name a folder that holds .ipynb files.")
-    if csv.suffix.lower() != ".csv" or csv.is_dir() or not csv.parent.is_dir():
-        raise GeokitError(f"--csv is a file such as marks.csv, in a folder that exists, and {csv} is not.")
-    if exercises:
-        load_exercises(exercises)
-    rules = Rules(
-        str(exercises.resolve()) if exercises else "",
-        [one_of("exercise", name, EXERCISES) for name in only],
+    if column and not gradebook:
+        raise GeokitError("--column names a column of the gradebook, so give --gradebook too.")
+    for flag, file in ("--csv", csv), ("--students", students):
+        if file and (file.suffix.lower() != ".csv" or not file.parent.is_dir()):
+            raise GeokitError(
+                f"{flag} is a file such as marks.csv, in a folder that exists, and {file} is not."
+            )
+    for module in exercises:
+        load_exercises(module)
+    orders = Orders(
+        [str(module.resolve()) for module in exercises],
+        [one_of("exercise", name, EXERCISES) for name in dict.fromkeys(only)],
         number_between("--seconds", seconds, 1, 3600),
         whole_number("--memory", memory, 200),
+        feedback=feedback is not None,
+        supervisor=os.getpid(),
     )
-    print("This runs the notebooks' code as you, and is no sandbox. Use a container for code you distrust.")
-    for count, paper in enumerate(_in_turns([_sit(folder, paper, rules) for paper in papers]), 1):
-        print(f"[{count}/{len(papers)}] {_printable(paper.summary())}", flush=True)
-    held = {name for paper in papers for name in paper.marks}
-    columns = [*dict.fromkeys(only)] or [name for name in EXERCISES if name in held or name not in BUILT_IN]
+    book = Gradebook(gradebook, column) if gradebook else None
+    book_copy = gradebook.with_name(f"{gradebook.stem}-marked.csv") if gradebook else None
     page = csv.with_suffix(".html")
-    doubts = [*_unmarked(folder, papers, [csv, page, exercises]), *_paintings(folder, papers, columns)]
-    write_atomically(csv, as_csv(papers, columns))
-    write_atomically(page, as_page(papers, columns, doubts))
-    for sentence, names in doubts:
-        print(_printable(f"{len(names)} {sentence}: {shorten(', '.join(names), 300)}"))
-    print(f"Wrote {csv}, and the class's mistakes in {page}.")
+    outputs = [file for file in (csv, page, students, book_copy) if file]
+    ours = [file.resolve() for file in (*outputs, *exercises, gradebook, feedback) if file]
+    if twice := [file for file in ours if ours.count(file) > 1]:
+        raise GeokitError(f"{twice[0]} is named twice. Give each file a name of its own.")
 
-
-def _unmarked(folder: Path, papers: list[Paper], ours: list[Path | None]) -> Iterator[Doubt]:
-    """What has no column, and what has no row: a student who hands in a zip is easily overlooked."""
-    for name in sorted({name for paper in papers for name in paper.unknown}):
-        askers = [paper.name for paper in papers if name in paper.unknown]
-        yield f"with a check of {name!r}, which has no column. If it is yours, give --exercises", askers
-    known = {(folder / paper.name.partition("/")[0]).resolve() for paper in papers}
-    known |= {path.resolve() for path in [*ours, *folder.glob("*.kept.json")] if path}
-    if names := sorted(path.name for path in folder.glob("[!._]*") if path.resolve() not in known):
-        yield "with no row, for want of a notebook", names
-
-
-def _paintings(folder: Path, papers: list[Paper], columns: list[str]) -> Iterator[Doubt]:
-    """A painted answer is in a file of its own, which may be missing, or another student's."""
-    for name in (name for name in columns if isinstance(EXERCISES[name], Challenge)):
-        kept = f"{name}.kept.json"
-        files = {paper.name: (folder / paper.name).with_name(kept) for paper in papers if name in paper.marks}
-        users, blank = (
-            Counter(files.values()),
-            {each.name for each in papers if not each.mark(name).attempted},
+    with _ending_cleanly(), TemporaryDirectory() as scratch:
+        download = Download(folder, Path(scratch), ours)
+        marked = [student for student in download.students if student.papers]
+        papers = [paper for student in marked for paper in student.papers]
+        if book:
+            book.match(download.students)
+        feedback_files = {feedback / student.feedback_file: student for student in marked} if feedback else {}
+        for file in *outputs, *feedback_files:
+            _check_writable(file)
+        print(
+            "This runs the notebooks' code as you, and is no sandbox. Use a container for code you distrust."
         )
-        if missing := [each for each, file in files.items() if each in blank and not file.exists()]:
-            yield f"with 0 for {name}, and no {kept} beside the notebook", missing
-        if shared := [each for each, file in files.items() if users[file] > 1 and file.exists()]:
-            yield f"marked on a {kept} that they share, so look into whose it is", shared
+        with closing(mark_all(papers, orders, scratch)) as finished:
+            for count, paper in enumerate(finished, 1):
+                _show(f"[{count}/{len(papers)}] {paper.summary()}")
+
+    held = {name for paper in papers for name in paper.marks}
+    columns = orders.only or [name for name in EXERCISES if name in held or name not in BUILT_IN]
+    doubts = defaultdict(list)
+    for sentence, entry in *_unmarked(download), *_doubts(marked, columns):
+        doubts[sentence].append(str(entry))
+    _write(csv, notebooks_sheet(papers, columns))
+    if students:
+        _write(students, students_sheet(download.students, columns))
+    if book and book_copy and columns:
+        if remarks := book.fill(marked, columns):
+            doubts["to check in the gradebook"] = remarks
+        _write(book_copy, book.as_bytes())
+    for file, student in feedback_files.items():
+        _write(file, feedback_page(student, columns))
+    _write(page, class_page(marked, columns, doubts))
+
+    for sentence, entries in doubts.items():
+        _show("", f"{len(entries)} {sentence}:", *(f"  {entry}" for entry in entries))
+    if book and not columns:
+        raise GeokitError("No notebook holds an exercise, so there is nothing to put in the gradebook.")
+    written = ", ".join(str(file) for file in (*outputs, feedback) if file)
+    _show("", f"Totals are out of {len(columns)}: {', '.join(columns)}.", f"Wrote {written}.")
 
 
-def _printable(text: str) -> str:
-    """Students' text, with nothing in it that could steer a terminal or that the terminal cannot show."""
-    printable = "".join(letter if letter.isprintable() else "?" for letter in text)
-    return printable.encode(sys.stdout.encoding or "utf-8", "replace").decode(sys.stdout.encoding or "utf-8")
-
-
-def _in_turns(waiting: list[Generator[Paper | None, None, None]]) -> Iterator[Paper]:
-    """Keep a sitting going on each core, and give each paper as it is finished."""
-    cores = min(os.cpu_count() or 1, 8)
+def _check_writable(file: Path) -> None:
     try:
-        while waiting:
-            for sitting in waiting[:cores]:
-                if paper := next(sitting):
-                    waiting.remove(sitting)
-                    yield paper
-            time.sleep(POLL_SECONDS)
+        file.parent.mkdir(parents=True, exist_ok=True)
+        TemporaryFile(dir=file.parent).close()
+        if file.exists():
+            file.open("r+b").close()
+            if not file.stat().st_mode & stat.S_IWUSR:  # which does not stop root from opening it
+                raise GeokitError(f"{file} is read-only. Choose another name, or make it writable.")
+    except OSError as error:
+        raise GeokitError(
+            f"Cannot write {file}: {error.strerror}. If it is open in Excel, close it."
+        ) from None
+
+
+def _write(file: Path, data: bytes) -> None:
+    """A file that was opened in Excel during the marking does not lose the run."""
+    try:
+        write_atomically(file, data)
+    except GeokitError as error:
+        spare = Path(mkdtemp(), file.name)
+        spare.write_bytes(data)
+        _show(f"{error} It was saved as {spare} instead.")
+
+
+@contextmanager
+def _ending_cleanly() -> Iterator[None]:
+    """Being told to end, or losing the terminal, stops the notebooks as Ctrl+C does. `nohup` still works."""
+    endings = [each for each in signal.Signals if each.name in ("SIGTERM", "SIGHUP")]
+    unhandled = [each for each in endings if signal.getsignal(each) == signal.SIG_DFL]
+    for each in unhandled:
+        signal.signal(each, signal.default_int_handler)
+    try:
+        yield
     finally:
-        for sitting in waiting:
-            sitting.close()  # after Ctrl+C, this ends its process
+        for each in unhandled:
+            signal.signal(each, signal.SIG_DFL)
 
 
-def _sit(folder: Path, paper: Paper, rules: Rules) -> Generator[Paper | None, None, None]:
-    """Yields None while it waits, and then the paper. Each step that is stopped is left out of the next try."""
-    notebook, left = (folder / paper.name).resolve(), rules.seconds * STEPS_PER_NOTEBOOK
-    left_out: list[str] = []
-    while True:
-        with TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
-            desk, log = Path(scratch, "desk"), Path(scratch, "log")
-            _copy_files_beside(notebook, desk)
-            log.touch()
-            orders = [str(notebook), str(desk), str(log), rules.exercises, rules.only, left_out]
-            process = psutil.Popen(
-                [sys.executable, "-P", "-m", "geokit.classroom.marking.notebook_runner", json.dumps(orders)],
-                env=os.environ | SAME_EVERYWHERE | {"IPYTHONDIR": scratch},
-                stdin=subprocess.PIPE,
-                stdout=subprocess.DEVNULL,
-                stderr=subprocess.DEVNULL,
-            )
-            try:
-                step, fault, spent = yield from _invigilate(process, log, paper, rules, left)
-            finally:
-                for each in reversed(_family(process)):
-                    with suppress(psutil.Error):
-                        each.kill()
-                process.communicate()
-        if not fault:
-            break
-        paper.notes[f"{step} {fault}."] = None
-        left -= max(spent, 1)
-        if left <= 0 or step in left_out:
-            paper.notes["Marking gave up there. What was not yet checked scores 0."] = None
-            break
-        left_out += [step, *map(CHECK_STEP.format, paper.marks)]
-    yield paper
+def _unmarked(download: Download) -> Iterator[tuple[str, object]]:
+    """What was not marked: the sentence for its kind, and a student or a file."""
+    for student in download.students:
+        if not student.papers:
+            yield "with no mark, for want of a notebook", student
+        for paper in student.papers:
+            for name in sorted(paper.unknown):
+                yield (
+                    f"with a check of {name!r}, which has no column. If it is yours, give --exercises",
+                    paper.name,
+                )
+    for path in download.files:
+        if path in download.unopened:
+            yield "not opened", f"{path}: {download.unopened[path]}"
+        elif not is_notebook(path):
+            yield "not marked, as only notebooks are (a notebook may use the files beside it)", path
 
 
-def _invigilate(
-    process: psutil.Popen, log: Path, paper: Paper, rules: Rules, left: float
-) -> Generator[None, None, tuple[str, str, float]]:
-    """Follow a sitting to its end. Returns its last step, what was wrong with that, and the seconds spent.
-
-    Time is what the process spends computing or asleep, so that a busy machine costs nobody a mark.
-    """
-    step, spent, slept, began, since = "Starting Python", 0.0, 0.0, inf, time.monotonic()
-    with log.open("rb") as lines:
-        while True:
-            ended, megabytes = process.poll() is not None, 0.0
-            with suppress(psutil.Error):
-                family = _family(process)
-                slept += POLL_SECONDS * all(each.status() == psutil.STATUS_SLEEPING for each in family)
-                spent = slept + sum(sum(each.cpu_times()[:4]) for each in family)
-                megabytes = sum(each.memory_info().rss for each in family) / 1e6
-            for message in _messages(lines):
-                match message:
-                    case {"step": str(step)}:
-                        began, since = spent, time.monotonic()
-                    case {"note": str(note)}:
-                        paper.notes[note] = None
-                    case {"mark": [str(name), *mark]}:
-                        paper.marks[name] = Mark(*mark)
-                    case {"unknown": list(names)}:
-                        paper.unknown = names
-                    case {"done": True}:
-                        return step, "", spent
-            if ended:
-                return step, "ended Python", spent
-            if megabytes > rules.megabytes:
-                return step, f"took over {rules.megabytes:,} MB, and was left out", spent
-            if spent > left:
-                return step, "was running when the notebook's time ran out", spent
-            if spent - began > rules.seconds or time.monotonic() - since > rules.seconds * WAITING:
-                return step, f"took over {rules.seconds:g} s, and was left out", spent
-            yield None
+def _doubts(students: list[Student], exercises: list[str]) -> Iterator[tuple[str, object]]:
+    """Marks that the teacher should look into, in the same form."""
+    for name in exercises:
+        for student in students:
+            if student.mark(name).gave_up:
+                yield "for you to mark, as marking gave up. Each counts 0 in its total", f"{student}: {name}"
+            if len(student.versions(name)) > 1:
+                yield "answered in more than one notebook, where the best counts", f"{student}: {name}"
+        holders = [student for student in students if any(name in paper.marks for paper in student.papers)]
+        if len(holders) < len(students) / 2:
+            yield "in every total, though most students lack it. To leave it out, give --only", name
+        if isinstance(EXERCISES[name], Challenge):
+            yield from _paintings(holders, name)
 
 
-def _messages(lines: BinaryIO) -> Iterator[Any]:
-    for line in lines.readlines():
-        if not line.endswith(b"\n"):  # the rest of it is still to come
-            lines.seek(-len(line), os.SEEK_CUR)
-        else:
-            with suppress(ValueError):
-                yield json.loads(line)
+def _paintings(students: list[Student], challenge: str) -> Iterator[tuple[str, object]]:
+    """A painting may be missing, and in a flat folder its kept file may be another student's."""
+    kept = f"{challenge}.kept.json"
+    files = [
+        (each, paper.files.get(paper.path.with_name(kept))) for each in students for paper in each.papers
+    ]
+    users = Counter(file for _, file in files)
+    for student in students:
+        if not student.mark(challenge).attempted:
+            yield f"with no painting for {challenge}, in the notebook or in {kept}", student
+    for student, file in files:
+        if file and users[file] > len(student.papers):
+            yield f"marked on a {kept} that they share, so look into whose it is", student
 
 
-def _family(process: psutil.Process) -> list[psutil.Process]:
-    try:
-        return [process, *process.children(recursive=True)]
-    except psutil.Error:
-        return []
-
-
-def _copy_files_beside(notebook: Path, desk: Path) -> None:
-    """A notebook works on copies of its modules, data and kept work, so that it cannot spoil another's."""
-    desk.mkdir()
-    for file in notebook.parent.iterdir():
-        with suppress(OSError):
-            if file.is_file() and file.suffix != ".ipynb" and file.stat().st_size <= LARGEST_COPIED:
-                shutil.copy(file, desk)
+def _show(*lines: str) -> None:
+    """Print students' text, with nothing in it that could steer a terminal or that the terminal cannot show."""
+    encoding = sys.stdout.encoding or "utf-8"
+    for line in lines:
+        printable = "".join(letter if letter.isprintable() else "?" for letter in line)
+        print(printable.encode(encoding, "replace").decode(encoding), flush=True)

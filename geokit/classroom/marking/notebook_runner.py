@@ -1,222 +1,335 @@
-"""One notebook's sitting, in a process of its own: run its code, then check the answers that it leaves.
+"""Running one notebook, in a process of its own, and judging each `gk.check` as it is called. It is no sandbox.
 
-It writes a line of JSON before each step and after each verdict. `mark` reads them, and if a step breaks a
-limit, ends the process and starts another that leaves the step out. This is no sandbox.
+A step is a top-level statement or a check. The runner writes a line of JSON before each step and after each
+verdict. The supervisor reads them, and ends the process if a step cannot be interrupted.
 """
 
 import ast
+import asyncio
 import builtins
-import io
+import ctypes
 import json
 import linecache
 import os
 import random
 import re
+import signal
 import sys
-from collections.abc import Callable, Iterator
+import time
+from collections.abc import Callable
+from contextlib import suppress
+from inspect import CO_COROUTINE
 from pathlib import Path
-from threading import Thread
-from types import FunctionType, ModuleType
-from typing import Any
-from unittest.mock import MagicMock, patch
+from threading import Thread, current_thread, main_thread
+from typing import Any, NoReturn, TextIO
+
+import psutil
+from IPython.core.interactiveshell import InteractiveShell
+from traitlets.config import Config
 
 import geokit
-from geokit.classroom.checker.check import EXERCISES, check
-from geokit.classroom.marking.marksheet import Mark
+from geokit.classroom.checker.check import EXERCISES, check, exercise
+from geokit.classroom.checker.paintings import PAINTING, check_painting
+from geokit.classroom.checker.report import verdict_html
+from geokit.classroom.checker.verdict import Verdict
+from geokit.classroom.marking.cells import salvage, without_last_picture
+from geokit.classroom.marking.marks import NOT_JUDGED, Mark
+from geokit.classroom.marking.supervisor import Orders
+from geokit.classroom.marking.teacher_modules import TeacherModules
 from geokit.core.errors import GeokitError
-from geokit.core.guard import is_library
+from geokit.core.guard import Guard, is_library
 
-# These take most of a notebook's time, and no answer depends on them. `exercise` could replace a teacher's.
-NOT_RUN = ("play", "watch", "race", "tournament", "plot", "exercise")
-CHECK_STEP = "The check of {}"
-STATEMENT_START = re.compile(r"^(?=[\w@])(?!(?:else|elif|except|finally)\b)", re.MULTILINE)
-
-
-def load_exercises(file: Path) -> None:
-    """Run a teacher's module. A notebook that imports it gets this one, and not a copy of its own."""
-    if file.suffix != ".py" or not file.is_file():
-        raise GeokitError(f"--exercises is a .py file that calls gk.exercise, and {file} is not.")
-    module = sys.modules[file.stem] = ModuleType(file.stem)
-    module.__file__ = str(file.resolve())
-    sys.path.append(str(file.resolve().parent))
-    try:
-        exec(compile(file.read_bytes(), module.__file__, "exec"), vars(module))
-    except Exception as error:
-        raise GeokitError(f"{file} stopped with {type(error).__name__}: {error}") from error
+LONG_STEPS = 6  # a check has the time of this many statements, and so has a notebook before it is hurried
+HURRIED = 0.1  # the share of its usual time that a statement then gets, until as much again is spent
+BORROWED = "The answer to {} only hands on a solution that is not the student's own, so it scores 0."
+PR_SET_PDEATHSIG = 1
 
 
-def remember(packages: tuple[str, ...]) -> Callable[[], None]:
+class LeftOut(KeyboardInterrupt):
+    """Marking cannot run this statement to its end, through no error of the student's."""
+
+
+class Runner:
+    def __init__(self, orders: Orders, log: TextIO) -> None:
+        self.orders, self.log = orders, log
+        self.step, self.seconds = "Starting Python", orders.seconds  # the statement that is running
+        self.spent = 0.0  # by the notebook's statements, without their checks
+        self.has_left_out = False
+        self.checks_begun: set[str] = set()
+        self.passes: dict[str, tuple[Any, Verdict]] = {}
+
+        self.shell: Any = InteractiveShell.instance(config=Config(HistoryManager={"enabled": False}))
+        self.shell.compile.flags |= ast.PyCF_ALLOW_TOP_LEVEL_AWAIT
+        # `!pip install`, `%matplotlib` and `exit()` are for the student's machine, and nobody sees a display.
+        self.shell.system = self.shell.enable_gui = self.shell.getoutput = do_nothing
+        self.shell.user_ns.update(exit=do_nothing, quit=do_nothing)
+        self.shell.enable_matplotlib = lambda gui: (None, "agg")
+        self.shell.display_formatter.format = lambda *args, **kwargs: ({}, {})
+
+        after_libraries = len(sys.path)
+        self.teacher = TeacherModules(orders.exercises)
+        os.chdir(Path(orders.notebook).parent)
+        sys.path[after_libraries:after_libraries] = os.getcwd(), orders.folder
+        random.seed(0)
+        self.known = list(EXERCISES)
+        self.wanted = orders.only or self.known
+        vars(geokit).update(check=self.check, exercise=self.exercise)
+        vars(builtins).update(input=self.refuse_input)
+        time.sleep, Guard.sleep_takes_time = skip_sleep, False
+        self.restore = remember(["geokit", *self.teacher.names])
+
+    def say(self, **message: Any) -> None:
+        self.log.write(json.dumps({"peak": peak_megabytes(), **message}) + "\n")
+
+    def begins(self, step: str, seconds: float) -> bool:
+        """Announce a step. Returns False if an earlier run had to stop it."""
+        self.say(step=step, seconds=seconds)
+        return step not in self.orders.left_out
+
+    async def run(self) -> None:
+        for number, source in self.read():
+            await self.run_cell(number, source)
+        for name in self.wanted:
+            answer = self.shell.user_ns.get(name)
+            home = getattr(sys.modules.get(getattr(answer, "__module__", "")), "__file__", None) or ""
+            if callable(answer) and not is_library(home) and package_of(answer) not in self.teacher.names:
+                self.step = "The notebook's end"
+                with suppress(Exception, LeftOut):  # it has had its mark
+                    self.check(name, answer)
+        self.say(done=True)
+
+    def read(self) -> list[tuple[int, str]]:
+        """The code cells, by number. Paintings that were saved in their outputs are judged on the way."""
+        cells = []
+        try:
+            if self.begins("Reading the file", self.orders.seconds):
+                for number, cell in enumerate(
+                    json.loads(Path(self.orders.notebook).read_bytes())["cells"], 1
+                ):
+                    if cell["cell_type"] == "code":
+                        cells.append((number, "".join(cell["source"])))
+                        self.judge_paintings(number, cell.get("outputs") or [])
+        except (OSError, ValueError, LookupError, TypeError, RecursionError) as error:
+            self.say(note=f"It cannot be read as a notebook. {in_words(error)}")
+        return cells
+
+    def judge_paintings(self, number: int, outputs: list[Any]) -> None:
+        step = f"The painting saved in cell {number}"
+        try:
+            for painting in filter(None, (output.get("data", {}).get(PAINTING) for output in outputs)):
+                if painting["challenge"] in self.wanted and self.begins(
+                    step, self.orders.seconds * LONG_STEPS
+                ):
+                    self.record(check_painting(painting["challenge"], painting))
+        except Exception as error:  # the cells can still be marked
+            self.say(note=f"{step} cannot be read. {in_words(error)}")
+
+    async def run_cell(self, number: int, source: str) -> None:
+        """As a kernel does, up to the first error. A forgiving run goes on, and salvages what it can."""
+        if not self.begins(f"Cell {number}", self.orders.seconds):
+            return self.give_up(source)
+        file = f"<cell {number}>"
+        try:
+            source = "\n" * (len(source) - len(source.lstrip("\n"))) + self.shell.transform_cell(source)
+            statements = without_last_picture(ast.parse(source).body)
+        except (SyntaxError, ValueError) as error:  # the second is for a null byte
+            line, reason = getattr(error, "lineno", None) or 1, getattr(error, "msg", error)
+            self.say(note=f"Cell {number}, line {line} is not valid Python ({reason}).")
+            statements, broken = salvage(source)
+            for name in set(broken) & set(self.wanted):
+                self.say(mark=[name, *Mark(0, True, "syntax_error", "It is not valid Python.")])
+            if statements and not self.orders.forgiving:
+                return self.say(skipped=True)
+        linecache.cache[file] = len(source), None, source.splitlines(keepends=True), file
+        for statement in statements:
+            self.step = f"Cell {number}, line {statement.lineno}"
+            has_run = await self.run_statement(statement, file)
+            if not has_run and not self.orders.forgiving and statement is not statements[-1]:
+                return self.say(skipped=True)
+        return None
+
+    async def run_statement(self, statement: ast.stmt, file: str) -> bool:
+        """Returns whether it ran to its end."""
+        allowance = self.orders.seconds * LONG_STEPS
+        self.seconds = self.orders.seconds * (1 if self.spent < allowance else HURRIED)
+        began = time.process_time()
+        try:
+            if self.spent >= 2 * allowance:
+                self.say(note="The notebook's time ran out, and marking gave up on the cells that were left.")
+                raise LeftOut
+            if not self.begins(self.step, self.seconds):
+                self.spent += self.seconds
+                raise LeftOut
+            try:
+                set_alarm(self.seconds, self.interrupt)
+                await self.execute(statement, file)
+            finally:
+                set_alarm(0, self.interrupt)
+                self.spent += time.process_time() - began
+        except LeftOut:
+            self.give_up(ast.unparse(statement))
+        except BaseException as error:
+            if isinstance(error, NameError) and self.has_left_out:  # what was left out may have defined it
+                self.give_up(ast.unparse(statement))
+            elif not self.orders.forgiving:  # a kernel may never have met this error
+                self.say(note=f"{self.step} raised {in_words(error)}")
+        else:
+            return True
+        return False
+
+    async def execute(self, statement: Any, file: str) -> None:
+        is_value = isinstance(statement, ast.Expr)
+        tree = ast.Expression(statement.value) if is_value else ast.Module([statement], [])
+        code = self.shell.compile(tree, file, "eval" if is_value else "exec")
+        value = eval(code, self.shell.user_ns)
+        if code.co_flags & CO_COROUTINE:
+            value = await value
+        if value is not None:
+            self.shell.user_ns["_"] = value
+
+    def interrupt(self, *signal_and_frame: object) -> NoReturn:
+        self.say(stopped=self.step, note=f"{self.step} took over {self.seconds:g} s, and was stopped.")
+        raise LeftOut
+
+    def refuse_input(self, prompt: object = "") -> NoReturn:
+        self.say(note=f"{self.step} asks for input(), and nobody is there to answer.")
+        raise LeftOut
+
+    def give_up(self, source: str) -> None:
+        """This code was not run to its end, so what it defines or checks has no known score."""
+        self.has_left_out = True
+        for name in self.wanted:
+            if re.search(rf"\bdef {re.escape(name)}\(|\bcheck\(.{{1,2}}{re.escape(name)}\W", source):
+                self.say(mark=[name, *NOT_JUDGED])
+
+    def exercise(self, name: str, *args: Any, **kwargs: Any) -> None:
+        """Stands in for `gk.exercise`, so that a notebook cannot replace one of the teacher's."""
+        if name not in self.known:
+            exercise(name, *args, **kwargs)
+
+    def check(self, name: str, answer: Any) -> Verdict:
+        """Stands in for `gk.check`. A check has its own time, unless its statement is repeating it."""
+        if name not in self.known:
+            self.say(unknown=str(name))
+            return check(name, answer)
+        if name in self.passes and self.passes[name][0] is answer:
+            return self.passes[name][1]
+        step = f"{self.step}: the check of {name}"
+        if step in self.checks_begun:
+            return self.judge(name, answer)
+        self.checks_begun.add(step)
+        began, seconds_left = time.process_time(), set_alarm(0, self.interrupt)
+        try:
+            if self.begins(step, self.orders.seconds * LONG_STEPS):
+                return self.judge(name, answer)
+            self.say(mark=[name, *NOT_JUDGED])
+            raise LeftOut
+        finally:
+            self.spent -= time.process_time() - began
+            self.begins(self.step, self.seconds)
+            set_alarm(seconds_left, self.interrupt)
+
+    def judge(self, name: str, answer: Any) -> Verdict:
+        self.restore()
+        self.teacher.checking, self.teacher.solution_was_called = name, False
+        try:
+            verdict = check(name, answer)
+        except GeokitError as error:  # not a function, or not the board or maze that a challenge wants
+            self.say(mark=[name, *Mark(0, True, None, str(error))])
+            raise
+        finally:
+            self.teacher.checking = ""
+        is_geokits = callable(answer) and package_of(answer) == "geokit"
+        if is_geokits or (self.teacher.solution_was_called and not verdict.passed):
+            self.say(note=BORROWED.format(name))
+            self.say(mark=[name, *Mark(0, True, "borrowed", "It calls a solution that is not its own.")])
+        elif self.has_left_out and verdict.score == 0 and "NameError" in verdict.message:
+            self.say(mark=[name, *NOT_JUDGED])
+        else:
+            self.record(verdict)
+            if verdict.passed:
+                self.passes[name] = answer, verdict
+        return verdict
+
+    def record(self, verdict: Verdict) -> None:
+        points, league = verdict._measure, getattr(EXERCISES[verdict.name], "league", None)
+        if points and league and league.lower_is_better:
+            points = -points
+        html = ""
+        with suppress(Exception):  # a picture that cannot be drawn must not cost the mark
+            html = verdict_html(verdict) if self.orders.feedback else ""
+        mark = Mark(verdict.score, verdict.attempted, verdict.mistake, verdict.message, html, points)
+        self.say(mark=[verdict.name, *mark])
+
+
+def remember(packages: list[str]) -> Callable[[], None]:
     """Returns a function that undoes whatever has since been redefined in these, or among the built-ins."""
     modules = [module for name, module in sys.modules.items() if name.partition(".")[0] in packages]
     tables = [(table, dict(table)) for table in (EXERCISES, vars(builtins), *map(vars, modules))]
     values = [value for module in modules for value in vars(module).values()]
-    ours = {each for each in values if isinstance(each, type) and _package_of(each) in packages}
-    classes = [(each, dict(vars(each))) for each in ours]
+    classes = {
+        each: dict(vars(each)) for each in values if isinstance(each, type) and package_of(each) in packages
+    }
 
     def restore() -> None:
         for table, before in tables:
             table.update(before)
-        for each, before in classes:
-            for name in vars(each).keys() - before.keys():
-                delattr(each, name)
-            for name in (name for name in before if vars(each).get(name) is not before[name]):
-                setattr(each, name, before[name])
+        for each, before in classes.items():
+            for name, value in before.items():
+                if vars(each).get(name) is not value:
+                    setattr(each, name, value)
 
     return restore
 
 
-def code_cells(notebook: Path) -> Iterator[tuple[int, str]]:
-    for number, cell in enumerate(json.loads(notebook.read_bytes())["cells"], 1):
-        if cell["cell_type"] == "code":
-            yield number, "".join(cell["source"])
+def do_nothing(*args: Any, **kwargs: Any) -> list[str]:
+    return []  # the lines that a command printed
 
 
-class Sitting:
-    def __init__(self, log: Path, left_out: list[str]) -> None:
-        from IPython.core.interactiveshell import InteractiveShell
-        from traitlets.config import Config
-
-        self.log, self.left_out, self.dumps = log.open("a", buffering=1), left_out, json.dumps
-        self.shell = InteractiveShell.instance(config=Config(HistoryManager={"enabled": False}))
-        # `!pip install` and its like are for the student's machine.
-        self.shell.system = self.shell.getoutput = self.shell.enable_matplotlib = MagicMock()  # type: ignore[method-assign]
-        self.handed_in: dict[str, tuple[Any, dict[str, Any]]] = {}  # each with the names as they then stood
-        self.endless: set[FunctionType] = set()  # called by a statement that was stopped
-        self.unreadable: set[str] = set()  # functions with a syntax error
-
-    def say(self, **message: Any) -> None:
-        self.log.write(self.dumps(message) + "\n")
-
-    def begins(self, step: str) -> bool:
-        self.say(step=step)
-        return step not in self.left_out
-
-    def names(self) -> dict[str, Any]:
-        return {**vars(builtins), **self.shell.user_ns}
-
-    def hand_in(self, name: str, answer: Any) -> Any:
-        """Stands in for `gk.check` while the notebook runs."""
-        self.handed_in[str(name)] = answer, self.names()
-        return MagicMock()
-
-    def run_cell(self, number: int, source: str) -> None:
-        """A statement at a time, so that one that fails does not take the cell's definitions with it."""
-        file, space = f"<cell {number}>", self.shell.user_ns
-        source = "\n" * (len(source) - len(source.lstrip("\n"))) + self.shell.transform_cell(source)
-        linecache.cache[file] = len(source), None, source.splitlines(keepends=True), file
-        for statement in self.statements(number, source):
-            called = {each for each in map(space.get, _calls(statement)) if isinstance(each, FunctionType)}
-            if not self.begins(step := f"Cell {number}, line {statement.lineno}"):
-                self.endless |= called
-            elif not called & self.endless:
-                try:
-                    exec(self.shell.compile(ast.Module([statement], []), file, "exec"), space)  # type: ignore[arg-type]
-                except BaseException as error:
-                    if "Mock" not in (words := _in_words(error)):  # a stand-in's fault is not the student's
-                        self.say(note=f"{step} raised {words}")
-
-    def statements(self, number: int, source: str) -> Iterator[ast.stmt]:
-        """Those of a cell with a syntax error are read one by one, and the ones that make sense are kept."""
-        try:
-            yield from ast.parse(source).body
-        except SyntaxError as error:
-            self.say(note=f"Cell {number}, line {error.lineno or 1} is not valid Python ({error.msg}).")
-            above = ""
-            for block in STATEMENT_START.split(source):
-                try:
-                    yield from ast.parse(above + block).body
-                except SyntaxError:
-                    self.unreadable.update(re.findall(r"^def (\w+)", block))
-                above += "\n" * block.count("\n")
-
-    def answers(self, name: str, others: tuple[str, ...]) -> list[tuple[Any, dict[str, Any]]]:
-        """The function of that name, then what `gk.check` was last given. Only the student's own count.
-
-        The second comes with the functions that have been replaced since, such as `sum` by `sum = 0`.
-        """
-        now = self.names()
-        named, (given, then) = now.get(name), self.handed_in.get(name, (None, {}))
-        replaced = {key: each for key, each in then.items() if callable(each) and now.get(key) is not each}
-        home = getattr(sys.modules.get(getattr(named, "__module__", "")), "__file__", None) or ""
-        found = [(named, dict[str, Any]())] if callable(named) and not is_library(home) else []
-        if given is not None and (replaced or not found or given is not named):
-            found.append((given, replaced))
-        return [each for each in found if not (callable(each[0]) and _package_of(each[0]) in others)]
-
-    def mark(self, name: str, answers: list[tuple[Any, dict[str, Any]]]) -> None:
-        """The better answer counts. What is said before a check stands if that check never ends."""
-        best = Mark(0, True, "syntax_error", "It is not valid Python.") if name in self.unreadable else Mark()
-        for answer, replaced in answers:
-            self.say(
-                mark=[name, *(best if best.attempted else Mark(0, True, None, "The check was stopped."))]
-            )
-            try:
-                with patch.dict(self.shell.user_ns, replaced):
-                    verdict = check(name, answer)
-                mark = Mark(verdict.score, verdict.attempted, verdict.mistake, verdict.message)
-            except GeokitError as error:  # not a function, or not the board or maze that a challenge wants
-                mark = Mark(0, True, None, str(error))
-            if (best := max(best, mark, key=lambda each: each[:2])).score == 1:
-                break
-        self.say(mark=[name, *best])
+def skip_sleep(seconds: Any, sleep: Callable[[float], None] = time.sleep) -> None:
+    """So that no mark depends on the clock. Another thread may sleep, since nothing waits for it."""
+    if current_thread() is not main_thread():
+        sleep(seconds)
 
 
-def _calls(statement: ast.stmt) -> list[str]:
-    """The names that a statement calls when it is run."""
-    nodes = [] if isinstance(statement, ast.FunctionDef | ast.ClassDef) else ast.walk(statement)
-    return [node.func.id for node in nodes if isinstance(node, ast.Call) and isinstance(node.func, ast.Name)]
-
-
-def _in_words(error: BaseException) -> str:
-    words = f"{type(error).__name__}: {error}"[:200].rstrip(" :")
-    return words if words.endswith((".", "?")) else f"{words}."
-
-
-def _package_of(function: Any) -> str:
+def package_of(function: Any) -> str:
     return str(getattr(function, "__module__", None)).partition(".")[0]
 
 
-def sit(notebook: str, folder: str, log: str, exercises: str, only: list[str], left_out: list[str]) -> None:
-    sitting = Sitting(Path(log), left_out)
-    if exercises:
-        load_exercises(Path(exercises))
-    packages = ("geokit", Path(exercises).stem)
-    known, restore = list(EXERCISES), remember(packages)
-    vars(geokit).update({name: MagicMock() for name in NOT_RUN}, check=sitting.hand_in)
-    os.chdir(folder)
-    sys.path.append(folder)
-    random.seed(0)
-    cells = []
-    try:
-        cells = list(code_cells(Path(notebook))) if sitting.begins("Reading the file") else []
-    except (OSError, ValueError, LookupError, TypeError, RecursionError) as error:
-        sitting.say(note=f"It cannot be read as a notebook. {_in_words(error)}")
-    for number, source in cells:
-        try:
-            if sitting.begins(f"Cell {number}"):
-                sitting.run_cell(number, source)
-        except (SyntaxError, ValueError) as error:  # from IPython, or a null byte
-            sitting.say(note=f"Cell {number} is not valid Python: {error}.")
-    sitting.say(unknown=sorted(sitting.handed_in.keys() - {*known}))
-    for name in only or known:
-        restore()
-        answers = sitting.answers(name, packages)
-        is_held = answers or name in sitting.handed_in or name in sitting.unreadable
-        if is_held and sitting.begins(CHECK_STEP.format(name)):
-            sitting.mark(name, answers)
-    sitting.say(done=True)
+def in_words(error: BaseException) -> str:
+    words = f"{type(error).__name__}: {error}".partition("\n")[0][:200].rstrip(" :")
+    return words if words.endswith((".", "?")) else f"{words}."
 
 
-def _follow_marker() -> None:
-    """Stay until `mark` has ended any processes that the notebook started, and never outlive it."""
-    os.read(0, 1)
+def set_alarm(seconds: float, handler: Callable[..., None]) -> float:
+    """Call the handler after so much CPU time, or for 0 never. Returns what the last alarm had left."""
+    if sys.platform == "win32":
+        return 0  # there the supervisor stops every step
+    signal.signal(signal.SIGPROF, handler)
+    return signal.setitimer(signal.ITIMER_PROF, seconds)[0]
+
+
+def peak_megabytes() -> float:
+    """The most memory used so far, where that is known. The supervisor's polls can miss a brief peak."""
+    if sys.platform != "linux":
+        return 0
+    return int(Path("/proc/self/status").read_bytes().partition(b"VmHWM:")[2].split()[0]) * 1024 / 1e6
+
+
+def end_with(supervisor: psutil.Process) -> None:
+    supervisor.wait()
     os._exit(1)
 
 
+def main(orders: Orders) -> None:
+    if sys.platform == "linux":  # the thread below cannot run during a long call into C
+        ctypes.CDLL(None).prctl(PR_SET_PDEATHSIG, signal.SIGKILL)
+    follower = Thread(target=end_with, args=[psutil.Process(orders.supervisor)], daemon=True)
+    follower.start()
+    with open(orders.log, "a", buffering=1) as log:
+        asyncio.run(Runner(orders, log).run())  # a kernel's cells also run in a loop
+    follower.join()  # while this lives, the supervisor can find the processes that the notebook started
+
+
 if __name__ == "__main__":
-    sys.stdin = io.StringIO()  # so that `input` fails at once
-    Thread(target=_follow_marker).start()
-    try:
-        sit(*json.loads(sys.argv[1]))
-    except BaseException:
-        os._exit(1)  # or Python would wait for that thread
+    main(Orders(*json.loads(sys.argv[1])))
