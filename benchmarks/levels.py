@@ -6,7 +6,7 @@ import numpy as np
 
 import geokit as gk
 from geokit.games.match3.ladder import LEVELS, options_for
-from geokit.games.match3.rules import history_of, outcome, rules_of, sure_value
+from geokit.games.match3.rules import outcome, sure_value
 from geokit.match3.gravity import no_tiles
 
 DEALS = 200
@@ -20,7 +20,7 @@ def careful(game):
     """Sees a match and the one round that it sets off, as a person can. Of equals, takes the lowest."""
 
     def seen(move):
-        sure = outcome(history_of(game)[-1], move, no_tiles, rules_of(game), game.specials is not None)
+        sure = outcome(game._history[-1], move, no_tiles, game._rules, game.specials is not None)
         return sum(played.points for played in sure.rounds[:2]), move
 
     return max(gk.legal_moves(game.board), key=seen)
@@ -42,9 +42,9 @@ def main():
         print(
             f"  {kinds} kinds: {luck:.0%} of careful play's points come from refills that it cannot foresee"
         )
-    for number, level in enumerate(LEVELS, 1):
+    for title, level in LEVELS.items():
         low, high = (
-            np.mean([play(player, seed, **options_for(number))[0].status == "won" for seed in range(DEALS)])
+            np.mean([play(player, seed, **options_for(title))[0].status == "won" for seed in range(DEALS)])
             for player in (careless, careful)
         )
-        print(f"  level {number}, {tuple(level)}: careless play wins {low:.0%}, careful play {high:.0%}")
+        print(f"  {title}, {tuple(level)}: careless play wins {low:.0%}, careful play {high:.0%}")

@@ -148,15 +148,3 @@ def closed(outlines: Floats) -> Floats:
 def stamped(outline: Floats, centres: Floats, size: Any) -> Floats:
     """One outline at each centre, at one size or a size each."""
     return np.asarray(centres[:, None] + outline * np.reshape(size, (-1, 1, 1)))
-
-
-def banner(width: float, height: float, title: str, detail: str, camera: Point = (0, 0)) -> list[Shapes]:
-    """A message across the whole picture, for a win or a loss."""
-    left, top = camera
-    x, y = left + width / 2, top + height / 2
-    return [
-        rect(left, top, left + width, top + height, "#0b1020", 0.55),
-        rect(left, y - 56, left + width, y + 52, "#0b1020", 0.8),
-        label(x, y - 16, title, 36, "#ffffff"),
-        label(x, y + 26, detail, min(16, 1.6 * width / max(len(detail), 1)), "#c9d4ee"),
-    ]

@@ -10,7 +10,6 @@ from geokit.canvas.scene import Circles, Floats, Grid, Labels, Lines, Polygons, 
 from geokit.canvas.theme import INK, NIGHT, PINK, SKY, VIOLET, WHITE, YELLOW, mixed
 from geokit.canvas.view import View, shaded
 from geokit.core.arguments import Cell
-from geokit.games.match3.specials import BOMB, COLOUR_BOMB, COLUMN, ROW, Powers
 from geokit.match3.board import Board
 
 TRAY = "#283252", "#222b45"
@@ -31,6 +30,10 @@ def rounded(corners: Floats, radius: float, points: int = 4) -> Floats:
     t = np.linspace(0, 1, points)[None, :, None]
     curve: Floats = corners[:, None] + before[:, None] * (1 - t) ** 2 + after[:, None] * t**2
     return curve.reshape(-1, 2)
+
+
+def rounded_box(left: float, top: float, right: float, bottom: float, radius: float) -> Floats:
+    return rounded(np.array([(left, top), (right, top), (right, bottom), (left, bottom)]), radius, 6)
 
 
 ARM = [(-0.095, -0.41), (0.095, -0.41), (0.095, -0.095)]
@@ -90,48 +93,15 @@ def resting_tiles(view: View, board: Board) -> list[Shapes]:
     return tiles(view, np.argwhere(kinds).astype(float), kinds[kinds != 0])
 
 
-def badges(view: View, powers: Powers) -> list[Shapes]:
-    """What marks a special tile: arrows along its line, a spiked ball, or a wheel of colours."""
-    shapes: list[Shapes] = []
-    unit = view.unit
-
-    def places(power: str) -> Floats:
-        return view.centres(np.reshape([cell for cell, name in powers.items() if name == power], (-1, 2)))
-
-    half = np.array([(-0.2, -0.055), (0.2, -0.055), (0.2, -0.17), (0.46, 0), (0.2, 0.17), (0.2, 0.055)])
-    arrow = np.r_[half[1:], -half[1:]]
-    for power, outline in (ROW, arrow), (COLUMN, arrow[:, ::-1]), (BOMB, ring([0.27, 0.16] * 8)):
-        points = stamped(outline, places(power), unit)
-        edge, fill = (WHITE, INK) if power == BOMB else (INK, WHITE)
-        shapes += [Lines(closed(points), edge, width=unit * 0.07), Polygons(points, fill)]
-    wheel = places(COLOUR_BOMB)
-    shapes += [Circles(wheel, WHITE, radius=unit * 0.42), Circles(wheel, INK, radius=unit * 0.38)]
-    for offset, (_, paint, _) in zip(ring([0.24] * 6), KINDS.values(), strict=False):
-        shapes.append(Circles(wheel + offset * unit, paint, radius=unit * 0.085))
-    return shapes
-
-
 def outlined(view: View, cells: Any, paint: str = WHITE, fill: float = 0.2) -> list[Shapes]:
     centres = view.centres(np.reshape(list(cells), (-1, 2)))
     points = stamped(SOCKET, centres, view.unit)
     return [Polygons(points, paint, fill), Lines(closed(points), paint, width=max(1, view.unit * 0.05))]
 
 
-@lru_cache(256)
-def tile(unit: float, kind: int, power: str | None) -> Still:
-    """This and the next two are sprites: each fills one cell, round (0, 0)."""
-    view = View((1, 1), (0, 0), unit)
-    shapes = tiles(view, np.zeros((1, 2)), np.array([kind])) + badges(view, {(0, 0): power} if power else {})
-    return Still(shapes, (-unit / 2, -unit / 2, unit, unit))
-
-
-@lru_cache(32)
-def socket(unit: float, is_odd: int) -> Still:
-    return Still([Polygons(SOCKET[None] * unit, TRAY[is_odd])], (-unit / 2, -unit / 2, unit, unit))
-
-
 @lru_cache(32)
 def halo(unit: float, paint: str, fill: float = 0) -> Still:
+    """The outline of one cell, round (0, 0)."""
     return Still(
         outlined(View((1, 1), (0, 0), unit), [(0, 0)], paint, fill), (-unit, -unit, 2 * unit, 2 * unit)
     )

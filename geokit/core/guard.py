@@ -58,6 +58,8 @@ class Stop(BaseException):
 class Guard:
     """Calls a function under `sys.settrace`, which works alike from Python 3.11 on."""
 
+    sleep_takes_time = True  # marking makes sleep return at once, and turns this off
+
     def __init__(self, seconds: float, steps: float = inf) -> None:
         self.seconds, self.most_steps, self.steps = seconds, steps, 0
         self.running = self.stopped = self.asked_for_input = False
@@ -126,7 +128,8 @@ class Guard:
         left = self.cpu_deadline - process_time()
         self.deadline = perf_counter() + left
         codes = (each.f_code for each, _ in walk_stack(frame) if each.f_trace)
-        return left <= 0 or any("sleep" in code.co_names for code in codes)  # sleep takes neither
+        # Sleeping takes neither steps nor CPU time, so for code that sleeps the wall clock decides.
+        return left <= 0 or (self.sleep_takes_time and any("sleep" in code.co_names for code in codes))
 
     def refuse_input(self, prompt: object = "") -> NoReturn:
         self.asked_for_input = True

@@ -2,24 +2,25 @@
 
 from collections.abc import Callable
 from dataclasses import replace
+from itertools import pairwise
 from typing import Any
 
 from geokit.core.arguments import Cell, brief, cell_within, instance_of, one_of, whole_number
 from geokit.core.errors import GeokitError
+from geokit.core.limits import MAX_GENERATED_SIDE
 from geokit.core.seeds import MAX_SEED
 from geokit.core.storage.stored_maze import standing_place, standing_places
 from geokit.games.match3.puzzle import Puzzle
-from geokit.games.match3.rules import Match3, Position, history_of, rules_of
+from geokit.games.match3.rules import Match3, Position
 from geokit.games.match3.specials import NO_POWERS, POWERS
 from geokit.games.maze.rules import (
+    CRYSTAL_POINTS,
     DIRECTIONS,
     FREEZE_MOVES,
     LIVES,
     MazeGame,
     Setup,
-    resumed,
-    setup_of,
-    state_of,
+    opening_of,
 )
 from geokit.match3.board import Board, kinds_on
 from geokit.match3.cascade import USUAL
@@ -31,15 +32,15 @@ NO_CODE = "A file holds no code, so a game with your own {} cannot be saved. Sav
 
 
 def match3_fields(game: Match3) -> Fields:
-    if rules_of(game) != USUAL:
+    if game._rules != USUAL:
         raise GeokitError(NO_CODE.format("find_matches or fall", "board"))
     history = [
         [board.to_text().replace("\n", "/"), score, move, notice, list(powers.items())]
-        for board, score, move, notice, powers, _ in history_of(game)
+        for board, score, move, notice, powers, _ in game._history
     ]
     rules = {
         "kinds": game.kinds,
-        "specials": game.specials is not None,
+        "specials": game._specials,
         "max_moves": game.max_moves,
         "target": game.target,
     }
@@ -48,7 +49,13 @@ def match3_fields(game: Match3) -> Fields:
         "seed": game.seed,
         **rules,
         "history": history,
+        **_if_any(by_bot=game._by_bot, hints=game._hints),
     }
+
+
+def _if_any(**fields: object) -> Fields:
+    """Fields that are left out when they are false or 0, as they are in older files."""
+    return {name: value for name, value in fields.items() if value}
 
 
 def match3_from(fields: Fields) -> Match3:
@@ -64,14 +71,12 @@ def match3_from(fields: Fields) -> Match3:
     fitting = all(
         each.board.shape == first.shape and kinds_on(each.board) <= game.kinds for each in positions
     )
-    in_order = [bool(each.move) for each in positions] == [False] + [True] * (len(positions) - 1)
-    if (
-        not (in_play and fitting and in_order)
-        or find_matches(last)
-        or len(positions) - 1 > (game.max_moves or len(positions))
-    ):
+    in_order = not positions[0].move and all(each.move for each in positions[1:])
+    in_time = not game.max_moves or len(positions) - 1 <= game.max_moves
+    if not (in_play and fitting and in_order and in_time) or find_matches(last):
         raise GeokitError("Its boards and moves could not have come from one game. The file is damaged.")
-    history_of(game)[:] = positions
+    game._history, game._by_bot = positions, bool(fields.get("by_bot"))
+    game._hints = whole_number("hints", fields.get("hints", 0), 0)
     return game
 
 
@@ -85,7 +90,7 @@ def _position(text: str, score: int, move: Any, notice: str, powers: list[Any]) 
 
 
 def maze_game_fields(game: MazeGame, fields_of: Callable[[Maze], Fields]) -> Fields:
-    setup, state = setup_of(game), state_of(game)
+    setup, state = game._setup, game._state
     if not isinstance(setup.enemies, bool) and any(map(callable, setup.enemies)):
         raise GeokitError(NO_CODE.format("enemy", "maze"))
     if callable(setup.algorithm):
@@ -102,49 +107,53 @@ def maze_game_fields(game: MazeGame, fields_of: Callable[[Maze], Fields]) -> Fie
             name: getattr(state, name)
             for name in ("player", "score", "lives", "heading", "turn", "frozen", "notice")
         },
+        **_if_any(by_bot=game._by_bot),
     }
 
 
 def maze_game_from(fields: Fields, maze_from: Callable[[Fields], Maze]) -> MazeGame:
     given = None if fields["maze"] is None else maze_from(fields["maze"])
     seed = whole_number("seed", fields["seed"], 0, MAX_SEED)
-    setup = Setup(given, seed, *(fields[name] for name in Setup._fields[2:]))
+    setup = Setup(given, seed, *(fields[name] for name in Setup._fields[2:])).checked()
+    level = whole_number("level", fields["level"], setup.first_level)
+    bounds = {"score": None, "lives": LIVES, "turn": None, "frozen": FREEZE_MOVES}
+    counts: Fields = {name: whole_number(name, fields[name], 0, most) for name, most in bounds.items()}
+    # This comes first, as the maze of a high level takes many seconds to make.
+    if counts["score"] // CRYSTAL_POINTS + len(fields["crystals"]) < _fewest_crystals(setup, level):
+        raise GeokitError(f"Its score and crystals are too few for level {level:,}. The file is damaged.")
+    game = opening_of(setup, level)
+    state, maze, heading = game._state, game._state.level.maze, tuple(fields["heading"])
+    crystals = frozenset(standing_places(maze, fields["crystals"], "crystal"))
+    coins = frozenset(standing_places(maze, fields["coins"], "coin"))
+    if not (
+        crystals and crystals <= state.crystals and coins <= state.coins and heading in DIRECTIONS.values()
+    ):
+        raise GeokitError("Its crystals, coins or heading do not belong to its level. The file is damaged.")
+    plans = [_plan(maze, plan) for plan in fields["plans"]]
+    game._by_bot = bool(fields.get("by_bot"))
+    game._state = replace(
+        state,
+        player=standing_place(maze, fields["player"], "player"),
+        crystals=crystals,
+        coins=coins,
+        enemies=tuple(replace(enemy, plan=plan) for enemy, plan in zip(state.enemies, plans, strict=True)),
+        heading=heading,
+        notice=instance_of(str, fields["notice"], '""'),
+        **counts,
+    )
+    return game
 
-    def restore(state: Any) -> Any:
-        maze = state.level.maze
-        crystals, coins = (
-            frozenset(standing_places(maze, fields[name], name[:-1])) for name in ("crystals", "coins")
-        )
-        plans = [_plan(maze, plan) for plan in fields["plans"]]
-        heading = tuple(fields["heading"])
-        if not (
-            crystals
-            and crystals <= state.crystals
-            and coins <= state.coins
-            and heading in DIRECTIONS.values()
-        ):
-            raise GeokitError(
-                "Its crystals, coins or heading do not belong to its level. The file is damaged."
-            )
-        bounds = {"score": None, "lives": LIVES, "turn": None, "frozen": FREEZE_MOVES}
-        return replace(
-            state,
-            player=standing_place(maze, fields["player"], "player"),
-            crystals=crystals,
-            coins=coins,
-            enemies=tuple(
-                replace(enemy, plan=plan) for enemy, plan in zip(state.enemies, plans, strict=True)
-            ),
-            heading=heading,
-            notice=instance_of(str, fields["notice"], '""'),
-            **{name: whole_number(name, fields[name], 0, most) for name, most in bounds.items()},
-        )
 
-    return resumed(setup, fields["level"], restore)
+def _fewest_crystals(setup: Setup, level: int) -> int:
+    """Those that a game has had up to this level: one for each level won, and more on a large generated one."""
+    won = level - setup.first_level
+    if setup.maze and not won:
+        return 0
+    return won + min(level, setup.side(level) // 10, MAX_GENERATED_SIDE // 10)
 
 
 def _plan(maze: Maze, cells: Any) -> tuple[Cell, ...]:
     plan = tuple(standing_place(maze, cell, "enemy") for cell in cells)
-    if not plan or any(plan[at + 1] not in maze.neighbors(plan[at]) for at in range(len(plan) - 1)):
+    if not plan or any(b not in maze.neighbors(a) for a, b in pairwise(plan)):
         raise GeokitError(f"An enemy's plan, {brief(cells)}, is not a path. The file is damaged.")
     return plan

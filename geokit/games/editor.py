@@ -67,12 +67,16 @@ class Editor(Panel, Generic[World]):
         return (self.world,)
 
     def resume(self, world: Any, extras: dict[str, Any]) -> None:
-        given = self.history[0]
-        self.history = [instance_of(type(given), world, "the one here", "This cell")]
-        afresh = self.button(
-            "Start over", lambda: self.change(given), tip=f"Go back to the cell's own {self.kind}"
-        )
-        self.head.children += (afresh,)
+        self.change(self.accepted(world))
+
+    def clear_undo(self) -> None:
+        given, self.history = self.history[0], [self.world]
+        tip = f"Go back to the cell's own {self.kind}"
+        self.head.children.append(self.button("Start over", lambda: self.change(given), tip=tip))
+
+    def accepted(self, world: Any) -> World:
+        """A world from a file, if this editor can paint it."""
+        raise NotImplementedError
 
     def painted(self, world: World, cell: Cell, offset: np.ndarray) -> World:
         """The world after a dab of the brush, `offset` from the middle of a cell."""
@@ -98,7 +102,7 @@ class Editor(Panel, Generic[World]):
         with catch_warnings(record=True, action="always") as caught:  # they would otherwise show nowhere
             world = formats.decode(name, data, kind=self.kind)
         warned = " ".join(str(each.message) for each in caught or ())
-        self.change(world)
+        self.change(self.accepted(world))
         self.cursor, self.notice = None, f"Opened {name}. {warned}"
 
     def on_press(self, x: float, y: float) -> None:

@@ -1,5 +1,6 @@
-"""What the two games' panels share: a film to show next, a bot's turns, Undo of a new game, and files."""
+"""What the two games' panels share: the film to show next, a bot's turns, Undo of a new game, and files."""
 
+from collections import Counter
 from collections.abc import Callable
 from dataclasses import replace
 from math import inf
@@ -26,6 +27,7 @@ class GamePanel(Panel, Generic[Game]):
         super().__init__(*stage)
         styled(self.box, "gk-game")
         self.game: Game = game
+        self.kind: Any = Match3 if isinstance(game, Match3) else MazeGame
         self.session: Session[Game] = Session(game)
         self.speed, self.bot_is_on = speed or self.settings.speed, has_bot
         self.film: list[Shot] = []
@@ -66,6 +68,12 @@ class GamePanel(Panel, Generic[Game]):
     def best_html(self, shot: Shot | None) -> str:
         return stat("Best", self.best_before if shot else self.session.best_score)
 
+    def tell(self, text: str, spoken: str = "") -> None:
+        """Show the sentence. Only a screen reader gets what is `spoken` after it."""
+        self.say(text)
+        if spoken and not self.message:
+            self.sentence.value += f'<span class="gk-spoken"> {spoken}</span>'
+
     def toggle_bot(self) -> None:
         self.bot_is_on, self.rests_at = not self.bot_is_on, 0.0
 
@@ -83,30 +91,33 @@ class GamePanel(Panel, Generic[Game]):
             self.message = "The game before is back."
 
     def on_upload(self, name: str, data: bytes) -> None:
-        thing, kind = formats.decode(name, data), self._kind()
+        thing, kind = formats.decode(name, data), self.kind
         is_world = isinstance(thing, Board if kind is Match3 else Maze)
         self.session.replace(instance_of(kind, kind(thing) if is_world else thing, "one from Save", "Upload"))
         self.pause()
 
-    def _kind(self) -> Any:
-        return Match3 if isinstance(self.game, Match3) else MazeGame
+    def on_stored(self, text: str | None) -> bool:
+        """Another tab has changed what the browser keeps."""
+        self.page["kept"], self.notes["kept"] = text, None
+        return False
 
     # For a Keeper
 
     def work(self) -> tuple[Game, dict[str, Any]]:
-        self.session.note_score()
-        return self.game, {"best": self.session.best, "by_bot": self.session.by_bot}
+        self.session.note_result()
+        return self.game, {"best": dict(sorted(self.session.best.items()))}
 
     def version(self) -> tuple[object, ...]:
-        return (position_of(self.game),)
+        return position_of(self.game), getattr(self.game, "_hints", 0)
 
     def resume(self, game: Any, extras: dict[str, Any]) -> None:
         scores = instance_of(dict, extras.get("best", {}), '{"maze": 50}', "best")
-        best = {name: whole_number("A best score", score, 0) for name, score in scores.items()}
-        self.session.replace(
-            instance_of(self._kind(), game, "the one here", "This cell"), bool(extras.get("by_bot"))
-        )
-        self.session.best = best
+        best = Counter({name: whole_number("A best score", score, 0) for name, score in scores.items()})
+        self.session.replace(instance_of(self.kind, game, "the one here", "This cell"))
+        self.session.best |= best
+
+    def clear_undo(self) -> None:
+        self.session.earlier.clear()
 
     # Drawing
 
@@ -117,17 +128,17 @@ class GamePanel(Panel, Generic[Game]):
                 wait = self.bot_turn()
             except Exception as error:  # the bot's fault is shown, and the game is still drawn
                 self._report(error)
-            self.session.by_bot |= position_of(self.game) is not before
+            self.game._by_bot |= position_of(self.game) is not before
         self.best_before = self.session.best_score
-        self.session.note_score()
+        self.session.note_result()
         scene = self.at_rest()
         film, self.film = [shot._replace(seconds=shot.seconds / self.speed) for shot in self.film], []
         if wait is not None or film:
             self.rests_at = now + sum(shot.seconds for shot in film) + (wait or 0) / self.speed
+        if self.is_calm:
+            film = [shot for shot in film if shot.is_firm]
         self.stats.value = self.stats_html()
-        return replace(
-            scene, film=[shot for shot in film if shot.is_firm or not self.is_calm]
-        ), self.bot_is_on
+        return replace(scene, film=film), self.bot_is_on
 
     def next_frame(self, now: float, cost: int) -> float:
         return max(super().next_frame(now, cost), self.rests_at)
@@ -136,3 +147,7 @@ class GamePanel(Panel, Generic[Game]):
         if shot.score is None:
             return {}
         return {self.stats: self.stats_html(shot), self.sentence: sentence_html(shot.caption)}
+
+
+def progress_html(done: int, wanted: int) -> str:
+    return f'<progress aria-label="Progress" value="{done}" max="{wanted}"></progress>'

@@ -1,13 +1,14 @@
-"""One sitting at a game: new games that Undo can take back, and the best scores."""
+"""The games that one widget has shown: those that Undo can bring back, and the best results."""
 
+from collections import Counter, deque
 from copy import copy
-from typing import Any, Generic, TypeVar
+from typing import Generic, TypeVar
 
-from geokit.core.seeds import choose_seed
-from geokit.games.match3.ladder import ENDLESS, level_of
+from geokit.games.match3.ladder import LEVELS, PUZZLES, title_of
 from geokit.games.match3.puzzle import Puzzle
-from geokit.games.match3.rules import Match3, history_of
-from geokit.games.maze.rules import MazeGame, resumed, setup_of, state_of
+from geokit.games.match3.rules import Match3
+from geokit.games.maze.rules import MazeGame
+from geokit.games.stars import rate_match3
 
 Game = TypeVar("Game", Match3, MazeGame)
 MOST_EARLIER = 20
@@ -18,72 +19,53 @@ class Session(Generic[Game]):
 
     def __init__(self, game: Game) -> None:
         self.game: Game = game
-        self.by_bot = False  # a game in which a bot has moved sets no best score
-        self.earlier: list[tuple[Game, bool]] = []
-        self.best: dict[str, int] = {}
+        self.earlier: deque[Game] = deque(maxlen=MOST_EARLIER)
+        self.best = Counter[str]()  # such as {"level 1": 640, "level 1 stars": 2}
 
-    def replace(self, other: Game, by_bot: bool = False) -> None:
+    def replace(self, other: Game) -> None:
         if has_begun(self.game) or not self.earlier:
-            self.earlier.append((copy(self.game), self.by_bot))
-            del self.earlier[:-MOST_EARLIER]
-        self._become(other, by_bot)
+            self.earlier.append(copy(self.game))
+        self._become(other)
 
     def bring_back(self) -> None:
-        """Go back to the game before this one. If this one has begun, it can be brought back in its turn."""
+        """Go back to the game before this one. If this one has begun, it comes round again after the oldest."""
         other = self.earlier.pop()
         if has_begun(self.game):
-            self.earlier.append((copy(self.game), self.by_bot))
-        self._become(*other)
+            self.earlier.appendleft(copy(self.game))
+        self._become(other)
 
-    def note_score(self) -> None:
-        if not self.by_bot and self.game.score > self.best_score:
-            self.best = self.best | {contest_of(self.game): self.game.score}
+    def note_result(self) -> None:
+        """A game in which a bot has moved sets no best."""
+        game, contest = self.game, contest_of(self.game)
+        if not game._by_bot:
+            self.best |= Counter({contest: game.score})  # the union of counters keeps the higher counts
+            if isinstance(game, Match3) and game.status == "won":
+                self.best |= Counter({f"{contest} stars": rate_match3(game).stars})
 
     @property
     def best_score(self) -> int:
-        return self.best.get(contest_of(self.game), 0)
+        return self.best[contest_of(self.game)]
 
-    def _become(self, other: Game, by_bot: bool) -> None:
+    def _become(self, other: Game) -> None:
         if isinstance(other, Puzzle) != isinstance(self.game, Puzzle):
             self.game.__class__ = other.__class__
         vars(self.game).update(vars(other))
-        self.by_bot = by_bot
 
 
 def has_begun(game: Match3 | MazeGame) -> bool:
-    return bool(game.moves if isinstance(game, Match3) else game.score or state_of(game).turn)
+    return bool(game.moves if isinstance(game, Match3) else game.score or game._state.turn)
 
 
 def position_of(game: Match3 | MazeGame) -> object:
     """An object that is replaced whenever the game changes."""
-    return history_of(game)[-1] if isinstance(game, Match3) else state_of(game)
+    return game._history[-1] if isinstance(game, Match3) else game._state
 
 
 def contest_of(game: Match3 | MazeGame) -> str:
-    """Scores are compared only between games of one name."""
+    """Results are compared only between games of one name. Kept files hold these names."""
     if isinstance(game, MazeGame):
         return "maze"
-    if level := level_of(game):
-        return f"level {level}"
-    rules = *game.board.shape, game.kinds, game.max_moves, game.target, game.specials is not None
+    if (title := title_of(game)) in LEVELS | PUZZLES:
+        return title.lower()
+    rules = *game.board.shape, game.kinds, game.max_moves, game.target, game._specials
     return "{} by {}, {} kinds, moves {}, target {}, specials {}".format(*rules)
-
-
-def new_deal(game: Match3, **changes: Any) -> Match3:
-    """A game under the same rules, but for the changes. For a puzzle, the same one again."""
-    if isinstance(game, Puzzle):
-        return Puzzle(history_of(game)[0].board, game.max_moves or 1, game.target, seed=game.seed)
-    same: dict[str, Any] = dict(zip(("rows", "cols"), game.board.shape, strict=True), kinds=game.kinds)
-    same |= {"specials": game._specials, "max_moves": game.max_moves, "target": game.target, **game._own}
-    leaves_level = changes and level_of(game)  # its target was chosen for its own size and kinds
-    same |= ENDLESS if leaves_level else {}
-    return Match3(**same | changes)
-
-
-def new_run(game: MazeGame, same_mazes: bool) -> MazeGame:
-    """The game from its first level, with the same mazes or with others."""
-    setup = setup_of(game)
-    if not same_mazes:
-        side = max(max(setup.maze.shape) - 2 * (setup.first_level - 1), 1) if setup.maze else setup.first_side
-        setup = setup._replace(maze=None, seed=choose_seed(None), first_side=side)
-    return resumed(setup, setup.first_level, lambda opening: opening)

@@ -15,7 +15,6 @@ from geokit.canvas.scene import Circles, Scene
 from geokit.canvas.theme import DEPTH_RAMP, NIGHT, ramp
 from geokit.canvas.view import View
 from geokit.games.maze.picture import LevelPicture
-from geokit.games.maze.rules import state_of
 
 
 @given(st.integers(0, 19), st.integers(0, 29), st.booleans())
@@ -49,9 +48,9 @@ def test_each_kind_has_its_own_shape():
 def test_the_camera_keeps_the_player_in_sight():
     game = gk.MazeGame(seed=1, level=45, enemies=False)
     for isometric in True, False:
-        picture = LevelPicture(state_of(game).level, 700, 410, isometric)
+        picture = LevelPicture(game._state.level, 700, 410, isometric)
         for cell in game.maze.cells[::500]:
-            scene = picture.scene(replace(state_of(game), player=cell))
+            scene = picture.scene(replace(game._state, player=cell))
             x, y = picture.view.centres(cell) - scene.camera
             assert 30 < x < 670 and 30 < y < 380
 

@@ -11,7 +11,6 @@ from hypothesis import strategies as st
 import geokit as gk
 from geokit.core import progress
 from geokit.core.api import bots
-from geokit.games.match3.rules import rules_of
 from geokit.maze import search
 
 
@@ -95,7 +94,7 @@ def test_bots_follow_a_games_own_rules(name):
     game = gk.Match3(4, 5, 3, seed=2, find_matches=squares, fall=fall_left)
     for _ in range(2):
         move = getattr(bots, name)(game.board, find_matches=squares, fall=fall_left)
-        assert move == bots.following(getattr(bots, name), rules_of(game))(game.board)
+        assert move == bots.following(getattr(bots, name), game._rules)(game.board)
         assert squares(game.board.swapped(*move)) and game.swap(*move).score >= 40
 
 

@@ -5,7 +5,7 @@ import pytest
 
 import geokit as gk
 from geokit.core.api.generate import GENERATORS
-from geokit.games.maze.rules import DIRECTIONS, state_of
+from geokit.games.maze.rules import DIRECTIONS
 from tests.maze.test_solvers import LEVEL
 from tests.oracles import graph_of
 
@@ -18,7 +18,7 @@ def step_to(game, cell):
 
 def careful_step(game):
     """Head for a crystal through cells that it reaches before any enemy can; with none, flee."""
-    graph, state = graph_of(game.maze), state_of(game)
+    graph, state = graph_of(game.maze), game._state
     threat = nx.multi_source_dijkstra_path_length(graph, {enemy.cell for enemy in game.enemies})
     asleep = max(state.frozen - 1, 0)
     paths, frontier = {game.player: [game.player]}, [game.player]

@@ -7,7 +7,6 @@ import pytest
 import geokit as gk
 from geokit.games.match3.picture import arrivals
 from geokit.games.maze.picture import LevelPicture
-from geokit.games.maze.rules import state_of
 from geokit.match3 import matching
 from geokit.match3.bots import allowed
 from geokit.maze import generators
@@ -192,10 +191,10 @@ def test_a_carver_that_fails_on_the_next_level_changes_nothing():
         maze.carve((0, 0), (0, 1 if maze.shape[0] == 13 else 2))
 
     game = gk.MazeGame(seed=1, algorithm=two_cells)
-    before = state_of(game)
+    before = game._state
     with pytest.raises(gk.GeokitError, match=r"two_cells failed at line \d+, “maze.carve"):
         game.move("right")
-    assert state_of(game) is before
+    assert game._state is before
     with pytest.raises(gk.GeokitError, match="left no passage"):
         gk.MazeGame(algorithm=lambda maze, rng: None)
 
@@ -205,7 +204,7 @@ def test_tiles_are_drawn_where_the_students_projection_puts_them(algorithm):
     def wavy(cell, width, height):
         return (cell[0] - cell[1]) * width // 2, (cell[0] + cell[1]) * height // 2 + 20 * (cell[0] % 3)
 
-    level = state_of(gk.MazeGame(seed=1, algorithm=algorithm)).level
+    level = gk.MazeGame(seed=1, algorithm=algorithm)._state.level
     view = LevelPicture(level, 700, 410, True, wavy).view.of_tiles()
     tiles = level.maze.to_tiles().cells
     wanted = np.array([wavy(tile, 100, 56) for tile in tiles]) * view.unit / 50

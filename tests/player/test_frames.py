@@ -11,13 +11,14 @@ import geokit as gk
 from geokit.canvas import tiles
 from geokit.canvas.inline import img_of
 from geokit.canvas.pictures import picture_of
+from geokit.games.match3 import sprites
 from geokit.games.match3.picture import LONGEST_FILM, BoardPicture
 from geokit.games.match3.rules import sure_value
 
 
 def board_in(shot, picture, end):
     """The kind of tile that stands full size in each cell, at one end of a shot."""
-    kinds = {tiles.tile(picture.view.unit, kind, None): kind for kind in tiles.KINDS}
+    kinds = {sprites.tile(picture.view.unit, kind, None): kind for kind in tiles.KINDS}
     poses = [(kinds.get(each.still), each.end if end else each.start) for each in shot.shapes[1:]]
     return {picture.view.cell_at(x, y): kind for kind, (x, y, size, _) in poses if kind and size == 1}
 

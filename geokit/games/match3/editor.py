@@ -7,11 +7,11 @@ from geokit.canvas.html import stat
 from geokit.canvas.pictures import board_shapes
 from geokit.canvas.scene import Scene
 from geokit.canvas.theme import NIGHT, SKY
-from geokit.core.arguments import Cell, counted
+from geokit.core.arguments import Cell, counted, instance_of
 from geokit.games.editor import Editor
 from geokit.games.match3.panel import Match3Panel
 from geokit.games.match3.rules import Match3
-from geokit.games.player_link import player_for
+from geokit.games.player_link import player_button, player_for
 from geokit.match3.board import Board
 from geokit.match3.matching import find_matches, legal_moves
 
@@ -28,10 +28,13 @@ class BoardEditor(Editor[Board]):
             *self.file_controls,
             self.refills,
             play,
-            self.button("Step through", self.step_through, "gk-primary"),
+            player_button(self, "Step through", self.step_through, "gk-primary"),
         ]
         self.head.children = [self.stats, self.undo_button]
         self.lay_out(self.stage.canvas, list(self.brushes.values()), actions)
+
+    def accepted(self, world: object) -> Board:
+        return instance_of(Board, world, "the one here", "This cell")
 
     def step_through(self) -> None:
         self.open_panel(player_for("cascade", self.world, refill=self.refills.value))

@@ -1,35 +1,37 @@
-"""Which match-3 game is played: the menu of levels, and the size, bots and special tiles under More."""
+"""The controls that choose a match-3 game: the menu of levels and puzzles, and all that is under More."""
 
+from collections.abc import Callable
 from functools import partial
-from typing import TYPE_CHECKING
+from typing import Any
 
-from geokit.canvas.controls import Column, Number, labelled, light, show, toolbar, unfold
+from geokit.canvas.controls import Column, labelled, light, show, toolbar, unfold
 from geokit.canvas.transport import SPEEDS, speed_menu
 from geokit.core.api.bots import BOTS, following
 from geokit.core.guard import name_of
 from geokit.core.limits import MAX_BOARD_SIDE, MAX_KINDS, MIN_KINDS
-from geokit.games.match3.ladder import ENDLESS, LEVELS, level_of, options_for
+from geokit.games.match3.ladder import ENDLESS, LEVELS, OTHER, PUZZLES, game_titled, new_deal, title_of
 from geokit.games.match3.puzzle import Puzzle
-from geokit.games.match3.rules import MIN_SIDE, rules_of
-from geokit.games.player_link import player_for
+from geokit.games.match3.rules import MIN_SIDE, Match3
+from geokit.games.panel import GamePanel
+from geokit.games.player_link import HAS_PLAYER, player_for
 from geokit.match3.bots import Bot
-
-if TYPE_CHECKING:
-    from geokit.games.match3.panel import Match3Panel
+from geokit.match3.cascade import USUAL
 
 WIDTH = 270
-OWN_GAME = -1  # in the menu: one with limits that are no level's
-SIZES = [("Rows", "rows", MIN_SIDE, MAX_BOARD_SIDE), ("Columns", "cols", MIN_SIDE, MAX_BOARD_SIDE)]
-SIZES += [("Kinds", "kinds", MIN_KINDS, MAX_KINDS)]
 
 
 class Options:
-    def __init__(self, panel: "Match3Panel", bot: Bot) -> None:
-        self.panel, self.bot, self.shows_values = panel, bot, False
-        self.fields = [self._size(*size) for size in SIZES]
+    """`start` puts a new game on the panel."""
+
+    def __init__(self, panel: GamePanel[Match3], bot: Bot, start: Callable[[Match3], None]) -> None:
+        self.panel, self.game, self.bot, self.start = panel, panel.game, bot, start
+        self.shows_values = False
+        self.fields = [
+            panel.number_field("Rows", MIN_SIDE, MAX_BOARD_SIDE, partial(self.change, "rows")),
+            panel.number_field("Columns", MIN_SIDE, MAX_BOARD_SIDE, partial(self.change, "cols")),
+            panel.number_field("Kinds", MIN_KINDS, MAX_KINDS, partial(self.change, "kinds")),
+        ]
         self.sizes = toolbar(map(labelled, self.fields))
-        self.shown: tuple[int, ...] = ()
-        self.listed: object = None
         button = panel.button
         self.bot_button = button("Bot plays", panel.toggle_bot, tip="Let the bot play, or stop it")
         self.values = button("Move values", self.toggle_values, tip="Each move's points before any refill")
@@ -40,50 +42,52 @@ class Options:
         bars = toolbar([self.bot_button, *menus, self.think]), toolbar([self.values, self.specials])
         self.box = Column([self.sizes, *bars], "gk-more")
         self.box.hidden = True
-        self.toggle = panel.button("More", self.unfold, tip="Size, kinds, bots and special tiles")
-        self.levels = panel.menu("Level", [("Endless", 0)], self.choose_level)
+        self.toggle = button("More", self.unfold, tip="Size, kinds, bots and special tiles")
+        self.levels = panel.menu("Level", [ENDLESS], self.choose)
 
-    def choose_level(self, level: int | None) -> None:
-        if level is not None and level != OWN_GAME:
-            self.panel.new_game(**options_for(level) if level else ENDLESS)
+    def choose(self, title: str) -> None:
+        if title != OTHER:
+            self.start(game_titled(title, self.game))
 
-    def _size(self, title: str, name: str, least: int, most: int) -> Number:
-        return self.panel.number_field(title, least, most, lambda size: self.panel.new_game(**{name: size}))
+    def change(self, name: str, value: Any) -> None:
+        self.start(new_deal(self.game, **{name: value}))
 
     def unfold(self) -> None:
-        light(self.toggle, opening := unfold(self.box))
-        self.panel.box.style["width"] = f"{self.panel.stage.page_width + 2 + WIDTH * opening}px"
+        is_open = unfold(self.box)
+        light(self.toggle, is_open)
+        self.panel.box.style["width"] = f"{self.panel.stage.page_width + 2 + (WIDTH if is_open else 0)}px"
 
     def toggle_values(self) -> None:
         self.shows_values = not self.shows_values
 
     def toggle_specials(self) -> None:
-        self.panel.new_game(specials=self.panel.game.specials is None)
+        self.change("specials", not self.game._specials)
 
     def watch_bot(self) -> None:
-        self.panel.open_panel(player_for(self.bot, self.panel.game.board))
-
-    def _update_levels(self) -> None:
-        game, best = self.panel.game, self.panel.session.best
-        chosen = level_of(game) or (OWN_GAME if game.max_moves or game.target else 0)
-        names = [("This game", OWN_GAME)] * (chosen == OWN_GAME) + [("Endless", 0)]
-        for number, level in enumerate(LEVELS, 1):
-            is_won = number != chosen and best.get(f"level {number}", 0) >= level.target
-            names.append((f"Level {number}{' ✓' * is_won}", number))
-        if (tuple(names), chosen) != self.listed:
-            self.listed = tuple(names), chosen
-            self.levels.options, self.levels.value = names, chosen
+        self.panel.open_panel(player_for(self.bot, self.game.board))
 
     def update(self) -> None:
-        game = self.panel.game
-        if self.shown != (*game.board.shape, game.kinds):  # otherwise leave what may be being typed
-            self.shown = *game.board.shape, game.kinds
-            for field, size in zip(self.fields, self.shown, strict=True):
-                field.value = size
-        self._update_levels()
-        for part in self.sizes, self.specials, self.levels:
+        game = self.game
+        for field, size in zip(self.fields, (*game.board.shape, game.kinds), strict=True):
+            field.value = size
+        titles = [ENDLESS, *LEVELS]
+        if game._rules == USUAL:  # a puzzle would not run on the student's functions
+            titles += PUZZLES
+        self.levels.value = title_of(game)
+        if self.levels.value not in titles:
+            titles.insert(0, OTHER)
+        self.levels.options = [(self._with_stars(title), title) for title in titles]
+        for part in self.sizes, self.specials:
             show(part, not isinstance(game, Puzzle))
-        show(self.think, following(self.bot, rules_of(game)) is self.bot)  # the player has the usual rules
+        # The player would show a built-in bot under the usual rules.
+        show(self.think, HAS_PLAYER and following(self.bot, game._rules) is self.bot)
         light(self.bot_button, self.panel.bot_is_on)
         light(self.values, self.shows_values)
-        light(self.specials, game.specials is not None)
+        light(self.specials, game._specials)
+
+    def _with_stars(self, title: str) -> str:
+        best, contest = self.panel.session.best, title.lower()
+        stars = best[f"{contest} stars"]
+        if title in LEVELS and best[contest] >= LEVELS[title].target:
+            stars = max(stars, 1)  # an older kept file has the score of a win, but not its stars
+        return f"{title} {'★' * stars}".strip()

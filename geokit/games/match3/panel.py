@@ -1,62 +1,64 @@
 """The Geometrician on a canvas."""
 
 from functools import partial
-from typing import Any
 
 import numpy as np
 
 from geokit.canvas import tiles
-from geokit.canvas.controls import ARROWS, Control, Row, moved, show, toolbar
+from geokit.canvas.controls import ARROWS, Column, Row, moved, show, toolbar
 from geokit.canvas.html import stat
-from geokit.canvas.scene import Layer, Scene, Shot, banner
-from geokit.canvas.theme import NIGHT, SKY, WHITE, YELLOW
+from geokit.canvas.scene import Layer, Scene, Shot
+from geokit.canvas.theme import NIGHT, SKY, WHITE
 from geokit.core.api.bots import following
 from geokit.core.arguments import Cell, counted
 from geokit.core.errors import GeokitError, IllegalMove
+from geokit.games.celebration import Card
 from geokit.games.experiments.tournament import as_bot, ask
-from geokit.games.match3.ladder import LEVELS, level_of, options_for
+from geokit.games.match3 import sprites
+from geokit.games.match3.ladder import OTHER, game_titled, new_deal, title_after, title_of
 from geokit.games.match3.options import Options
 from geokit.games.match3.picture import SIDE, BoardPicture
 from geokit.games.match3.puzzle import Puzzle
-from geokit.games.match3.rules import Match3, moves_in, rules_of, sure_value
-from geokit.games.panel import GamePanel
-from geokit.games.player_link import player_for
-from geokit.games.session import new_deal, position_of
+from geokit.games.match3.rules import Match3, moves_in, sure_value
+from geokit.games.panel import GamePanel, progress_html
+from geokit.games.player_link import player_button, player_for
+from geokit.games.session import position_of
+from geokit.games.stars import rate_match3
+from geokit.match3.board import Board
 from geokit.match3.bots import Bot
 from geokit.match3.cascade import USUAL
 from geokit.match3.matching import Move
+from geokit.match3.rounds import POINTS_PER_CELL, tiles_of
 
 LABEL = "Match-3 board. Arrows move the cursor, Space selects, H hints, U undoes."
-OWN_RULES = " Does the bot use the same rules as this game?"
+OWN_RULES = "Does the bot use the same rules as this game?"
 SCROLLS = {"up": "↑", "right": "→", "down": "↓", "left": "←"}
 
 
 class Match3Panel(GamePanel[Match3]):
     def __init__(self, game: Match3, bot: str | Bot | None = None, speed: float | None = None) -> None:
         super().__init__(game, speed, bot is not None, SIDE, SIDE, LABEL, [*ARROWS, " ", "Enter", "h", "u"])
-        self.picture, self.options = (
-            BoardPicture(game.board.shape),
-            Options(self, as_bot("greedy" if bot is None else bot)),
-        )
+        self.picture = BoardPicture(game.board.shape)
+        self.options = Options(self, as_bot("greedy" if bot is None else bot), self.start)
         self.cursor: Cell | None = None
-        self.step_button = self.button("Step through", self.step_through, "gk-primary", "gk-right")
+        self.step_button = player_button(self, "Step through", self.step_through, "gk-primary", "gk-right")
         self.scroll_bar = toolbar([])
         for (name, arrow), step in zip(SCROLLS.items(), ARROWS.values(), strict=True):
             button = self.button(arrow, partial(self.scroll, step), "gk-icon", tip=f"Scroll {name}")
             self.scroll_bar.children += (button,)
-        main: list[Control] = [
-            self.button("Hint", self.hint),
-            self.undo_button,
-            self.button("New", self.new_game),
-        ]
-        body = Row([self.field(), self.options.box], "gk-body")
+        self.new_button = self.button("New", self.new_game)
+        hint = self.button("Hint", self.hint)
+        tools = toolbar([hint, self.undo_button, self.new_button, self.options.levels, self.options.toggle])
         told = Row([self.sentence, self.step_button], "gk-told-row")
-        main += [self.options.levels, self.options.toggle]
-        self.box.children = [self.head, body, told, toolbar(main), self.scroll_bar]
+        # Where there is no room beside the game, More opens below its own button.
+        main = Column([self.field(), told, tools, self.scroll_bar], "gk-main")
+        main.style["width"] = f"{self.stage.page_width}px"
+        self.box.children = [self.head, Row([main, self.options.box], "gk-body")]
         self.offer_saving(lambda: f"match3-{self.game.seed}-move-{self.game.moves}.json")
-        self._forget(game.notice)
+        self._reset(game.notice)
 
-    def _forget(self, notice: str = "") -> None:
+    def _reset(self, notice: str = "") -> None:
+        """Drop the selection, the hint and the film, which were for another position."""
         self.selected: Cell | None = None
         self.hinted: Move | None = None
         self.notice, self.seen, self.film = notice, position_of(self.game), []
@@ -65,35 +67,49 @@ class Match3Panel(GamePanel[Match3]):
 
     def swap(self, move: Move, share: float = 0, by_bot: bool = False) -> None:
         """`share` is how far a hand has already dragged the tiles."""
-        game, is_usual = self.game, rules_of(self.game) == USUAL
+        game, is_usual = self.game, self.game._rules == USUAL
         slide, score = partial(self.picture.slide, game.board, game.specials or {}, move), game.score
         try:
             cascade = game.swap(*move)
         except IllegalMove as refusal:
             if by_bot:
-                raise IllegalMove(f"{refusal}{OWN_RULES * (not is_usual)}") from None
+                raise IllegalMove(str(refusal) if is_usual else f"{refusal} {OWN_RULES}") from None
             is_plain = is_usual and game.status == "playing" and game.board[move[0]] and game.board[move[1]]
-            self._forget("That swap makes no run of three." if is_plain else str(refusal))
+            self._reset("That swap makes no run of three." if is_plain else str(refusal))
             self.film = [slide(share, max(share, 0.8)), slide(max(share, 0.8), 0)]
             return
         result = f"{counted(cascade.score, 'point')} in {counted(len(cascade.rounds), 'round')}."
-        self._forget(game.notice or result)
+        self._reset(game.notice or result)
         self.film = [slide(share, 1)._replace(score=score), *self.picture.rounds(cascade, score)]
-        self.film += [self.picture.arrival(game.board, game.specials or {})] if game.notice else []
+        if game.notice:  # the board was reshuffled
+            self.film.append(self.picture.arrival(game.board, game.specials or {}))
+        if game.status == "won":
+            confetti = [sprites.tile(30, kind, None) for kind in tiles.KINDS]
+            board = [self.picture.tray, *self.picture.pose(game.board, game.specials or {})]
+            self.film += self._card().celebration(board, confetti)
 
     def bot_turn(self) -> float:
         if self.game.status == "playing":
-            move = ask(following(self.options.bot, rules_of(self.game)), self.game.board)
+            move = ask(following(self.options.bot, self.game._rules), self.game.board)
             self._keep_in_sight(move[0])
             self.swap(move, by_bot=True)
         return 1.2 if self.options.shows_values else 0.2
 
     def hint(self) -> None:
-        if self.game.status == "playing":
-            self._forget("No way to win from here: undo a move.")
-            if move := self.game.hint():
-                self.hinted, self.notice = move, "Try {} with {}.".format(*move)
-                self._keep_in_sight(move[0])
+        game = self.game
+        if game.status != "playing":
+            return
+        is_new, move = self.hinted is None, game.hint()
+        self._reset("No way to win from here: undo a move.")
+        if is_new and move:
+            game._hints += 1
+        if move:
+            first, second = (name_at(game.board, cell) for cell in move)
+            where = "to its right" if move[0][0] == move[1][0] else "below it"
+            self.hinted, self.notice = move, f"Swap the marked {first} with the {second} {where}."
+            self._keep_in_sight(move[0])
+            nudge = partial(self.picture.slide, game.board, game.specials or {}, move)
+            self.film = [nudge(start, end)._replace(seconds=0.15) for start, end in ((0, 0.25), (0.25, 0))]
 
     def undo(self) -> None:
         if self.game.moves:
@@ -102,13 +118,17 @@ class Match3Panel(GamePanel[Match3]):
         else:
             super().undo()
 
-    def new_game(self, **changes: Any) -> None:
-        self.session.replace(new_deal(self.game, **changes))
-        self._forget(self.game.notice)
-        self.film = [self.picture.arrival(self.game.board, {})]
+    def start(self, game: Match3) -> None:
+        self.session.replace(game)
+        self._reset(game.notice)
+        self.film = [self.picture.arrival(game.board, {})]
+
+    def new_game(self) -> None:
+        self.start(new_deal(self.game))
 
     def play_again(self) -> None:
-        self.new_game(**options_for(level) if (level := next_level(self.game)) else {})
+        title = title_after(self.game)
+        self.start(game_titled(title, self.game) if title else new_deal(self.game))
 
     def step_through(self) -> None:
         if cascade := self.game.last_cascade:
@@ -141,50 +161,76 @@ class Match3Panel(GamePanel[Match3]):
         self.swap(((a[0], a[1]), (b[0], b[1])), share)
 
     def on_key(self, key: str) -> None:
-        if key in "hu":
-            return self.hint() if key == "h" else self.undo()
-        if self.game.status != "playing":  # not while the film plays: the player has yet to see the result
-            return self.play_again() if key not in ARROWS and self.now() > self.rests_at else None
-        self.cursor = moved(self.cursor or self.selected, key, self.game.board.shape)
-        self._keep_in_sight(self.cursor)
-        if key not in ARROWS or (self.selected and self.cursor != self.selected):
-            self.choose(self.cursor)
-        return None
+        if key == "h":
+            self.hint()
+        elif key == "u":
+            self.undo()
+        elif self.game.status == "playing":
+            self.cursor = moved(self.cursor or self.selected, key, self.game.board.shape)
+            self._keep_in_sight(self.cursor)
+            if key not in ARROWS or (self.selected and self.cursor != self.selected):
+                self.choose(self.cursor)
+        elif (
+            key not in ARROWS and self.now() > self.rests_at
+        ):  # until then, the player has not seen the result
+            self.play_again()
 
     def at_rest(self) -> Scene:
         game = self.game
         if position_of(game) is not self.seen:  # undone, replaced, or moved by code in another cell
-            self._forget(game.notice)
+            self._reset(game.notice)
         picture, view, is_over = self.picture, self.picture.view, game.status != "playing"
         self.bot_is_on &= not is_over
         self.undo_button.disabled = not (game.moves or self.session.earlier)
         self.step_button.disabled = not game.moves
-        self.offer_again("" if not is_over else "Next level" if next_level(game) else "Play again")
+        self.new_button.description = "Restart" if isinstance(game, Puzzle) else "New"
+        onward = (
+            f"Next {'puzzle' if isinstance(game, Puzzle) else 'level'}" if title_after(game) else "Play again"
+        )
+        self.offer_again(onward if is_over else "")
         show(self.scroll_bar, picture.scrolls)
-        shapes: list[Layer] = [picture.tray, *tiles.outlined(view, self.hinted or (), YELLOW)]
-        shapes += picture.pose(game.board, game.specials or {})
-        shapes += self._values() if self.options.shows_values and not is_over else []
-        shapes += tiles.cursor(view, self.cursor, SKY) if self.cursor else []
-        shapes += picture.scroll_bars() if picture.scrolls else []
-        shapes += banner(SIDE, SIDE, *verdict(game)) if is_over else []
+        shapes: list[Layer] = [picture.tray, *picture.pose(game.board, game.specials or {})]
+        if self.options.shows_values and not is_over:
+            shapes += self._values()
         self.options.update()
-        self.say(" ".join(verdict(game)) if is_over else self._sentence())
-        grid = None if is_over else tiles.grid_of(view, WHITE, self.selected, swaps=True)
-        return Scene(SIDE, SIDE, NIGHT, shapes, grid=grid)
+        if is_over:
+            rating = f" {rate_match3(game)}" if game.status == "won" else ""
+            self.say(" ".join(verdict(game)) + rating)
+            return Scene(SIDE, SIDE, NIGHT, self._card().over(shapes))
+        if self.hinted:
+            shapes += sprites.hint_marks(view, self.hinted)
+        if self.cursor:
+            shapes += tiles.cursor(view, self.cursor, SKY)
+        if picture.scrolls:
+            shapes += picture.scroll_bars()
+        self.tell(
+            self._sentence(),
+            "They are at {} and {}.".format(*self.hinted) if self.hinted and not self.selected else "",
+        )
+        return Scene(SIDE, SIDE, NIGHT, shapes, grid=tiles.grid_of(view, WHITE, self.selected, swaps=True))
+
+    def _card(self) -> Card:
+        game = self.game
+        stars, advice = rate_match3(game) if game.status == "won" else (0, "")
+        return Card((SIDE, SIDE), (0, 0), *verdict(game), advice, stars=stars)
 
     def stats_html(self, shot: Shot | None = None) -> str:
         game = self.game
-        score = f"{shot.score if shot and shot.score is not None else game.score:,}"
-        moves = f"{game.moves} / {game.max_moves}" if game.max_moves else game.moves
-        stats = stat("Score", f"{score} / {game.target:,}" if game.target else score) + stat("Move", moves)
-        return stats if isinstance(game, Puzzle) else stats + self.best_html(shot)
+        score = game.score if shot is None or shot.score is None else shot.score
+        html = stat("Score", f"{score:,} / {game.target:,}" if game.target else score)
+        html += stat("Move", f"{game.moves} / {game.max_moves}" if game.max_moves else game.moves)
+        if isinstance(game, Puzzle):
+            every_tile = POINTS_PER_CELL * len(tiles_of(game._history[0].board))
+            return html + progress_html(score, game.target or every_tile)
+        return html + self.best_html(shot) + (progress_html(score, game.target) if game.target else "")
 
     def _sentence(self) -> str:
-        game = self.game
-        if cell := self.selected or (not self.notice and self.cursor):
-            kind = tiles.KINDS[game.board[cell]][0] if game.board[cell] else "gap"
-            return f"Swap the {kind} at {cell} with a neighbour." if self.selected else f"A {kind} at {cell}."
-        return self.notice or aim(game)
+        board = self.game.board
+        if self.selected:
+            return f"Swap the {name_at(board, self.selected)} at {self.selected} with a neighbour."
+        if self.cursor and not self.notice:
+            return f"A {name_at(board, self.cursor)} at {self.cursor}."
+        return self.notice or aim(self.game)
 
     def _values(self) -> list[Layer]:
         try:
@@ -198,22 +244,21 @@ class Match3Panel(GamePanel[Match3]):
             return []
 
 
+def name_at(board: Board, cell: Cell) -> str:
+    return tiles.KINDS[board[cell]][0] if board[cell] else "gap"
+
+
 def aim(game: Match3) -> str:
     within = f" in {counted(game.max_moves, 'move')}" if game.max_moves else ""
     if isinstance(game, Puzzle) and not game.target:
         return f"Clear the board{within}."
-    how = "line up three" if rules_of(game).find_matches is USUAL.find_matches else "make a match"
+    how = "line up three" if game._rules.find_matches is USUAL.find_matches else "make a match"
     return f"Swap neighbours to {how}." + (f" Score {game.target:,}{within}." if game.target else "")
-
-
-def next_level(game: Match3) -> int | None:
-    level = level_of(game)
-    return level + 1 if level and level < len(LEVELS) and game.status == "won" else None
 
 
 def verdict(game: Match3) -> tuple[str, str]:
     if game.status == "won":
-        title = f"Level {level} won!" if (level := level_of(game)) else "You win!"
+        title = "You win!" if title_of(game) == OTHER else f"{title_of(game)} won!"
         return title, f"{counted(game.score, 'point')} in {counted(game.moves, 'move')}."
     cause = "Out of moves." if game.moves == game.max_moves else "No swap is left."
     short = f"{counted(game.target - game.score, 'point')} short. " if game.target else ""

@@ -13,6 +13,7 @@ from geokit.canvas.theme import NIGHT, WHITE, YELLOW
 from geokit.canvas.view import View
 from geokit.core.arguments import Cell
 from geokit.core.movement import movement
+from geokit.games.match3 import sprites
 from geokit.games.match3.specials import NO_POWERS, Blast, Powers, SpecialRound
 from geokit.match3.board import Board
 from geokit.match3.cascade import Cascade
@@ -35,10 +36,10 @@ class BoardPicture:
         self.view = replace(view, origin=(x, y))
         self.scrolls = max(shape) * SMALLEST_CELL > SIDE - 2 * BORDER
         self.every = np.indices(shape).transpose(1, 2, 0)
-        sockets = [tiles.socket(view.unit, sum(cell) % 2) for cell in self.visible(self.every).tolist()]
+        sockets = [sprites.socket(view.unit, sum(cell) % 2) for cell in self.visible(self.every).tolist()]
         places = self.view.centres(self.visible(self.every)).tolist()
-        sprites = [Sprite(socket, (x, y, 1, 1)) for socket, (x, y) in zip(sockets, places, strict=True)]
-        self.tray = Still(sprites, is_backdrop=True)
+        placed = [Sprite(socket, (x, y, 1, 1)) for socket, (x, y) in zip(sockets, places, strict=True)]
+        self.tray = Still(placed, is_backdrop=True)
 
     def sees(self, places: Any) -> Any:
         return self.view.in_box(places, (0, 0, SIDE, SIDE), self.view.unit)
@@ -58,7 +59,7 @@ class BoardPicture:
             for place, size in zip(places, sizes, strict=True)
         )
         marks = [powers.get((row, col)) for row, col in self.every[shown].tolist()]
-        looks = map(partial(tiles.tile, self.view.unit), kinds[shown].tolist(), marks)
+        looks = map(partial(sprites.tile, self.view.unit), kinds[shown].tolist(), marks)
         return [Sprite(*each, ease) for each in zip(looks, starts, ends, strict=True)]
 
     def scroll_bars(self) -> list[Layer]:
@@ -84,9 +85,10 @@ class BoardPicture:
         skip, pace = 1 + (count - 1) // MOST_ROUNDS, min(1.0, LONGEST_FILM / (0.65 * min(count, MOST_ROUNDS)))
         for number, played in enumerate(cascade.rounds, 1):
             score += played.points
-            caption = f"Round {number}: {played.points:,} points."
-            for seconds, shapes in self._round(played) if (count - number) % skip == 0 else ():
-                yield Shot(seconds * pace, [self.tray, *shapes], score=score, caption=caption)
+            if (count - number) % skip == 0:
+                caption = f"Round {number}: {played.points:,} points."
+                for seconds, shapes in self._round(played):
+                    yield Shot(seconds * pace, [self.tray, *shapes], score=score, caption=caption)
 
     def _round(self, played: Round) -> Iterator[tuple[float, list[Layer]]]:
         before = after = NO_POWERS

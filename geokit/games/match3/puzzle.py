@@ -54,9 +54,7 @@ class Puzzle(Match3):
         shape = whole_number("rows", rows, 3, MAX_PUZZLE_SIDE), whole_number("cols", cols, 3, MAX_PUZZLE_SIDE)
         kinds, seed = whole_number("kinds", kinds, MIN_KINDS, MAX_KINDS), choose_seed(seed)
         max_moves = whole_number("max_moves", max_moves, 1, MAX_PUZZLE_MOVES)
-        propose = {"clear": propose_clearing, "score": propose_scoring}[
-            one_of("goal", goal, ("clear", "score"))
-        ]
+        propose = propose_clearing if one_of("goal", goal, ("clear", "score")) == "clear" else propose_scoring
         rng = stream(seed, "puzzle")
         for _ in progress(range(TRIES), "Trying puzzles"):
             board, target = propose(shape, kinds, max_moves, rng)

@@ -27,6 +27,7 @@ from geokit.match3.matching import EMPTY, Move, is_dead, swaps
 
 MIN_SIDE, USUAL_SIDE = 3, 8
 HINTS_WEIGHED = 50
+VAST = 1000  # cells; on more, scanning the board for each move takes too long
 # A student's functions run slowly, as they are watched for endless loops, so they get smaller allowances.
 OWN_ROUNDS, OWN_CELLS_SHUFFLED = 1000, 1000
 RESHUFFLED = "No moves were left, so the board was reshuffled."
@@ -70,17 +71,20 @@ class Match3:
         self._own = {"find_matches": find_matches, "fall": fall}
         self._rules = rules_with(**self._own)
         self._seed = choose_seed(seed)
+        self._by_bot, self._hints = False, 0  # the help that the player has had from the widget
         self._specials = instance_of(bool, specials, "specials=True")
         self._max_moves = None if max_moves is None else whole_number("max_moves", max_moves, 1)
         self._target = None if target is None else whole_number("target", target, 1)
         given = as_board(rows) if isinstance(rows, Board | list | tuple) else None
         if given and cols is not None:
             raise GeokitError("Give a board or a size, not both: gk.Match3(board) or gk.Match3(8, 8).")
-        height, width = (
-            given.shape if given else (USUAL_SIDE if side is None else side for side in (rows, cols))
+        height, width = given.shape if given else (rows, cols)
+        height = whole_number(
+            "A game's rows", USUAL_SIDE if height is None else height, self._min_side, MAX_BOARD_SIDE
         )
-        height = whole_number("A game's rows", height, self._min_side, MAX_BOARD_SIDE)
-        width = whole_number("A game's cols", width, self._min_side, MAX_BOARD_SIDE)
+        width = whole_number(
+            "A game's cols", USUAL_SIDE if width is None else width, self._min_side, MAX_BOARD_SIDE
+        )
         fewest, usual = (kinds_on(given), kinds_on(given)) if given else (MIN_KINDS, 4)
         self._kinds = whole_number("kinds", usual if kinds is None else kinds, fewest, MAX_KINDS)
         self._history = [self._opening(given) if given else self._dealt((height, width))]
@@ -137,7 +141,9 @@ class Match3:
     def last_cascade(self) -> Cascade | None:
         """What the last swap set off, or None before the first."""
         last = self._history[-1]
-        return last.cascade or (last.move and self._play(self._history[-2], last.move, self.moves))
+        if last.move is None:
+            return None
+        return last.cascade or self._play(self._history[-2], last.move, self.moves)
 
     def swap(self, a: Cell, b: Cell) -> Cascade:
         """Swap two neighbours and settle the board, or raise IllegalMove and change nothing."""
@@ -161,9 +167,8 @@ class Match3:
 
     def hint(self) -> Move | None:
         """A legal move that clears many cells at once."""
-        # Each move weighed costs a scan of the board, so a vast board gets its first move.
         board, find_matches = self.board, self._rules.find_matches
-        weighed = islice(allowed(board, self._rules), HINTS_WEIGHED if len(board.cells) <= 1000 else 1)
+        weighed = islice(allowed(board, self._rules), HINTS_WEIGHED if len(board.cells) <= VAST else 1)
         return max(weighed, key=lambda move: len(find_matches(board.swapped(*move))), default=None)
 
     def _play(self, position: Position, move: Move, number: int) -> Cascade:
@@ -217,7 +222,7 @@ def outcome(position: Position, move: Move, new_tile: Supply, rules: Rules, has_
 def cascade_under(rules: Rules, board: Board, new_tile: Supply, specials: Specials | None = None) -> Cascade:
     most = MAX_ROUNDS if rules == USUAL else OWN_ROUNDS
     if specials:
-        return specials.told_in(settled(board, new_tile, specials.rules, most))
+        return specials.annotated(settled(board, new_tile, specials.rules, most))
     return settled(board, new_tile, rules, most)
 
 
@@ -227,6 +232,10 @@ def has_move(rules: Rules, board: Board) -> bool:
 
 def moves_in(game: Match3) -> list[Move]:
     """Every swap that the game allows. A colour bomb may be swapped with any neighbour."""
+    if game._rules.find_matches is not USUAL.find_matches and len(game.board.cells) > VAST:
+        raise GeokitError(
+            f"On over {VAST:,} cells, it takes too long to ask your find_matches about every swap."
+        )
     bombs = {cell for cell, power in game._history[-1].powers.items() if power == COLOUR_BOMB}
     free = [move for move in swaps(*game.board.shape) if bombs.intersection(move)] if bombs else []
     return list(dict.fromkeys([*allowed(game.board, game._rules), *free]))
@@ -235,11 +244,3 @@ def moves_in(game: Match3) -> list[Move]:
 def sure_value(game: Match3, move: Move) -> int:
     """A move's points if nothing dropped in, with all that special tiles add."""
     return outcome(game._history[-1], move, no_tiles, game._rules, game._specials).score
-
-
-def rules_of(game: Match3) -> Rules:
-    return game._rules
-
-
-def history_of(game: Match3) -> list[Position]:
-    return game._history

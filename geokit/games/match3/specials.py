@@ -69,13 +69,13 @@ class Specials:
 
     def fall(self, board: Board) -> Board:
         fallen = self.plain.fall(board)
-        landings = (self.left and movement(board, fallen)) or {}
+        landings = (movement(board, fallen) or {}) if self.left else {}
         landed = {landings.get(cell, cell): power for cell, power in self.left.items()}
         self.notes.append((self.move, self.powers, self.found, tuple(self.blasts), self.made, landed))
         self.powers, self.move = landed, None
         return fallen
 
-    def told_in(self, cascade: Cascade) -> Cascade:
+    def annotated(self, cascade: Cascade) -> Cascade:
         """The cascade that these rules made, with what the special tiles did in each round."""
         rounds = (
             SpecialRound(played.before, played.matches, played.gapped, played.fallen, played.after, *notes)

@@ -20,8 +20,10 @@ def paint(maze: Maze, brush: str, cell: Cell, beside: Cell | None = None) -> Maz
     if brush == "Goal" and cell in goals[1:]:
         raise GeokitError("A crystal lies there. Erase it first, or put the goal somewhere else.")
     on_edge = not maze.tiled and beside in maze.adjacent(cell)
-    if beside and on_edge and (brush == "Wall" or (brush == "Erase" and beside not in maze.neighbors(cell))):
-        (maze.build if brush == "Wall" else maze.carve)(cell, beside)
+    if beside and on_edge and brush == "Wall":
+        maze.build(cell, beside)
+    elif beside and on_edge and brush == "Erase" and beside not in maze.neighbors(cell):
+        maze.carve(cell, beside)
     elif brush == "Wall":
         if maze.tiled and cell in (start, goals[0]):
             raise GeokitError("The start and the goal need floor. Move them first.")
@@ -39,11 +41,8 @@ def paint(maze: Maze, brush: str, cell: Cell, beside: Cell | None = None) -> Maz
         elif brush == "Goal":
             maze.goals = [cell, *goals[1:]]
         elif brush in ("Crystal", "Erase"):
-            maze.goals = [
-                goals[0],
-                *(goal for goal in goals[1:] if goal != cell),
-                *[cell] * (brush == "Crystal"),
-            ]
+            others = [goal for goal in goals[1:] if goal != cell]
+            maze.goals = [goals[0], *others, cell] if brush == "Crystal" else [goals[0], *others]
     return maze
 
 

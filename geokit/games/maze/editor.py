@@ -14,21 +14,24 @@ from geokit.games.maze.editing import BRUSHES, paint, route_of
 from geokit.games.maze.panel import MazePanel
 from geokit.games.maze.rules import MazeGame
 from geokit.games.maze.sprites import standing
-from geokit.games.player_link import player_for
+from geokit.games.player_link import player_button, player_for
 from geokit.maze.grid import Maze
 
 
 class MazeEditor(Editor[Maze]):
     def __init__(self, maze: Maze) -> None:
         super().__init__(
-            as_square(maze, "The editor").copy(), BRUSHES, (".json", ".txt", ".csv", ".png", ".svg", ".pdf")
+            self.accepted(maze).copy(), BRUSHES, (".json", ".txt", ".csv", ".png", ".svg", ".pdf")
         )
         self.routed = self.world, route_of(self.world)
         self.solver = self.menu("Solver", solvers_for(maze), lambda _: None, "astar")
         play = self.button("Play", lambda: self.open_panel(MazePanel(MazeGame(self.world))), "gk-primary")
         self.solver.classes.add("gk-right")
-        actions = [*self.file_controls, self.solver, self.button("Watch", self.watch), play]
+        actions = [*self.file_controls, self.solver, player_button(self, "Watch", self.watch), play]
         self.lay_out(self.stage.canvas, [*self.brushes.values(), self.undo_button], actions)
+
+    def accepted(self, world: object) -> Maze:
+        return as_square(world, "The editor")
 
     def watch(self) -> None:
         self.open_panel(player_for(self.solver.value, self.world, goal=self.world.goal))

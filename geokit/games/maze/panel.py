@@ -8,21 +8,23 @@ import numpy as np
 
 from geokit.canvas.controls import Box, light, show
 from geokit.canvas.html import stat
-from geokit.canvas.scene import Scene, Shot, banner
+from geokit.canvas.scene import Scene, Shot
 from geokit.core.arguments import Cell, counted
 from geokit.core.errors import GeokitError
 from geokit.core.seeds import stream
+from geokit.games.celebration import Card
 from geokit.games.maze.enemies import ask
 from geokit.games.maze.picture import LevelPicture
-from geokit.games.maze.rules import DIRECTIONS, LIVES, MazeGame, direction_to, state_of
-from geokit.games.panel import GamePanel
-from geokit.games.player_link import player_for
-from geokit.games.session import new_run
+from geokit.games.maze.rules import DIRECTIONS, LIVES, MazeGame, State, direction_to, new_run
+from geokit.games.maze.sprites import figure
+from geokit.games.panel import GamePanel, progress_html
+from geokit.games.player_link import player_button, player_for
+from geokit.games.stars import Rating, rate_maze
 from geokit.maze.grid import Maze
 
 WIDTH, HEIGHT, NARROW_HEIGHT = 700, 410, 320
-STEP, BOT_STEP, BANNER = 0.13, 0.18, 1.1  # seconds
-CALM = 0.8  # seconds with no key, after which Space at game over is taken to be meant
+STEP, BOT_STEP, CARD = 0.13, 0.18, 1.1  # seconds
+PAUSE = 0.8  # seconds with no key, after which Space at game over is taken to be meant
 KEYS = {"ArrowUp": "up", "ArrowRight": "right", "ArrowDown": "down", "ArrowLeft": "left"}
 KEYS |= {"w": "up", "d": "right", "s": "down", "a": "left", " ": "wait"}
 PAD = {"left": "←", "up": "↑", "down": "↓", "right": "→"}
@@ -36,13 +38,19 @@ class MazePanel(GamePanel[MazeGame]):
         self.bot, self.project, self.isometric, self.shows_plans = bot, project, True, False
         self.pressed: tuple[float, float] | None = None
         self.key_at = 0.0
-        keys = [self.button(PAD[way], partial(self.move, way), "gk-icon", tip=f"Move {way}") for way in PAD]
-        self.pad_buttons, self.pad = keys, Box(keys, "gk-pad")
+        self.won: State = game._state  # the end of the last level, for the stats during its celebration
+        self.pad_buttons = {
+            way: self.button(key, partial(self.move, way), "gk-icon", tip=f"Move {way}")
+            for way, key in PAD.items()
+        }
+        self.pad = Box(self.pad_buttons.values(), "gk-pad")
         self.wait_button = self.button("Wait", partial(self.move, "wait"), tip="Let the enemies move")
         self.view_button = self.button("", self.toggle_view, tip="Change the view")
         self.plans_button = self.button("Plans", self.toggle_plans, tip="Show where each enemy means to go")
         self.bot_button = self.button("Autopilot", self.toggle_bot)
-        self.carving_button = self.button("How was it carved?", self.show_carving, "gk-primary", "gk-right")
+        self.carving_button = player_button(
+            self, "How was it carved?", self.show_carving, "gk-primary", "gk-right"
+        )
         show(self.bot_button, bot)
         tools = [self.wait_button, self.button("Hint", self.hint), self.view_button, self.plans_button]
         tools += [
@@ -53,12 +61,13 @@ class MazePanel(GamePanel[MazeGame]):
         self.undo_button.tooltip = "Bring back the game before this one"
         self.lay_out(self.field(self.pad), tools)
         self.offer_saving(lambda: f"maze-{self.game.seed}-level-{self.game.level}.json")
-        self._look()
+        self._draw_level()
 
-    def _look(self) -> None:
+    def _draw_level(self) -> None:
         """Draw the level afresh."""
-        self.seen, self.film, size = state_of(self.game), [], self._size()
-        self.way: list[Cell] = []
+        self.seen, self.film, size = self.game._state, [], self._size()
+        self.way: list[Cell] = []  # the hint
+        self.rating = ""  # of the level that has just been won
         try:
             self.picture = LevelPicture(self.seen.level, *size, self.isometric, self.project)
         except GeokitError as error:  # the student's projection: say so, and draw from above instead
@@ -69,9 +78,11 @@ class MazePanel(GamePanel[MazeGame]):
     def _arrange_pad(self) -> None:
         """Each button lies on the side that it walks to. It shows its key, or with no keyboard that way."""
         span = 2 if self.sides.all() else 1  # four corners close up into a square
-        for button, key, (x, y) in zip(self.pad_buttons, PAD.values(), self.sides + 1, strict=True):
+        hinted = direction_to(*self.way[:2]) if self.way else None
+        for (way, button), (x, y) in zip(self.pad_buttons.items(), self.sides + 1, strict=True):
             button.style["grid-area"] = f"{y // span + 1} / {x // span + 1}"
-            button.description = key if self._has_keys() else WAYS[y][x]
+            button.description = PAD[way] if self._has_keys() else WAYS[y][x]
+            button.attributes["data-hinted"] = str(way == hinted)
         show(self.pad, self.game.lives)
 
     def _has_keys(self) -> bool:
@@ -81,17 +92,22 @@ class MazePanel(GamePanel[MazeGame]):
         return (width, NARROW_HEIGHT) if (width := self.narrow_width()) else (WIDTH, HEIGHT)
 
     def move(self, direction: str, seconds: float = STEP) -> None:
-        game, before = self.game, state_of(self.game)
+        game, before = self.game, self.game._state
         if not game.lives or not game.move(direction):
             return
-        after, picture = state_of(game), self.picture
-        unsent = [shot if shot.is_firm else shot._replace(seconds=0.02) for shot in self.film[-4:]]
+        after, picture = game._state, self.picture
+        # The steps that have yet to be sent are hurried, and only the last few of them are shown.
+        unsent = [shot for shot in self.film[:-4] if shot.is_firm]
+        unsent += [shot if shot.is_firm else shot._replace(seconds=0.02) for shot in self.film[-4:]]
         if before is not self.seen:
-            self._look()
+            self._draw_level()
         elif after.level is not before.level:
-            arrived = replace(before, player=tuple(np.add(before.player, DIRECTIONS[direction]).tolist()))
-            self._look()
-            self.film = [*unsent, picture.step(before, arrived, seconds), self._announcement()]
+            (last_crystal,) = before.crystals
+            self.won = replace(before, player=last_crystal, crystals=frozenset(), score=after.score)
+            rating = rate_maze(before.level, before.turn + 1)
+            film = [*unsent, picture.step(before, self.won, seconds), *self._celebration(rating)]
+            self._draw_level()
+            self.film, self.rating = [*film, self._announcement()], str(rating)
         elif after.catch:
             self.seen, self.way = after, []
             self.film = [
@@ -104,14 +120,26 @@ class MazePanel(GamePanel[MazeGame]):
             self.way = self.way[1:] if self.way[1:2] == [game.player] and len(self.way) > 2 else []
             self.film = [*unsent, picture.step(before, after, seconds, self.way, self.shows_plans)]
 
+    def _celebration(self, rating: Rating) -> list[Shot]:
+        """It is firm, but for its end, or the player's next key would cut it short before it was seen."""
+        won = self.won
+        still = self.picture.step(won, won, CARD)
+        title, moves = f"Level {won.level.number} won!", f"Every crystal in {counted(won.turn + 1, 'move')}."
+        card = Card(self.picture.size, still.cameras[0], title, moves, rating.advice, stars=rating.stars)
+        rest = still._replace(shapes=card.over(still.shapes))
+        if self.is_calm:
+            film = [rest._replace(is_firm=True)]
+        else:
+            *start, end = card.celebration(still.shapes, [figure("crystal", 22), figure("coin", 26)])
+            film = [*(shot._replace(is_firm=True) for shot in start), end, rest._replace(seconds=0.4)]
+        return [shot._replace(score=won.score, caption=f"{title} {rating}") for shot in film]
+
     def _announcement(self) -> Shot:
         state = self.seen
-        shot, aim = (
-            self.picture.step(state, state, BANNER),
-            f"Collect {counted(len(state.crystals), 'crystal')}.",
-        )
-        over = banner(*self.picture.size, f"Level {state.level.number}", aim, shot.cameras[0])
-        return shot._replace(shapes=[*shot.shapes, *over])
+        shot = self.picture.step(state, state, CARD)
+        aim = f"Collect {counted(len(state.crystals), 'crystal')}."
+        card = Card(self.picture.size, shot.cameras[0], f"Level {state.level.number}", aim)
+        return shot._replace(shapes=card.over(shot.shapes))
 
     def bot_turn(self) -> float:
         game = self.game
@@ -131,7 +159,7 @@ class MazePanel(GamePanel[MazeGame]):
 
     def toggle_view(self) -> None:
         self.isometric, way = not self.isometric, self.way
-        self._look()
+        self._draw_level()
         self.way = way
 
     def toggle_plans(self) -> None:
@@ -144,7 +172,7 @@ class MazePanel(GamePanel[MazeGame]):
             self.open_panel(player_for(algorithm, Maze(*maze.shape), rng, isometric=self.isometric))
 
     def on_key(self, key: str) -> None:
-        was_calm, self.key_at = self.now() - self.key_at > CALM, self.now()
+        had_paused, self.key_at = self.now() - self.key_at > PAUSE, self.now()
         commands = {
             "h": self.hint,
             "v": self.toggle_view,
@@ -156,7 +184,7 @@ class MazePanel(GamePanel[MazeGame]):
             commands[key]()
         elif self.game.lives:
             self.move(KEYS.get(key, "wait"))
-        elif key == "Enter" or (key == " " and was_calm):
+        elif key == "Enter" or (key == " " and had_paused):
             self.play_again()
 
     def on_press(self, x: float, y: float) -> None:
@@ -184,8 +212,8 @@ class MazePanel(GamePanel[MazeGame]):
 
     def at_rest(self) -> Scene:
         # The game may have been replaced, or moved by code in another cell.
-        if state_of(self.game) is not self.seen or self.picture.size != self._size():
-            self._look()
+        if self.game._state is not self.seen or self.picture.size != self._size():
+            self._draw_level()
         state = self.seen
         self.bot_is_on &= state.lives > 0
         self.view_button.description = "Top view" if self.isometric else "Isometric"
@@ -197,32 +225,41 @@ class MazePanel(GamePanel[MazeGame]):
         self._arrange_pad()
         light(self.plans_button, self.shows_plans)
         light(self.bot_button, self.bot_is_on)
-        self.say(self._sentence())
+        self.tell(self._sentence(), f"That is Move {direction_to(*self.way[:2])}." if self.way else "")
         scene = self.picture.scene(state, self.way, self.shows_plans, whole=False)
-        again = " Press Enter to play again." * self._has_keys()
-        title = "Game over", f"{counted(state.score, 'point')}.{again}"
-        over = [] if state.lives else banner(*self.picture.size, *title, scene.camera)
-        return replace(scene, shapes=[*scene.shapes, *over], follows=True)
+        if not state.lives:
+            again = "Press Enter to play again." if self._has_keys() else ""
+            card = Card(
+                self.picture.size, scene.camera, "Game over", f"{counted(state.score, 'point')}.", again
+            )
+            scene = replace(scene, shapes=card.over(scene.shapes))
+        return replace(scene, follows=True)
 
     def portrait(self) -> Scene:
         return self.picture.scene(self.seen, self.way, self.shows_plans)
 
     def stats_html(self, shot: Shot | None = None) -> str:
-        state, total = self.seen, len(self.seen.level.crystals)
-        hearts = stat("Lives", "♥" * state.lives + "♡" * (LIVES - state.lives))
-        stats = stat("Level", state.level.number)
-        stats += stat("Crystals", f"{total - len(state.crystals)} / {total}") + stat("Score", state.score)
-        stats += self.best_html(None)
-        return stats + f'<span class="gk-hearts">{hearts}</span>' * bool(state.enemies)
+        state = self.won if shot else self.seen
+        total = len(state.level.crystals)
+        found = total - len(state.crystals)
+        html = stat("Level", state.level.number) + stat("Crystals", f"{found} / {total}")
+        html += stat("Score", state.score) + self.best_html(None)
+        if state.enemies:
+            hearts = stat("Lives", "♥" * state.lives + "♡" * (LIVES - state.lives))
+            html += f'<span class="gk-hearts">{hearts}</span>'
+        return html + progress_html(found, total)
 
     def _sentence(self) -> str:
         state, way = self.seen, self.way
         if way:
-            steps = counted(len(way) - 1, "step")
-            return f"The nearest crystal is {steps} away. Go {direction_to(*way[:2])}."
-        if state.notice or not state.enemies:
+            button = self.pad_buttons[direction_to(*way[:2])]
+            press = f"{'press' if self._has_keys() else 'tap'} {button.description}"
+            return f"The nearest crystal is {counted(len(way) - 1, 'step')} away. To follow the dots, {press}"
+        if state.notice:
+            return f"{state.notice} {'' if state.turn else self.rating}".strip()
+        if not state.enemies:
             keys = "Click the maze, then use the arrow keys or WASD."
-            return state.notice or f"Collect every crystal. {keys if self._has_keys() else 'Tap the arrows.'}"
+            return f"Collect every crystal. {keys if self._has_keys() else 'Tap the arrows.'}"
         if state.frozen:
             return f"The enemies are asleep for {counted(state.frozen, 'more move')}: you can walk past them."
         return "Enemies step once for every two of yours. A crystal puts them to sleep."

@@ -1,6 +1,6 @@
 """The maze game's picture, with a camera that follows the player on a large level."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from functools import lru_cache
 from itertools import product
 
@@ -60,14 +60,14 @@ class LevelPicture:
         words = label(*place, f"Caught by the {name[:16]}!", 18, WHITE, "#8c1c00")
         home = Sprite(ALARM, (home_x, home_y - 8, 1.6, 0), (home_x, home_y - 8, 0.5, 1))
         shots = [held._replace(shapes=[*held.shapes, *alarm, words], is_firm=True)]
-        return shots + [back._replace(shapes=[*back.shapes, home])] * bool(after.lives)
+        if after.lives:
+            shots.append(back._replace(shapes=[*back.shapes, home]))
+        return shots
 
     def _beacons(self, before: State, after: State) -> list[Layer]:
         """A mark at the edge for each of the nearest crystals that are out of sight."""
-        crystals, cameras = (
-            self.view.centres(sorted(after.crystals)),
-            map(self.camera, (before.player, after.player)),
-        )
+        crystals = self.view.centres(sorted(after.crystals))
+        cameras = self.camera(before.player), self.camera(after.player)
         starts, ends = (
             np.clip(crystals, np.add(camera, 14), np.add(camera, self.size) - 14) for camera in cameras
         )
@@ -83,6 +83,15 @@ class LevelPicture:
         corners = product(*(range(int(first), int(last) + 1) for first, last in zip(low, high, strict=True)))
         return [self.ground(x * PATCH, y * PATCH, PATCH + 1, PATCH + 1) for x, y in corners]  # 1: no seams
 
+    def _plan(self, plan: Sequence[Cell], paint: str, lane: int) -> Iterator[Layer]:
+        """An enemy's path, a little to one side, so that those of several can be told apart."""
+        view = self.view
+        route = view.centres(np.add(plan, lane * 0.17 / view.stride))
+        if len(route) > 1:
+            yield Lines(route[None], INK, width=view.unit * 0.2)
+            yield Lines(route[None], paint, width=view.unit * 0.12)
+        yield Circles(route[-1:], paint, radius=view.unit * 0.18)
+
     def _things(self, before: State, after: State, hint: Sequence[Cell], plans: bool) -> list[Layer]:
         view, camera = self.view, self.camera(after.player)
 
@@ -92,11 +101,9 @@ class LevelPicture:
 
         kinds = [enemy.name if enemy.name in ENEMY_PAINTS else "custom" for enemy in after.enemies]
         layers: list[Layer] = []
-        for index, (kind, enemy) in enumerate(zip(kinds, after.enemies, strict=True) if plans else ()):
-            route = view.centres(np.add(enemy.plan, (index % 3 - 1) * 0.17 / view.stride))
-            strokes = ((INK, 0.2), (ENEMY_PAINTS[kind], 0.12)) if len(route) > 1 else ()
-            layers += [Lines(route[None], paint, width=view.unit * size) for paint, size in strokes]
-            layers.append(Circles(route[-1:], ENEMY_PAINTS[kind], radius=view.unit * 0.18))
+        if plans:
+            for index, (kind, enemy) in enumerate(zip(kinds, after.enemies, strict=True)):
+                layers += self._plan(enemy.plan, ENEMY_PAINTS[kind], lane=index % 3 - 1)
         dots = view.centres(np.reshape(in_sight(hint[1:]), (-1, 2)))
         layers += [Circles(dots, INK, radius=view.unit * 0.21), Circles(dots, WHITE, radius=view.unit * 0.15)]
         facing = -1 if (np.array(after.heading) @ view.axes)[0] < 0 else 1

@@ -71,15 +71,22 @@ class Setup(NamedTuple):
             whole_number("The first level's side", self.first_side, 1),
         )
 
+    def side(self, number: int) -> int:
+        """Each level is two cells wider than the last, but for the limits of what is generated."""
+        if self.maze:
+            return max(self.maze.shape) + 2 * (number - self.first_level)
+        return self.first_side + 2 * (number - 1)
+
     def level(self, number: int) -> Level:
         rng = stream(self.seed, "level", number)
-        brains = KINDS[: (number - 1) * self.enemies] if isinstance(self.enemies, bool) else self.enemies
+        brains = self.enemies
+        if isinstance(brains, bool):
+            brains = KINDS[: number - 1] if brains else ()
         if self.maze and number == self.first_level:
             maze = self.maze.copy()
             maze.diagonal = False  # the player has four ways to go, and so have the enemies
             return lay_out(number, maze, None, brains, rng)
-        first_side = max(self.maze.shape) - 2 * (self.first_level - 1) if self.maze else self.first_side
-        side = min(max(first_side + 2 * (number - 1), 7), MAX_GENERATED_SIDE)
+        side = min(max(self.side(number), 7), MAX_GENERATED_SIDE)
         carve = self.algorithm if isinstance(self.algorithm, str) else with_time_limit(self.algorithm)
         maze = generate(side, side, carve, seed=int(rng.random() * 1_000_000))
         if brains:
@@ -180,6 +187,7 @@ class MazeGame:
     def restart(self) -> None:
         """Play again from the first level, with the same seed."""
         self._state = self._enter(self._setup.first_level, score=0, lives=LIVES)
+        self._by_bot = False  # whether a bot has moved, in the widget
 
     def move(self, direction: str) -> bool:
         """Step "up", "down", "left" or "right", or "wait". Into a wall, nothing happens and this is False."""
@@ -263,17 +271,17 @@ def direction_to(here: Cell, there: Cell) -> str:
     return next(name for name, step in DIRECTIONS.items() if step == (there[0] - here[0], there[1] - here[1]))
 
 
-def state_of(game: MazeGame) -> State:
-    return game._state
-
-
-def setup_of(game: MazeGame) -> Setup:
-    return game._setup
-
-
-def resumed(setup: Setup, level: int, restore: Callable[[State], State]) -> MazeGame:
-    """A game part of the way through. `restore` brings the level's opening state up to date."""
+def opening_of(setup: Setup, level: int) -> MazeGame:
+    """A game at the start of one of its levels, with no score."""
     game = MazeGame.__new__(MazeGame)
-    game._setup = setup.checked()
-    game._state = restore(game._enter(whole_number("level", level, game._setup.first_level), 0, LIVES))
+    game._setup, game._by_bot = setup, False
+    game._state = game._enter(level, 0, LIVES)
     return game
+
+
+def new_run(game: MazeGame, same_mazes: bool) -> MazeGame:
+    """The game from its first level, with the same mazes or with others."""
+    setup = game._setup
+    if not same_mazes:
+        setup = setup._replace(maze=None, seed=choose_seed(None), first_side=max(setup.side(1), 1))
+    return opening_of(setup, setup.first_level)

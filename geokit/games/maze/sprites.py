@@ -7,7 +7,7 @@ import numpy as np
 
 from geokit.canvas.scene import Floats, Lines, Polygons, Shapes, Sprite, Still, closed, label
 from geokit.canvas.theme import INK, PINK, RED, SKY, WHITE
-from geokit.canvas.tiles import ring, rounded
+from geokit.canvas.tiles import ring, rounded, rounded_box
 from geokit.canvas.view import View
 
 Figure = list[tuple[Floats, str]]
@@ -16,10 +16,6 @@ DISC = ring([1.0] * 20)
 
 def _oval(x: float, y: float, wide: float, tall: float) -> Floats:
     return DISC * (wide, tall) + (x, y)
-
-
-def _box(left: float, top: float, right: float, bottom: float, radius: float) -> Floats:
-    return rounded(np.array([(left, top), (right, top), (right, bottom), (left, bottom)]), radius, 6)
 
 
 def _shape(*points: tuple[float, float]) -> Floats:
@@ -44,12 +40,12 @@ FIGURES: dict[str, Figure] = {
         (_shape((0.37, -0.88), (0, -0.26), (0, -0.78)), "#2bd69a"),
     ],
     "player": [
-        (_box(-0.42, -1.36, 0.42, 0.04, 0.42), INK),
-        (_box(-0.34, -1.28, 0.34, -0.04, 0.34), WHITE),
-        (_box(-0.14, -1.04, 0.3, -0.76, 0.14), INK),
+        (rounded_box(-0.42, -1.36, 0.42, 0.04, 0.42), INK),
+        (rounded_box(-0.34, -1.28, 0.34, -0.04, 0.34), WHITE),
+        (rounded_box(-0.14, -1.04, 0.3, -0.76, 0.14), INK),
     ],
     "wanderer": _enemy(np.r_[np.roll(_oval(0, -0.62, 0.44, 0.48), 5, 0)[:11], HEM], "#8ee000"),
-    "chaser": _enemy(_box(-0.42, -0.98, 0.42, -0.06, 0.14), RED),
+    "chaser": _enemy(rounded_box(-0.42, -0.98, 0.42, -0.06, 0.14), RED),
     "ambusher": _enemy(rounded(_shape((0, -1.35), (0.58, -0.08), (-0.58, -0.08)), 0.16), PINK),
     "custom": _enemy(ring([0.58, 0.44] * 7) + np.array([0, -0.55]), "#e0245e"),
 }

@@ -10,6 +10,7 @@ from geokit.canvas.scene import Labels, Lines, Shapes, Still
 from geokit.canvas.theme import GREEN, NIGHT, ORANGE, PINK, SKY, VIOLET, WHITE, YELLOW, Theme
 from geokit.canvas.view import Box, View
 from geokit.core.arguments import Cell
+from geokit.games.match3.sprites import badges
 from geokit.player.board.sentences import BoardNarration
 from geokit.player.marks import number_text
 from geokit.player.step_picture import Key, StepPicture
@@ -54,7 +55,7 @@ class BoardSteps(StepPicture):
         corners = [(-0.26, -0.3), (0.26, 0.3)]
         for name, overlay, paint, *_ in shown:
             if overlay.style == "powers":
-                over += [] if narration.is_stale(name, step) else tiles.badges(view, overlay.content)
+                over += [] if narration.is_stale(name, step) else badges(view, overlay.content)
             elif overlay.style == "heat" and overlay.numbers is not None:
                 points, texts = (
                     view.centres(overlay.cells + corners.pop(0)),
