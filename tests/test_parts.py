@@ -12,11 +12,19 @@ import geokit
 PLAY = """
 import pathlib, sys
 import geokit as gk
+from geokit.canvas.controls import family
 
 assert pathlib.Path(gk.__file__).parent == pathlib.Path("geokit").resolve()
 match3, maze = gk.Match3(seed=1), gk.MazeGame(seed=1)
 windows = gk.play(match3, keep="mine"), gk.play(maze), gk.edit(gk.generate(4, 5)), gk.edit(match3.board)
 assert match3.swap(*match3.hint()).score > 0 and maze.move("wait")
+from geokit.games.app import app
+
+has_player = pathlib.Path("geokit/player").exists()
+for window, text in zip(windows, ["Step through", "How was it carved?", "Watch", "Step through"]):
+    [button] = [each for each in family(window._panels[0].box) if getattr(each, "description", "") == text]
+    assert button.hidden != has_player
+assert windows[0]._panels[0].options.think.hidden != has_player
 for window in windows:
     window.close()
 gk.save(match3, "game.json")
@@ -24,6 +32,7 @@ gk.save(maze.maze, "maze.svg")
 assert gk.load("game.json").board == match3.board
 assert gk.tournament(["random", "greedy"], games=2, moves=2).scores
 assert not [name for name in sys.modules if name.startswith(("geokit.player", "geokit.classroom"))]
+assert len(app().children) == 2 + has_player
 """
 WATCH = """
 run = gk.watch("bfs", gk.generate(4, 5, seed=1))

@@ -48,7 +48,7 @@ class Stop(BaseException):
         # exception, turn it on again, and the next line outside the `try` is stopped for good.
         if self.guard.running:
             frame: FrameType | None = sys._getframe(1)
-            sys.settrace(self.guard.on_call)
+            self.guard.settrace(self.guard.on_call)
             while frame and frame.f_code is not Guard.call.__code__:
                 if not is_library(frame.f_code.co_filename):
                     frame.f_trace = self.guard.on_stopped
@@ -63,6 +63,9 @@ class Guard:
     def __init__(self, seconds: float, steps: float = inf) -> None:
         self.seconds, self.most_steps, self.steps = seconds, steps, 0
         self.running = self.stopped = self.asked_for_input = False
+        # On Python 3.11, Jupyter's debugger replaces `sys.settrace` with a version that prints warnings.
+        holder = getattr(sys.modules.get("pydevd_tracing"), "TracingFunctionHolder", None)
+        self.settrace = getattr(holder, "_original_tracing", None) or sys.settrace
         self.last_line = "", 0  # the file and line at which the user's code last returned, or was stopped
 
     @classmethod
@@ -78,11 +81,11 @@ class Guard:
         with suppress(Stop):
             try:
                 self.running, builtins.input = True, self.refuse_input
-                sys.settrace(self.on_call)
+                self.settrace(self.on_call)
                 result = function(*args, **kwargs)
             finally:
                 self.running, builtins.input = False, usual_input
-                sys.settrace(previous)
+                self.settrace(previous)
         if self.asked_for_input:
             raise AskedForInput("Nobody can answer input() here. Use the function's arguments instead.")
         if self.stopped:
@@ -109,10 +112,10 @@ class Guard:
         def on_import(frame: FrameType, event: str, arg: Any) -> Any:
             if event == "return":
                 self.cpu_deadline += process_time() - began
-                sys.settrace(self.on_call)
+                self.settrace(self.on_call)
             return on_import
 
-        sys.settrace(lambda *event: None)
+        self.settrace(lambda *event: None)
         return on_import
 
     def on_line(self, frame: FrameType, event: str, arg: Any) -> Any:

@@ -11,7 +11,7 @@ from geokit.games.stars import MOST_STARS
 
 STAR = rounded(ring([34, 17] * 5), 4, 3)[None]
 GOLD_STAR, EMPTY_STAR = (
-    Still([Polygons(STAR, paint)], (-36, -36, 72, 72)) for paint in ("#ffd23f", "#3a456b")
+    Still([Polygons(STAR, paint)], (-36, -36, 72, 72)) for paint in ("#ffd23f", "#485580")
 )
 PIECES = 30  # of confetti
 
@@ -29,7 +29,7 @@ class Card:
         outline = rounded_box(x - half, title_y - (104 if stars else 40), x + half, y + 52, 18)
         self.layers: list[Layer] = [
             rect(left, top, left + width, top + height, "#0b1020", 0.6),
-            Polygons(outline[None], "#131a30", 0.96),
+            Polygons(outline[None], "#252f55"),
             label(x, title_y, title, min(32, half / 4.8), WHITE),
         ]
         for number, line in enumerate(lines):

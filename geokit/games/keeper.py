@@ -20,7 +20,7 @@ UNWRITTEN: dict[object, tuple[bytes | None, bytes]] = {}
 class KeptInBrowser:
     """For `geokit play`, where each visit has a new kernel, and many browsers share one folder."""
 
-    name, changer = "This browser's saved game", "Another tab"
+    name, changer = "the game that this browser keeps", "Another tab"
 
     def __init__(self, panel: Panel, name: str) -> None:
         self.panel = panel
@@ -119,7 +119,7 @@ class Keeper:
                     self._write()
                 self._redraw()
         except ValueError as error:
-            self._warn(f"{self.store.name} could not be opened, and is left as it is. {error}")
+            self._warn(f"Since {self.store.name} could not be opened, it is left as it is. {error}")
 
     def _open(self, data: bytes) -> None:
         if b'"geokit"' not in data[:1000]:

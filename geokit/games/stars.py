@@ -9,6 +9,7 @@ from geokit.games.match3.rules import Match3
 from geokit.games.maze.level import Level
 
 MOST_STARS = 3
+IN_WORDS = {1: "One star.", 2: "Two stars.", 3: "Three stars."}
 
 
 class Rating(NamedTuple):
@@ -16,7 +17,7 @@ class Rating(NamedTuple):
     advice: str  # how to get three stars, if this win did not
 
     def __str__(self) -> str:
-        return f"{self.stars} of {MOST_STARS} stars. {self.advice}".strip()
+        return f"{IN_WORDS[self.stars]} {self.advice}".strip()
 
 
 def rate_match3(game: Match3) -> Rating:

@@ -169,10 +169,10 @@ def test_the_voila_app(browser, tmp_path):
         match3, maze, gallery = (Panel(None, page.locator(".gk-ready").nth(index)) for index in range(3))
         assert "import" not in page.inner_text("body")
         match3.keys("h")
-        expect(match3.sentence).to_contain_text("Try (")
+        expect(match3.sentence).to_contain_text("Swap the marked")
         before = maze.settled()
         maze.keys("h")
-        direction = wait_until(lambda: maze.sentence.inner_text().partition("Go ")[2]).strip(".\n ")
+        direction = wait_until(lambda: maze.sentence.inner_text().partition("That is Move ")[2]).strip(".\n ")
         maze.keys(f"Arrow{direction.title()}")
         assert maze.settled() != before
         gallery.choose("Generator", "Kruskal's algorithm")
@@ -181,8 +181,27 @@ def test_the_voila_app(browser, tmp_path):
         wait_until(lambda: page.evaluate("localStorage.getItem('geokit: The maze')"))
         walked = maze.root.locator(".gk-head").inner_text()
         page.reload()
-        expect(maze.sentence).to_have_text("Picked up where you left off.")
+        expect(maze.sentence).to_have_text("Picked up your work as it was last kept.")
         assert maze.root.locator(".gk-head").inner_text() == walked and not list(tmp_path.glob("*.kept.json"))
+        wait_until(lambda: "Kernel shutdown" in (tmp_path / ".server.log").read_text())
+
+        second = context.new_page()
+        second.goto(url)
+        other = Panel(None, second.locator(".gk-ready").nth(1))
+        expect(other.sentence).to_contain_text("Picked up")
+
+        def kept():
+            return json.loads(page.evaluate("localStorage.getItem('geokit: The maze')"))
+
+        seed = kept()["seed"]
+        other.press("New maze")
+        new_seed = wait_until(lambda: kept()["seed"] != seed and kept()["seed"])
+        page.bring_to_front()
+        maze.keys(" ")
+        expect(maze.root).to_contain_text("Another tab has changed")
+        assert kept()["seed"] == new_seed
+        maze.press("Keep this instead")
+        wait_until(lambda: kept()["seed"] == seed)
 
 
 def test_jupyterhub(browser, node_modules, tmp_path):

@@ -61,7 +61,8 @@ def test_input_during_an_animation_loses_and_corrupts_nothing(nb):
 def test_hint_step_through_undo_size_and_resize(nb):
     panel, twin = nb.show("game = gk.Match3(seed=1); gk.play(game)"), gk.Match3(seed=1)
     panel.press("Hint")
-    expect(panel.sentence).to_have_text("Try {} with {}.".format(*twin.hint()))
+    expect(panel.sentence).to_contain_text("They are at {} and {}.".format(*twin.hint()))
+    assert panel.sentence.locator(".gk-spoken").bounding_box()["width"] <= 1
     panel.drag(*nb.place(twin.hint(), VIEW))
     panel.press("Step through")
     expect(nb.page.locator(".gk-player")).to_be_visible()
@@ -97,7 +98,7 @@ def test_a_bot_plays(nb):
     )
     for _ in range(3):
         twin.swap(*gk.bots.greedy(twin.board))
-    expect(panel.sentence).to_have_text(f"You win! {twin.score:,} points in 3 moves.")
+    expect(panel.sentence).to_have_text(f"You win! {twin.score:,} points in 3 moves. Three stars.")
 
 
 def test_move_values(nb):
@@ -108,13 +109,31 @@ def test_move_values(nb):
     wait_until(lambda: panel.colours([((x1 + x2) / 2, (y1 + y2) / 2 - 9)]) == ["#f0e442"])
 
 
-def test_a_puzzle_is_won(nb):
-    panel = nb.show("puzzle = gk.Puzzle.random(seed=1); gk.play(puzzle)")
-    expect(panel.sentence).to_have_text("Clear the board in 3 moves.")
-    for move in nb.value("puzzle.solve()"):
+def test_a_puzzle_from_the_menu_is_won_with_stars(nb):
+    panel = nb.show("game = gk.Match3(seed=1); gk.play(game, speed=2)")
+    panel.choose("Level", "Puzzle 2")
+    expect(panel.sentence).to_have_text("Clear the board in 2 moves.")
+    for move in nb.value("game.solve()"):
         panel.drag(*nb.place(move, VIEW))
-    expect(panel.sentence).to_contain_text("You win!")
-    wait_until(lambda: "#ffffff" in panel.colours([(x, 184) for x in range(130, 270)]))
+    expect(panel.root.get_by_role("button", name="Next puzzle")).to_be_visible()
+    assert panel.colours([(x, 126) for x in (128, 200, 272)]) == ["#ffd23f"] * 3
+    assert panel.root.get_by_role("progressbar").evaluate("bar => bar.position") == 1
+    panel.choose("Level", "Level 1")
+    expect(panel.sentence).to_contain_text("Score 600 in 12 moves.")
+
+
+def test_more_opens_below_its_own_button_on_a_phone(nb):
+    panel = nb.show("gk.play(gk.Match3(seed=1))")
+    panel.root.evaluate("panel => panel.closest('.gk').style.width = '350px'")
+    more = panel.root.get_by_role("button", name="More")
+
+    def below_the_board(control):
+        return control.bounding_box()["y"] - panel.canvas.bounding_box()["y"]
+
+    before = below_the_board(more)
+    panel.press("More")
+    expect(rows := panel.root.get_by_label("Rows", exact=True)).to_be_visible()
+    assert below_the_board(more) == pytest.approx(before, abs=1) and below_the_board(rows) > before
 
 
 def test_a_special_tile_goes_off(nb):

@@ -7,17 +7,9 @@ import pytest
 
 import geokit as gk
 from geokit.files.formats import encode
-from geokit.games.match3.ladder import LEVELS, level_of
+from tests.games.helpers import panel_of, press, step, swap, warning_of
 
 KEPT = Path("mine.kept.json")
-
-
-def panel_of(window):
-    return window._panels[-1]
-
-
-def swap(panel):
-    panel.post(lambda: panel.swap(panel.game.hint()))
 
 
 def stroke(panel, brush, *cells):
@@ -25,11 +17,6 @@ def stroke(panel, brush, *cells):
     places = panel.view.centres(cells).tolist()
     panel.post(lambda: panel.on_press(*places[0]))
     panel.post(lambda: panel.on_release(*places[-1]))
-
-
-def warning_of(panel):
-    bar = panel.box.children[-1]
-    return "" if bar.hidden else bar.children[0].value
 
 
 def test_a_game_resumes_in_place_with_its_best_score():
@@ -51,6 +38,70 @@ def test_a_maze_game_and_a_puzzle_resume():
     swap(panel_of(gk.play(gk.Puzzle.random(seed=1), keep="puzzle")))
     gk.play(game := gk.Match3(), keep="puzzle")
     assert len(game.solve()) == 2
+
+
+def test_undo_after_resuming_leaves_the_kept_game():
+    panel = panel_of(gk.play(played := gk.MazeGame(gk.Maze.from_text("S.G"), seed=1), keep="mine"))
+    while played.level == 1:
+        step(panel)
+    again = panel_of(gk.play(game := gk.MazeGame(seed=2), keep="mine"))
+    again.post(again.on_key, "u")
+    assert again.undo_button.disabled and game.level == gk.load(KEPT).level == 2
+
+
+def test_an_older_kept_file_keeps_its_wins_and_its_bot():
+    game = gk.Match3(seed=1)
+    game.swap(*game.hint())
+    extras = {"best": {"level 1": 640, "level 2": 30}, "by_bot": True}
+    KEPT.write_text(json.dumps(json.loads(encode(game, "a.json")[0]) | extras))
+    panel = panel_of(gk.play(gk.Match3(), keep="mine"))
+    assert [text for text, _ in panel.options.levels.options[1:3]] == ["Level 1 ★", "Level 2"]
+    assert panel.game.score == game.score and panel.session.best_score == 0
+
+
+@pytest.mark.parametrize("is_mended", [True, False])
+def test_a_failed_write_is_tried_on_closing_and_the_next_run_has_the_work(is_mended):
+    swap(panel_of(window := gk.play(gk.Match3(seed=1), keep="mine")))
+    KEPT.chmod(0o444)
+    swap(panel_of(window))
+    KEPT.chmod(0o644 if is_mended else 0o444)
+    window.close()
+    assert gk.load(KEPT).moves == (2 if is_mended else 1)
+    again = panel_of(gk.play(gk.Match3(), keep="mine"))
+    assert again.game.moves == 2 and bool(warning_of(again)) != is_mended
+
+
+@pytest.mark.parametrize("grid", ["hex", "rings"])
+def test_the_editor_refuses_a_maze_that_it_cannot_draw(grid):
+    data = encode(gk.generate(3, 4, seed=1, grid=grid), "a.json")[0]
+    KEPT.write_bytes(data)
+    editor = gk.edit(maze := gk.Maze.from_text("S...G/....."), keep="mine")
+    panel = panel_of(editor)
+    panel.post(panel.on_upload, "a.json", data)
+    assert editor.maze == maze and "The editor" in panel.sentence.value and "The editor" in warning_of(panel)
+    stroke(panel, "Wall", (0, 2))
+    assert KEPT.read_bytes() == data
+
+
+@pytest.mark.parametrize(("make", "bot"), [(gk.Match3, "greedy"), (gk.MazeGame, "bfs")])
+def test_a_bots_game_sets_no_best_after_it_is_saved_and_uploaded(make, bot):
+    panel = panel_of(gk.play(played := make(seed=1), bot))
+    while not played.score:
+        panel.render(panel.rests_at)
+    other = panel_of(gk.play(game := make(seed=2)))
+    other.post(other.on_upload, "a.json", encode(played, "a.json")[0])
+    assert game.score == played.score and other.session.best_score == 0
+
+
+def test_undo_reaches_every_earlier_maze_game():
+    panel, seeds = panel_of(gk.play(game := gk.MazeGame(seed=1))), []
+    for _ in range(3):
+        step(panel)
+        seeds.append(game.seed)
+        press(panel, "New maze")
+    for seed in 2 * seeds[::-1]:
+        press(panel, "Undo")
+        assert game.seed == seed
 
 
 def test_painting_is_picked_up_and_can_be_started_over():
@@ -104,7 +155,13 @@ def test_an_unwritable_file_gives_a_notice_and_play_goes_on():
     assert "Cannot read" in warning_of(panel_of(gk.edit(gk.Board.random(), keep="folder")))
 
 
-@pytest.mark.parametrize("name", ["", "../up", "a/b", "a\\b", "x" * 300, 3, True])
+@pytest.mark.parametrize("name", ["Sam's maze", "मेरी भूलभुलैया", "เขาวงกต", "week 2 (new), #1", "a.b-c_d"])
+def test_keep_takes_a_name_as_people_write_it(name):
+    swap(panel_of(gk.play(gk.Match3(seed=1), keep=name)))
+    assert gk.load(f"{name}.kept.json").moves == 1
+
+
+@pytest.mark.parametrize("name", ["", "why?", "C:x", "a\n", "../up", "a/b", "a\\b", "x" * 300, 3, True])
 def test_keep_is_a_plain_name(name):
     with pytest.raises(gk.GeokitError, match="keep"):
         gk.play(gk.Match3(), keep=name)
@@ -121,7 +178,7 @@ def test_a_game_on_a_students_code_cannot_be_kept():
         lambda panel: panel.post(panel.new_game),
         lambda panel: panel.options.fields[0].choose(5),
         lambda panel: panel.options.specials.click(),
-        lambda panel: panel.options.levels.choose(3),
+        lambda panel: panel.options.levels.choose("Level 3"),
         lambda panel: panel.post(
             lambda: panel.on_upload("a.json", encode(gk.Puzzle.random(seed=1), "a.json")[0])
         ),
@@ -161,19 +218,6 @@ def test_an_upload_stops_the_bot_and_a_bot_sets_no_best_score():
     panel.post(lambda: panel.on_upload("a.json", encode(gk.Match3(seed=2), "a.json")[0]))
     panel.render(1e9)
     assert (panel.game.seed, panel.game.moves) == (2, 0)
-
-
-def test_winning_a_level_leads_to_the_next():
-    panel = panel_of(gk.play(game := gk.Match3(seed=1)))
-    for number in range(1, len(LEVELS) + 1):
-        panel.options.levels.choose(number)
-        assert level_of(game) == number and f"Score {game.target:,} in" in panel.sentence.value
-    panel = panel_of(gk.play(game := gk.Match3(8, 8, 5, seed=1, max_moves=12, target=600)))
-    while game.status == "playing":
-        swap(panel)
-    assert "Level 1 won" in panel.sentence.value and panel.again_button.description == "Next level"
-    panel.again_button.click()
-    assert level_of(game) == 2 and ("Level 1 ✓", 1) in panel.options.levels.options
 
 
 def test_a_stuck_puzzle_is_not_out_of_moves():

@@ -8,7 +8,7 @@ import geokit as gk
 from geokit.canvas.scene import Labels
 from geokit.match3.matching import swaps
 from geokit.player.widget import Player
-from tests.games.test_keeping import panel_of, swap
+from tests.games.helpers import panel_of, swap
 
 
 def values_shown(panel):

@@ -130,7 +130,7 @@ class MazePanel(GamePanel[MazeGame]):
         if self.is_calm:
             film = [rest._replace(is_firm=True)]
         else:
-            *start, end = card.celebration(still.shapes, [figure("crystal", 22), figure("coin", 26)])
+            *start, end = card.celebration(still.shapes, [figure("crystal", 28), figure("coin", 36)])
             film = [*(shot._replace(is_firm=True) for shot in start), end, rest._replace(seconds=0.4)]
         return [shot._replace(score=won.score, caption=f"{title} {rating}") for shot in film]
 
