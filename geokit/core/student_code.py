@@ -11,7 +11,7 @@ from typing import Any
 
 import numpy as np
 
-from geokit.core.arguments import T, brief
+from geokit.core.arguments import brief
 from geokit.core.errors import GeokitError
 from geokit.core.guard import PACKAGE, Guard, NeverEnded, is_library, name_of
 
@@ -27,17 +27,17 @@ def call_student(
     function: Callable[..., Any],
     *args: Any,
     seconds: float | None,
-    read: Callable[[Any], T] = lambda answer: answer,
+    read: Callable[[Any], Any] = lambda answer: answer,
     wanted: str = "",
     **kwargs: Any,
-) -> T:
+) -> Any:
     """Call the function, and read its answer to the end, within so many seconds' worth of steps.
 
     With `seconds=None` it runs at full speed, and only an interrupt stops it. `read` turns the answer into what
     the caller needs. If that raises a TypeError or a ValueError, the student is told to return what is `wanted`.
     """
 
-    def call_and_read() -> T:
+    def call_and_read() -> Any:
         answer = read_to_the_end(function(*args, **kwargs))
         try:
             return read(answer)

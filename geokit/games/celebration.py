@@ -2,8 +2,6 @@
 
 from collections.abc import Sequence
 
-import numpy as np
-
 from geokit.canvas.scene import Layer, Point, Polygons, Shot, Sprite, Still, label, rect
 from geokit.canvas.theme import WHITE
 from geokit.canvas.tiles import ring, rounded, rounded_box
@@ -22,7 +20,7 @@ class Card:
     def __init__(self, size: Point, camera: Point, title: str, *details: str, stars: int = 0) -> None:
         (width, height), (left, top) = size, camera
         x, y = left + width / 2, top + height / 2
-        self.size, self.camera, self.middle = size, camera, np.array([x, y])
+        self.size, self.camera, self.middle = size, camera, (x, y)
         lines = [line for line in details if line]
         half = min(width / 2 - 10, 165)
         title_y = y + 6 - 22 * len(lines)
@@ -50,9 +48,9 @@ class Card:
             film.append(Shot(0.2, [*picture, *self.layers, *self.stars[:count], landing], cameras))
         burst, fall = [], []
         spread = ring([0.46, 0.38, 0.5] * (PIECES // 3)) * self.size
-        for number, (x, y) in enumerate((self.middle + spread).tolist()):
+        for number, (x, y) in enumerate((spread + self.middle).tolist()):
             piece = confetti[number % len(confetti)]
-            burst.append(Sprite(piece, (*self.middle.tolist(), 0.2, 1), (x, y, 1, 1), "out"))
+            burst.append(Sprite(piece, (*self.middle, 0.2, 1), (x, y, 1, 1), "out"))
             fall.append(Sprite(piece, (x, y, 1, 1), (x, y + 90, 0.6, 0), "in"))
         veil, *card = self.over([])
         film.append(Shot(0.45, [*picture, veil, *burst, *card], cameras))

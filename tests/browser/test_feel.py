@@ -150,7 +150,7 @@ def test_a_kept_game_and_its_poster_through_a_reload_a_restart_and_a_reopening(o
     expect(poster).to_be_visible()
     assert poster.get_attribute("src") == last and poster.evaluate("picture => picture.naturalWidth") == 700
 
-    expect(nb.run_all().panel().sentence).to_have_text("Picked up where you left off.")
+    expect(nb.run_all().panel().sentence).to_have_text("Picked up your work as it was last kept.")
     assert nb.value("game.player") == (0, 4)
     nb.close()
 

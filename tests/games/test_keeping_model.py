@@ -1,11 +1,12 @@
 """Seeded random sequences of all that a person can do to a kept game, against a simple model.
 
-In the model a game is (seed, moves made), as every move is the hinted one.
+In the model a game is (seed, moves made), as every move is the hinted one. The store holds a game and a best score.
 """
 
 import json
 import random
 from dataclasses import dataclass, field
+from functools import cache
 from pathlib import Path
 
 import pytest
@@ -28,6 +29,9 @@ class Match3:
     def seen(game):
         return game.seed, game.moves
 
+    def advance(game):
+        game.swap(*game.hint())
+
 
 class Maze:
     move, takes_back_moves = step, False
@@ -38,10 +42,22 @@ class Maze:
     def seen(game):
         return game.seed, game.player[1]
 
+    def advance(game):
+        game.move("right")
+
+
+@cache
+def score_of(kind, seed, moves):
+    game = kind.new(seed)
+    for _ in range(moves):
+        kind.advance(game)
+    return game.score
+
 
 @dataclass
 class Tab:
     game: tuple
+    best: int
     knows: object  # the store's contents when this tab last read or wrote it
     is_unsaved: bool = False
     earlier: list = field(default_factory=list)
@@ -53,20 +69,21 @@ class Tab:
 
 
 class Model:
-    def __init__(self):
-        self.stored, self.is_locked = None, False
+    def __init__(self, kind):
+        self.kind, self.stored, self.is_locked = kind, None, False
 
     def open(self):
-        return Tab(self.stored or CELLS_OWN, self.stored)
+        return Tab(*self.stored or (CELLS_OWN, 0), self.stored)
 
     def save(self, tab):
+        tab.best = max(tab.best, score_of(self.kind, *tab.game))
         tab.is_unsaved = self.is_locked or self.stored not in (None, tab.knows)
         if not tab.is_unsaved:
-            self.stored = tab.knows = tab.game
+            self.stored = tab.knows = tab.game, tab.best
 
-    def undo(self, tab, takes_back_moves):
+    def undo(self, tab):
         seed, moves = tab.game
-        if moves and takes_back_moves:
+        if moves and self.kind.takes_back_moves:
             tab.game = seed, moves - 1
         elif tab.earlier:
             tab.game, left = tab.earlier.pop(), tab.game
@@ -130,15 +147,15 @@ class Browser:
         return self.text and self.text.encode()
 
 
-@pytest.mark.parametrize("seed", range(int(__import__("os").environ.get("N", 2))))
+@pytest.mark.parametrize("seed", range(2))
 @pytest.mark.parametrize("kind", [Match3, Maze])
 @pytest.mark.parametrize("place", [Notebooks, Browser])
 def test_the_store_and_each_tab_hold_what_the_model_says(place, kind, seed, monkeypatch):
     monkeypatch.setattr(keeper, "UNWRITTEN", {})
     monkeypatch.setattr(keeper.atexit, "register", id)
     monkeypatch.setattr("os.fsync", id)
-    rng, world, model = random.Random(seed), place(kind), Model()
-    tabs, panels, done, best = {}, {}, [], 0
+    rng, world, model = random.Random(seed), place(kind), Model(kind)
+    tabs, panels, done = {}, {}, []
     actions = [*["move"] * 4, "undo", "undo", "upload", "choose", "choose", *world.actions]
     for turn in range(1, 41):
         name = rng.choice("AAB")
@@ -150,7 +167,7 @@ def test_the_store_and_each_tab_hold_what_the_model_says(place, kind, seed, monk
         elif action == "run again":
             if tab.is_unsaved:
                 model.save(tab)
-            tabs[name] = Tab(tab.game, tab.knows, True) if tab.is_unsaved else model.open()
+            tabs[name] = Tab(tab.game, tab.best, tab.knows, True) if tab.is_unsaved else model.open()
             panels[name] = world.open(name, is_new_kernel=False)
         elif action == "reload":
             greet(panel)
@@ -162,7 +179,7 @@ def test_the_store_and_each_tab_hold_what_the_model_says(place, kind, seed, monk
             model.save(tab)
             kind.move(panel)
         elif action == "undo":
-            model.undo(tab, kind.takes_back_moves)
+            model.undo(tab)
             panel.post(panel.on_key, "u")
         elif action == "upload":
             tab.replace((turn, 0))
@@ -170,7 +187,8 @@ def test_the_store_and_each_tab_hold_what_the_model_says(place, kind, seed, monk
             panel.post(panel.on_upload, "game.json", encode(kind.new(turn), "game.json")[0])
         elif action == "choose" and "has changed" in warning_of(panel) and not model.is_locked:
             mine, keeps_mine = tab.game, rng.random() < 0.5
-            tab.replace(model.stored)
+            tab.replace(model.stored[0])
+            tab.best = max(tab.best, model.stored[1])
             if keeps_mine:
                 tab.replace(mine)
             tab.knows = model.stored
@@ -178,10 +196,8 @@ def test_the_store_and_each_tab_hold_what_the_model_says(place, kind, seed, monk
             press(panel, "Keep this instead" if keeps_mine else "Open that instead")
 
         data = world.stored()
-        assert (data and kind.seen(decode("game.json", data))) == model.stored, done
+        best = data and max(json.loads(data)["best"].values(), default=0)
+        assert (data and (kind.seen(decode("game.json", data)), best)) == model.stored, done
         for name, tab in tabs.items():
             assert kind.seen(panels[name].game) == tab.game, done
             assert bool(warning_of(panels[name])) == tab.is_unsaved, done
-        kept_best = max(json.loads(data)["best"].values(), default=0) if data else 0
-        assert kept_best >= best, done
-        best = kept_best

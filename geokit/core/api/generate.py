@@ -71,7 +71,7 @@ def generate(
     else:
         share, maze.costs = 0.0, terrain
     check_ready(maze, carve)
-    options = {} if rule is None else {"rule": one_of("rule", rule, RULES)}
+    options: dict[str, Any] = {} if rule is None else {"rule": one_of("rule", rule, RULES)}
     is_slow = carve is generators.aldous_broder and max(maze.shape) > LONG_WANDER
     to_carve = showing_progress(maze) if is_slow else maze
     with collector_paused():

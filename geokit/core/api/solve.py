@@ -82,7 +82,7 @@ def solve(
     start = _start_of(maze, start)
     goal = nearest_goal(maze, start) if goal is None else standing_place(maze, goal, "goal")
     expanded: set[Cell] = set()
-    options = {} if heuristic is None else {"heuristic": heuristic}
+    options: dict[str, Any] = {} if heuristic is None else {"heuristic": heuristic}
     check_call("algorithm", find, "search", "maze", "start", "goal", **options)
     if callable(heuristic) and find in SOLVERS.values():
         check_call("heuristic", heuristic, "estimate", "cell", "goal")

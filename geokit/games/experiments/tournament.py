@@ -107,7 +107,8 @@ def ask(bot: Bot, board: Board, seconds: float = THINKING_SECONDS) -> Move:
         return cell_within(board.shape, a), cell_within(board.shape, b)
 
     wanted = "a move, such as ((2, 3), (2, 4))"
-    return call_student(bot, Board(board), seconds=seconds, read=read, wanted=wanted)
+    move: Move = call_student(bot, Board(board), seconds=seconds, read=read, wanted=wanted)
+    return move
 
 
 def _by_name(bots: Sequence[str | Bot] | Mapping[str, str | Bot]) -> dict[str, Bot]:

@@ -68,7 +68,7 @@ class Match3:
         if rows is cols is kinds is seed is None:  # never with a seed: that must give everyone one game
             settings = current()
             rows, cols = settings.rows, settings.cols
-        self._own = {"find_matches": find_matches, "fall": fall}
+        self._own: dict[str, Any] = {"find_matches": find_matches, "fall": fall}
         self._rules = rules_with(**self._own)
         self._seed = choose_seed(seed)
         self._by_bot, self._hints = False, 0  # the help that the player has had from the widget

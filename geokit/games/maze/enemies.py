@@ -82,4 +82,7 @@ def ask(brain: Brain, maze: Maze, here: Cell, target: Cell) -> tuple[Cell, ...]:
         return tuple(plan)
 
     seconds, wanted = seconds_for(prod(maze.shape)), "a path, or the next cell"
-    return call_student(brain, maze.copy(), here, target, seconds=seconds, read=read, wanted=wanted)
+    plan: tuple[Cell, ...] = call_student(
+        brain, maze.copy(), here, target, seconds=seconds, read=read, wanted=wanted
+    )
+    return plan
