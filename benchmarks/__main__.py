@@ -11,6 +11,7 @@ NAMES = [
     "checker",
     "marking",
     "levels",
+    "cascades",
     "canvas",
     "startup",
     "load",

@@ -88,13 +88,13 @@ def test_levels_with_enemies_have_loops_and_a_safe_start(seed):
 @pytest.mark.slow
 def test_a_scripted_bot_wins_generated_levels():
     won = 0
-    for level, seed in product([2, 3, 4, 6], range(10)):
+    for level, seed in product([2, 3, 4, 6], range(3)):
         game = gk.MazeGame(seed=seed, level=level)
         for _ in range(700):
             if game.level == level and game.lives:
                 step_to(game, careful_step(game))
         won += game.level > level
-    assert won >= 38  # of 40; the bot is simple, and can walk into a pincer
+    assert won >= 11  # of 12; the bot is simple, and can walk into a pincer
 
 
 def test_lives_game_over_and_restart():

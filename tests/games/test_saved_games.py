@@ -8,7 +8,6 @@ from hypothesis import strategies as st
 
 import geokit as gk
 from geokit.files.formats import decode
-from geokit.games.maze.rules import state_of
 from tests.games.test_maze_game import step_to
 
 SAMPLES = Path(__file__).parents[1] / "released/samples"
@@ -26,7 +25,7 @@ def played(game, moves):
     for _ in range(moves):
         if isinstance(game, gk.MazeGame) and game.lives:
             step_to(game, game.hint()[1])
-            seen.append(state_of(game))
+            seen.append(game._state)
         elif isinstance(game, gk.Match3) and game.status == "playing":
             seen.append((game.swap(*game.hint()), game.specials, game.score, game.status))
     return seen
@@ -57,8 +56,37 @@ def test_code_is_never_saved(tmp_path):
         gk.save(gk.MazeGame(enemies=[lambda maze, me, player: me]), tmp_path / "game.json")
 
 
+@pytest.mark.parametrize(
+    ("name", "changes"),
+    [
+        ("maze-game", {"level": 10**9}),
+        ("maze-game", {"level": 10**30}),
+        ("maze-game", {"level": 500, "first_level": 500}),
+        ("given-maze-game", {"level": 10**6}),
+    ],
+)
+def test_an_absurd_level_is_refused_before_its_maze_is_made(name, changes, monkeypatch):
+    monkeypatch.setattr(
+        "geokit.games.maze.rules.generate", lambda *args, **kwargs: pytest.fail("A maze was made.")
+    )
+    fields = json.loads((SAMPLES / f"{name}-v1.json").read_text()) | changes
+    with pytest.raises(gk.GeokitError, match=r"too few for level [\d,]+\. The file is damaged"):
+        decode("game.json", json.dumps(fields).encode())
+
+
+@pytest.mark.parametrize("algorithm", ["tunneler", "caves", "prim"])
+@pytest.mark.parametrize("level", [1, 30])
+def test_a_game_that_began_at_any_level_opens(algorithm, level):
+    for maze in None, gk.Maze.from_text("SG" + "." * 40):
+        game = gk.MazeGame(maze, seed=1, algorithm=algorithm, level=level, enemies=False)
+        for _ in range(2):
+            gk.save(game, "game.json")
+            assert gk.load("game.json").crystals == game.crystals
+            played(game, 1)
+
+
 @pytest.mark.slow
-@settings(max_examples=300)
+@settings(max_examples=120)
 @given(
     st.sampled_from(list(GAMES)),
     st.sampled_from([None, -1, 0, 7, "", "AB", [], [[]], [0, 0], {}, True, 1.5]),

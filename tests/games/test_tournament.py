@@ -11,7 +11,7 @@ from tests import oracles
 
 @pytest.mark.slow
 def test_lookahead_beats_greedy_beats_random():
-    best, middle, worst = gk.tournament(games=16, moves=15, seed=1).table
+    best, middle, worst = gk.tournament(games=30, moves=10, rows=6, cols=6, kinds=5, seed=1).table
     assert [best.bot, middle.bot, worst.bot] == ["lookahead", "greedy", "random"]
     assert best.low > middle.high and middle.low > worst.high
 
