@@ -8,11 +8,11 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from geokit.core.arguments import brief, number_between, rectangle, whole_number
+from geokit.core.arguments import Cell, brief, number_between, rectangle, whole_number
 from geokit.core.errors import GeokitError, WrongType, warn
 from geokit.core.limits import MAX_BOARD_SIDE, MAX_COST, MAX_KINDS, MAX_MAZE_SIDE
+from geokit.core.storage.sides import Flags
 
-Flags = NDArray[np.bool_]
 KINDS = bytes(range(MAX_KINDS + 1))
 
 
@@ -61,6 +61,10 @@ def read_tiles(rows: Any, wall: float | None) -> tuple[Flags, NDArray[Any]]:
     return floor, np.where(floor & (array != 0), array, 1)
 
 
+def first_cell(flags: Flags) -> Cell | None:
+    return divmod(int(flags.argmax()), flags.shape[1]) if flags.any() else None
+
+
 def wall_number(wall: Any) -> float:
     is_flag = wall is None or isinstance(wall, bool)
     return number_between("wall", int(bool(wall)) if is_flag else wall, -MAX_COST, MAX_COST)
@@ -77,8 +81,8 @@ def read_costs(values: Any, shape: tuple[int, int]) -> tuple[tuple[float, ...], 
     """Costs as plain tuples, which are quick to index; None if all are 1."""
     costs = shaped(values, shape, "costs")
     # No step may cost less than 1, or the distance heuristics would overestimate.
-    for row, col in np.argwhere((costs < 1) | (costs > MAX_COST))[:1].tolist():
-        number_between(f"The cost at ({row}, {col})", costs[row, col].item(), 1, MAX_COST)
+    if cell := first_cell((costs < 1) | (costs > MAX_COST)):
+        number_between(f"The cost at {cell}", costs[cell].item(), 1, MAX_COST)
     if (costs == 1).all():
         return None
     return tuple(map(tuple, costs.astype(int if (costs % 1 == 0).all() else float).tolist()))

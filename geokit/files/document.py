@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from geokit.core.arguments import Cell, instance_of, one_of, rectangle, whole_number
-from geokit.core.arrays import shaped
+from geokit.core.arrays import first_cell, shaped
 from geokit.core.encoding import text_of
 from geokit.core.errors import GeokitError
 from geokit.core.limits import MAX_MAZE_SIDE
@@ -97,7 +97,7 @@ def _square_fields(maze: Maze) -> Fields:
 
 def _symbols(maze: Maze) -> NDArray[Any]:
     passages = 0 if maze.tiled else maze._passage_array()
-    return CELLS[maze._floor_array() + (passages & (RIGHT | DOWN)) // 2]
+    return CELLS[maze._floor_array() + (passages & (RIGHT | DOWN)) // 2]  # type: ignore[no-any-return]
 
 
 def _lattice_fields(maze: Maze) -> Fields:
@@ -146,10 +146,8 @@ def _maze_from(fields: Fields) -> Maze:
     symbols = np.array([np.frombuffer(bytes(row), "S1") for row in grid])
     floor, right, down = symbols != b"#", np.isin(symbols, (b">", b"+")), np.isin(symbols, (b"v", b"+"))
     maze = assemble(floor, None if tiled else sides_from(right[:, :-1], down[:-1]) & sides_between(floor))
-    impossible = _symbols(maze) != symbols
-    if impossible.any():
-        row, col = divmod(int(impossible.argmax()), maze.shape[1])
-        raise GeokitError(f"The cell at ({row}, {col}) cannot be {rows[row][col]!r}. The file is damaged.")
+    if cell := first_cell(_symbols(maze) != symbols):
+        raise GeokitError(f"The cell at {cell} cannot be {rows[cell[0]][cell[1]]!r}. The file is damaged.")
     return _with_details(maze, fields)
 
 

@@ -43,10 +43,11 @@ def read_marks(
     """A maze from rows of costs and marks. `error(row, col, cause)` points to a place in the file."""
     tiles = np.array(values, float)
     starts, goals, later_goals = (
-        np.argwhere(found).tolist() for found in (tiles == START, tiles == GOAL, np.isnan(tiles))
+        [(row, col) for row, col in np.argwhere(found).tolist()]
+        for found in (tiles == START, tiles == GOAL, np.isnan(tiles))
     )
     if len(starts) > 1:
-        raise error(*starts[1], f"a second start, after the one at {tuple(starts[0])}. Keep only one.")
+        raise error(*starts[1], f"a second start, after the one at {starts[0]}. Keep only one.")
     tiles[~np.isfinite(tiles)] = 0 if wall_number(wall) else 1
     floor, costs = read_tiles(tiles, wall)
     maze = maze_of(floor, gaps)

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from geokit.core.arrays import first_cell
 from geokit.core.encoding import text_of
 from geokit.core.errors import GeokitError
 from geokit.core.storage.sides import DOWN, RIGHT, sides_between, sides_from
@@ -20,12 +21,8 @@ def read(data: bytes, *options: object) -> Maze:
     # Its bits N=1, E=2, S=4 and W=8 are our UP, RIGHT, DOWN and LEFT.
     walls, floor = np.frombuffer(data, np.uint8).reshape(shape).T[::-1], np.ones(shape, bool)
     passages = ~walls & sides_between(floor)
-    if disputed := np.argwhere(
-        passages != sides_from(passages[:, :-1] & RIGHT > 0, passages[:-1] & DOWN > 0)
-    ).tolist():
-        raise GeokitError(
-            f"Cell {tuple(disputed[0])} and its neighbour disagree about a wall. The file is damaged."
-        )
+    if cell := first_cell(passages != sides_from(passages[:, :-1] & RIGHT > 0, passages[:-1] & DOWN > 0)):
+        raise GeokitError(f"Cell {cell} and its neighbour disagree about a wall. The file is damaged.")
     maze = assemble(floor, passages)
     maze.start, maze.goals = (shape[0] - 1, 0), centre_of(*shape)
     return maze

@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from itertools import chain
+from typing import Any
 
 import numpy as np
 
@@ -33,7 +34,7 @@ def parse(text: str, wall: float | None, kind: str | None, from_file: bool = Fal
     lines = grid_lines(lines)
     if kind == "board" or (not kind and wall is None and _is_board(lines)):
         return Board.from_text(text)
-    if re.fullmatch(r"[+oO][-_ +oO]*[+oO]|[+o]--.*[+o]", lines[0].text.strip()):
+    if re.fullmatch(r"[+oO][-_ ][-_ +oO]*[+oO]|[+o]--.*[+o]", lines[0].text.strip()):
         return posts.read(lines)
     body = "\n".join(line.text for line in lines)
     is_dots_and_costs = "." in body and not re.search(r"0|\d[,;\t ]+\d", body)
@@ -55,13 +56,15 @@ def _is_board(lines: list[Line]) -> bool:
         return False
     if letters > count_of("[1-9]", body) or re.fullmatch(r"[_,;\s]+", body):
         return True
-    rows = [list(map(boards.kind_in, row)) for row in Table(lines, gaps=True).rows]
+    rows: Any = [list(map(boards.kind_in, row)) for row in Table(lines, gaps=True).rows]
     kinds = Counter(chain(*rows))
     others = kinds.total() - kinds[0] - kinds[1]
     if not others or (kinds[None] and kinds[1] > others):
         return False
     if kinds[None] or kinds[1] > others:
-        warn(f"This was read as a maze, with numbers above 1 as costs. {CHOOSE_KIND}")
+        warn(
+            f"This was read as a maze, with numbers above 1 as costs, and never as codes for walls. {CHOOSE_KIND}"
+        )
         return False
     if (np.diff(np.sign(rows), axis=0) < 0).any():
         warn(f"This was read as a match-3 board, but some of its tiles hang over gaps. {CHOOSE_KIND}")

@@ -18,8 +18,8 @@ def read(lines: list[Line]) -> Maze:
     posts = [post.start() for post in re.finditer("[+oO]", top.text)]
     pitch, rows, cols = posts[1], len(lines) // 2, len(posts) - 1
     check_size(rows, cols)
-    if pitch < 2 or posts[0]:
-        raise top.error(posts[0], "start each line at a post, and leave room between posts: '+--+--+'.")
+    if posts[0]:
+        raise top.error(posts[0], "start each line at a post, as in '+--+--+'.")
     if len(lines) % 2 == 0 or rows == 0:
         raise lines[-1].error(0, "the maze stops here. End it with a line of posts, such as '+--+--+'.")
 

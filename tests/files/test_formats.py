@@ -123,6 +123,7 @@ def test_one_board_written_many_ways(text):
         ("2\n5\nXXXXX\nXS GX", "Line 1, column 1", "a header"),
         ("2 3\n1 0 1\n1 1 1", "Line 1, column 4", "a header"),
         ("X XX?XX\nXS   GX\nXXXXXXX", "Line 1, column 5", "not part of a maze"),
+        ("oooo\n#..#\noooo", "Line 1, column 1", "not part of a maze"),
         ("ABCAX\nBCABC\nCABCA", "Line 1, column 5", "not a kind"),
         ("axc\nabc", "Line 1, column 2", "not a kind"),
         ("ABC\nAXC", "Line 2, column 2", "not a kind"),
@@ -168,6 +169,8 @@ def test_any_board_loads_as_it_was_saved(rows, name):
 def test_a_border_of_ones_warns_and_names_the_option():
     with pytest.warns(UserWarning, match="wall=1"):
         gk.Maze.from_text("111/101/111")
+    with pytest.warns(UserWarning, match="wall=1"):  # it is long and low, and has two doors
+        gk.Maze.from_text("1111111111/0000100001/1110101101/1000001000/1111111111")
     with warnings.catch_warnings(action="error"):
         assert gk.Maze.from_text("111/101/111", wall=1).cells == ((1, 1),)
         assert len(gk.Maze.from_array([[1] * 3] * 3).cells) == 9

@@ -25,7 +25,7 @@ THIRD = 51  # the tone of a colour that is neither wall, floor nor mark. All oth
 
 
 def codes_of(pixels: Numbers) -> Codes:
-    return (pixels >> 3) @ np.array([1024, 32, 1], np.uint16)
+    return (pixels >> 3) @ np.array([1024, 32, 1], np.uint16)  # type: ignore[no-any-return]
 
 
 def unlike(code: int, by: float = ALIKE) -> Flags:
@@ -65,11 +65,11 @@ def marks_of(hue: Flags, wall: int, floor: int, least: float = ALIKE) -> Flags:
     return hue & (distance_from_blend(wall, floor) > least) & ~hue[[wall, floor]].any()
 
 
-def palette(wall: int, floor: int) -> tuple[Tones, Flags]:
-    """For each code: its tone, from 0 for floor to 100 for wall; and whether it is a mark's."""
+def tones_of(codes: Codes, wall: int, floor: int) -> tuple[Tones, Flags]:
+    """Each pixel's tone, and whether it is part of a mark."""
     is_mark, share = marks_of(RED, wall, floor) | marks_of(GREEN, wall, floor), _share(wall, floor)
     is_third, tones = distance_from_blend(wall, floor) > 2 * ALIKE, 100 * share.clip(0, 1) // 2 * 2
-    return np.select([is_mark, is_third], [0, THIRD], tones).astype(np.uint8), is_mark
+    return np.select([is_mark, is_third], [0, THIRD], tones).astype(np.uint8)[codes], is_mark[codes]
 
 
 def _share(wall: int, floor: int) -> Numbers:

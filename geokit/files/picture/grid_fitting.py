@@ -26,7 +26,7 @@ class Axis(NamedTuple):
 
     @property
     def middles(self) -> Numbers:
-        return (self.lines[1:] + self.lines[:-1]) / 2
+        return (self.lines[1:] + self.lines[:-1]) / 2  # type: ignore[no-any-return]
 
     def cuts(self, size: int) -> Numbers:
         """Where each line's pixels start, then each cell's, in turn. A line takes the blur beside it."""

@@ -21,8 +21,8 @@ from geokit.files.picture.colours import (
     commonest,
     main_colours,
     marks_of,
-    palette,
     runs,
+    tones_of,
     within_frame,
     within_margin,
 )
@@ -63,7 +63,8 @@ def maze_seen(codes: Codes, guesses: list[Guess]) -> Maze:
     best = _likeliest(guesses)
     if len(best.reading.doubts):
         raise _unreadable(best, best.reading.doubts[0])
-    maze, tones = _with_ends(best, codes), palette(*best.colours)[0][codes[best.region]]
+    maze = _with_ends(best, codes)
+    tones, _ = tones_of(codes[best.region], *best.colours)
     if misgiving := _misgiving(best, codes, tones, maze):
         if np.mean(tones == THIRD) > 0.005:  # a route has misled the reading
             raise _unreadable(best, np.argwhere(tones == THIRD)[0])
@@ -100,7 +101,7 @@ def _guesses(codes: Codes, region: Region) -> Iterator[Guess]:
         return
     is_cropped = part.shape != codes.shape
     for pair in main, main[::-1]:
-        tones, marks = (table[part] for table in palette(*pair))
+        tones, marks = tones_of(part, *pair)
         reading = read_lines(tones, marks, is_cropped)
         # A few doubts are flaws in a thin-walled maze. Tiny tiles would fit those too, and hide them.
         if not reading or len(reading.doubts) > reading.floor.size // 6:
