@@ -20,9 +20,8 @@ def small_svg(scene: Scene) -> str:
     looks: dict[str, int] = {}
     body = []
     for shapes in scene.flattened():
-        if not (
-            isinstance(shapes, Polygons) and isinstance(shapes.paint, str) and shapes.points.shape[1] > 6
-        ):
+        is_intricate = isinstance(shapes, Polygons) and shapes.points.shape[1] > 6
+        if not (is_intricate and isinstance(shapes.paint, str)):
             body.append(elements([shapes]))
             continue
         for corners in shapes.points:

@@ -29,11 +29,11 @@ def paint(scene: Scene, ax: Axes) -> None:
     points = ax.bbox.width / scene.width * 72 / ax.figure.dpi
     for order, shapes in enumerate(scene.flattened()):
         colour: Any = shapes.paint if isinstance(shapes.paint, str) else shapes.paint / 255
-        common: dict[str, Any] = {"alpha": shapes.alpha, "zorder": order + 1}
+        common: dict[str, Any] = {"alpha": shapes.alpha, "zorder": order + 1, "snap": False}
         if isinstance(shapes, Labels):
             font: dict[str, Any] = {"size": shapes.size * points * 0.92, "weight": "bold", "color": colour}
             if shapes.halo:
-                halo = withStroke(linewidth=shapes.size * points / 5, foreground=shapes.halo)
+                halo = withStroke(linewidth=shapes.size * points / 4, foreground=shapes.halo)
                 font["path_effects"] = [halo]
             for (x, y), text in zip(shapes.points, shapes.texts, strict=True):
                 ax.text(x, y, text, ha="center", va="center_baseline", parse_math=False, **font, **common)

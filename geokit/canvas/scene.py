@@ -74,7 +74,7 @@ class Sprite(NamedTuple):
     still: Still
     start: Pose
     end: Pose | None = None
-    ease: str = "linear"  # one of EASES in widgets/screen.js
+    ease: str = "linear"  # one of EASES in screen.js
 
 
 Layer = Shapes | Still | Sprite
@@ -126,6 +126,11 @@ def flatten(layers: Iterable[Layer]) -> Iterator[Shapes]:
                 yield replace(shapes, points=shapes.points + layer.start[:2])
         elif isinstance(layer, Still):
             yield from flatten(layer.shapes)
+        elif not isinstance(layer.paint, str) and not isinstance(layer, Rects | Polygons):
+            # Split up, so that a painter meets a colour for each shape only in rects and polygons.
+            for index, colour in enumerate(layer.paint):
+                one = replace(layer, points=layer.points[index : index + 1], paint=f"#{colour.tobytes().hex()}")
+                yield replace(one, texts=[one.texts[index]]) if isinstance(one, Labels) else one
         elif len(layer.points):
             yield layer
 

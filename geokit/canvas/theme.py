@@ -15,6 +15,7 @@ BLUE, RED, PINK = "#0072b2", "#d55e00", "#cc79a7"
 VIOLET, WHITE, INK = "#9d86f5", "#ffffff", "#1b2133"
 NIGHT, SLAB = "#182033", "#202942"  # the games look the same in every theme
 MUD, WATER = "#c49a5c", "#4f9fd8"
+FONT = "system-ui, 'Segoe UI', Helvetica, Arial, sans-serif"
 DEPTH_RAMP = ("#9fd0e0", "#7fa3dc", "#7273d6", "#8657cf")
 
 

@@ -3,7 +3,6 @@
 from collections.abc import Mapping, Sequence
 from functools import lru_cache
 from html import escape
-from itertools import accumulate
 
 from pygments.lexers.python import PythonLexer
 from pygments.token import Token
@@ -16,8 +15,7 @@ from geokit.player.recorder.peek import is_plain
 from geokit.player.recorder.source import Source
 from geokit.player.step_picture import Key
 
-# The rows and columns of source that leave room for the variables.
-USUAL_PAGE, PROJECTED_PAGE = (16, 53), (11, 46)
+LINES_SHOWN = 20  # at the most: the page hides those for which the variables leave no room
 CALLS_SHOWN, PRINTED_LINES = 6, 3
 CLASSES = {
     Token.Keyword: "key",
@@ -34,31 +32,41 @@ def highlighted(source: Source) -> list[str]:
     for _, token, text in PythonLexer().get_tokens_unprocessed("\n".join(source.lines) + "\n"):
         name = next((name for kind, name in CLASSES.items() if str(token).startswith(str(kind))), None)
         for position, part in enumerate(text.split("\n")):
-            lines += [""] * bool(position)
+            if position:
+                lines.append("")
             lines[-1] += f'<span class="gk-{name}">{escape(part)}</span>' if name and part else escape(part)
     return lines[:-1]
 
 
-def source_html(narration: Narration, step: int, is_projected: bool = False) -> str:
-    """The running function, or as much of it round the current line as fits, under the calls that led to it."""
+def source_html(narration: Narration, step: int) -> str:
+    """The running function round the current line, under the calls that led to it."""
     call, line = narration.trace.calls[step], narration.trace.lines[step]
-    calls = list(call.chain())
-    crumbs = [_crumb(each) for each in calls[:CALLS_SHOWN]] + [f"{len(calls) - CALLS_SHOWN:,} more"] * (
-        len(calls) > CALLS_SHOWN
-    )
-    heading = f'<div class="gk-stack">{escape(" › ".join(reversed(crumbs)))}</div>' * (len(calls) > 1)
-    source = call.source
+    source, calls = call.source, list(call.chain())
+    crumbs = [_crumb(each) for each in calls[:CALLS_SHOWN]]
+    if len(calls) > CALLS_SHOWN:
+        crumbs.append(f"{len(calls) - CALLS_SHOWN:,} more")
+    heading = f'<div class="gk-stack">{escape(" › ".join(reversed(crumbs)))}</div>' if call.caller else ""
     if not source.lines:
         return f'{heading}<div class="gk-code gk-muted">Line {line}. The source is not available.</div>'
     current = line - source.first_line
     mark = " gk-failed" if narration.error and step == narration.opens_at else " gk-current"
-    rows = [
-        f'<div class="gk-line{mark * (index == current)}"><i>{index + source.first_line}</i>'
-        f'<code style="--hang:{_indent(source.lines[index]) + 2}ch">{highlighted(source)[index]}</code></div>'
-        for index in _window(source.lines, current, *(PROJECTED_PAGE if is_projected else USUAL_PAGE))
-        if index not in source.folded
-    ]
-    return f'{heading}<div class="gk-code">{"".join(rows)}</div>'
+    # The window moves six lines at a time, so that a short loop holds still.
+    first = max(0, min((current - 3) // 6 * 6, len(source.lines) - LINES_SHOWN))
+
+    def rows(start: int, stop: int) -> str:
+        return "".join(
+            f'<div class="gk-line{mark if index == current else ""}" style="order:{abs(index - current)}">'
+            f'<i>{index + source.first_line}</i><code style="--hang:{_indent(source.lines[index]) + 2}ch">'
+            f"{highlighted(source)[index]}</code></div>"
+            for index in range(start, min(stop, len(source.lines)))
+            if index not in source.folded
+        )
+
+    return (
+        f'{heading}<div class="gk-code"><div class="gk-before">{rows(first, current)}</div>'
+        f"<div>{rows(current, current + 2)}</div>"
+        f'<div class="gk-after">{rows(current + 2, first + LINES_SHOWN)}</div></div>'
+    )
 
 
 def _crumb(call: Call) -> str:
@@ -72,45 +80,40 @@ def _indent(line: str) -> int:
     return min(len(line) - len(line.lstrip()), 24)
 
 
-def _window(lines: list[str], current: int, rows: int, columns: int) -> range:
-    """The lines that fit once wrapped. It moves several at a time, so that a short loop holds still."""
-    heights = [1 + max(len(line) - _indent(line) - 1, 0) // (columns - _indent(line)) for line in lines]
-    first = max(0, min(current, len(lines) - 1) - 3) // 6 * 6
-    while first and sum(heights[first - 1 :]) <= rows:
-        first -= 1
-    while sum(heights[first : current + 1]) > rows and first < current:
-        first += 1
-    fitting = sum(total <= rows for total in accumulate(heights[first:]))
-    return range(first, min(first + max(fitting, 1), len(lines)))
-
-
 def heading_html(name: str, counts: Mapping[str, int]) -> str:
     return f"<b>{escape(name)}</b>" + "".join(
         stat(each.capitalize(), count) for each, count in counts.items()
     )
 
 
-def state_html(
-    variables: Sequence[Variable], keys: Sequence[Key], caption: str, printed: str, has_switches: bool
-) -> str:
-    """The legend, the variables that are not drawn, and the output."""
+def legend_html(keys: Sequence[Key], caption: str, has_switches: bool) -> str:
     rows = []
     for key in keys:
         name = f'<i style="--paint:{key.paint}"></i>{escape(key.name)}'
-        switch = (
-            f'data-pick="{escape(key.name)}" aria-pressed="{str(key.is_shown).lower()}" title="Draw or hide"'
-        )
+        if has_switches:
+            state = f'aria-pressed="{str(key.is_shown).lower()}" title="Draw or hide"'
+            name = f'<button data-pick="hide {escape(key.name)}" {state}>{name}</button>{_chooser(key.name)}'
         chips = "".join(f'<span class="gk-chip">{escape(chip)}</span>' for chip in key.chips)
-        name = f"<button {switch}>{name}</button>" if has_switches else f"<b>{name}</b>"
-        rows.append(f'<div class="gk-variable">{name}<span>{escape(key.words)} {chips}</span></div>')
-    rows += [f'<div class="gk-variable">{caption}</div>'] * bool(caption)
-    plain = [
-        f"<span><b>{escape(name)}</b> <code>{escape(short(value))}</code></span>"
+        rows.append(f'<div class="gk-variable"><b>{name}</b><span>{escape(key.words)} {chips}</span></div>')
+    if caption:
+        rows.append(f'<div class="gk-variable">{escape(caption)}</div>')
+    return f'<div class="gk-legend">{"".join(rows)}</div>'
+
+
+def undrawn_html(variables: Sequence[Variable], left_out: str, has_choosers: bool) -> str:
+    """The variables that are only text, and the sentence that says what the picture lacks."""
+    values = "".join(
+        f"<span><b>{escape(name)}</b>{_chooser(name) if has_choosers else ''} "
+        f"<code>{escape(short(value))}</code></span>"
         for name, value, overlay in variables
         if not overlay
-    ]
-    shown = f'<div class="gk-legend">{"".join(rows)}</div><div class="gk-plain">{"".join(plain)}</div>'
-    return shown + printed_html(printed)
+    )
+    return f'<div class="gk-plain">{values}</div><div class="gk-left-out">{escape(left_out)}</div>'
+
+
+def _chooser(name: str) -> str:
+    label = f"Choose how to draw {escape(name)}"
+    return f'<button class="gk-choose" data-pick="choose {escape(name)}" aria-label="{label}" title="{label}"></button>'
 
 
 def printed_html(text: str) -> str:

@@ -10,8 +10,9 @@ from typing import Any
 import numpy as np
 
 from geokit.canvas.svg import elements, svg_of
-from geokit.canvas.theme import stylesheet
+from geokit.canvas.theme import NIGHT, stylesheet
 from geokit.core.progress import progress
+from geokit.core.settings import current
 from geokit.player.frames import RaceFrames, RunFrames
 
 MOST_FRAMES, MOST_BYTES = 2500, 12_000_000
@@ -21,7 +22,10 @@ class Page(str):
     """A page's text. As a cell's last value it shows as the page, in a frame that keeps its style to itself."""
 
     def _repr_html_(self) -> str:
-        return f'<iframe title="A run" srcdoc="{escape(self)}" width="100%" height="600" frameborder="0"></iframe>'
+        return (
+            f'<iframe title="A run" srcdoc="{escape(self)}" '
+            f'width="100%" height="600" frameborder="0" allowfullscreen></iframe>'
+        )
 
     def _repr_pretty_(self, printer: Any, cycle: bool) -> None:
         printer.text(f"<A page of {len(self):,} characters>")  # or the notebook would hold it twice
@@ -44,7 +48,7 @@ def page(frames: RunFrames | RaceFrames) -> tuple[str, str]:
         return [parts.setdefault(text, len(parts)) for text in texts]
 
     def entry(step: int) -> dict[str, object]:
-        scene, heading, side, sentence = frames.at(step)
+        scene, heading, side, sentence, _ = frames.at(step)
         opening, closing = svg_of(scene, "\0").split("\0")
         picture = stored(opening, *(elements([batch]) for batch in scene.flattened()), closing)
         return {
@@ -70,7 +74,9 @@ def page(frames: RunFrames | RaceFrames) -> tuple[str, str]:
     html = Template(files("geokit.player").joinpath("page.html").read_text("utf-8")).substitute(
         title=escape(frames.name),
         style=stylesheet(),
-        kind="gk-race" * frames.is_wide,
+        kind="gk-race" if isinstance(frames, RaceFrames) else "",
+        theme="gk-dark" if frames.theme.paper == NIGHT else "gk-light",
+        size="gk-projector" if current().projector else "",
         data=data.replace("</", "<\\/").replace("<!", "\\u003c!"),  # so that nothing in it can end the script
         milliseconds=round(1000 / frames.pace),
     )

@@ -21,6 +21,7 @@ class RacePanel(Transport):
         self.tick(now)
         if self.frames.theme != self.theme:
             self.frames = RaceFrames(self.frames.runs, self.theme)
-        scene, self.stats.value, (self.table.value,), sentence = self.frames.at(self.position)
-        self.say(sentence)
-        return scene, self.playing
+        frame = self.frames.at(self.position)
+        self.stats.value, self.table.value = frame.heading, frame.side[0]
+        self.say(frame.sentence)
+        return frame.scene, self.playing

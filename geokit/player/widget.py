@@ -1,9 +1,12 @@
 """The player: a run on its world, beside its source and variables."""
 
 from collections.abc import Sequence
+from functools import partial
+from html import escape
+from json import dumps
 
 from geokit.canvas import mazes
-from geokit.canvas.controls import ARROWS, Column, Html, Row, light, moved, show
+from geokit.canvas.controls import ARROWS, Column, Control, Html, Row, light, moved, show
 from geokit.canvas.html import stat
 from geokit.canvas.scene import Scene, Shapes
 from geokit.canvas.theme import GREEN, RED, SKY, VIOLET
@@ -13,7 +16,7 @@ from geokit.maze.grid import Maze
 from geokit.player.frames import SIZE, RunFrames
 from geokit.player.maze.sentences import MazeNarration
 from geokit.player.predict import Question, Quiz
-from geokit.player.run import Run, narration_of, with_ends
+from geokit.player.run import Run, narration_of, redrawn, with_ends
 
 SIDE = 500
 ENDS = {"s": "start", "g": "goal"}
@@ -45,12 +48,13 @@ class Player(Transport):
         grain = self.menu(
             "Step size", [("By event", True), ("By line", False)], self.set_grain, self.by_event
         )
+        self.chooser = Row([], "gk-bar", "gk-chooser")
+        self.choosing: str | None = None  # the variable whose styles are on offer
+        self.keywords = ""  # the arguments of `watch` that ask for what has been chosen
         self.load(run)
-        show(self.view_button, self.maze and self.maze.grid == "square")
-        show(self.predict_button, run.drawn_on)
         self.head.children = [self.stats, self.view_button, *self.head.children[1:]]
         body = Row([self.stage.canvas, self.side], "gk-body")
-        self.lay_out(body, [*self.transport, grain, self.predict_button, self.check_button])
+        self.lay_out(body, [*self.transport, grain, self.predict_button, self.check_button], self.chooser)
         self.offer_files(lambda: self.run, "run.html", "run.gif")
         self.position = narration.opens_at
 
@@ -59,11 +63,13 @@ class Player(Transport):
         self.maze: Maze | None = (
             self.narration.maze_at(0) if isinstance(self.narration, MazeNarration) else None
         )
+        show(self.view_button, self.maze and self.maze.grid == "square")
+        show(self.predict_button, run.drawn_on)
         self.redraw()
         self.set_grain(self.by_event)
 
     def redraw(self) -> None:
-        self.frames = RunFrames(self.narration, self.theme, self.isometric, self.settings.projector)
+        self.frames = RunFrames(self.narration, self.theme, self.isometric)
         self.picture = self.frames.picture
 
     def set_grain(self, by_event: bool) -> None:
@@ -75,20 +81,61 @@ class Player(Transport):
         self.isometric = not self.isometric
         self.redraw()
 
-    def on_pick(self, name: str) -> None:
-        self.hidden ^= {name}
+    def on_pick(self, choice: str) -> None:
+        """A button in the legend, which gives a verb and a variable's name."""
+        verb, _, name = choice.partition(" ")
+        if verb == "hide":
+            self.hidden ^= {name}
+        else:
+            self.offer_styles(None if name == self.choosing else name)
+
+    # Choosing how a variable is drawn
+
+    def offer_styles(self, name: str | None) -> None:
+        self.choosing, self.playing = name, False
+        if name is None:
+            return
+        narration, setting = self.narration, self.narration.setting
+        overlays = {each.name: each.overlay for each in narration.variables_at(self.position)}
+        style_now = overlay.style if (overlay := overlays.get(name)) else "text"
+        controls: list[Control] = [Html(f"Draw <b>{escape(name)}</b> as")]
+        for style in narration.styles_at(name, self.position):
+            controls.append(
+                button := self.button(style, partial(self.choose, name, setting.on, {name: style}))
+            )
+            light(button, style == style_now)
+        if name in narration.drawable:
+            controls.append(button := self.button("Draw on this", partial(self.choose, name, name, {})))
+            light(button, name == setting.on)
+        if self.keywords:
+            controls.append(Html(f"To keep this, add <code>{escape(self.keywords)}</code>"))
+        controls.append(self.button("Close", partial(self.offer_styles, None), "gk-right"))
+        self.chooser.children = controls
+
+    def choose(self, name: str, on: str | None, new_style: dict[str, str]) -> None:
+        setting = self.narration.setting
+        # `show=[...]` draws only what it lists. As a dict, it must say that the others are text.
+        unlisted = redrawn(self.run, on, {}).drawn if setting.only else {}
+        styles = dict.fromkeys(unlisted, "text") | dict(setting.styles)
+        styles = {other: style for other, style in styles.items() if style and other != name} | new_style
+        given = {"on": on, "show": styles}
+        self.keywords = ", ".join(
+            f"{key}={dumps(value, ensure_ascii=False)}" for key, value in given.items() if value
+        )
+        self.hidden.discard(name)
+        self.load(redrawn(self.run, on, styles))
+        self.seek(self.position)
+        self.offer_styles(name)
 
     # Predicting
 
     def toggle_predict(self) -> None:
         self.quiz = None if self.quiz else Quiz(self.narration)
         self.seek(0 if self.position == self.narration.last else self.position)
+        self.offer_styles(None)
         if self.quiz and not self.quiz.questions:
-            self.quiz, self.message, self.tone = (
-                None,
-                "Nothing in this run can fairly be predicted from its picture.",
-                "",
-            )
+            self.quiz = None
+            self.message, self.tone = "Nothing in this run can fairly be predicted from its picture.", ""
         elif self.quiz:
             self.ask()
 
@@ -104,18 +151,23 @@ class Player(Transport):
 
     def advance(self, count: int) -> None:
         if self.quiz and count > 0:
-            self.check() if self.question else self.ask()
+            if self.question:
+                self.check()
+            else:
+                self.ask()
         else:
             super().advance(count)
 
     def toggle_play(self) -> None:
-        self.advance(1) if self.quiz else super().toggle_play()
+        if self.quiz:
+            self.advance(1)
+        else:
+            super().toggle_play()
 
     def pick_cell(self, cell: Cell) -> None:
-        if not self.question:
-            return self.ask()
         self.guess ^= {cell}
-        return None if self.question.needs_all else self.check()
+        if self.question and not self.question.needs_all:
+            self.check()
 
     def check(self) -> None:
         if self.question and not self.guess and self.cursor:
@@ -127,23 +179,27 @@ class Player(Transport):
 
     def on_key(self, key: str) -> None:
         if key in ENDS or self.held:
-            return self._carry(key)
-        if not (self.question and key in (*ARROWS, " ")):
-            return super().on_key(key)
-        self.cursor = moved(self.cursor, key, self.narration.shape)
-        return self.pick_cell(self.cursor) if key == " " else None
+            self._carry(key)
+        elif self.question and key in (*ARROWS, " "):
+            self.cursor = moved(self.cursor, key, self.narration.shape)
+            if key == " ":
+                self.pick_cell(self.cursor)
+        else:
+            super().on_key(key)
 
     # Dragging the start and the goal
 
     def on_press(self, x: float, y: float) -> None:
         view, self.cursor, self.held = self.picture.view, None, None
         if self.quiz:
-            if cell := view.cell_at(x, y):
+            if not self.question:
+                self.ask()
+            elif cell := view.cell_at(x, y):
                 self.pick_cell(cell)
-            return
-        for end, cell in self.narration.setting.ends.items() if self.maze else ():
-            if abs(view.centres(cell) - (x, y)).max() < max(view.unit / 2, 10):
-                self.held, self.playing = (end, cell), False
+        elif self.maze:
+            for end, cell in self.narration.setting.ends.items():
+                if abs(view.centres(cell) - (x, y)).max() < max(view.unit / 2, 10):
+                    self.held, self.playing = (end, cell), False
 
     def on_drag(self, x: float, y: float) -> bool:
         cell = self.picture.view.cell_at(x, y)
@@ -190,6 +246,7 @@ class Player(Transport):
         self.stats.value = frame.heading + (stat("Predicted", self.quiz.score) if self.quiz else "")
         self.view_button.description = "Top view" if self.isometric else "Isometric"
         light(self.predict_button, self.quiz)
+        show(self.chooser, self.choosing)
         show(self.check_button, self.question and self.question.needs_all)
         if self.question:
             self.say(self.question.prompt, "ask")
@@ -210,7 +267,6 @@ class Player(Transport):
             shapes += picture.highlight([self.cursor], VIOLET, 0.15)
         if self.held:
             end, cell = self.held
-            shapes += mazes.ends(
-                picture.view, cell if end == "start" else None, [cell] * (end == "goal"), self.theme
-            )
+            start, goals = (cell, []) if end == "start" else (None, [cell])
+            shapes += mazes.ends(picture.view, start, goals, self.theme)
         return shapes

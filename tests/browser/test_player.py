@@ -27,7 +27,7 @@ def test_stepping_both_ways(nb):
     assert panel.settled() != second
     panel.press("Back one step")
     assert panel.settled() == second
-    panel.root.get_by_role("button", name="cell").click()
+    panel.root.get_by_role("button", name="cell", exact=True).click()
     wait_until(lambda: panel.colours([on_ring]) != [RED])
     panel.choose("Step size", "By line")
     panel.keys("ArrowRight")
@@ -102,6 +102,30 @@ def test_predicting(nb):
     expect(panel.root).to_contain_text("1 of 1 right")
 
 
+def test_a_click_on_a_bar_is_a_guess(nb):
+    panel = nb.show(
+        "def top_of(items):\n    return max(items[3], items[0])\ngk.watch(top_of, [2, 5, 3, 9, 4])"
+    )
+    panel.press("Predict")
+    expect(panel.sentence).to_contain_text("Click the item")
+    x, y = nb.place((0, 3))
+    panel.click((x, y - 120))
+    expect(panel.sentence).to_contain_text("Right!")
+
+
+def test_choosing_a_style_in_the_legend(nb):
+    panel = nb.show(BFS)
+    panel.keys(*["ArrowRight"] * 4)
+    expect(panel.root).to_contain_text("Expanded 4")
+    as_a_queue = panel.settled()
+    panel.press("Choose how to draw frontier")
+    panel.press("set")
+    expect(panel.root.locator(".gk-chooser code")).to_have_text('show={"frontier": "set"}')
+    assert panel.settled() != as_a_queue
+    panel.press("Close")
+    expect(panel.root.locator(".gk-chooser")).to_be_hidden()
+
+
 def test_a_race(nb):
     panel = nb.show(f"gk.race('bfs', 'astar', 'dfs', {MAZE})")
     panel.press("Last")
@@ -136,16 +160,78 @@ def test_full_screen_fits_and_can_be_read_from_the_back(nb, width, height):
     nb.page.set_viewport_size({"width": 1280, "height": 720})
 
 
-def test_the_page_steps_with_no_kernel(browser):
+def test_the_page_steps_with_no_kernel(browser, tmp_path):
+    (tmp_path / "geokit.toml").write_text("projector = true")
     run, page = gk.watch("bfs", gk.generate(3, 3, seed=1)), browser.new_page()
     page.set_content(run.to_html())
+    expect(page.locator(".gk-panel")).to_have_css("font-size", "17px")
     page.keyboard.press("ArrowRight")
     expect(page.locator(".gk-sentence")).to_have_text(next(s.sentence for s in run.steps if s.event))
     page.get_by_label("Step size").select_option(label="By line")
     page.keyboard.press("Home"), page.keyboard.press("ArrowRight")
     expect(page.locator(".gk-sentence")).to_have_text(run.steps[1].sentence)
+    page.get_by_role("button", name="Full screen").click()
+    page.wait_for_function("document.fullscreenElement")
     page.keyboard.press("End")
     expect(page.locator(".gk-sentence")).to_have_text(run.steps[-1].sentence)
+    for part in "svg", ".gk-current", ".gk-play":
+        expect(page.locator(part)).to_be_in_viewport(ratio=0.99)
+    assert page.locator("svg").bounding_box()["width"] > 540
+    page.close()
+
+
+def long_astar(maze, start, goal):
+    open_set = {start}
+    closed_set = set()
+    came_from = {}
+    cost_from_the_start = {start: 0}
+    estimated_total_cost = {start: abs(start[0] - goal[0]) + abs(start[1] - goal[1])}
+    number_of_expansions = 0
+    while open_set:
+        current = min(open_set, key=estimated_total_cost.get)
+        if current == goal:
+            path = [current]
+            while current in came_from:
+                current = came_from[current]
+                path.append(current)
+            return path[::-1]
+        open_set.remove(current)
+        closed_set.add(current)
+        number_of_expansions += 1
+        for neighbour in maze.neighbors(current):
+            tentative_cost = cost_from_the_start[current] + maze.cost(current, neighbour)
+            if neighbour not in closed_set and tentative_cost < cost_from_the_start.get(neighbour, 999):
+                came_from[neighbour] = current
+                cost_from_the_start[neighbour] = tentative_cost
+                still_to_go = abs(neighbour[0] - goal[0]) + abs(neighbour[1] - goal[1])
+                estimated_total_cost[neighbour] = tentative_cost + still_to_go
+                open_set.add(neighbour)
+    return []
+
+
+def test_no_row_is_sliced_by_the_edge_of_the_pane(browser):
+    run, page = gk.watch(long_astar, gk.generate(2, 3, seed=1)), browser.new_page()
+    page.set_content(run.to_html())
+    page.get_by_label("Step size").select_option(label="By line")
+    faults = page.evaluate(
+        """() => {
+          const faults = [], slider = document.querySelector("[type=range]");
+          const box = (node) => node.getBoundingClientRect();
+          for (let step = 0; step <= slider.max; step++) {
+            slider.value = step;
+            slider.dispatchEvent(new Event("input"));
+            const pane = box(document.querySelector(".gk-side"));
+            for (const row of document.querySelectorAll(".gk-line, .gk-variable, .gk-plain > span")) {
+              const own = box(row), holders = [pane, box(row.parentNode), box(row.parentNode.parentNode)];
+              const isAside = row.matches(".gk-line:not(.gk-current)") && own.left >= pane.right - 1;
+              const isCut = holders.some((holder) => own.top < holder.top - 1 || own.bottom > holder.bottom + 1);
+              if (isCut && !isAside) faults.push(`${step}: ${row.textContent}`);
+            }
+          }
+          return faults;
+        }"""
+    )
+    assert faults == [] and page.locator(".gk-variable, .gk-plain > span").count() > 10
     page.close()
 
 

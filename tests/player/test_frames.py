@@ -76,6 +76,6 @@ from geokit.canvas.poster import Poster
 for world in gk.Board.random(seed=1), gk.generate(12, 16, seed=1):
     _show_world(world)
     for window in gk.edit(world), gk.play(gk.Match3(seed=1)), gk.play(gk.MazeGame(seed=1)):
-        assert "<img" in Poster(window._panels[0], "", "").shown["text/html"]
+        assert "<img" in Poster(window._panels[0], "", "").shown
 assert "matplotlib" not in sys.modules"""
     subprocess.run([sys.executable, "-c", code], check=True, stdout=subprocess.DEVNULL)
