@@ -129,7 +129,7 @@ def flatten(layers: Iterable[Layer]) -> Iterator[Shapes]:
         elif not isinstance(layer.paint, str) and not isinstance(layer, Rects | Polygons):
             # Split up, so that a painter meets a colour for each shape only in rects and polygons.
             for index, colour in enumerate(layer.paint):
-                one = replace(layer, points=layer.points[index : index + 1], paint=f"#{colour.tobytes().hex()}")
+                one = replace(layer, points=layer.points[[index]], paint=f"#{colour.tobytes().hex()}")
                 yield replace(one, texts=[one.texts[index]]) if isinstance(one, Labels) else one
         elif len(layer.points):
             yield layer

@@ -39,7 +39,9 @@ def _group(shapes: Shapes) -> str:
         parts = [f'<circle cx="{x:g}" cy="{y:g}" r="{shapes.radius:.1f}"/>' for x, y in points]
     else:
         if isinstance(shapes, Rects):
-            paths = [f"M{left:g} {top:g}H{right:g}V{bottom:g}H{left:g}" for (left, top), (right, bottom) in points]
+            paths = [
+                f"M{left:g} {top:g}H{right:g}V{bottom:g}H{left:g}" for (left, top), (right, bottom) in points
+            ]
         else:
             paths = ["M" + " ".join(f"{x:g} {y:g}" for x, y in corners) for corners in points]
         if isinstance(shapes, Lines):
@@ -47,8 +49,8 @@ def _group(shapes: Shapes) -> str:
         if not isinstance(paint, str):
             painted = zip(paths, paint, strict=True)
             parts = [f'<path d="{path}" fill="#{colour.tobytes().hex()}"/>' for path, colour in painted]
-        elif shapes.alpha == 1 and isinstance(shapes, Rects | Lines):  # one path looks the same, and is smaller
-            parts = [f'<path d="{"".join(paths)}"/>']
+        elif shapes.alpha == 1 and isinstance(shapes, Rects | Lines):
+            parts = [f'<path d="{"".join(paths)}"/>']  # one path looks the same, and is smaller
         else:
             parts = [f'<path d="{path}"/>' for path in paths]
     if shapes.alpha < 1:

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable
 from functools import lru_cache
 from itertools import product
+from string import Formatter
 from typing import Any, NamedTuple
 
 from geokit.core.arguments import Cell, counted
@@ -14,17 +15,41 @@ class Note(NamedTuple):
     """Each function is given the step's variables, as attributes."""
 
     kind: str
-    say: Callable[[Any], str]
-    cells: Callable[[Any], Iterable[Cell]] = lambda v: ()
+    # In a text, "{v.hit}" is a variable's value, and "{v.hit:cell}" counts its items, as in "3 cells".
+    text: str | Callable[[Any], str]
+    marks: str | Callable[[Any], Iterable[Cell]] = (
+        ""  # the names of the variables that hold the cells to mark
+    )
     when: Callable[[Any], object] = lambda v: True
 
+    def say(self, v: Any) -> str:
+        return self.text(v) if callable(self.text) else Counting().format(self.text, v=v)
 
-def _cell(v: Any) -> list[Cell]:
-    return [v.cell]
+    def cells(self, v: Any) -> Iterable[Cell]:
+        return self.marks(v) if callable(self.marks) else [getattr(v, name) for name in self.marks.split()]
 
 
-def _swap(v: Any) -> str:
-    return f"Swapping {v.move[0]} and {v.move[1]}"
+class Counting(Formatter):
+    def format_field(self, value: Any, format_spec: str) -> str:
+        return counted(len(value), format_spec) if format_spec else str(value)
+
+
+def _block_runs(v: Any) -> Any:
+    return v.goes_in
+
+
+def _block_is_passed(v: Any) -> bool:
+    return not v.goes_in
+
+
+def _column(v: Any) -> list[Cell]:
+    return [(row, v.col) for row in range(len(v.column))]
+
+
+def _weighing(ending: str) -> dict[str, Note]:
+    """A bot's note. Its `{value}` is that of the move."""
+    text = "Swapping {v.move[0]} and {v.move[1]} " + ending
+    return {"values[move] =": Note("weigh", lambda v: Counting().format(text, v=v, value=v.values[v.move]))}
 
 
 def _refill(v: Any) -> str:
@@ -32,18 +57,14 @@ def _refill(v: Any) -> str:
     return f"Refill the gaps with {counted(new, 'new tile')}." if new else "No new tile comes in."
 
 
-# By function, then by how a line begins.
+# By function, then by how a line begins. tests/player/test_notes.py fails if one no longer finds its line.
 NOTES: dict[str, dict[str, Note]] = {
     "settle": {
         "matches =": Note(
             "find", lambda v: "Look for matches." if v.matches else "Look for matches. There are none."
         ),
-        "while matches": Note(
-            "mark",
-            lambda v: f"Mark the {counted(len(v.matches), 'cell')} to clear.",
-            when=lambda v: v.matches,
-        ),
-        "fallen =": Note("fall", lambda v: "No tile moves.", when=lambda v: v.fallen == v.gapped),
+        "while matches": Note("mark", "Mark the {v.matches:cell} to clear.", when=_block_runs),
+        "fallen =": Note("fall", "No tile moves.", when=lambda v: v.fallen == v.gapped),
         "filled =": Note("refill", _refill),
         "rounds.append": Note(
             "score",
@@ -55,89 +76,60 @@ NOTES: dict[str, dict[str, Note]] = {
     "find_matches": {
         "for row, line": Note(
             "scan",
-            lambda v: f"Look along row {v.row}.",
+            "Look along row {v.row}.",
             lambda v: [(v.row, col) for col in range(len(v.line))],
-            lambda v: v.goes_in,
+            _block_runs,
         ),
         "for col, line": Note(
             "scan",
-            lambda v: f"Look down column {v.col}.",
+            "Look down column {v.col}.",
             lambda v: [(row, v.col) for row in range(len(v.line))],
-            lambda v: v.goes_in,
+            _block_runs,
         ),
         "marked |= hit": Note(
-            "blast",
-            lambda v: f"The {v.power} at {v.cell} goes off, and hits {counted(len(v.hit), 'cell')}.",
-            lambda v: sorted(v.hit),
+            "blast", "The {v.power} at {v.cell} goes off, and hits {v.hit:cell}.", lambda v: sorted(v.hit)
         ),
     },
     "legal_moves": {
-        "moves.append": Note(
-            "mark", lambda v: f"Swapping {v.a} and {v.b} makes a run, so it is legal.", lambda v: [v.a, v.b]
-        ),
+        "moves.append": Note("mark", "Swapping {v.a} and {v.b} makes a run, so it is legal.", "a b")
     },
     "fall": {
         "for row, kind": Note(
             "fall",
-            lambda v: f"Write column {v.col} again: its gaps, then its tiles in order.",
-            lambda v: [(row, v.col) for row in range(len(v.column))],
-            lambda v: not v.goes_in,
+            "Write column {v.col} again: its gaps, then its tiles in order.",
+            _column,
+            _block_is_passed,
         ),
         "if EMPTY in column": Note(
-            "scan",
-            lambda v: f"Column {v.col} has {counted(v.column.count(0), 'gap')}.",
-            lambda v: [(row, v.col) for row in range(len(v.column))],
+            "scan", lambda v: f"Column {v.col} has {counted(v.column.count(0), 'gap')}.", _column
         ),
     },
-    "random": {
-        "moves =": Note("weigh", lambda v: f"Pick at random from {counted(len(v.moves), 'legal move')}.")
-    },
-    "greedy": {"values[move] =": Note("weigh", lambda v: f"{_swap(v)} scores {v.values[v.move]} at once.")},
-    "lookahead": {
-        "values[move] =": Note(
-            "weigh", lambda v: f"{_swap(v)} is worth {v.values[v.move]}, with half of the best move after it."
-        )
-    },
-    "monte_carlo": {
-        "values[move] =": Note(
-            "weigh",
-            lambda v: (
-                f"{_swap(v)} averages {v.values[v.move]} over {counted(len(v.scores), 'made-up refill')}."
-            ),
-        )
-    },
+    "random": {"moves =": Note("weigh", "Pick at random from {v.moves:legal move}.")},
+    "greedy": _weighing("scores {value} at once."),
+    "lookahead": _weighing("is worth {value}, with half of the best move after it."),
+    "monte_carlo": _weighing("averages {value} over {v.scores:made-up refill}."),
     "kruskal": {
         "if root_a != root_b": Note(
-            "keep",
-            lambda v: f"{v.a} and {v.b} are in one set already, so their wall stays.",
-            lambda v: [v.a, v.b],
-            lambda v: v.root_a == v.root_b,
+            "keep", "{v.a} and {v.b} are in one set already, so their wall stays.", "a b", _block_is_passed
         ),
         "maze.carve": Note(
-            "carve",
-            lambda v: f"{v.a} and {v.b} were in different sets: join them, and remove their wall.",
-            lambda v: [v.a, v.b],
+            "carve", "{v.a} and {v.b} were in different sets: join them, and remove their wall.", "a b"
         ),
     },
     "wilson": {
-        "on_walk.remove": Note("erase", lambda v: f"The walk met itself at {v.cell}: erase the loop."),
-        "walk.append": Note("walk", lambda v: f"Walk on to {v.cell}.", _cell),
+        "on_walk.remove": Note("erase", "The walk met itself at {v.cell}: erase the loop."),
+        "walk.append": Note("walk", "Walk on to {v.cell}.", "cell"),
     },
     "aldous_broder": {
         "if near not in visited": Note(
-            "walk",
-            lambda v: f"Wander to {v.near}, which is in the maze already.",
-            lambda v: [v.near],
-            lambda v: not v.goes_in,
-        ),
+            "walk", "Wander to {v.near}, which is in the maze already.", "near", _block_is_passed
+        )
     },
     "hunt_and_kill": {
-        "maze.carve": Note("hunt", lambda v: f"The hunt finds {v.cell}, next to the maze: join it.", _cell)
+        "maze.carve": Note("hunt", "The hunt finds {v.cell}, next to the maze: join it.", "cell")
     },
     "growing_tree": {
-        "active.pop": Note(
-            "retire", lambda v: f"{v.cell} has no unvisited neighbour, so it leaves the list.", _cell
-        )
+        "active.pop": Note("retire", "{v.cell} has no unvisited neighbour, so it leaves the list.", "cell")
     },
     "eller": {
         "members =": Note(
@@ -145,57 +137,43 @@ NOTES: dict[str, dict[str, Note]] = {
         )
     },
     "division": {
-        "open_up(": Note("open", lambda v: "Start with no inner walls."),
+        "open_up(": Note("open", "Start with no inner walls."),
         "if len(rows) == 1": Note(
             "chamber",
             lambda v: f"Split this chamber of {len(v.rows)}×{len(v.cols)} cells.",
             lambda v: product(v.rows, v.cols),
-            lambda v: not v.goes_in,
+            _block_is_passed,
         ),
     },
     "caves": {
-        "floor = {": Note(
-            "scatter", lambda v: f"Scatter {counted(len(v.floor), 'tile')} of floor at random."
-        ),
+        "floor = {": Note("scatter", "Scatter {v.floor:tile} of floor at random."),
         "floor = smoothed": Note(
-            "smooth", lambda v: "Smooth: a tile is floor if five or more of the nine in its block were."
+            "smooth", "Smooth: a tile is floor if five or more of the nine in its block were."
         ),
-        "for cell in sorted": Note(
-            "carve",
-            lambda v: f"Dig out the {counted(len(v.floor), 'tile')} of floor.",
-            when=lambda v: not v.goes_in,
-        ),
+        "for cell in sorted": Note("carve", "Dig out the {v.floor:tile} of floor.", when=_block_is_passed),
     },
     "join_caves": {
-        "joined.update": Note("flood", lambda v: f"Flood the cave at {v.cell}, to find all of it.", _cell),
-        "maze.dig(back)": Note(
-            "carve", lambda v: f"Tunnel through {v.back}, towards the first cave.", lambda v: [v.back]
-        ),
+        "joined.update": Note("flood", "Flood the cave at {v.cell}, to find all of it.", "cell"),
+        "maze.dig(back)": Note("carve", "Tunnel through {v.back}, towards the first cave.", "back"),
     },
-    "expand_layer": {
-        "return near": Note("meet", lambda v: f"The two searches meet at {v.near}.", lambda v: [v.near])
-    },
+    "expand_layer": {"return near": Note("meet", "The two searches meet at {v.near}.", "near")},
     "wall_follower": {
         "return []": Note(
-            "stuck", lambda v: f"Back at {v.cell}, facing the same way: this wall never leads to the goal."
+            "stuck", "Back at {v.cell}, facing the same way: this wall never leads to the goal."
         ),
-        "cell, heading = ahead": Note("walk", lambda v: f"Follow the wall to {v.cell}.", _cell),
+        "cell, heading = ahead": Note("walk", "Follow the wall to {v.cell}.", "cell"),
     },
     "tremaux": {
-        "path.pop": Note(
-            "back", lambda v: f"Every passage from {v.cell} is chalked: go back the way you came."
-        ),
+        "path.pop": Note("back", "Every passage from {v.cell} is chalked: go back the way you came."),
         "if ahead not in": Note(
             "turn",
-            lambda v: f"There is chalk at {v.ahead} already: turn round, marking this passage twice.",
-            lambda v: [v.ahead],
-            lambda v: not v.goes_in,
+            "There is chalk at {v.ahead} already: turn round, marking this passage twice.",
+            "ahead",
+            _block_is_passed,
         ),
-        "path.append": Note(
-            "walk", lambda v: f"Chalk the passage and walk to {v.ahead}.", lambda v: [v.ahead]
-        ),
+        "path.append": Note("walk", "Chalk the passage and walk to {v.ahead}.", "ahead"),
     },
-    "dead_end_filling": {"filled.add": Note("fill", lambda v: f"{v.cell} is a dead end: fill it in.", _cell)},
+    "dead_end_filling": {"filled.add": Note("fill", "{v.cell} is a dead end: fill it in.", "cell")},
 }
 # Lines whose events would say nothing, or that one note sums up.
 QUIET = {"open_up": "", "caves": "maze.dig", "join_caves": "maze.dig(cell)", "fall": "rows[row]"}
@@ -223,12 +201,12 @@ STYLES = {
 
 @lru_cache(maxsize=256)
 def notes_of(source: Source) -> dict[int, Note]:
-    notes = NOTES.get(source.name, {})
-    texts = {
-        line: source.text_of(line) for line in range(source.first_line, source.first_line + len(source.lines))
-    }
+    """By line."""
     return {
-        line: note for line, text in texts.items() for start, note in notes.items() if text.startswith(start)
+        line: note
+        for opening, note in NOTES.get(source.name, {}).items()
+        for line in source.statements
+        if source.text_of(line).startswith(opening)
     }
 
 

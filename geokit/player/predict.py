@@ -5,23 +5,25 @@ import re
 from bisect import bisect_right
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from itertools import chain, pairwise
 from math import inf
 from typing import Any, NamedTuple
 
 from geokit.core.arguments import Cell
 from geokit.player.collection_diffs import Turn
-from geokit.player.narration import Narration
+from geokit.player.narration import Event, Narration
 from geokit.player.overlays import NUMBER, as_cell
 from geokit.player.recorder.history import History
 
 CHANCE = re.compile(r"choices?|integers|permutation|rand(|int|om|range)|sample|shuffle|uniform")
 FROM_ALL = re.compile(r"(len|choice|sample|shuffle)\(")  # chance that can pick any item of a collection
+BOARD_CHANGES = ("clear", "fall", "refill", "swap", "change")
 PROMPTS = {
     "carve": "Click either cell of the next passage to be opened.",
     "build": "Click a cell beside the next wall.",
-    "walk": "Click the cell that it will go to next.",
-    "write": "Click the cell that will be written next.",
-    "read": "Click a cell that will be read next.",
+    "walk": "Click the {noun} that it will go to next.",
+    "write": "Click the {noun} that will get a new value next.",
+    "read": "Click the {noun} that will be read next.",
 }
 
 
@@ -35,12 +37,15 @@ class Question(NamedTuple):
 
 def questions(narration: Narration) -> list[Question]:
     """The first kind of question that this run allows. Where chance chooses, each possible choice is right."""
+    if not narration.drawn_on:
+        return []
     by_chance = _steps_by_chance(narration)
     kinds = [_choices(narration), _takings(narration, by_chance), _clearings(narration, by_chance)]
-    kinds.append(_results(narration, by_chance))
-    if not by_chance:
-        kinds.append(_next_events(narration))
-    return next(filter(None, map(list, kinds)), []) if narration.drawn_on else []
+    if by_chance:
+        kinds.append(_helpers_results(narration, by_chance))
+    else:
+        kinds += [_result(narration), _next_events(narration)]
+    return next(filter(None, map(list, kinds)), [])
 
 
 def _steps_by_chance(narration: Narration) -> list[int]:
@@ -62,18 +67,16 @@ def _has_any(steps: list[int], after: int, until: int) -> bool:
 
 def _choices(narration: Narration) -> Iterator[Question]:
     """Asked before the list of options is worked out, so that the picture does not give it away."""
-    trace = narration.trace
+    trace, shape = narration.trace, narration.shape
     for step, _, method, given in trace.requests:
         options = given[0] if method == "choice" and type(given[0]) is tuple else ()
-        if not 0 < len(options) < narration.shape[0] * narration.shape[1] / 2 + 1 or step == 1:
+        if not 0 < len(options) < shape[0] * shape[1] / 2 + 1 or step == 1:
             continue
-        ends = [
-            end
-            for option in options
-            for end in (option if as_cell(_first(option), narration.shape) else [option])
+        walls = [
+            option for option in options if type(option) is tuple and option and as_cell(option[0], shape)
         ]
-        cells = frozenset(filter(None, (as_cell(end, narration.shape) for end in ends)))
-        made = [
+        cells = frozenset(filter(None, (as_cell(each, shape) for each in chain(options, *walls))))
+        listed_at = [
             steps[position - 1]
             for steps, values in trace.calls[step].scope.bindings.values()
             if (position := bisect_right(steps, step - 1))
@@ -82,25 +85,17 @@ def _choices(narration: Narration) -> Iterator[Question]:
             and tuple(map(id, history.now)) == tuple(map(id, options))
         ]
         if cells:
-            start = max(min(made, default=step), trace.calls[step].began + 1, 1)
-            prompt = (
-                f"Chance is about to choose, at line {trace.lines[step]}. Click a cell that it could choose."
-            )
+            start = max(min(listed_at, default=step), trace.calls[step].began + 1, 1)
+            prompt = f"Chance is about to choose, at line {trace.lines[step]}. "
+            prompt += f"Click a {narration.noun} that it could choose."
             yield Question(start - 1, step, prompt, cells)
-
-
-def _first(option: Any) -> Any:
-    return option[0] if type(option) is tuple and option else None
 
 
 def _takings(narration: Narration, by_chance: list[int]) -> Iterator[Question]:
     """Asked just before a cell leaves the frontier."""
     history, turns = narration.frontier
-    if (
-        history is None
-        or narration.drawn_on == "board"
-        or any(e.kind in ("walk", "back") for e in narration.events)
-    ):
+    is_walk = any(event.kind in ("walk", "back") for event in narration.events)
+    if history is None or is_walk or narration.drawn_on == "board":
         return
     trace, noun = narration.trace, narration.noun
     lowest = _lowest_each_time(narration, history, turns) if isinstance(history.live, set) else {}
@@ -126,8 +121,10 @@ def _takings(narration: Narration, by_chance: list[int]) -> Iterator[Question]:
 def _lowest_each_time(narration: Narration, frontier: History, turns: list[Turn]) -> dict[int, list[Any]]:
     """A set has no order. But if what leaves it is always lowest in some dict, so could each that ties with it."""
     for history in narration.trace.objects.histories.values():
+        if not isinstance(history.live, dict):
+            continue
         ties = {}
-        for turn in (turn for turn in turns if len(turn.removed) == 1 and isinstance(history.live, dict)):
+        for turn in (turn for turn in turns if len(turn.removed) == 1):
             parts, members = history.at(turn.step - 1), frontier.at(turn.step - 1)
             numbers = {
                 key: part
@@ -146,48 +143,44 @@ def _lowest_each_time(narration: Narration, frontier: History, turns: list[Turn]
 
 def _clearings(narration: Narration, by_chance: list[int]) -> Iterator[Question]:
     """Asked as soon as the board is there to be seen, and before any marks are."""
-    changes = [
-        event for event in narration.events if event.kind in ("clear", "fall", "refill", "swap", "change")
-    ]
+    changes = [event for event in narration.events if event.kind in BOARD_CHANGES]
     for before, event in zip([None, *changes], changes, strict=False):
         asked_at = before.step if before else 0
         is_whole = len(event.cells) > 1 and (not before or before.kind != "clear")
         if event.kind == "clear" and is_whole and not _has_any(by_chance, asked_at, event.step):
-            yield Question(
-                asked_at,
-                event.step,
-                "Click every cell that will clear, then Check.",
-                frozenset(event.cells),
-                True,
-            )
+            prompt = "Click every cell that will clear, then Check."
+            yield Question(asked_at, event.step, prompt, frozenset(event.cells), needs_all=True)
 
 
-def _results(narration: Narration, by_chance: list[int]) -> Iterator[Question]:
-    """What the run returns, if that is some cells of a board; or the cell that a helper returns."""
+def _result(narration: Narration) -> Iterator[Question]:
+    """What the run returns, if that is some cells of a board."""
     answer = narration.answer
-    if narration.drawn_on == "board" and answer and answer.style in ("set", "move") and not by_chance:
+    if narration.drawn_on == "board" and answer and answer.style in ("set", "move"):
         cells = frozenset((row, col) for row, col in answer.cells.tolist())
-        yield Question(0, narration.last, "Click every cell that it will return, then Check.", cells, True)
-    for call in dict.fromkeys(narration.trace.calls) if narration.drawn_on == "maze" and by_chance else ():
+        prompt = "Click every cell that it will return, then Check."
+        yield Question(0, narration.last, prompt, cells, needs_all=True)
+
+
+def _helpers_results(narration: Narration, by_chance: list[int]) -> Iterator[Question]:
+    """The cell that a helper returns, such as a union-find's root, where chance plays no part in it."""
+    if narration.drawn_on != "maze":
+        return
+    for call in dict.fromkeys(narration.trace.calls):
+        if not call.caller or call.recurs or not call.ended or _has_any(by_chance, call.began, call.ended):
+            continue
         cell, about = as_cell(call.result, narration.shape), narration.cell_of(call)
-        if (
-            call.caller
-            and not call.recurs
-            and call.ended
-            and cell
-            and about
-            and not _has_any(by_chance, call.began, call.ended)
-        ):
+        if cell and about:
             prompt = f"Click the cell that {call.source.name} will give back for {about}."
             yield Question(call.began, call.ended, prompt, frozenset([cell]))
 
 
 def _next_events(narration: Narration) -> Iterator[Question]:
-    previous = 0
-    for event in narration.events:
-        if event.kind in PROMPTS and event.cells and event.step > previous:
-            yield Question(previous, event.step, PROMPTS[event.kind], frozenset(event.cells))
-        previous = event.step
+    """A second look at the same cells, as in the `elif` of a binary search, is not worth a question."""
+    for before, event in pairwise([Event(0, "", ""), *narration.events]):
+        is_repeat = event.kind == "read" and set(event.cells) <= set(before.cells)
+        if event.kind in PROMPTS and event.cells and event.step > before.step and not is_repeat:
+            prompt = PROMPTS[event.kind].format(noun=narration.noun)
+            yield Question(before.step, event.step, prompt, frozenset(event.cells))
 
 
 @dataclass
@@ -213,7 +206,7 @@ class Quiz:
             return f"Not quite: you found {found} of {len(question.answer)}, and chose {extra} too many."
         labels = [self.narration.label_of(cell) for cell in sorted(question.answer)]
         if len(labels) > 3:
-            return "Not quite: any of the green cells would do."
+            return f"Not quite: any of the green {self.narration.noun}s would do."
         return f"Not quite: it was {' or '.join(labels)}."
 
     @property

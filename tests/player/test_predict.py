@@ -111,3 +111,39 @@ def test_a_cascade_asks_for_each_round_once_its_board_is_there():
     assert (
         quiz.mark(quiz.questions[0], {(0, 0), (2, 2)}) == "Not quite: you found 1 of 5, and chose 1 too many."
     )
+
+
+def test_a_binary_search_asks_once_about_each_probe():
+    def search(items, wanted):
+        low, high = 0, len(items) - 1
+        while low <= high:
+            middle = (low + high) // 2
+            if items[middle] == wanted:
+                return middle
+            if items[middle] < wanted:
+                low = middle + 1
+            else:
+                high = middle - 1
+        return None
+
+    questions = quiz_of(gk.watch(search, list(range(0, 30, 2)), 8)).questions
+    assert [question.answer for question in questions] == [{(0, probe)} for probe in (7, 3, 5, 4)]
+    assert {question.prompt for question in questions} == {"Click the item that will be read next."}
+
+
+def test_on_a_graph_it_speaks_of_nodes():
+    def depths(graph, node, depth):
+        for near in graph[node]:
+            depth[near] = depth[node] + 1
+            depths(graph, near, depth)
+
+    def flood(graph):
+        todo = {"a"}
+        while todo:
+            todo |= set(graph[todo.pop()])
+
+    star = {"a": list("bcdef"), **{leaf: [] for leaf in "bcdef"}}
+    for run in gk.watch(depths, star, "a", {"a": 0}), gk.watch(flood, star):
+        quiz = quiz_of(run)
+        said = [text for each in quiz.questions for text in (each.prompt, quiz.mark(each, set()))]
+        assert "node" in said[0] and not any("cell" in text for text in said)

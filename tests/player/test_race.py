@@ -108,7 +108,8 @@ def test_a_race_exports(tmp_path):
 def test_a_gif_has_the_legend(tmp_path):
     run = gk.watch(styles.textbook, gk.generate(2, 2, seed=1))
     gk.save(run, tmp_path / "run.gif")
-    film, frames = Image.open(BytesIO((tmp_path / "run.gif").read_bytes())), RunFrames(narration_of(run), LIGHT)
+    film = Image.open(BytesIO((tmp_path / "run.gif").read_bytes()))
+    frames = RunFrames(narration_of(run), LIGHT)
     film.seek(2)
     frame = frames.at(frames.stops[2])
     beside = np.asarray(film.convert("RGB"), int)[: frame.scene.height, frame.scene.width :]

@@ -15,6 +15,8 @@ from geokit.player.board.sentences import BoardNarration
 from geokit.player.marks import number_text
 from geokit.player.step_picture import Key, StepPicture
 
+EVENT_PAINTS = {"scan": ORANGE, "blast": ORANGE, "fall": SKY, "refill": SKY, "swap": SKY, "change": SKY}
+
 
 class BoardSteps(StepPicture):
     narration: BoardNarration
@@ -51,29 +53,26 @@ class BoardSteps(StepPicture):
             shown = [key for key in shown if key.overlay.style in ("powers", "moves")]
         if self.is_finished(step) and (answer := narration.answer):
             board = answer.content if answer.style == "board" else narration.first
-            under += self.highlight(answer.cells if answer.style != "moves" else [], GREEN, 0.4)
+            if answer.style != "moves":
+                under += self.highlight(answer.cells, GREEN, 0.4)
         corners = [(-0.26, -0.3), (0.26, 0.3)]
         for name, overlay, paint, *_ in shown:
             if overlay.style == "powers":
-                over += [] if narration.is_stale(name, step) else badges(view, overlay.content)
+                if not narration.is_stale(name, step):
+                    over += badges(view, overlay.content)
             elif overlay.style == "heat" and overlay.numbers is not None:
-                points, texts = (
-                    view.centres(overlay.cells + corners.pop(0)),
-                    list(map(number_text, overlay.numbers)),
-                )
+                points = view.centres(overlay.cells + corners.pop(0))
+                texts = list(map(number_text, overlay.numbers))
                 over.append(Labels(points, paint, texts=texts, size=view.unit * 0.3, halo=NIGHT))
             elif overlay.style == "moves":
                 over += tiles.move_marks(view, overlay.links, overlay.numbers, paint)
             elif overlay.style == "marker":
                 over += tiles.cursor(view, tuple(overlay.cells[0]), paint)
             elif not narration.is_stale(name, step):
-                under += self.highlight(overlay.cells, paint, 0.2) if overlay.style != "paths" else []
+                if overlay.style != "paths":
+                    under += self.highlight(overlay.cells, paint, 0.2)
                 if overlay.links is not None and overlay.style != "move":
                     over.append(Lines(view.centres(overlay.links), paint, 0.9, width=view.unit * 0.09))
-        if (
-            event
-            and event.kind in ("fall", "refill", "swap", "change", "scan", "blast")
-            and step < narration.last
-        ):
-            under += self.highlight(event.cells, ORANGE if event.kind in ("scan", "blast") else SKY, 0.2)
+        if event and event.kind in EVENT_PAINTS and step < narration.last:
+            under += self.highlight(event.cells, EVENT_PAINTS[event.kind], 0.2)
         return [self.tray, *under, *tiles.resting_tiles(view, board), *over]
