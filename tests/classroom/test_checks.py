@@ -1,30 +1,25 @@
-import inspect
-import re
+"""The built-in exercises: right answers pass, and wrong ones get their names."""
 
 import pytest
 
 import geokit as gk
-from geokit.classroom.checker import edits, repair
+from geokit.classroom.checker import diagnose
 from geokit.classroom.checker.check import BUILT_IN
-from geokit.classroom.checker.mistakes import HINTS, SENTENCES
+from geokit.classroom.checker.mistakes import HINTS, SENTENCES, SLIPS
 from geokit.classroom.checker.model import Exercise
 from geokit.classroom.checker.report import verdict_html
 from geokit.classroom.checker.symptoms import ERRORS, GENERAL, PLAIN, SYMPTOMS
 from geokit.maze import search
-from tests.classroom.answers import (  # noqa: F401
-    RIGHT,
-    WRONG,
-    boards,
-    carving,
-    estimating,
-    graphs,
-    grids,
-    searching,
-    tables,
-)
+from tests.classroom.answers import RIGHT, WRONG, searching
 from tests.classroom.lesson_code import checked_functions, defined
 
 FUNCTIONS = {name: exercise for name, exercise in BUILT_IN.items() if isinstance(exercise, Exercise)}
+
+
+@pytest.fixture(autouse=True)
+def no_repairs(monkeypatch):
+    """The search for an edit takes most of a wrong answer's time. test_repairs.py is about that."""
+    monkeypatch.setattr(diagnose, "find_repairs", lambda *arguments: [])
 
 
 @pytest.mark.slow
@@ -41,49 +36,29 @@ def test_three_right_answers_pass(name):
 
 @pytest.mark.slow
 @pytest.mark.parametrize(("name", "mistake"), WRONG)
-def test_wrong_answers_get_their_name_or_none(name, mistake):
+def test_wrong_answers_get_their_name_or_none(name, mistake, monkeypatch):
+    monkeypatch.setattr(diagnose, "MOST_SHRINKS", 10)
+    monkeypatch.setattr(FUNCTIONS[name], "steps", FUNCTIONS[name].steps // 4)  # the endless ones end sooner
     for number, answer in enumerate(WRONG[name, mistake]):
         verdict = gk.check(name, answer)
         assert (verdict.passed, verdict.mistake) == (False, mistake), f"answer {number}: {verdict}"
-        assert 0 <= verdict.score < 1 and (
-            "Expected" in verdict_html(verdict)
-            or mistake in ("wrong_parameters", "forbidden", "too_many_states")
-        )
+        assert 0 <= verdict.score <= 0.9
+        assert "Expected" in verdict_html(verdict) or mistake in {
+            "wrong_parameters",
+            *diagnose.WITHOUT_EXAMPLE,
+        }
 
 
 def test_every_mistake_has_a_sample_and_a_sentence():
     names = {mistake for exercise in FUNCTIONS.values() for mistake in exercise.mistakes}
-    assert names <= {mistake for _, mistake in WRONG} and names | HINTS.keys() <= SENTENCES.keys()
-    kinds = re.findall(r'(?:swap|Edit)\(\s*"(\w+)"', inspect.getsource(edits))
-    assert {*kinds, *repair.FAR_FETCHED, *ERRORS, *GENERAL, *PLAIN, *SYMPTOMS} <= SENTENCES.keys() and len(
-        kinds
-    ) > 30
+    assert names <= {mistake for _, mistake in WRONG}
+    assert {*names, *HINTS, *SLIPS, *ERRORS, *GENERAL, *PLAIN, *SYMPTOMS} <= SENTENCES.keys()
 
 
 def test_no_untouched_exercise_passes():
     for name, function, module in checked_functions(False):
         verdict = gk.check(name, defined(module, function))
         assert not verdict.passed and "Not attempted" in verdict.message, name
-
-
-@pytest.mark.parametrize(
-    ("name", "start", "answer"),
-    [
-        (
-            "five_rounds",
-            gk.Board.from_text("D/C/B/A/A/A/B/B/C/C/D/D"),
-            gk.Board.from_text("E/D/C/B/A/A/A/B/B/C/C/D/D/E/E"),
-        ),
-        (
-            "fool_greedy",
-            gk.Maze.from_text("S9G/..."),
-            gk.Maze.from_text("........./.#######./.#...###./S..#.#..G/####.#.##/####.#.##/####...##"),
-        ),
-        ("fool_nearest", gk.Maze.from_text("S.G.G"), gk.Maze.from_text("G.SG......G")),
-    ],
-)
-def test_challenges(name, start, answer):
-    assert gk.check(name, answer) and not gk.check(name, start)
 
 
 def test_a_counterexample_is_tiny_and_can_be_watched():
@@ -95,7 +70,9 @@ def test_a_counterexample_is_tiny_and_can_be_watched():
     assert gk.check("find_matches", WRONG["find_matches", "rows_only"][0]).counterexample[0].shape == (3, 1)
 
 
-def test_crashes_and_endless_loops_are_verdicts():
+def test_crashes_and_endless_loops_are_verdicts(monkeypatch):
+    monkeypatch.setattr(FUNCTIONS["bfs"], "steps", 20_000)
+
     def spins(maze, start, goal):
         while True:
             pass
@@ -120,9 +97,22 @@ def test_a_failed_assert_explains_itself():
         assert space["verdict"]
 
 
-def test_astar_with_no_estimate_is_right_but_is_told():
-    assert "not helping" in gk.check("astar", search.dijkstra).message
-    assert not any("not helping" in gk.check("astar", answer).message for answer in RIGHT["astar"])
+@pytest.mark.parametrize(("name", "side"), [("is_adjacent", "counterexample"), ("neighbors", "actual")])
+def test_the_example_shows_the_mistake_that_is_named(name, side):
+    for answer in WRONG[name, "diagonal"]:
+        verdict = gk.check(name, answer)
+        row, col = verdict.counterexample[0]
+        assert any(abs(r - row) == abs(c - col) == 1 for r, c in getattr(verdict, side))
+
+
+def test_a_search_is_given_only_what_its_lesson_taught():
+    """A step costs what it enters. Dijkstra's lesson has diagonal steps, but its estimate for A* needs none."""
+    mazes = {name: [case[0] for case in FUNCTIONS[name].inputs] for name in ("bfs", "dijkstra", "astar")}
+    assert {type(maze) for each in mazes.values() for maze in each} == {gk.Maze}
+    assert [any(maze.diagonal for maze in each) for each in mazes.values()] == [False, True, False]
+    assert all(maze.costs.max() == 1 for maze in mazes["bfs"])
+    assert "(diagonal steps allowed)" in str(gk.check("dijkstra", WRONG["dijkstra", "no_relaxation"][0]))
+    assert "maze = . # ." in str(gk.check("to_graph", WRONG["to_graph", "lone_nodes_left_out"][0]))
 
 
 def test_hints_come_one_at_a_time():

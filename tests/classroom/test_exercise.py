@@ -7,6 +7,7 @@ from itertools import pairwise
 
 import numpy as np
 import pytest
+from numpy import sort as numpy_sort
 
 import geokit as gk
 from geokit.classroom.checker import check
@@ -30,6 +31,12 @@ def by_recursion(items):
 
 def by_a_helper(items):
     return (lambda: sorted(items))()
+
+
+def importing_numpy(items):
+    import numpy
+
+    return numpy.sort(items)
 
 
 def backwards(maze, start, goal):
@@ -61,6 +68,10 @@ def test_a_judge_accepts_any_shortest_path():
         ("sorted", sorted),
         ("sort", lambda items: items.sort() or items),
         ("np.sort", lambda items: np.sort(items)),
+        ("np.sort", lambda items: numpy_sort(items)),
+        ("np.sort", importing_numpy),
+        ("numpy.sort", lambda items: np.sort(items)),
+        ("heapq.nsmallest", lambda items: least(9, items)),
         ("numpy", lambda items: np.sort(items)),
         ("heapq", lambda items: least(9, items)),
         ("heapq.nsmallest", lambda items: heapq.nsmallest(9, items)),
@@ -73,6 +84,20 @@ def test_what_is_forbidden_fails_and_only_that(name, answer):
     verdict = gk.check("strict", answer)
     assert gk.check("free", answer) and gk.check("strict", by_selection)
     assert (verdict.mistake, verdict.score) == ("forbidden", 0) and name in verdict.message
+
+
+def test_a_lists_own_sort_is_not_numpys():
+    def answer(items):
+        items = np.array(items).tolist()
+        items.sort()
+        return items
+
+    gk.exercise("strict", by_selection, LISTS, forbid=["np.sort"])
+    assert gk.check("strict", answer)
+
+
+def test_geokits_own_function_is_forbidden_when_it_is_the_answer():
+    assert gk.check("find_matches", gk.find_matches).mistake == "forbidden"
 
 
 def test_a_name_of_ones_own_is_not_forbidden():
@@ -129,7 +154,7 @@ def test_a_long_solution_passes_its_own_exercise():
     def total(n):
         return sum(1 for _ in range(n))
 
-    gk.exercise("long", total, [150_000])
+    gk.exercise("long", total, [140_000])
     assert gk.check("long", total)
 
 

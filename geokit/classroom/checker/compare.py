@@ -7,8 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from geokit.core.arguments import counted
-from geokit.core.words import short
+from geokit.core.words import counted, short
 from geokit.match3.board import Board
 
 

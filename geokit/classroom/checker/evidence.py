@@ -43,9 +43,9 @@ def pictures_of(case: Case, answers: list[Any]) -> tuple[list[Scene], str]:
         return [_scene(right, [], GREEN, ends)], ""
     if isinstance(answers[0], Maze) and isinstance(yours.world, Maze):
         flaws = [] if _flaws(answers[0]) else _flaws(yours.world)
-        return [_scene(right, [], GREEN, ends), _scene(yours, flaws, ORANGE, ends)], FLAWS * bool(flaws)
+        return [_scene(right, [], GREEN, ends), _scene(yours, flaws, ORANGE, ends)], FLAWS if flaws else ""
     badges = _differences(right, yours)
-    return [_scene(right, badges, GREEN, ends), _scene(yours, badges, ORANGE, ends)], DIFFER * bool(badges)
+    return [_scene(right, badges, GREEN, ends), _scene(yours, badges, ORANGE, ends)], DIFFER if badges else ""
 
 
 def _world(case: Case, answers: list[Any]) -> tuple[Board | Maze | None, list[Any], list[Cell]]:
@@ -66,7 +66,10 @@ def _side(world: Board | Maze, answer: Any) -> Side:
         return Side(answer, None)
     items = _items(answer, world.shape)
     if isinstance(world, Maze) and isinstance(answer, list | tuple) and items and len(items) == len(answer):
-        steps = [len(a) == len(b) == 1 and b[0] in world.adjacent(a[0]) for a, b in pairwise(items)]
+        steps = [
+            len(a) == len(b) == 1 and b[0] in world.adjacent(a[0]) + world.neighbors(a[0])
+            for a, b in pairwise(items)
+        ]
         if steps and all(steps):
             return Side(world, items, is_path=True)
     return Side(world, items and sorted(set(items)))

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from contextlib import suppress
-from dis import get_instructions, hasname
+from dis import Instruction, get_instructions, hasname
 from functools import lru_cache
 from importlib import import_module
 from inspect import CO_VARARGS, CO_VARKEYWORDS
@@ -25,7 +25,7 @@ class Referee(Guard):
         self.forbid, self.met = forbid, set[int]()
         self.ours = [(name, function_called(name)) for name in forbid if is_ours(name)]
         self.our_codes = {id(function.__code__) for _, function in self.ours}
-        self.broken: tuple[str, str, int] | None = None  # the name, a file and a line
+        self.broken: tuple[str, tuple[str, int]] | None = None  # the name, and its file and line
 
     def on_call(self, frame: FrameType, event: str, arg: Any) -> Any:
         code = frame.f_code
@@ -41,25 +41,36 @@ class Referee(Guard):
         return super().on_call(frame, event, arg)
 
     def note(self, name: str, frame: FrameType | None) -> None:
-        own = (
-            each for each, _ in walk_stack(frame) if each.f_trace and not is_library(each.f_code.co_filename)
+        places = (
+            (each.f_code.co_filename, line)
+            for each, line in walk_stack(frame)
+            if each.f_trace and not is_library(each.f_code.co_filename)
         )
-        caller = next(own, None)
-        self.broken = self.broken or (
-            name,
-            caller.f_code.co_filename if caller else "",
-            caller.f_lineno if caller else 0,
-        )
+        self.broken = self.broken or (name, next(places, ("", 0)))
 
     def read(self, frame: FrameType) -> None:
         """Built-in functions send no events, so names are looked for in the code, under any alias."""
-        lines: dict[str, int] = {}
-        for name, is_global, line in names_in(frame.f_code):
-            for word in words_for(name, frame.f_globals) if is_global else name.split("."):
-                lines.setdefault(word, line)
-        for name in self.forbid:
-            if name != "recursion" and not is_ours(name) and lines.keys() >= set(words := name.split(".")):
-                self.broken = self.broken or (name, frame.f_code.co_filename, lines[words[-1]])
+        for owner, op in names_in(frame.f_code):
+            own = words_for(op.argval, frame.f_globals) if op.opname == "LOAD_GLOBAL" else words_in(op.argval)
+            owners = {*own, *words_in(owner), *words_for(owner, frame.f_globals)}
+            for name in self.forbid:
+                *qualifiers, last = words_in(name)
+                if (
+                    name != "recursion"
+                    and last in own
+                    and owners.issuperset(qualifiers[-1:])
+                    and not is_ours(name)
+                ):
+                    place = frame.f_code.co_filename, getattr(op.positions, "lineno", 0)
+                    self.broken = self.broken or (name, place)
+
+
+def check_forbidden_name(name: str) -> str:
+    if not all(word.isidentifier() for word in name.split(".")):
+        raise GeokitError(f'forbid holds {name!r}, which is not a name, as "sorted" and "np.sort" are.')
+    if is_ours(name):
+        function_called(name)
+    return name
 
 
 def is_ours(name: str) -> bool:
@@ -94,10 +105,21 @@ def is_recursive(frame: FrameType) -> bool:
 
 
 @lru_cache(maxsize=256)
-def names_in(code: CodeType) -> list[tuple[str, bool, int]]:
-    """Each global, attribute and import that the code names: the name, whether it is a global, and its line."""
-    named = [op for op in get_instructions(code) if op.opcode in hasname and "STORE" not in op.opname]
-    return [(op.argval, op.opname == "LOAD_GLOBAL", getattr(op.positions, "lineno", 0)) for op in named]
+def names_in(code: CodeType) -> list[tuple[str, Instruction]]:
+    """Each instruction that names a global, an attribute or an import, after the name of what it belongs to.
+
+    That is `np` for the `sort` of `np.sort`, and `items` for that of `items.sort`.
+    """
+    found, previous, module = [], "", ""
+    for op in get_instructions(code):
+        if op.opcode in hasname and "STORE" not in op.opname:
+            owners = {"LOAD_ATTR": previous, "LOAD_METHOD": previous, "IMPORT_FROM": module}
+            found.append((owners.get(op.opname, ""), op))
+        if op.opname != "EXTENDED_ARG":
+            previous = str(op.argval)
+        if op.opname == "IMPORT_NAME":
+            module = previous
+    return found
 
 
 def words_for(name: str, space: dict[str, Any]) -> list[str]:
@@ -108,4 +130,8 @@ def words_for(name: str, space: dict[str, Any]) -> list[str]:
     home = value.__name__ if isinstance(value, ModuleType) else getattr(value, "__module__", None)
     if not isinstance(home, str) or home == space.get("__name__") or not hasattr(value, "__name__"):
         return []
-    return [name, *value.__name__.split("."), *home.lstrip("_").split(".")]
+    return words_in(f"{name}.{value.__name__}.{home.lstrip('_')}")
+
+
+def words_in(dotted: str) -> list[str]:
+    return ["numpy" if word == "np" else word for word in dotted.split(".")]

@@ -12,20 +12,34 @@ from dis import Instruction, get_instructions
 from functools import lru_cache
 from inspect import signature
 from math import log
+from operator import length_hint
 from statistics import linear_regression
 from types import CodeType, FrameType
 from typing import Any
 
-from geokit.classroom.checker.model import Case, Exercise
+from geokit.classroom.checker.model import NO_WORK, Case, Exercise, Fault, Trial
 from geokit.classroom.checker.source import leaving_no_mark
 from geokit.classroom.checker.trials import SECONDS_PER_STEP, run
-from geokit.core.errors import GeokitError
-from geokit.core.guard import Guard, NeverEnded, is_library, jumps_to_itself, name_of, traced
+from geokit.core.errors import GeokitError, WrongType
+from geokit.core.guard import Guard, is_library, jumps_to_itself, name_of, traced
 from geokit.core.seeds import stream
 from geokit.match3.board import Board
 from geokit.maze.grid import Maze
 
 SIDES = 10, 20  # of the two inputs on which a right answer's growth is measured
+SIZES = (
+    4,
+    8,
+    16,
+    32,
+    64,
+    128,
+    256,
+    512,
+)  # for a teacher's `inputs`. Past these, an honest recursion may go too deep
+SOLUTION_STEPS = 100_000  # a size at which the solution takes more is not used
+LEEWAY = 2  # over eight times the size, this allows a log factor, but not a power of the size
+LITTLE_WORK = 100  # less counts as this much, since a lucky input can end a search at once
 MOST_STEPS = 5_000_000  # for one point of a plot
 SEQUENCES, CONTAINERS = (list, tuple, deque), (list, tuple, deque, set, frozenset, dict)
 NAME = r"\$([\w.]+)"
@@ -121,13 +135,28 @@ def exponent(sizes: list[int], works: list[int]) -> float:
     return linear_regression([log(size) for size in sizes], [log(max(work, 1)) for work in works]).slope
 
 
+def metered(function: Callable[..., Any], case: Case, steps: int) -> tuple[Meter, Trial]:
+    meter = Meter(function, steps)
+    return meter, run(Exercise("", "", list, function, is_built_in=False), function, case, meter)
+
+
 def work_of(function: Callable[..., Any], case: Case) -> int:
-    meter = Meter(function, MOST_STEPS)
     with leaving_no_mark(function):
-        error = run(Exercise("", "", list, function), function, case, meter).error
-    if error:
+        meter, trial = metered(function, case, MOST_STEPS)
+    if error := trial.error:
         raise GeokitError(f"{name_of(function)} did not finish. {type(error).__name__}: {error}") from error
     return meter.work
+
+
+def arguments_of_size(inputs: Callable[[int], Any], size: int) -> Case:
+    try:
+        case = inputs(size)
+    except Exception as error:
+        refusal = WrongType if isinstance(error, TypeError) else GeokitError
+        raise refusal(
+            f"inputs({size}) should make the arguments, but raised {type(error).__name__}: {error}"
+        ) from error
+    return case if isinstance(case, tuple) else (case,)
 
 
 def room(side: int) -> Case:
@@ -160,22 +189,55 @@ def blank(side: int) -> Case:
 
 
 def remark_on_growth(exercise: Exercise, function: Callable[..., Any]) -> str:
+    """For a built-in exercise, where an answer that is right but slow still passes."""
     if not (growth := exercise.growth):
         return ""
-    meters = [Meter(function, exercise.steps) for _ in SIDES]
-    for side, meter in zip(SIDES, meters, strict=True):
-        error = run(exercise, function, growth.case_of(side), meter).error
-        if isinstance(error, NeverEnded):
-            return f" But on {side**2} {growth.unit} it had not ended after {meter.most_steps:,} steps."
-        if error:
-            return f" But on {side**2} {growth.unit} it raised {type(error).__name__}."
-    small, large = meters
-    if exponent([side**2 for side in SIDES], [small.work, large.work]) <= growth.tolerated:
+    works = []
+    for side in SIDES:
+        meter, trial = metered(function, growth.case_of(side), exercise.steps)
+        if trial.error:
+            outcome = "ran out of steps" if meter.stopped else f"raised {type(trial.error).__name__}"
+            return f" But on {side**2} {growth.unit} it {outcome}."
+        works.append(meter.work)
+    times = works[1] / max(works[0], 1)
+    if times <= 4**growth.tolerated:
         return ""
-    times = f"4 times the {growth.unit} take {large.work / small.work:.0f} times the work"
-    remark = f" But it is slower than it need be: {times}."
-    for (line, name), tenths in large.items.most_common(1):
-        remark += f" Most of that is at line {line}, which goes through {name} item by item." * (
-            tenths > 5 * large.work
-        )
+    remark = f" But it is slower than it need be: 4 times the {growth.unit} take {times:.0f} times the work."
+    for (line, name), tenths in meter.items.most_common(1):
+        if tenths / 10 > meter.work / 2:
+            remark += f" Most of that is at line {line}, which goes through {name} item by item."
     return remark
+
+
+def limit_growth(exercise: Exercise, inputs: Callable[[int], Any]) -> None:
+    """Make a teacher's exercise fail an answer whose work grows faster than the solution's."""
+    measured = []
+    for size in SIZES:
+        meter, trial = metered(exercise.solution, case := arguments_of_size(inputs, size), SOLUTION_STEPS)
+        if trial.error:
+            if meter.stopped and len(measured) > 1:
+                break
+            raise GeokitError(
+                f"The solution fails on inputs({size}). {type(trial.error).__name__}: {trial.error}"
+            )
+        # A slice or numpy hides its work, but cannot have done less than write its result.
+        measured.append((size, case, meter.work + length_hint(trial.returned)))
+    (small, small_case, least), *_, (large, large_case, most) = measured[-4:]
+
+    def grows_no_faster(trials: list[Trial]) -> None:
+        first, _ = metered(trials[0].function, small_case, exercise.steps)
+        last, _ = metered(trials[0].function, large_case, exercise.steps)
+        if last.stopped or ratio(first.work, last.work) > LEEWAY * ratio(least, most):
+            reached = f"more than {last.work:,}" if last.stopped else f"{last.work:,}"
+            text = (
+                f"Its answers are right, but its work grows too fast. From size {small} to size {large} it goes "
+                f"from {first.work:,} steps to {reached}, and the solution's from {least:,} to {most:,}."
+            )
+            trials[-1].fault = Fault("work_grows", text, NO_WORK)
+
+    exercise.steps = max(exercise.steps, 30 * most)
+    exercise.overall, exercise.large_case = grows_no_faster, lambda: large_case
+
+
+def ratio(less: int, more: int) -> float:
+    return max(more, LITTLE_WORK) / max(less, LITTLE_WORK)

@@ -3,6 +3,8 @@
 A sentence says only what its test has shown. A cause that is merely likely is put as a question, or in a hint.
 """
 
+from geokit.classroom.checker.model import Hint
+
 SENTENCES = {
     "wrong_depth_order": "The depth order is wrong: far blocks must be painted before near ones.",
     "axes_swapped": "The two axes are swapped: a step along a row must go down and to the right.",
@@ -64,7 +66,9 @@ SENTENCES = {
     "estimate_too_large": "Its estimate can be more than the steps that are really needed.",
     "none_left": "It goes wrong when no crystal is left. The estimate is then 0.",
     "too_many_states": "Its estimate is never too large, but a larger one would save more states.",
+    "search_failed": "A search with its estimate could not be finished.",
     "walls_ignored": "It counts paths that go through walls.",
+    "no_base_case": "It gives 0 every time. Is the base case, the one way to be at the start, missing or lost?",
     "wall_on_the_rim": "It counts too many when there is a wall in the top row or the left column.",
     "greedy_steps": "It takes the cheaper next step each time, which may lead to dear ones.",
     "end_not_counted": "It leaves out the cost of the first or the last cell.",
@@ -90,6 +94,8 @@ SENTENCES = {
     "some_sides_only": "It refuses some cells that do share a side.",
     "off_the_far_edge": "It steps off the bottom or the right. The last row is rows − 1.",
     "out_of_order": "It does not always expand the waiting cell that is cheapest to reach.",
+    "no_estimate": "Its paths are the cheapest, but no estimate leads it towards the goal, so it is not A*.",
+    "gives_up": "It is right on short paths, but not on a long one. Does it stop at a fixed limit?",
     "estimates_pile_up": "Its cost so far takes in the estimates too, so they add up along the path.",
     "negative_cells": "It goes wrong only when the row or the column is negative.",
     "columns_not_turned_back": "For a run down a column, it gives (col, row), and not (row, col).",
@@ -114,7 +120,8 @@ SENTENCES = {
     "input_unchanged": "Its answer is always just what it was given.",
     "same_answer": "It gives the same answer to every input.",
     "too_slow": "It is right on the small inputs, but does not finish a large one.",
-    "endless_recursion": "It calls itself deeper and deeper.",
+    "work_grows": "Its work grows faster than the solution's.",
+    "endless_recursion": "It calls itself deeper and deeper. Is a base case missing, or never reached?",
     "wrong_form": "Its answer is not of the form that was asked for.",
     "goes_in_circles": "It comes back to the same cells for ever.",
     "broken_path": "Its list has cells that do not follow on from each other.",
@@ -128,7 +135,7 @@ SENTENCES = {
     "index_out_of_range": "It uses an index that is past the end, or takes from an empty list.",
     "off_the_grid": "It uses a cell that is off the grid.",
     "missing_key": "It looks up a key that is not there.",
-    "unhashable": "It uses a list, a set or a dict as a key, or as a member of a set.",
+    "unhashable": "It uses something that can change, such as a list or a maze, as a key or in a set.",
     "none_used": "It uses None as if it were a value.",
     "cannot_change": "It assigns into something that cannot be changed.",
     # Found by an edit that makes the answer pass. It may do so by luck, so a verdict says "Perhaps".
@@ -136,7 +143,6 @@ SENTENCES = {
     "wrong_comparison": "It makes the wrong comparison there.",
     "test_reversed": "A test there is the wrong way round.",
     "and_or": "It mixes up “and” and “or” there.",
-    "needless_test": "One part of the test there does harm.",
     "wrong_operator": "It uses the wrong operator there.",
     "wrong_constant": "It mixes up True and False there.",
     "wrong_index": "It takes the wrong item there.",
@@ -146,6 +152,7 @@ SENTENCES = {
     "no_abs": "A difference there can be negative.",
     "method_gives_none": "A method there changes its object, and gives None.",
     "result_dropped": "A result is worked out there, and then thrown away.",
+    "base_case_lost": "That line writes over the base case, which was set before the loop.",
     "overwrites": "It replaces a value there that it should add to.",
     "wrong_indent": "That line is indented too far, or not far enough.",
     "wrong_place": "That line runs at the wrong moment.",
@@ -153,19 +160,25 @@ SENTENCES = {
     "if_for_while": "It does something once there that may be needed many times.",
     "stops_early": "It stops too early there.",
     "no_last_return": "That function can reach its end with no return.",
-    "wrong_value": "It uses a variable there, where it should look a value up.",
-    "changed_while_looping": "That loop runs over something that changes meanwhile.",
     "shared_rows": "Multiplying a list there repeats one row, and makes no new ones.",
-    "dict_for_set": "{} there is an empty dict, and not an empty set.",
-    "brackets": "A pair of brackets is missing there.",
-    "no_star": "It passes one list there, where its items should be passed one by one.",
     "not_updated": "A variable should get a new value in that block, and does not.",
-    "not_noted": "Something should be added to a set in that block, and is not.",
-    "needless_call": "One operation there does harm.",
-    "needless_line": "That line does harm.",
+    "not_noted": "Something should be added to a set, a list or a dict in that block, and is not.",
 }
+# Each of these is told only of an answer that has done the work, and is one slip from right.
+SLIPS = """
+    axes_swapped diagonal self_swap row_col_swapped wraps_around dead_board duplicates swap_not_undone
+    one_round_only clearing_while_scanning order_reversed rows_only columns_only empties_match parents_not_roots
+    stale_neighbor_list no_backing_up stack_as_queue late_marking cost_ignored goal_tested_on_push no_relaxation
+    heuristic_alone heuristic_too_large estimates_pile_up path_reversed path_missing_end no_route start_is_goal
+    state_kept not_rounded not_whole not_capped count_not_share not_random every_cell nearest_to_start
+    none_left end_not_counted rim_is_free no_substitution match_not_free lone_nodes_left_out start_left_out
+    unreachable_included groups_repeated one_direction one_end_only columns_not_turned_back kinds_not_places
+    transposed not_in_place backwards opposite one_too_many wrong_scale
+""".split()  # noqa: SIM905 (a list would take a line for each)
+
+OLDEST_FIRST = Hint("Which of those waiting should go next: the oldest or the newest?", r"popleft|pop\(0\)")
 # The first hint, before the exercise's own. A sentence that says it all has none.
-HINTS = {
+HINTS: dict[str, str | Hint] = {
     "row_col_swapped": "Try a grid that is wider than it is tall. Which number may be the larger?",
     "wraps_around": "Each of row and col has a lower bound as well as an upper one.",
     "diagonal": "In one step, how many of row and col may change?",
@@ -181,7 +194,7 @@ HINTS = {
     "duplicates": "If each cell tries only right and down, is any swap missed?",
     "dead_board": "What does your code do with an empty list of moves?",
     "swap_not_undone": "Give the swapped board a name of its own.",
-    "one_round_only": "Which kind of loop runs until nothing is left to do?",
+    "one_round_only": Hint("Which kind of loop runs until nothing is left to do?", unless="while "),
     "clearing_while_scanning": "Does it clear cells while it is still looking? Find every match first.",
     "order_reversed": "Which tile of a column should end up at the bottom?",
     "one_cell_fall": "Try a tile with two gaps under it. How far does one pass move it?",
@@ -189,20 +202,20 @@ HINTS = {
     "cycles": "Before each carve, how do you know that the two cells are not joined already?",
     "cells_left_out": "When your loop ends, what makes you sure that every cell has been reached?",
     "never_carves": "maze.adjacent lists the cells behind walls. In a new maze, maze.neighbors lists none.",
-    "not_random": "Use rng.choice or rng.shuffle wherever there is a choice.",
+    "not_random": Hint("Use rng.choice or rng.shuffle wherever there is a choice.", unless=r"rng\.shuffle"),
     "no_backing_up": "At a dead end, go back one cell and look again.",
     "stale_neighbor_list": "An old list of neighbours goes stale. Ask whether a cell is visited as you carve.",
     "not_kruskal": "Kruskal's has no present cell. It has a shuffled list of walls, and sets of cells.",
     "parents_not_roots": "Keep going up until a cell is its own parent.",
     "loops_not_erased": "Cut the path back to where the cell first stood on it.",
-    "stack_as_queue": "pop() takes from the end that append() adds to. Which method takes from the other?",
+    "stack_as_queue": "A queue adds at one end, and takes from the other. Which ends does your code use?",
     "late_marking": "Mark a cell on the line next to the one that adds it to the frontier.",
     "through_walls": "maze.adjacent ignores walls, and maze.neighbors does not.",
     "returns_parents": "Begin at the goal, and look up where each cell came from until you reach the start.",
-    "path_reversed": "Which cell does your list get first? Turn it round at the end.",
+    "path_reversed": "Which cell does your list get first? Is it turned round once before it is returned?",
     "path_missing_end": "Follow your loop on a path of two cells. Which are added?",
     "no_route": "What happens when the frontier runs empty?",
-    "cost_ignored": "Where does your code call maze.cost?",
+    "cost_ignored": "Does a cell's priority hold maze.cost for every step of the way to it?",
     "goal_tested_on_push": "Test for the goal as a cell leaves the frontier.",
     "no_relaxation": "A cell that has been seen may still get a better cost. Compare the new with the old.",
     "heuristic_alone": "The priority has two parts. Which one is missing?",
@@ -211,10 +224,10 @@ HINTS = {
     "state_kept": "Make each set, list and dict inside the function.",
     "greedy_steps": "Work out the best cost to every cell, and do not choose a path as you go.",
     "rim_is_free": "Fill in the top row and the left column by hand. Are they all 0?",
-    "not_fewest_steps": "Which waiting node should go next: the oldest or the newest?",
+    "not_fewest_steps": OLDEST_FIRST,
     "cycle_missed": "On a cycle, which nodes never get their turn? Count those that did.",
     "false_cycle": "Two ways to one node are not a cycle.",
-    "out_of_order": "Is the priority the whole cost so far? Does every cell go in by heappush?",
+    "out_of_order": "Is the priority the whole cost so far? Is the lowest always the next one taken?",
     "estimates_pile_up": "The priority that comes off the heap is not the cost so far. Keep that apart.",
     "negative_cells": "What do int(-0.9), -0.9 // 1 and round(-0.9) give?",
     "goes_in_circles": "Where do you note that a cell has been dealt with, and where do you ask?",
@@ -224,14 +237,16 @@ HINTS = {
     "index_out_of_range": "Work out the largest index on that line, for the input shown.",
     "off_the_grid": "Test that a cell is on the grid before you use it.",
     "missing_key": "Ask `key in table` first, or use table.get(key, a default).",
-    "unhashable": "A tuple or a frozenset can be a key.",
+    "unhashable": "A tuple or a frozenset can be a key. For a maze, use id(maze).",
     "none_used": "shuffle, sort and append give None, as does a function with no return.",
     "cannot_change": "Copy it into lists, and change those.",
     "unknown_name": "Check the spelling, and that the cell which defines it has been run.",
     "no_return": "A function that reaches its end with no return gives None.",
     "too_slow": "Does it work the same thing out again and again? Remember what it has done.",
     "endless_recursion": "When does it stop calling itself? Does each call come nearer to that?",
-    "off_by_one": "Try the first and the last value by hand. A range or a slice stops before its end.",
+    "off_by_one": "Try the first and the last value there by hand.",
     "method_gives_none": "sort, reverse and append change a list in place. sorted and [::-1] give a new one.",
-    "wrong_indent": "Should that line run on every turn of the loop, or once after it?",
+    "result_dropped": "That makes a new value, and changes nothing. Keep it in a variable, or return it.",
+    "base_case_lost": "Follow the very first turn of the loop by hand. What does it do to the base case?",
+    "wrong_indent": "Which loops and tests should that line be inside?",
 }

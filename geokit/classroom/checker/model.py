@@ -3,26 +3,33 @@
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any, NamedTuple, Self
+from typing import Any, NamedTuple
 
 from geokit.classroom.checker.compare import same
 from geokit.core.arguments import Cell
 
 Case = tuple[Any, ...]
-NO_WORK = 0.2  # the score for right answers that skip what the exercise is about
-ONE_SLIP = 0.5  # the least score for an answer that is one slip from right
+NO_WORK = 0.2  # the most for an answer that skips what the exercise is about
+ONE_SLIP = 0.5  # the least for an answer that is one slip from right
+BEST_FAIL = 0.9  # the most for any wrong answer
 
 
-class Fault(str):
-    """A judge's sentence, with a word for the kind of fault. Shrinking keeps to one kind."""
+class Fault(NamedTuple):
+    """What is wrong with one call."""
 
-    kind: str
-    score: float | None  # for a fault in all the answers together, when each alone is right
+    kind: str  # shrinking keeps to one kind
+    text: str
+    ceiling: float = BEST_FAIL  # the most that an answer with this fault scores
 
-    def __new__(cls, kind: str, text: str, score: float | None = None) -> Self:
-        fault = super().__new__(cls, text)
-        fault.kind, fault.score = kind, score
-        return fault
+
+class Hint(NamedTuple):
+    """A hint that is left out if the answer's code has the pattern `unless`, and so does that already."""
+
+    text: str
+    unless: str
+
+    def __str__(self) -> str:
+        return self.text
 
 
 @dataclass
@@ -32,13 +39,13 @@ class Trial:
     exercise: "Exercise"
     case: Case
     result: Any = None  # what it returned; or, if it works in place, the argument as it left it
-    error: BaseException | None = None
-    looks: list[Cell] = field(default_factory=list)  # the cells whose neighbours it asked for, in order
-    carved: list[tuple[Cell, Cell]] = field(default_factory=list)
-    fault: str | None = None
+    returned: Any = None  # even if it works in place
     function: Any = None
     given: Case = ()  # its copy of the case, kept so that no later copy has the same id(), which a cache may use
-    returned: Any = None  # even if it works in place
+    error: BaseException | None = None
+    fault: Fault | None = None
+    expanded: list[Cell] = field(default_factory=list)  # the cells whose neighbours it asked for, in order
+    carved: list[tuple[Cell, Cell]] = field(default_factory=list)
     printed: str = ""
     place: tuple[str, int] = "", 0  # the file and line at which it returned, raised or was stopped
     steps: int = 0
@@ -46,7 +53,7 @@ class Trial:
 
     @property
     def kind(self) -> str:
-        return getattr(self.fault, "kind", "wrong") if self.fault else ""
+        return self.fault.kind if self.fault else ""
 
     @property
     def answer(self) -> Any:
@@ -71,27 +78,30 @@ class League(NamedTuple):
     lower_is_better: bool
 
 
-@dataclass(frozen=True)
+@dataclass(eq=False)
 class Exercise:
     name: str
     signature: str
     cases: Callable[[], Iterable[Case]]
     solution: Callable[..., Any]
-    hints: Sequence[str] = ()
+    hints: Sequence[str | Hint] = ()
     mistakes: dict[str, Test] = field(default_factory=dict)
     tidy: Callable[[Any], Any] = lambda result: result  # puts answers in one form, so that style is no matter
-    judge: Callable[..., str | None] | None = None  # judge(answer, *arguments), where many answers are right
+    judge: Callable[..., Fault | None] | None = (
+        None  # judge(answer, *arguments), where many answers are right
+    )
     overall: Callable[[list[Trial]], float | None] = lambda trials: (
         None
-    )  # finds faults that no one call shows
+    )  # gives faults that no one call shows
+    large_case: Callable[[], Case] | None = None  # for catching an answer that gives up
     league: League | None = None
-    remark: Callable[[list[Trial]], str] = lambda trials: ""  # on an answer that passes
     admits: Callable[..., bool] = lambda *case: True  # is a shrunk input still a fair one?
     shrinks: bool = True
     in_place: tuple[int, ...] = ()  # which arguments hold the answer afterwards, if it is not returned
     forbid: Sequence[str] = ()
     growth: Growth | None = None
-    wording: dict[str, str] = field(default_factory=dict)  # sentences for a teacher's own mistakes
+    is_built_in: bool = True
+    wording: dict[str | None, str] = field(default_factory=dict)  # sentences for a teacher's own mistakes
     steps: int = 400_000  # the most that one call may take
 
     @cached_property
@@ -103,8 +113,7 @@ class Exercise:
         return self.signature[len(self.name) + 1 :].partition(")")[0].split(", ")
 
 
-@dataclass(frozen=True)
-class Challenge:
+class Challenge(NamedTuple):
     """A task whose answer is a board or a maze."""
 
     name: str
@@ -122,14 +131,18 @@ def every_failure(test: Callable[[Trial], object]) -> Test:
     return lambda trials: all(map(test, failures(trials)))
 
 
-def of_kind(*kinds: str) -> Test:
-    return every_failure(lambda trial: trial.kind in kinds)
+def of_kind(kind: str, *perhaps: str) -> Test:
+    """Some failure is of this kind, and any others are of those."""
+    return lambda trials: {trial.kind for trial in failures(trials)} - {*perhaps} == {kind}
 
 
 def behaves_like(*wrong_solutions: Callable[..., Any]) -> Test:
     """On every input, right or wrong, it gives what one of these gives."""
     return lambda trials: any(
-        all(not t.error and same(t.answer, t.exercise.tidy(wrong(*t.case))) for t in trials)
+        all(
+            not trial.error and same(trial.answer, trial.exercise.tidy(wrong(*trial.case)))
+            for trial in trials
+        )
         for wrong in wrong_solutions
     )
 
@@ -140,8 +153,18 @@ def as_pair(value: Any) -> Cell:
 
 
 def cell_list(values: Any) -> list[Cell]:
-    return [as_pair(value) for value in values]
+    return list(map(as_pair, values))
 
 
 def cell_set(values: Any) -> set[Cell]:
-    return set(cell_list(values))
+    return set(map(as_pair, values))
+
+
+def as_truth(value: Any) -> bool:
+    if value not in (True, False):
+        raise TypeError
+    return bool(value)
+
+
+def as_share(value: Any) -> float:
+    return round(float(value), 9)

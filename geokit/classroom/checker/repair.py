@@ -1,121 +1,136 @@
-"""Finding a slip that no exercise foresaw: make small edits to a copy of the answer, until one passes."""
+"""Finding a slip that no exercise foresaw: make small edits to a copy of the answer, and see which pass."""
 
-import ast
+import re
 import warnings
 from collections import defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator
+from linecache import getlines
 from numbers import Real
+from textwrap import indent
 from types import CodeType, FrameType, FunctionType
-from typing import Any
+from typing import Any, NamedTuple
 
-from geokit.classroom.checker.edits import Edit, Sorts, edited, edits_of
+from geokit.classroom.checker.edits import SAFE_TO_SWAP, Edit, Source, Types, edits_of, missing_lines
 from geokit.classroom.checker.model import Trial, failures
-from geokit.classroom.checker.source import Definition, definition_of, is_own, parts_of
-from geokit.classroom.checker.trials import attempt, run
+from geokit.classroom.checker.source import definition_of, is_own, parts_of
+from geokit.classroom.checker.trials import attempt, judge_together, run
 from geokit.core.guard import Guard
 
-BUDGET = 2_000_000  # steps
-STEPS_PER_NODE, STEPS_PER_TRIAL = 12, 300  # what compiling and judging cost, in the same coin
-MOST_NODES = 1500
-FAR_FETCHED = "not_updated", "not_noted", "wrong_value"  # there are many of these edits, so they come last
+BUDGET = 3_000_000  # steps
+STEPS_PER_EDIT, STEPS_PER_TRIAL = 1500, 300  # the cost of compiling and judging, counted in steps
+LONGEST = 6000  # characters in a function that is edited
 
 
-class Sorter(Guard):
-    """Notes which variables hold numbers, cells or sets."""
+class Repair(NamedTuple):
+    helper: FunctionType
+    source: Source
+    edit: Edit
 
-    def __init__(self) -> None:
+    @property
+    def place(self) -> tuple[str, int]:
+        return self.helper.__code__.co_filename, self.edit.node.lineno
+
+
+class TypeRecorder(Guard):
+    """Notes the types of the values that each variable holds, so that an edit swaps only like with like."""
+
+    def __init__(self, types: Types) -> None:
         super().__init__(5, 2000)
-        self.sorts: Sorts = defaultdict(set)
+        self.types = types
 
     def on_line(self, frame: FrameType, event: str, arg: Any) -> Any:
         for name, value in frame.f_locals.items():
-            is_cell = isinstance(value, tuple) and len(value) == 2 and isinstance(value[0], Real)
-            found = {"cell": is_cell, "number": isinstance(value, Real), "set": isinstance(value, set)}
-            self.sorts[name].update(sort for sort, holds in found.items() if holds)
+            match value:
+                case Real():
+                    self.types[name].add("number")
+                case tuple([Real(), Real()]):
+                    self.types[name].add("cell")
+                case _:
+                    self.types[name].add(type(value).__name__)
         return super().on_line(frame, event, arg)
 
 
-def find_repair(
-    function: Any, trials: list[Trial], smallest: Trial, is_right: Callable[[Any], bool]
-) -> tuple[str, Edit] | None:
-    """A file, and an edit to a function in it, after which the answer passes on every input.
+def find_repairs(
+    trials: list[Trial], example: Trial, is_right: Callable[[Any], bool], kinds: Collection[str]
+) -> list[Repair]:
+    """An edit of these kinds for each line at which one makes the answer pass.
 
-    A helper that `is_right` is left alone, though spoiling it might make up for the slip.
+    An edit can pass by luck, as when it spoils a right line so as to make up for the slip. So the search goes on
+    after the first, to learn whether that line is the only one. A helper that `is_right` is left alone.
     """
-    exercise, sorter, budget = smallest.exercise, Sorter(), BUDGET
-    for trial in smallest, *failures(trials)[-2:]:
-        sorter.steps, sorter.stopped = 0, False
-        run(exercise, function, trial.case, sorter)
-    # Most edits fail at once on the counterexample, so an input that catches one moves to the front.
-    queue = [smallest, *sorted(trials, key=lambda trial: not trial.fault)]
-    queue += [Trial(exercise, case) for case in exercise.inputs[len(trials) :]]
-    for filename, edit, nodes, mended in candidates(function, sorter.sorts, is_right):
-        budget -= nodes * STEPS_PER_NODE
-        retried = []
-        for index, before in enumerate(queue):
-            share = (3000 if before is smallest else 40_000) + 3 * before.steps * (before.kind != "endless")
-            retried.append(trial := attempt(exercise, mended, before.case, min(share / exercise.steps, 1)))
-            budget -= trial.steps + STEPS_PER_TRIAL
-            if trial.fault:
-                queue.insert(min(index, 1), queue.pop(index))
-                break
-        else:
-            exercise.overall(retried := retried[1:])
-            budget -= BUDGET // 10
-            if not failures(retried) and not exercise.remark(retried):
-                return filename, edit
-        if budget < 0:
-            break
-    return None
-
-
-def candidates(
-    function: Any, sorts: Sorts, is_right: Callable[[Any], bool]
-) -> Iterator[tuple[str, Edit, int, Callable[..., Any]]]:
-    """Each edit, its file, the size of its function, and a copy of the answer in which it is made."""
+    function, exercise, types = example.function, example.exercise, defaultdict[str, set[str]](set)
     if not is_own(function):
-        return
+        return []
+    for trial in example, *failures(trials)[-2:]:
+        run(exercise, function, trial.case, TypeRecorder(types))
+    if isinstance(example.error, NameError):
+        for name in re.findall(r"'(\w+)'", str(example.error)):
+            types[name] |= {"unknown", "list", *SAFE_TO_SWAP}
     helpers = [
         part for part in parts_of(function) if is_own(part) and part.__globals__ is function.__globals__
     ]
-    found = []
-    for helper in (each for each in helpers if each is function or not is_right(each)):
-        if (tree := definition_of(helper)) and (nodes := len(list(ast.walk(tree)))) <= MOST_NODES:
-            known = {each.id for each in ast.walk(tree) if isinstance(each, ast.Name)} | {
-                *helper.__code__.co_varnames
-            }
-            edits = edits_of(tree, {name: sort for name, sort in sorts.items() if name in known})
-            found += [(helper, tree, nodes, edit) for edit in edits]
-    for helper, tree, nodes, edit in sorted(
-        found, key=lambda each: (each[3].mistake in FAR_FETCHED, each[3].way == "twice")
-    ):
-        if code := compiled(edited(tree, dict(edit.changes)), helper.__code__):
-            yield helper.__code__.co_filename, edit, nodes, copied(helpers, helper, code)
+    suspects = [helper for helper in helpers if helper is function or not is_right(helper)]
+    # Most edits fail at once on the counterexample, so an input that catches one moves to the front.
+    queue = [example, *sorted(trials, key=lambda trial: not trial.fault)]
+    queue += [Trial(exercise, case) for case in exercise.inputs[len(trials) :]]
+    found: dict[tuple[str, int], Repair] = {}
+    budget = BUDGET
+    for make_edits in edits_of, missing_lines:
+        for repair in candidates(suspects, types, make_edits):
+            if budget < 0 or repair.edit.mistake not in kinds or repair.place in found:
+                continue
+            mended, retried = edited_copy(helpers, repair), []
+            for index, before in enumerate(queue if mended else []):
+                steps = 3000 if before is example else 40_000
+                if before.kind != "endless":
+                    steps += 3 * before.steps
+                retried.append(attempt(exercise, mended, before.case, min(steps / exercise.steps, 1)))
+                if retried[-1].fault:
+                    queue.insert(min(index, 1), queue.pop(index))
+                    break
+            budget -= STEPS_PER_EDIT + sum(trial.steps + STEPS_PER_TRIAL for trial in retried)
+            if retried and not failures(retried):
+                judge_together(retried := retried[1:])
+                budget -= BUDGET // 20
+                if not failures(retried):
+                    found[repair.place] = repair
+        if found:
+            break
+    return list(found.values())
 
 
-def compiled(tree: Definition, original: CodeType) -> CodeType | None:
-    """The code of an edited function, if it can take the original's closure."""
-    module: Any = ast.parse(f"def outer({', '.join(original.co_freevars)}): 0")
-    if isinstance(tree, ast.Lambda):
-        module.body[0].body[0].value = tree
-    else:
-        tree.name, tree.decorator_list = "edited", []
-        module.body[0].body = [tree]
+def candidates(
+    helpers: list[FunctionType], types: Types, make_edits: Callable[[Source, Types], Iterator[Edit]]
+) -> Iterator[Repair]:
+    for helper in helpers:
+        if tree := definition_of(helper):
+            source = Source(tree, getlines(helper.__code__.co_filename))
+            if len(text := source.of(tree)) <= LONGEST:
+                own_types = {name: types[name] for name in types if name in re.findall(r"\w+", text)}
+                yield from (Repair(helper, source, edit) for edit in make_edits(source, own_types))
+
+
+def edited_copy(helpers: list[FunctionType], repair: Repair) -> Any:
+    """The first helper, among copies of them all, so that the student's own stay as they are.
+
+    None if the edit is not valid Python, or does not fit the original's closure.
+    """
+    original, text = repair.helper.__code__, repair.source.edited(repair.edit)
+    text = f"({text})" if original.co_name == "<lambda>" else re.sub(r"\w+\s*\(", "edited(", text, count=1)
     try:
         with warnings.catch_warnings(action="ignore"):
-            code = compile(module, "<edited>", "exec")
-    except (SyntaxError, ValueError):
+            code = compile(
+                f"def outer({', '.join(original.co_freevars)}):\n{indent(text, ' ')}", "<edited>", "exec"
+            )
+    except SyntaxError:
         return None
     for _ in range(2):
         code = [const for const in code.co_consts if isinstance(const, CodeType)][-1]
-    return code if code.co_freevars == original.co_freevars else None
-
-
-def copied(helpers: list[FunctionType], changed: FunctionType, code: CodeType) -> Callable[..., Any]:
-    """The first of the helpers, among copies of them all, so that the student's own functions stay as they are."""
-    space, twins = dict(changed.__globals__), {}
+    if code.co_freevars != original.co_freevars:
+        return None
+    space, twins = dict(repair.helper.__globals__), {}
     for helper in helpers:
-        own_code = code if helper is changed else helper.__code__
+        own_code = code if helper is repair.helper else helper.__code__
         twins[id(helper)] = twin = FunctionType(
             own_code, space, None, helper.__defaults__, helper.__closure__
         )

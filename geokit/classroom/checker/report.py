@@ -5,6 +5,7 @@ from base64 import b64encode
 from collections import Counter
 from contextlib import suppress
 from html import escape
+from itertools import starmap
 from typing import Any
 
 from geokit.canvas.scene import Scene
@@ -12,15 +13,14 @@ from geokit.canvas.svg import svg_of
 from geokit.canvas.theme import GREEN, ORANGE, RED, SKY
 from geokit.classroom.checker.evidence import pictures_of
 from geokit.classroom.checker.paintings import PAINTING, painting_data
-from geokit.classroom.checker.verdict import Verdict, hints_of, in_words, inputs_of, quote_of, sides_of
+from geokit.classroom.checker.verdict import Verdict, in_words
 from geokit.core.api.boards import as_board
 from geokit.core.errors import GeokitError
 from geokit.match3.board import Board
 from geokit.maze.grid import Maze
 
-TOKENS = re.compile(
-    r"(\(\(\d+, \d+\), \(\d+, \d+\)\)|\(-?\d+, -?\d+\)|(?!set\()-?\b\w+(?:\.\d+)?)"
-)  # a move, a cell, a word
+# A move, a cell, or a word or number.
+TOKENS = re.compile(r"(\(\(\d+, \d+\), \(\d+, \d+\)\)|\(-?\d+, -?\d+\)|(?!set\()-?\b\w+(?:\.\d+)?)")
 TILES = re.compile("([A-H.])")
 CODE = "font-family:var(--jp-code-font-family,monospace);white-space:pre-wrap;overflow-wrap:anywhere"
 MARK = f"color:inherit;background:{ORANGE}55;border-bottom:2px solid {RED};padding:0"
@@ -47,29 +47,32 @@ def show_verdict(verdict: Verdict) -> Any:
 
 def verdict_html(verdict: Verdict) -> str:
     """Its styles are inline, as it must also show where there are no widgets."""
-    paint, sign = (GREEN, "✓") if verdict.passed else (RED, "✗") if verdict.attempted else (SKY, "○")
+    paint, sign = _look_of(verdict)
     parts = [f"<b>{sign} {escape(verdict.name)}</b> &nbsp;{escape(verdict.message)}"]
-    if verdict.line:
-        parts.append(_row(*quote_of(verdict)))
-    if verdict.counterexample:
-        parts.append(_row("Input", inputs_of(verdict)))
+    parts += starmap(_row, verdict._facts().items())
     if verdict.counterexample is not None:
         parts.append(_evidence(verdict))
     if lines := verdict.printed.splitlines():
-        parts.append(
-            _row(
-                "It printed",
-                "\n".join(lines[:MOST_PRINTED_LINES] + ["..."] * (len(lines) > MOST_PRINTED_LINES)),
-            )
-        )
-    hints = ""
-    for number, hint in reversed(list(enumerate(() if verdict.passed else hints_of(verdict), 1))):
+        if len(lines) > MOST_PRINTED_LINES:
+            lines[MOST_PRINTED_LINES:] = ["..."]
+        parts.append(_row("It printed", "\n".join(lines)))
+    for number, hint in enumerate(() if verdict.passed else verdict._hints, 1):
         summary = f'<summary style="cursor:pointer;display:list-item">Hint {number}</summary>'
-        hints = f"<details>{summary}{escape(hint)}{hints}</details>"
+        parts.append(f"<details>{summary}{escape(str(hint))}")
+    html = "".join(parts)
+    html += "</details>" * html.count("<details>")  # each hint lies within the one before it
     style = (
         f"border-left:5px solid {paint};padding:6px 12px;margin-bottom:6px;max-width:800px;line-height:1.5"
     )
-    return f'<div class="gk-verdict" style="{style}">{"".join(parts)}{hints}</div>'
+    return f'<div class="gk-verdict" style="{style}">{html}</div>'
+
+
+def _look_of(verdict: Verdict) -> tuple[str, str]:
+    if verdict.passed:
+        return GREEN, "✓"
+    if verdict.mistake == "too_many_states":  # nothing is wrong with it, but it can earn more
+        return ORANGE, "◐"
+    return (RED, "✗") if verdict.attempted else (SKY, "○")
 
 
 def _row(label: str, text: str) -> str:
@@ -80,7 +83,7 @@ def _row(label: str, text: str) -> str:
 
 
 def _evidence(verdict: Verdict) -> str:
-    sides, tokens = dict(sides_of(verdict)), TOKENS
+    sides, tokens = verdict._answers(), TOKENS
     if isinstance(verdict.expected, Board):
         with suppress(GeokitError):
             sides, tokens = {title: as_board(value) for title, value in sides.items()}, TILES
@@ -92,7 +95,7 @@ def _evidence(verdict: Verdict) -> str:
         words = f'<div style="{CODE}">{_marked(texts[index], texts[-1 - index], tokens)}</div>'
         columns.append(f'<div style="max-width:370px"><b>{title}</b>{picture}{words}</div>')
     row = f'<div style="display:flex;flex-wrap:wrap;gap:8px 28px;margin:6px 0">{"".join(columns)}</div>'
-    return shared + row + f"<div>{note}</div>" * bool(note)
+    return f"{shared}{row}<div>{note}</div>"
 
 
 def _picture(scene: Scene, title: str) -> str:

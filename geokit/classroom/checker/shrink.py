@@ -1,13 +1,13 @@
 """Smaller inputs to try, so that a counterexample is small enough to follow by hand."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 from typing import Any
 
 import numpy as np
 
 from geokit.classroom.checker.model import Case
-from geokit.classroom.exercises.paths import retyped
-from geokit.core.arguments import Cell
+from geokit.core.errors import GeokitError
 from geokit.core.storage.sides import DOWN, RIGHT, sides_from
 from geokit.core.storage.stored_maze import assemble
 from geokit.match3.board import Board
@@ -33,11 +33,10 @@ def smaller(case: Case) -> Iterator[Case]:
     if isinstance(world, Board | Maze):
         for axis in 0, 1:
             count = world.shape[axis]
-            for line in sorted(range(count if count > 1 else 0), key=lambda line: -abs(2 * line - count + 1)):
-                try:
+            outermost_first = sorted(range(count), key=lambda line: -abs(2 * line - count + 1))
+            for line in outermost_first:
+                with suppress(LookupError, GeokitError):  # that line cannot be spared
                     yield _without_line(world, axis, line), *(_shifted(part, axis, line) for part in rest)
-                except LookupError:
-                    continue
     if isinstance(world, Maze):
         for cell in np.argwhere(world.costs > 1).tolist():
             plainer, costs = world.copy(), world.costs
@@ -72,8 +71,8 @@ def _without_line(world: Board | Maze, axis: int, line: int) -> Board | Maze:
     maze = assemble(
         floor, None if world.tiled else sides_from(passages[:, :-1] & RIGHT > 0, passages[:-1] & DOWN > 0)
     )
-    maze.costs = np.delete(world.costs, line, axis)
-    return retyped(maze, type(world))
+    maze.costs, maze.diagonal = np.delete(world.costs, line, axis), world.diagonal
+    return maze
 
 
 def _shifted(part: Any, axis: int, line: int) -> Any:
@@ -84,6 +83,7 @@ def _shifted(part: Any, axis: int, line: int) -> Any:
         return part
     if part[axis] == line:
         raise LookupError
-    step = int(part[axis] > line)
-    moved: Cell = (part[0] - step, part[1]) if axis == 0 else (part[0], part[1] - step)
-    return moved
+    moved = list(part)
+    if moved[axis] > line:
+        moved[axis] -= 1
+    return tuple(moved)

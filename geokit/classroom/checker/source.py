@@ -3,7 +3,6 @@
 import ast
 import copy
 import linecache
-import random
 from collections import deque
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -11,11 +10,11 @@ from functools import lru_cache
 from types import CodeType, FunctionType
 from typing import Any
 
-import numpy as np
-
 from geokit.core.guard import is_library
+from geokit.core.student_code import seeded_globals
 
 Definition = ast.FunctionDef | ast.Lambda
+Stores = list[tuple[Any, Any]]  # each container that outlives a call, with a copy of it as it was
 
 
 def parts_of(function: Any) -> list[Any]:
@@ -57,22 +56,26 @@ def definition_of(function: Any) -> Definition | None:
     if not is_own(function):
         return None
     code = function.__code__
-    found = definitions_in("".join(linecache.getlines(code.co_filename)), code.co_name, code.co_firstlineno)
+    found = [
+        node
+        for node in definitions_in("".join(linecache.getlines(code.co_filename)))
+        if getattr(node, "name", "<lambda>") == code.co_name
+        and [*getattr(node, "decorator_list", []), node][0].lineno == code.co_firstlineno
+    ]
     return found[0] if len(found) == 1 else None
 
 
 @lru_cache(maxsize=64)
-def definitions_in(text: str, name: str, line: int) -> list[Definition]:
+def definitions_in(text: str) -> list[Definition]:
     try:
-        nodes = [node for node in ast.walk(ast.parse(text)) if isinstance(node, Definition)]
+        return [node for node in ast.walk(ast.parse(text)) if isinstance(node, Definition)]
     except SyntaxError:
         return []
-    firsts = [[*getattr(node, "decorator_list", []), node][0].lineno for node in nodes]
-    return [
-        node
-        for node, first in zip(nodes, firsts, strict=True)
-        if (getattr(node, "name", "<lambda>"), first) == (name, line)
-    ]
+
+
+def code_of(function: Any) -> str:
+    """The code of the function and its helpers, without comments."""
+    return "\n".join(ast.unparse(tree) for tree in map(definition_of, parts_of(function)) if tree)
 
 
 def is_unwritten(function: Any) -> bool:
@@ -80,45 +83,33 @@ def is_unwritten(function: Any) -> bool:
     tree = definition_of(function)
     if not isinstance(tree, ast.FunctionDef):
         return True  # there is nothing to tell by
-    if all(
-        isinstance(line, ast.Pass) or isinstance(getattr(line, "value", None), ast.Constant)
-        for line in tree.body
-    ):
-        return True
     for node in ast.walk(tree):
-        if isinstance(block := getattr(node, "body", None), list):
-            marks = ("...", "pass") if isinstance(node, ast.FunctionDef) else ("...",)
-            is_marked = isinstance(block[-1], ast.Expr | ast.Pass) and ast.unparse(block[-1]) in marks
-            if is_marked and not any(isinstance(line, ast.For | ast.While | ast.If) for line in block[-2:-1]):
+        match node:
+            case ast.stmt(body=[*_, ast.For() | ast.While() | ast.If(), _]):
+                continue
+            case ast.stmt(body=[*_, ast.Expr(ast.Constant())]) | ast.FunctionDef(body=[*_, ast.Pass()]):
                 return True
     return False
 
 
 @contextmanager
-def leaving_no_mark(function: Any) -> Iterator[list[tuple[Any, Any]]]:
-    """Seed Python's and numpy's shared randomness. Afterwards, put back those and the answer's own stores.
-
-    Gives each container that outlives a call, with a copy of it as it was.
-    """
+def leaving_no_mark(function: Any) -> Iterator[Stores]:
+    """Seed Python's and numpy's shared randomness. Afterwards, put back those and the answer's own stores."""
     stores = [
         (part, copy.copy(part)) for part in parts_of(function) if isinstance(part, list | set | dict | deque)
     ]
-    python_state, numpy_state = random.getstate(), np.random.get_state()
-    random.seed(0)
-    np.random.seed(0)
     try:
-        yield stores
+        with seeded_globals(0):
+            yield stores
     finally:
-        random.setstate(python_state)
-        np.random.set_state(numpy_state)
-        for store, before in stores:
-            restore(store, before)
+        restore(stores)
 
 
-def restore(store: Any, before: Any) -> None:
-    if has_changed(store, before):
-        store.clear()
-        (store.update if isinstance(store, set | dict) else store.extend)(before)
+def restore(stores: Stores) -> None:
+    for store, before in stores:
+        if has_changed(store, before):
+            store.clear()
+            (store.update if isinstance(store, set | dict) else store.extend)(before)
 
 
 def has_changed(store: Any, before: Any) -> bool:

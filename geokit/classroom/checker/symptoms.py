@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Callable
-from contextlib import suppress
+from dataclasses import replace
 from numbers import Real
 from operator import ge, itemgetter, le
 from typing import Any
@@ -11,9 +11,17 @@ from typing import Any
 import numpy as np
 
 from geokit.classroom.checker.compare import same
-from geokit.classroom.checker.model import Test, Trial, cell_list, every_failure, failures, of_kind
+from geokit.classroom.checker.model import (
+    Test,
+    Trial,
+    behaves_like,
+    cell_list,
+    every_failure,
+    failures,
+    of_kind,
+)
 from geokit.classroom.checker.shrink import size_of
-from geokit.classroom.checker.trials import fault_in, right_answer
+from geokit.classroom.checker.trials import expected_of, fault_in
 
 ERRORS = {  # how each reads as "Kind: message"
     "unknown_name": "NameError|UnboundLocalError",
@@ -35,9 +43,7 @@ def error_name(trial: Trial) -> str | None:
 
 def beside_the_right(test: Callable[[Any, Any], bool]) -> Test:
     """test(yours, the right answer) holds on every failure, where just one answer is right."""
-    return every_failure(
-        lambda t: t.kind == "differs" and test(t.answer, t.exercise.tidy(right_answer(t.exercise, t.case)))
-    )
+    return every_failure(lambda trial: trial.kind == "differs" and test(trial.answer, expected_of(trial)))
 
 
 def items_in(answer: Any) -> Counter[str]:
@@ -62,23 +68,19 @@ def always(compare: Callable[[Any, Any], Any]) -> Test:
 def goes_in_circles(trial: Trial) -> bool:
     """It never ends, and deals with the same few cells again and again."""
     return trial.kind == "endless" and any(
-        len(each) > 10 * len(set(each)) for each in (trial.looks, trial.carved)
+        len(each) > 10 * len(set(each)) for each in (trial.expanded, trial.carved)
     )
 
 
 def mended_by(mend: Callable[[Any], Any]) -> Test:
     """Would this change to every answer make them all right?"""
-    return lambda trials: (
-        not any(
-            trial.error or fault_in(Trial(trial.exercise, trial.case, mend(trial.result))) for trial in trials
-        )
-    )
+    return lambda trials: not any(fault_in(replace(trial, result=mend(trial.result))) for trial in trials)
 
 
 def is_scaled(trials: list[Trial]) -> bool:
     """It gives the right number times a fixed factor. Each part of a pair may have its own."""
     yours = np.array([trial.answer for trial in trials], float)
-    right = np.array([right_answer(trial.exercise, trial.case) for trial in trials], float)
+    right = np.array([expected_of(trial) for trial in trials], float)
     with np.errstate(all="raise"):
         factor = (yours * right).sum(0) / (right * right).sum(0)
         fits = np.allclose(yours, factor * right, atol=1e-5)
@@ -106,15 +108,19 @@ def is_too_slow(trials: list[Trial]) -> bool:
 
 
 def gives_one_answer(trials: list[Trial]) -> bool:
-    with suppress(Exception):
-        return len(trials) > 4 and all(
-            not trial.error and same(trial.result, trials[0].result) for trial in trials
-        )
-    return False
+    return len(trials) > 4 and all(
+        not trial.error and same(trial.result, trials[0].result) for trial in trials
+    )
 
 
 def gives_input_back(trials: list[Trial]) -> bool:
-    return all(not t.error and same(t.answer, t.exercise.tidy(t.case[0])) for t in trials)
+    return behaves_like(lambda first, *others: first)(trials) and not trials[0].exercise.in_place
+
+
+def returns_instead(trials: list[Trial]) -> bool:
+    """It returns the right answer, where it should have changed its argument."""
+    returned = [replace(trial, result=trial.returned) for trial in trials]
+    return bool(trials[0].exercise.in_place) and not any(map(fault_in, returned))
 
 
 def gives_nothing(trials: list[Trial]) -> bool:
@@ -125,11 +131,8 @@ def gives_nothing(trials: list[Trial]) -> bool:
 PLAIN: dict[str, Test] = {
     "prints_answer": lambda trials: gives_nothing(trials) and any(trial.printed for trial in trials),
     "no_return": gives_nothing,
-    "input_unchanged": lambda trials: not trials[0].exercise.in_place and gives_input_back(trials),
-    "not_in_place": lambda trials: (
-        bool(trials[0].exercise.in_place)
-        and not any(t.error or fault_in(Trial(t.exercise, t.case, t.returned)) for t in trials)
-    ),
+    "input_unchanged": gives_input_back,
+    "not_in_place": returns_instead,
 }
 GENERAL: dict[str, Test] = {
     "backwards": mended_by(lambda result: result and result[::-1]),

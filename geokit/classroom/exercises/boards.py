@@ -1,7 +1,7 @@
 """Exercises on match-3 boards: matching, gravity, cascades and bots."""
 
 from collections.abc import Callable, Iterator
-from functools import partial
+from functools import lru_cache, partial
 from itertools import chain, groupby, product
 from operator import le
 from statistics import fmean
@@ -10,6 +10,7 @@ from typing import Any
 import numpy as np
 
 from geokit.classroom.checker.model import (
+    NO_WORK,
     Case,
     Challenge,
     Exercise,
@@ -19,6 +20,7 @@ from geokit.classroom.checker.model import (
     Test,
     Trial,
     as_pair,
+    as_share,
     behaves_like,
     cell_set,
     every_failure,
@@ -26,8 +28,9 @@ from geokit.classroom.checker.model import (
     of_kind,
 )
 from geokit.core.api.boards import as_board, cascade
-from geokit.core.arguments import Cell, counted
+from geokit.core.arguments import Cell
 from geokit.core.seeds import stream
+from geokit.core.words import counted
 from geokit.match3 import bots
 from geokit.match3.board import Board
 from geokit.match3.gravity import clear, fall
@@ -179,8 +182,10 @@ def never_undone(order: Callable[[Move], Any], keeps: tuple[bool, ...], board: B
     swaps = [(a, b) for a in cells for b in ((a[0], a[1] + 1), (a[0] + 1, a[1])) if b in cells]
     for move in sorted(swaps, key=order):
         swapped = board.swapped(*move)
-        found += [move] * (works := bool(find_matches(swapped)))
-        board = swapped if works in keeps else board
+        if works := bool(find_matches(swapped)):
+            found.append(move)
+        if works in keeps:
+            board = swapped
     return found
 
 
@@ -192,34 +197,44 @@ SWAP_ORDERS: list[Callable[[Move], Any]] = [
 ]
 
 
-def judge_move(move: Any, board: Board) -> str | None:
+def judge_move(move: Any, board: Board) -> Fault | None:
     legal = legal_moves(board)
     if not legal:
         return None if move is None else Fault("dead", "With no legal move, it should return None.")
     return None if move_list([move])[0] in legal else Fault("illegal", "That is not a legal move.")
 
 
+@lru_cache(maxsize=1024)
 def average_score(board: Board, move: Move) -> float:
     return fmean(cascade(board.swapped(*move), seed, kinds=4).score for seed in REFILL_SEEDS)
 
 
+def greedy_score(board: Board) -> float:
+    return average_score(board, bots.greedy(board))
+
+
 def beats_greedy(trials: list[Trial]) -> float:
     """The points that its moves average, with the same boards and refills for every bot."""
-    played = {trial.case[0]: trial for trial in trials if trial.result is not None}
-    pairs = [
-        (average_score(board, trial.result), average_score(board, bots.greedy(board)), trial)
-        for board, trial in played.items()
-    ]
-    yours, greedy = fmean(pair[0] for pair in pairs), fmean(pair[1] for pair in pairs)
+    played = {trial.case[0]: trial for trial in trials if trial.result is not None and not trial.fault}
+    points = {board: average_score(board, move_list([trial.result])[0]) for board, trial in played.items()}
+    yours, greedy = fmean(points.values()), fmean(map(greedy_score, played))
     if yours <= 1.05 * greedy:
-        worst = min(pairs, key=lambda pair: pair[0] - pair[1])[2]
-        worst.fault = Fault("weak", f"Its moves average {yours:.0f} points, and greedy's {greedy:.0f}.")
+        worst = min(played, key=lambda board: points[board] - greedy_score(board))
+        text = f"Its moves average {yours:.0f} points, and greedy's {greedy:.0f}."
+        played[worst].fault = Fault("weak", text, NO_WORK)
     return round(yours, 1)
 
 
 def five_rounds(board: Board) -> str:
     rounds = len(cascade(board, refill=False).rounds)
-    return f"With no refills, this board settles in {counted(rounds, 'round')}. It needs five." * (rounds < 5)
+    if rounds >= 5:
+        return ""
+    return f"With no refills, this board settles in {counted(rounds, 'round')}. It needs five."
+
+
+def share_past(depths: list[int], limit: int) -> float:
+    """The share of the depths that are more than the limit."""
+    return sum(depth > limit for depth in depths) / len(depths)
 
 
 def lines() -> Iterator[Case]:
@@ -332,10 +347,10 @@ EXERCISES = [
         lambda: product(
             [[1], [1, 2, 3, 4], [10, 11, 10, 1, 12], [3, 3, 3], [4, 1, 4, 2, 11, 1, 1]], [0, 1, 3, 10]
         ),
-        lambda depths, limit: sum(depth > limit for depth in depths) / len(depths),
+        share_past,
         ["Count, then divide.", "Is a cascade of exactly ten rounds cut short by a limit of ten?"],
-        {"count_not_share": behaves_like(lambda depths, limit: sum(depth > limit for depth in depths))},
-        lambda result: round(float(result), 9),
+        {"count_not_share": behaves_like(lambda depths, limit: share_past(depths, limit) * len(depths))},
+        as_share,
     ),
     Exercise(
         "legal_moves",

@@ -6,23 +6,26 @@ from typing import Any
 
 from geokit.classroom.checker.growth import blank
 from geokit.classroom.checker.model import (
+    NO_WORK,
+    ONE_SLIP,
     Case,
     Exercise,
     Fault,
     Growth,
-    Test,
+    Hint,
     Trial,
+    as_share,
+    as_truth,
     behaves_like,
     cell_list,
     every_failure,
     failures,
     of_kind,
 )
-from geokit.classroom.exercises.grids import truth
 from geokit.core.api.generate import generate
-from geokit.core.arguments import Cell, counted
+from geokit.core.arguments import Cell
 from geokit.core.seeds import stream
-from geokit.games.experiments.metrics import metrics
+from geokit.core.words import counted
 from geokit.maze import generators
 from geokit.maze.grid import Maze
 from geokit.maze.search import distances, flood_fill
@@ -42,7 +45,7 @@ def passages(maze: Maze) -> list[tuple[Cell, Cell]]:
     return [(a, b) for a in maze.cells for b in maze.neighbors(a) if a < b]
 
 
-def judge_perfect(maze: Maze, *given: Any) -> str | None:
+def judge_perfect(maze: Maze, *given: Any) -> Fault | None:
     parts, reached = [], set[Cell]()
     for cell in maze.cells:
         if cell not in reached:
@@ -55,7 +58,7 @@ def judge_perfect(maze: Maze, *given: Any) -> str | None:
     return None
 
 
-def judge_depth_first(maze: Maze, *given: Any) -> str | None:
+def judge_depth_first(maze: Maze, *given: Any) -> Fault | None:
     """In a depth-first maze, each wall parts a cell from one that lies on its own way back to the start."""
     if fault := judge_perfect(maze):
         return fault
@@ -70,7 +73,9 @@ def varies(trials: list[Trial]) -> None:
     alike = [trial for trial in trials if trial.case[0].shape == REPEATED]
     made = len({tuple(passages(trial.result)) for trial in alike})
     if made <= len(alike[0].case[0].cells):  # a random start alone would give as many
-        alike[0].fault = Fault("same", f"From {len(alike)} seeds it makes only {counted(made, 'maze')}.")
+        alike[0].fault = Fault(
+            "same", f"From {len(alike)} seeds it makes only {counted(made, 'maze')}.", ONE_SLIP
+        )
 
 
 def never_backs_up(trials: list[Trial]) -> bool:
@@ -86,17 +91,12 @@ def never_backs_up(trials: list[Trial]) -> bool:
 def carves_from_stale_list(trial: Trial) -> bool:
     """Each needless passage goes from a cell to one that was opened after it: it was free when listed."""
     opened: dict[Cell, int] = {}
-    needless = []
     for a, b in trial.carved:
         opened.setdefault(a, len(opened))
-        needless += [opened[a] < opened[b]] if b in opened else []
+        if b in opened and opened[a] >= opened[b]:
+            return False
         opened.setdefault(b, len(opened))
-    return trial.kind == "cycles" and all(needless)
-
-
-def shows(kind: str) -> Test:
-    """The same slip may, by luck, leave a perfect maze that was only carved in the wrong order."""
-    return lambda trials: {trial.kind for trial in trials if trial.fault} - {"order"} == {kind}
+    return trial.kind == "cycles"
 
 
 def root_of(parent: dict[Any, Any], item: Any, most: int = 99) -> Any:
@@ -116,10 +116,18 @@ def same_set(parent: dict[Cell, Cell], a: Cell, b: Cell, most: int = 99) -> bool
 
 
 def erase_loops(walk: list[Cell]) -> list[Cell]:
+    """The path that is left if each loop is erased as soon as it closes."""
     path: list[Cell] = []
     for cell in walk:
-        path = path[: path.index(cell) + 1] if cell in path else [*path, cell]
+        while cell in path:
+            path.pop()
+        path.append(cell)
     return path
+
+
+def dead_end_share(maze: Maze) -> float:
+    """The share of the cells that have exactly one way out."""
+    return sum(len(maze.neighbors(cell)) == 1 for cell in maze.cells) / len(maze.cells)
 
 
 def walks() -> Iterator[Case]:
@@ -141,15 +149,17 @@ def keeps_loops(trials: list[Trial]) -> bool:
 def joins_walls_at_random(trials: list[Trial]) -> None:
     """Kruskal's passages begin as many separate patches, and no wall is sure to go."""
     varies(trials)
-    largest = max(trials, key=lambda trial: len(trial.case[0].cells))
-    alike = [set(passages(trial.result)) for trial in trials if trial.case[0].shape == REPEATED]
-    if failures(trials):
+    if any(trial.kind == "same" for trial in trials):
         return
+    largest = max(trials, key=lambda trial: len(trial.case[0].cells))
+    always = set.intersection(
+        *(set(passages(trial.result)) for trial in trials if trial.case[0].shape == REPEATED)
+    )
     if max(map(patches_begun, trials)) < 4:
-        largest.fault = Fault("other", "Its passages do not begin as many separate patches.")
-    elif always := set.intersection(*alike):
+        largest.fault = Fault("other", "Its passages do not begin as many separate patches.", NO_WORK)
+    elif always:
         largest.fault = Fault(
-            "other", "In every maze of {}×{} it joins {} to {}.".format(*REPEATED, *min(always))
+            "other", "In every maze of {}×{} it joins {} to {}.".format(*REPEATED, *min(always)), NO_WORK
         )
 
 
@@ -168,7 +178,8 @@ NO_MAZE = {
     "never_carves": lambda trials: not any(t.carved or t.error for t in trials),
     "not_random": of_kind("same"),
 }
-NOT_PERFECT = {"cycles": shows("cycles"), "cells_left_out": shows("pieces")}
+# The same slip may, by luck, leave a perfect maze that was only carved in the wrong order.
+NOT_PERFECT = {"cycles": of_kind("cycles", "order"), "cells_left_out": of_kind("pieces", "order")}
 backtracker = partial(
     carver,
     solution=generators.backtracker,
@@ -194,13 +205,16 @@ EXERCISES = [
         same_set,
         ["A root is its own parent.", "A cell's parent may have a parent."],
         {"parents_not_roots": behaves_like(partial(same_set, most=1), partial(same_set, most=2))},
-        truth,
+        as_truth,
     ),
     carver(
         "kruskal",
         "kruskal(maze, rng)",
         solution=generators.kruskal,
-        hints=["List every wall once, then shuffle.", "To join two sets, which cell's parent has to change?"],
+        hints=[
+            Hint("List every wall once, then shuffle.", unless="shuffle"),
+            "To join two sets, which cell's parent has to change?",
+        ],
         mistakes={**NO_MAZE, **NOT_PERFECT, "not_kruskal": of_kind("other")},
         judge=judge_perfect,
         overall=joins_walls_at_random,
@@ -222,13 +236,13 @@ EXERCISES = [
         lambda: [
             (generate(1 + seed % 5, 1 + seed % 7, "prim", seed, loops=seed % 3 / 8),) for seed in range(21)
         ],
-        lambda maze: metrics(maze).dead_ends / len(maze.cells),
+        dead_end_share,
         [
             "How many ways lead out of a dead end?",
-            "maze.adjacent ignores walls, and maze.neighbors does not.",
+            Hint("maze.adjacent ignores walls, and maze.neighbors does not.", unless=r"\.neighbors"),
         ],
-        {"count_not_share": behaves_like(lambda maze: metrics(maze).dead_ends)},
-        lambda result: round(float(result), 9),
+        {"count_not_share": behaves_like(lambda maze: dead_end_share(maze) * len(maze.cells))},
+        as_share,
         forbid=["gk.metrics"],
     ),
 ]

@@ -1,26 +1,26 @@
 """The exercise on an estimate for collecting every crystal. It is marked by the states that it saves A*."""
 
 from collections.abc import Callable, Iterator
-from dataclasses import replace
-from functools import cache
+from functools import cache, partial
 from heapq import heappop, heappush
 from itertools import combinations, count
 from math import inf
-from typing import Any
 
 from geokit.classroom.checker.model import (
     NO_WORK,
     Case,
     Exercise,
     Fault,
+    Hint,
     League,
     Trial,
     every_failure,
-    failures,
     of_kind,
 )
-from geokit.classroom.checker.trials import attempt
-from geokit.core.arguments import Cell, counted
+from geokit.classroom.checker.trials import attempt, run
+from geokit.core.arguments import Cell
+from geokit.core.guard import Guard
+from geokit.core.words import counted
 from geokit.maze.grid import Maze
 from geokit.maze.search import distances
 
@@ -31,7 +31,8 @@ State = tuple[Cell, Crystals]  # where the player stands, and the crystals still
 SMALL_MAZES = ["G.G.G", "G#G/.../#G#", "GG/GG", "G.G/.#./..G", ".G../G#G./...G"]
 SEARCHED_MAZE = ".G.#G..../.#.#.#.#./.#.GG#.#./.###.#.G./...#S###./.#G#...G./.#...#G#."
 SCORE_STEPS = {2400: 0.4, 1200: 0.6, 400: 0.8, 100: 1}  # the score for expanding at most so many states
-CALLS_IN_A_SEARCH = 40  # the whole search may take the steps that so many single calls are allowed
+SEARCH_SECONDS = 6  # in steps, as for any guard
+SEARCH_FAILED = "It is right when called once, but is too slow or goes wrong in the course of a search."
 
 
 def states() -> Iterator[Case]:
@@ -60,10 +61,12 @@ def judge_estimate(estimate: float, maze: Maze, cell: Cell, crystals: Crystals) 
     needed = steps_needed(maze, cell, crystals)
     if estimate <= needed + 1e-9:
         return None
-    return Fault("large", f"It gives {estimate:g}, but it takes only {counted(int(needed), 'step')}.")
+    return Fault(
+        "large", f"It gives {estimate:g}, but the best tour takes {counted(int(needed), 'step')}.", 0
+    )
 
 
-def states_expanded(estimate: Callable[..., float], maze: Maze, guesses: dict[State, float]) -> int:
+def states_expanded(estimate: Callable[..., float], guesses: dict[State, float], maze: Maze) -> int:
     """Run A* over states, and note each estimate in `guesses`. On a tie, the lower estimate goes first."""
     first = maze.start, frozenset(maze.goals)
     frontier: list[tuple[float, float, int, int, State]] = [(0, 0, 0, 0, first)]
@@ -79,45 +82,34 @@ def states_expanded(estimate: Callable[..., float], maze: Maze, guesses: dict[St
                 if cost + 1 < cost_so_far.get(state, inf):
                     cost_so_far[state] = cost + 1
                     guesses[state] = inf  # which stays, to mark this state, if the estimate raises an error
-                    guesses[state] = to_go = max(float(estimate(maze, *state)), 0)
+                    guesses[state] = to_go = max(float(estimate(maze, *state)), 0) if state[1] else 0
                     heappush(frontier, (cost + 1 + to_go, to_go, next(ticket), cost + 1, state))
 
 
 def search_with(trials: list[Trial]) -> float | None:
     """The states that A* expands with this estimate. A fault that the search meets is added to the trials."""
-    last, maze = trials[-1], Maze.from_text(SEARCHED_MAZE)
-    guesses: dict[State, float] = {}
-    search = attempt(
-        replace(last.exercise, judge=lambda *anything: None),
-        lambda copy: states_expanded(last.function, copy, guesses),
+    last, maze, guesses = trials[-1], Maze.from_text(SEARCHED_MAZE), dict[State, float]()
+    search = run(
+        last.exercise,
+        partial(states_expanded, last.function, guesses),
         (maze,),
-        CALLS_IN_A_SEARCH,
+        Guard.allowing(SEARCH_SECONDS),
     )
     needed = tour_lengths(maze, frozenset(maze.goals))
-    too_large = [state for state, guess in guesses.items() if not guess <= needed(*state) + 1e-9]
-    trials += [attempt(last.exercise, last.function, (maze, *state)) for state in too_large[:20]]
-    if failures(trials):
-        return None
-    if search.kind == "endless":
-        last.fault = Fault("effort", "A search with it takes too long. Work out each distance once.", NO_WORK)
-        return None
-    if too_large:
-        last.fault = Fault(
-            "effort", "It is right when called once, but goes wrong in the course of a search."
-        )
+    for state in (state for state in guesses if not guesses[state] <= needed(*state) + 1e-9):
+        trials.append(again := attempt(last.exercise, last.function, (maze, *state)))
+        again.fault = again.fault or Fault("search_failed", SEARCH_FAILED, NO_WORK)
         return None
     expanded: int = search.result
-    score = max((score for most, score in SCORE_STEPS.items() if expanded <= most), default=NO_WORK)
+    score = max((SCORE_STEPS[most] for most in SCORE_STEPS if expanded <= most), default=NO_WORK)
     if score < 1:
         aim = max(most for most in SCORE_STEPS if most < expanded)
-        earned = f"A* expands {expanded:,} states with it, which scores {score}."
-        step = f"At most {aim:,} would score {SCORE_STEPS[aim]}."
-        last.fault = Fault("states", f"It is never too large. {earned} {step}", score)
+        text = (
+            f"It is never too large. A* expands {expanded:,} states with it, which scores {score}. "
+            f"At most {aim:,} would score {SCORE_STEPS[aim]}."
+        )
+        last.fault = Fault("too_many_states", text, score)
     return expanded
-
-
-def as_number(value: Any) -> float:
-    return float(+value)  # the sign refuses text, which float would read
 
 
 EXERCISES = [
@@ -127,15 +119,17 @@ EXERCISES = [
         states,
         steps_needed,
         [
-            "Make the problem easier, and solve that exactly. What if only one of the crystals had to be fetched?",
+            Hint(
+                "Make the problem easier, and solve that. What if just one crystal had to be fetched?",
+                r"max\(|min\(",
+            ),
             "Any tour joins up the cell and all the crystals. What is the cheapest way to join them up?",
         ],
         {
-            "too_many_states": of_kind("states"),
-            "none_left": every_failure(lambda trial: trial.kind != "effort" and not trial.case[2]),
+            "none_left": every_failure(lambda trial: not trial.case[2]),
             "estimate_too_large": of_kind("large"),
         },
-        as_number,
+        float,
         judge_estimate,
         overall=search_with,
         league=League("states expanded", lower_is_better=True),

@@ -3,17 +3,19 @@
 Nodes are numbers and cells, not text: a set of text has another order in each process, and so might a verdict.
 """
 
+from collections import Counter
 from collections.abc import Iterator
-from graphlib import CycleError, TopologicalSorter
 from itertools import combinations, permutations
 from typing import Any
 
 from geokit.classroom.checker.growth import room
+from geokit.classroom.checker.mistakes import OLDEST_FIRST
 from geokit.classroom.checker.model import (
     Case,
     Exercise,
     Fault,
     Growth,
+    Hint,
     Trial,
     as_pair,
     behaves_like,
@@ -29,6 +31,7 @@ Graph = dict[Any, list[Any]]
 
 
 def to_graph(maze: Maze) -> Graph:
+    """Each cell, with the cells that are one step from it."""
     return {cell: maze.neighbors(cell) for cell in maze.cells}
 
 
@@ -68,11 +71,12 @@ def directed() -> Iterator[Any]:
     yield {(0, 0): [(0, 1), (1, 0)], (1, 1): [], (0, 1): [(1, 1)], (1, 0): [(1, 1)]}
 
 
-def lattice(side: int, one_way: bool = False) -> Graph:
+def room_graph(side: int, one_way: bool = False) -> Graph:
     return {a: [b for b in near if b > a or not one_way] for a, near in to_graph(room(side)[0]).items()}
 
 
 def hops(graph: Graph, start: Any) -> dict[Any, int]:
+    """The fewest steps to each node that can be reached. The loop also takes the nodes that it appends."""
     steps, frontier = {start: 0}, [start]
     for node in frontier:
         for near in graph[node]:
@@ -114,13 +118,18 @@ def is_split(trial: Trial) -> bool:
 
 
 def topological_order(graph: Graph) -> list[Any] | None:
-    try:
-        return list(TopologicalSorter(graph).static_order())[::-1]
-    except CycleError:
-        return None
+    """Place any node that waits for no other, until none is left. None if there is a cycle."""
+    waiting_for = Counter(later for node in graph for later in graph[node])
+    order = [node for node in graph if waiting_for[node] == 0]
+    for node in order:  # the loop also takes the nodes that it appends
+        for later in graph[node]:
+            waiting_for[later] -= 1
+            if waiting_for[later] == 0:
+                order.append(later)
+    return order if len(order) == len(graph) else None
 
 
-def judge_order(order: list[Any] | None, graph: Graph) -> str | None:
+def judge_order(order: list[Any] | None, graph: Graph) -> Fault | None:
     if topological_order(graph) is None:
         return None if order is None else Fault("cycle", "This graph has a cycle, so it should return None.")
     if order is None:
@@ -141,7 +150,7 @@ EXERCISES = [
         to_graph,
         [
             "Every cell is a key, even one with no way out.",
-            "Which method lists the cells that are one step away?",
+            Hint("Which method lists the cells that are one step away?", unless=r"\.neighbors"),
         ],
         {
             "through_walls": behaves_like(lambda maze: {cell: maze.adjacent(cell) for cell in maze.cells}),
@@ -157,7 +166,7 @@ EXERCISES = [
         lambda: [(each, next(iter(graph))) for graph in directed() for each in (graph, both_ways(graph))],
         hops,
         [
-            "It is BFS, with graph[node] for maze.neighbors(cell).",
+            Hint("It is BFS, with graph[node] for maze.neighbors(cell).", unless=OLDEST_FIRST.unless),
             "A new node is one step further than which node?",
         ],
         {
@@ -170,7 +179,7 @@ EXERCISES = [
         lambda result: dict(result.items()),
         admits=lambda graph, start: start in graph,
         forbid=["networkx"],
-        growth=Growth(lambda side: (lattice(side), (0, 0)), "nodes"),
+        growth=Growth(lambda side: (room_graph(side), (0, 0)), "nodes"),
     ),
     Exercise(
         "components",
@@ -204,6 +213,6 @@ EXERCISES = [
         lambda result: None if result is None else list(result),
         judge_order,
         forbid=["networkx", "graphlib"],
-        growth=Growth(lambda side: (lattice(side, one_way=True),), "nodes"),
+        growth=Growth(lambda side: (room_graph(side, one_way=True),), "nodes"),
     ),
 ]

@@ -13,6 +13,7 @@ from geokit.classroom.checker.model import (
     Test,
     Trial,
     as_pair,
+    as_truth,
     behaves_like,
     cell_list,
     every_failure,
@@ -30,19 +31,29 @@ TILES = (64, 32), (40, 30), (2, 2)
 def grid_cases() -> Iterator[Case]:
     for shape in (3, 3), (2, 4), (5, 2), (1, 1), (1, 3):
         yield from ((cell, shape) for cell in Maze(*shape).cells)
+    yield from product([(40, 70), (99, 119)], [(100, 120)])
 
 
 def neighbors(cell: Cell, shape: Cell) -> list[Cell]:
-    return Maze(*shape).adjacent(cell)
+    """The cells above, right of, below and left of this one that lie on the grid."""
+    row, col = cell
+    rows, cols = shape
+    beside = [(row - 1, col), (row, col + 1), (row + 1, col), (row, col - 1)]
+    return [(r, c) for r, c in beside if 0 <= r < rows and 0 <= c < cols]
 
 
 def around(cell: Cell) -> list[Cell]:
-    row, col = cell
-    return [(row - 1, col), (row, col + 1), (row + 1, col), (row, col - 1)]
+    return [near for near in block(cell) if is_adjacent(cell, near)]
 
 
 def within(cells: list[Cell], rows: float, cols: float, least: float = 0) -> list[Cell]:
     return [(row, col) for row, col in cells if least <= row < rows and least <= col < cols]
+
+
+def takes_diagonals(trials: list[Trial]) -> bool:
+    """It gives all eight cells around, and perhaps the cell itself."""
+    is_block = (set(t.answer) | {t.case[0]} == set(within(block(t.case[0]), *t.case[1])) for t in trials)
+    return all(is_block) and any(min(trial.case[1]) > 1 for trial in trials)
 
 
 def steps_off_the_far_edge(trial: Trial) -> bool:
@@ -55,13 +66,14 @@ def block(cell: Cell) -> list[Cell]:
 
 
 def is_adjacent(a: Cell, b: Cell) -> bool:
-    return b in around(a)
+    """Whether two cells share a side."""
+    return abs(a[0] - b[0]) + abs(a[1] - b[1]) == 1
 
 
-def truth(value: Any) -> bool:
-    if value not in (True, False):
-        raise TypeError
-    return bool(value)
+def pairs_of_cells() -> Iterator[Case]:
+    yield from product(Maze(3, 3).cells, repeat=2)
+    for row, col in (7, 9), (120, 45), (998, 1000):  # the grid may be of any size
+        yield from (((row, col), other) for other in [*block((row, col)), (row, col + 3), (col, row), (0, 0)])
 
 
 def wrong_just_when(test: Callable[[int, int], bool]) -> Test:
@@ -76,13 +88,20 @@ def wrong_just_when(test: Callable[[int, int], bool]) -> Test:
 
 
 def project(cell: Cell, width: float, height: float) -> Point:
+    """The place on the screen of the middle of a cell."""
     row, col = cell
     return (col - row) * width / 2, (col + row) * height / 2
 
 
 def unproject(point: Point, width: float, height: float, whole: Callable[[float], int] = round) -> Cell:
+    """The cell whose diamond holds the point."""
     across, down = point[0] / width, point[1] / height
     return whole(down - across), whole(down + across)
+
+
+def painters_order(cells: list[Cell]) -> list[Cell]:
+    """The cells from the farthest to the nearest, which is in order of row + col."""
+    return sorted(cells, key=sum)
 
 
 def scaled(factor: float, value: float) -> int:
@@ -108,7 +127,7 @@ def order_cases() -> Iterator[Case]:
         yield (cells[: 2 + seed],)
 
 
-def judge_order(order: list[Cell], cells: list[Cell]) -> str | None:
+def judge_order(order: list[Cell], cells: list[Cell]) -> Fault | None:
     if sorted(order) != sorted(cells):
         return Fault("cells", "It must return each of the given cells once.")
     for first, later in combinations(order, 2):
@@ -118,13 +137,14 @@ def judge_order(order: list[Cell], cells: list[Cell]) -> str | None:
 
 
 def shade(colour: tuple[int, ...], light: float) -> tuple[int, ...]:
+    """The colour in this light, with each part a whole number up to 255."""
     return tuple(min(255, round(part * light)) for part in colour)
 
 
-def judge_shade(answer: Any, colour: tuple[int, ...], light: float) -> str | None:
+def judge_shade(answer: Any, colour: tuple[int, ...], light: float) -> Fault | None:
     for part, old, right in zip(map(float, answer), colour, shade(colour, light), strict=True):
         if not 0 <= part <= 255 or abs(part - right) > 1:
-            return f"For {old} in a light of {light} it gives {part:g}, not {right}."
+            return Fault("part", f"For {old} in a light of {light} it gives {part:g}, not {right}.")
     return (
         None
         if all(float(part).is_integer() for part in answer)
@@ -154,17 +174,14 @@ NEIGHBOURS = [
                 lambda cell, shape: [(row % shape[0], col % shape[1]) for row, col in around(cell)],
             ),
             "off_the_far_edge": every_failure(steps_off_the_far_edge),
-            "diagonal": behaves_like(
-                lambda cell, shape: within(block(cell), *shape),
-                lambda cell, shape: set(within(block(cell), *shape)) - {cell},
-            ),
+            "diagonal": takes_diagonals,
         },
         lambda result: sorted(cell_list(result)),
     ),
     Exercise(
         "is_adjacent",
         "is_adjacent(a, b) -> True or False",
-        lambda: product(Maze(3, 4).cells, repeat=2),
+        pairs_of_cells,
         is_adjacent,
         [
             "How far apart are the rows? And the columns?",
@@ -180,7 +197,7 @@ NEIGHBOURS = [
             ),
             "self_swap": wrong_just_when(lambda down, across: down == across == 0),
         },
-        truth,
+        as_truth,
     ),
 ]
 PROJECTION = [
@@ -221,7 +238,7 @@ PROJECTION = [
         "painters_order",
         "painters_order(cells) -> a list of cells",
         order_cases,
-        lambda cells: sorted(cells, key=sum),
+        painters_order,
         ["What is painted last ends up on top.", "Which part of project's answer tells how near a block is?"],
         {"wrong_depth_order": of_kind("order")},
         cell_list,

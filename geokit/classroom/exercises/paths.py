@@ -2,12 +2,13 @@
 
 from collections import Counter
 from collections.abc import Iterator
+from functools import cache
 from itertools import pairwise
 from math import inf
 from typing import Any
 
 from geokit.classroom.checker.growth import room
-from geokit.classroom.checker.model import Case, Fault, Trial, cell_list
+from geokit.classroom.checker.model import ONE_SLIP, Case, Fault, Trial, cell_list
 from geokit.core.api.generate import generate
 from geokit.core.api.solve import path_cost
 from geokit.core.arguments import Cell
@@ -27,30 +28,12 @@ CHOSEN = [
 OPEN_ROOM = "/".join(["S......", *["......."] * 5, "......G"])
 DETOURS = ["S9G/...", "S2.G/....", "S99G/.##./....", "S.9/.#G/...", "S8../.#../..2G"]
 
-
-SLOPES = ["S4G/...", "S4..G/...##", "S./4./G.", "..##/4.../..#G"]
+PONDS = ["S./.8", "S../.88/.8G", "S.3/..9/...", "S../.#./..G"]  # with diagonal steps
 
 
 def long_way_round(length: int) -> str:
     """The best path sets off away from the goal, and saves one. An estimate 1/length too large misses it."""
     return f"S{'.' * (length - 2)}6G/.{'#' * (length - 1)}./{'.' * (length + 1)}"
-
-
-class HalfAndHalf(Maze):
-    """A maze in which a step pays half for the cell that it leaves and half for the one that it enters.
-
-    The best routes stay the same. But when all of a cost is paid on entry, the first way found into a cell
-    is always the best, which hides two classic faults in Dijkstra's algorithm.
-    """
-
-    def cost(self, a: Cell, b: Cell) -> float:
-        return (super().cost(a, b) + super().cost(b, a)) / 2
-
-
-def retyped(maze: Maze, kind: type[Maze]) -> Maze:
-    twin = maze.copy()
-    twin.__class__ = kind
-    return twin
 
 
 def field(seed: int, tiles: tuple[int, ...]) -> Case:
@@ -87,13 +70,24 @@ def terrain_cases() -> Iterator[Case]:
     yield from plain_cases()
     for maze in map(Maze.from_text, [*DETOURS, *map(long_way_round, (7, 13, 40))]):
         yield maze, maze.start, maze.goal
-    for maze in map(Maze.from_text, SLOPES):
-        yield retyped(maze, HalfAndHalf), maze.start, maze.goal
-    for seed in range(90):
-        maze, *ends = field(seed, [(0, 1, 1, 1, 1, 2), (1, 1, 1, 2, 3), (0, 1, 1, 1, 3, 8, 40)][seed // 30])
-        yield maze, *ends
-        if seed % 2 and seed >= 30:
-            yield retyped(maze, HalfAndHalf), *ends
+    for seed in range(60):
+        yield field(seed, [(0, 1, 1, 1, 1, 2), (1, 1, 1, 2, 3), (0, 1, 1, 1, 3, 8, 40)][seed // 20])
+
+
+def diagonal_cases() -> Iterator[Case]:
+    """When every step into a cell costs the same, Dijkstra gets away with stopping early and never relaxing."""
+    yield from terrain_cases()
+    ponds = [(maze, maze.start, maze.goal) for maze in map(Maze.from_text, PONDS)]
+    for case in [*ponds, *(field(seed, (0, 1, 1, 1, 3, 8)) for seed in range(16))]:
+        case[0].diagonal = True
+        yield case
+
+
+@cache
+def winding_corridor() -> Case:
+    """Its one path has over 1,200 steps."""
+    turns = ["#" * 48 + ".", "." + "#" * 48] * 12
+    return Maze.from_text("/".join(f"{'.' * 49}/{turn}" for turn in turns)), (0, 0), (47, 0)
 
 
 def as_path(result: Any) -> list[Cell]:
@@ -103,14 +97,15 @@ def as_path(result: Any) -> list[Cell]:
 
 
 def walk_fault(maze: Maze, path: list[Cell]) -> Fault | None:
+    cells = set(maze.cells)
     for a, b in pairwise(path):
-        if a not in maze.cells or b not in maze.neighbors(a):
+        if a not in cells or b not in maze.neighbors(a):
             kind = "wall" if abs(a[0] - b[0]) + abs(a[1] - b[1]) == 1 else "jump"
             return Fault(kind, f"Its path goes from {a} to {b}, which is not a step that can be taken.")
     return None
 
 
-def judge_path(path: list[Cell], maze: Maze, start: Cell, goal: Cell) -> str | None:
+def judge_path(path: list[Cell], maze: Maze, start: Cell, goal: Cell) -> Fault | None:
     best = dijkstra(maze, start, goal)
     if not best:
         return Fault("invented", "There is no route here, so it should return None or [].") if path else None
@@ -124,16 +119,18 @@ def judge_path(path: list[Cell], maze: Maze, start: Cell, goal: Cell) -> str | N
         return Fault("ends", f"Its path runs from {path[0]} to {path[-1]}, not from {start} to {goal}.")
     cost, least = cost_of(maze, path), cost_of(maze, best)
     if cost > least + 1e-9:
-        measure = "costs {:g}" if maze.costs.max() > 1 else "takes {:g} steps"
+        measure = "costs {:g}" if maze.costs.max() > 1 or maze.diagonal else "takes {:g} steps"
         return Fault("long", f"Its path {measure.format(cost)}, but the best {measure.format(least)}.")
     return None
 
 
 def expands_too_often(trials: list[Trial]) -> None:
     for trial in trials:
-        looks, cells = len(trial.looks), len(trial.case[0].cells)
-        if looks > 4 * cells and max(Counter(trial.looks).values()) > cells:
-            trial.fault = Fault("repeats", f"It expanded cells {looks:,} times in a maze of {cells} cells.")
+        times, cells = len(trial.expanded), len(trial.case[0].cells)
+        if times > 4 * cells and max(Counter(trial.expanded).values()) > cells:
+            trial.fault = Fault(
+                "repeats", f"It expanded cells {times:,} times in a maze of {cells} cells.", ONE_SLIP
+            )
 
 
 def cost_of(maze: Maze, path: list[Cell]) -> float:

@@ -7,12 +7,15 @@ from math import dist, inf
 from numbers import Real
 
 from geokit.classroom.checker.growth import room
+from geokit.classroom.checker.mistakes import OLDEST_FIRST
 from geokit.classroom.checker.model import (
+    NO_WORK,
     Case,
     Challenge,
     Exercise,
     Fault,
     Growth,
+    Hint,
     Test,
     Trial,
     as_pair,
@@ -25,11 +28,13 @@ from geokit.classroom.checker.model import (
 from geokit.classroom.exercises.paths import (
     as_path,
     cost_of,
+    diagonal_cases,
     expands_too_often,
     judge_path,
     plain_cases,
     terrain_cases,
     walk_fault,
+    winding_corridor,
 )
 from geokit.core.api.solve import solve
 from geokit.core.arguments import Cell
@@ -61,9 +66,10 @@ def goes_deep_first(trials: list[Trial]) -> bool:
     for trial in trials:
         maze, start, _ = trial.case
         seen = {start}
-        for cell, following in pairwise(dict.fromkeys(trial.looks)):
+        for cell, following in pairwise(dict.fromkeys(trial.expanded)):
             around = set(maze.neighbors(cell))
-            dives += [following in around] if around - seen else []
+            if around - seen:
+                dives.append(following in around)
             seen |= around
     return len(dives) > 20 and all(dives)
 
@@ -71,7 +77,7 @@ def goes_deep_first(trials: list[Trial]) -> bool:
 def marks_late(trial: Trial) -> bool:
     """It goes outward in order, as it should, but through the same cells again and again."""
     steps = search.distances(*trial.case[:2])
-    order = [steps[cell] for cell in trial.looks]
+    order = [steps[cell] for cell in trial.expanded]
     return trial.kind in ("repeats", "endless") and len(order) > len(steps) and order == sorted(order)
 
 
@@ -84,8 +90,8 @@ def stops_on_sight(trials: list[Trial]) -> bool:
     """It always stops at the first cell expanded beside the goal, and takes the best way to that cell."""
     for trial in trials:
         (maze, start, goal), path = trial.case, trial.answer
-        beside = [cell for cell in trial.looks if goal in maze.neighbors(cell)]
-        if len(path) > 1 and not beside == trial.looks[-1:] == [path[-2]]:
+        beside = [cell for cell in trial.expanded if goal in maze.neighbors(cell)]
+        if len(path) > 1 and not beside == trial.expanded[-1:] == [path[-2]]:
             return False
         if (
             trial.fault
@@ -106,7 +112,7 @@ def weights_that_fit(trials: list[Trial], estimate: Heuristic, relaxes: bool) ->
     for trial in trials:
         maze, start, goal = trial.case
         cost, frontier = {start: 0.0}, {start}
-        for cell in trial.looks:
+        for cell in trial.expanded:
             if cell not in frontier:
                 break  # from a second expansion on, searches differ too much to follow
             frontier.remove(cell)
@@ -130,7 +136,7 @@ def steers(
 ) -> Test:
     def explains(trials: list[Trial]) -> bool:
         ranges = (weights_that_fit(trials, *way) for way in product(estimates, relaxing))
-        told = sum(len(trial.looks) for trial in trials) > 100 and of_kind("long")(trials)
+        told = sum(len(trial.expanded) for trial in trials) > 100 and of_kind("long")(trials)
         return told and any(low <= high and fits(low, high) for low, high in ranges)
 
     return explains
@@ -141,31 +147,40 @@ def never_relaxes(trials: list[Trial]) -> bool:
     for trial in failures(trials):
         for previous, cell in pairwise(trial.answer):
             around = trial.case[0].neighbors(cell)
-            if next((look for look in trial.looks if look in around), None) != previous:
+            if next((look for look in trial.expanded if look in around), None) != previous:
                 return False
     return steers(lambda low, high: low <= 1, (False,), [zero, *ESTIMATES[:3]])(trials)
+
+
+def cost_with_estimate(maze: Maze, goal: Cell, a: Cell, b: Cell) -> float:
+    return maze.cost(a, b) + manhattan(b, goal)
 
 
 def piles_up_estimates(trials: list[Trial]) -> bool:
     """Each of its paths would be the best, if every step also cost the estimate from where it lands."""
     for trial in trials:
         maze, start, goal = trial.case
-        loaded = maze.copy()
-        vars(loaded)["cost"] = lambda a, b, maze=maze, goal=goal: maze.cost(a, b) + manhattan(b, goal)
+        loaded = maze._with_method("cost", partial(cost_with_estimate, maze, goal))
         if cost_of(loaded, trial.answer) > cost_of(loaded, search.dijkstra(loaded, start, goal)) + 1e-9:
             return False
     return of_kind("long")(trials)
 
 
+def on_the_long_path(trial: Trial) -> bool:
+    return trial.case[0] is winding_corridor()[0]
+
+
+def returns_parents(trials: list[Trial]) -> bool:
+    return all(
+        isinstance(trial.result, dict) for trial in failures(trials) if trial.case[1] != trial.case[2]
+    ) and any(isinstance(trial.result, dict) for trial in trials)
+
+
 PATH_MISTAKES = {
-    "returns_parents": lambda trials: (
-        all(isinstance(t.result, dict) for t in failures(trials) if t.case[1] != t.case[2])
-        and any(isinstance(t.result, dict) for t in trials)
-    ),
+    "gives_up": every_failure(on_the_long_path),
+    "returns_parents": returns_parents,
     "returns_length": lambda trials: sum(isinstance(t.result, Real) for t in trials) > len(trials) / 2,
-    "through_walls": lambda trials: (
-        "wall" in {t.kind for t in trials} and of_kind("wall", "invented", "long")(trials)
-    ),
+    "through_walls": of_kind("wall", "invented", "long"),
     "start_is_goal": every_failure(lambda trial: trial.case[1] == trial.case[2]),
     "path_reversed": mended_by(lambda path, start, goal: path[::-1]),
     "path_missing_end": mended_by(
@@ -173,9 +188,7 @@ PATH_MISTAKES = {
         lambda path, start, goal: [*path, goal],
         lambda path, start, goal: [start, *path, goal],
     ),
-    "broken_path": lambda trials: (
-        "jump" in {t.kind for t in trials} and of_kind("jump", "wall", "ends", "long")(trials)
-    ),
+    "broken_path": of_kind("jump", "wall", "ends", "long"),
     "no_route": fails_with_no_route,
 }
 COST_MISTAKES = {
@@ -191,11 +204,39 @@ COST_MISTAKES = {
 }
 
 
-def is_unguided(trials: list[Trial]) -> str:
-    looked = sum(len(set(trial.looks)) for trial in trials)
-    blind = sum(solve(maze, a, b, "dijkstra").expanded for maze, a, b in (trial.case for trial in trials))
-    unguided = looked > 0.93 * blind
-    return " But it expands about as many cells as Dijkstra, so its estimate is not helping." * unguided
+def is_cheapest_first(trial: Trial) -> bool:
+    """Does it expand cells in order of their cost from the start, as Dijkstra does?"""
+    cost = search.distances(*trial.case[:2])
+    order = [cost.get(cell, inf) for cell in dict.fromkeys(trial.expanded)]
+    return all(a <= b + 1e-9 for a, b in pairwise(order))
+
+
+def astar_cases() -> Iterator[Case]:
+    """None has diagonal steps, with which the lesson's estimate would be too large."""
+    yield Maze.from_array([[1] * 13] * 13), (6, 6), (6, 11)
+    yield from terrain_cases()
+
+
+def heads_for_the_goal(trials: list[Trial]) -> None:
+    """In the open room, Dijkstra must expand all 41 cells that are nearer than the goal. A* needs five."""
+    expands_too_often(trials)
+    in_the_open = trials[0]
+    cells, searched = len(in_the_open.case[0].cells), len(in_the_open.expanded)
+    if len(set(in_the_open.expanded)) == cells:
+        searched -= cells  # a first pass, to build a graph or to flood the maze, is no part of the search
+    if searched >= 41 or (in_the_open.expanded and all(map(is_cheapest_first, trials))):
+        text = f"It expands {len(set(in_the_open.expanded))} cells on the way to a goal that is 5 steps off."
+        in_the_open.fault = Fault("blind", text, NO_WORK)
+
+
+def reachable(maze: Maze, start: Cell, crystals: list[Cell]) -> set[Cell]:
+    return search.flood_fill(maze, start) & set(crystals)
+
+
+def brain(maze: Maze, me: Cell, player: Cell) -> Cell:
+    """The first step of a shortest path, or `me` if there is nowhere to go."""
+    path = search.bfs(maze, me, player)
+    return path[1] if len(path) > 1 else me
 
 
 def crystal_cases() -> Iterator[Case]:
@@ -203,13 +244,15 @@ def crystal_cases() -> Iterator[Case]:
         yield maze, start, sorted({goal, *maze.cells[number % 3 :: 4]}) if number != 1 else []
 
 
-def judge_step(cell: Cell, maze: Maze, me: Cell, player: Cell) -> str | None:
+def judge_step(cell: Cell, maze: Maze, me: Cell, player: Cell) -> Fault | None:
     steps = search.distances(maze, player)
     if not steps.get(me):
         return None if cell == me else Fault("stay", "With nowhere to go, it should stay where it is.")
     if fault := walk_fault(maze, [me, cell]):
         return fault
-    return None if steps[cell] < steps[me] else f"{cell} is not on a shortest way to the player."
+    return (
+        None if steps[cell] < steps[me] else Fault("far", f"{cell} is not on a shortest way to the player.")
+    )
 
 
 def heads_straight(trial: Trial, estimate: Heuristic) -> bool:
@@ -233,29 +276,27 @@ def fools_greedy(maze: Maze) -> str:
 
 BORROWED = ["gk.solve", "gk.distances", "gk.flood_fill", "gk.tour", "networkx"]
 path_finder = partial(
-    Exercise, tidy=as_path, judge=judge_path, overall=expands_too_often, forbid=BORROWED, growth=Growth(room)
+    Exercise,
+    tidy=as_path,
+    judge=judge_path,
+    overall=expands_too_often,
+    large_case=winding_corridor,
+    forbid=BORROWED,
+    growth=Growth(room),
 )
-
-
-def expands_out_of_order(trials: list[Trial]) -> bool:
-    def is_in_order(trial: Trial) -> bool:
-        costs = [*map(search.distances(*trial.case[:2]).__getitem__, dict.fromkeys(trial.looks))]
-        return costs == sorted(costs)
-
-    return of_kind("long")(trials) and not all(map(is_in_order, failures(trials)))
-
 
 EXERCISES = [
     Exercise(
         "reachable",
         "reachable(maze, start, crystals) -> a set of cells",
         crystal_cases,
-        lambda maze, start, crystals: search.flood_fill(maze, start) & set(crystals),
+        reachable,
         [
             "Find every cell that can be reached, and think of crystals only afterwards.",
             "What stops you going in circles?",
         ],
         {
+            "gives_up": every_failure(on_the_long_path),
             "every_cell": behaves_like(lambda maze, start, crystals: search.flood_fill(maze, start)),
             "through_walls": behaves_like(lambda maze, start, crystals: crystals),
             "one_step_only": behaves_like(
@@ -264,6 +305,7 @@ EXERCISES = [
         },
         cell_set,
         forbid=BORROWED,
+        large_case=lambda: (*winding_corridor()[:2], [winding_corridor()[2]]),
         growth=Growth(lambda side: (*room(side)[:2], [(side - 1, side - 1)])),
     ),
     path_finder(
@@ -272,7 +314,7 @@ EXERCISES = [
         plain_cases,
         search.bfs,
         [
-            "Which waiting cell should go next: the oldest or the newest?",
+            OLDEST_FIRST,
             "A cell should join the frontier once. When do you note that it has?",
             "If each cell knows the one that it was reached from, you can walk back from the goal.",
         ],
@@ -282,9 +324,9 @@ EXERCISES = [
         "brain",
         "brain(maze, me, player) -> the next cell",
         plain_cases,
-        lambda maze, me, player: (search.bfs(maze, me, player)[1:] or [me])[0],
+        brain,
         [
-            "You have a function that finds the whole way.",
+            Hint("You have a function that finds the whole way.", unless=r"bfs\("),
             "How long is the path when there is nowhere to go?",
         ],
         {
@@ -302,27 +344,30 @@ EXERCISES = [
     path_finder(
         "dijkstra",
         "dijkstra(maze, start, goal) -> a list of cells, or None",
-        terrain_cases,
+        diagonal_cases,
         search.dijkstra,
         [
-            "Start from BFS. What should decide which cell goes next?",
+            Hint("Start from BFS. What should decide which cell goes next?", unless=r"heappop|min\(|sort"),
             "Keep the cheapest cost found for each cell. What if you find a cheaper one?",
             "When is a cell's cost certain: as it joins the frontier, or as it leaves?",
         ],
-        COST_MISTAKES | {"out_of_order": expands_out_of_order},
+        COST_MISTAKES
+        | {
+            "out_of_order": lambda trials: of_kind("long")(trials) and not all(map(is_cheapest_first, trials))
+        },
     ),
     path_finder(
         "astar",
         "astar(maze, start, goal) -> a list of cells, or None",
-        terrain_cases,
+        astar_cases,
         search.astar,
         [
-            "Start from Dijkstra. Only the priority changes.",
+            Hint("Start from Dijkstra. Only the priority changes.", unless=r"heappop|min\(|sort"),
             "The priority is a guess at the whole trip. Which part is known, and which is estimated?",
             "Can your estimate ever be more than the true cost?",
         ],
-        COST_MISTAKES | {"estimates_pile_up": piles_up_estimates},
-        remark=is_unguided,
+        {"no_estimate": of_kind("blind"), **COST_MISTAKES, "estimates_pile_up": piles_up_estimates},
+        overall=heads_for_the_goal,
     ),
     Challenge(
         "fool_greedy",

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from functools import partial
 from math import inf
 
-from geokit.classroom.checker.model import Case, Exercise, Growth, behaves_like, every_failure
+from geokit.classroom.checker.model import Case, Exercise, Growth, Trial, behaves_like, every_failure
 from geokit.core.seeds import stream
 
 Grid = list[list[int]]
@@ -25,18 +25,22 @@ def grids(values: tuple[int, ...], *chosen: Grid) -> Iterator[Case]:
 
 
 def count_paths(grid: Grid) -> int:
-    ways = {(-1, 0): 1}
+    """The ways into a cell are those into the cell above, plus those into the cell to its left."""
+    ways = {(-1, 0): 1}  # the one way in, from just above the start
     for row, line in enumerate(grid):
         for col, is_wall in enumerate(line):
             ways[row, col] = 0 if is_wall else ways.get((row - 1, col), 0) + ways.get((row, col - 1), 0)
     return ways[row, col]
 
 
-def walls_on_the_rim(grid: Grid) -> bool:
-    return any(grid[0]) or any(line[0] for line in grid)
+def overcounts_at_the_rim(trial: Trial) -> bool:
+    grid = trial.case[0]
+    has_wall_on_the_rim = any(grid[0]) or any(line[0] for line in grid)
+    return has_wall_on_the_rim and trial.answer > count_paths(grid)
 
 
 def cheapest_path(grid: Grid, outside: float = inf) -> float:
+    """A cell costs its own toll, plus the cheaper of the cells above it and to its left."""
     best: dict[tuple[int, int], float] = {(-1, 0): 0}
     for row, line in enumerate(grid):
         for col, cost in enumerate(line):
@@ -55,6 +59,7 @@ def cheapest_next_step(order: int, grid: Grid) -> int:
 
 
 def edit_distance(a: str, b: str, change: int = 1, keep: int = 0, rim: int = 1) -> int:
+    """Fill the table a row at a time. The last three arguments are prices: of a change, a match and the rim."""
     above = [rim * col for col in range(len(b) + 1)]
     for row, letter in enumerate(a, 1):
         line = [rim * row]
@@ -96,10 +101,9 @@ EXERCISES = [
             "How many paths end in a wall? And at the start?",
         ],
         {
+            "no_base_case": behaves_like(lambda grid: 0),
             "walls_ignored": behaves_like(lambda grid: count_paths([[0] * len(grid[0])] * len(grid))),
-            "wall_on_the_rim": lambda trials: every_failure(
-                lambda t: walls_on_the_rim(*t.case) and t.answer > count_paths(*t.case)
-            )(trials),
+            "wall_on_the_rim": every_failure(overcounts_at_the_rim),
         },
         growth=Growth(lambda side: grid_of(side, side, (0,))),
     ),

@@ -38,7 +38,7 @@ def tour_cases() -> Iterator[Case]:
         yield maze, start, cells[: 1 + seed % 4]
 
 
-def judge_greedy(order: list[Cell], maze: Maze, start: Cell, crystals: list[Cell]) -> str | None:
+def judge_greedy(order: list[Cell], maze: Maze, start: Cell, crystals: list[Cell]) -> Fault | None:
     if sorted(order) != sorted(crystals):
         return Fault("cells", "It must return each crystal once, and nothing else.")
     for position, (here, chosen) in enumerate(pairwise([start, *order])):
@@ -49,7 +49,7 @@ def judge_greedy(order: list[Cell], maze: Maze, start: Cell, crystals: list[Cell
     return None
 
 
-def judge_collecting(path: list[Cell], maze: Maze, start: Cell, crystals: list[Cell]) -> str | None:
+def judge_collecting(path: list[Cell], maze: Maze, start: Cell, crystals: list[Cell]) -> Fault | None:
     if not path:
         return Fault("none", "It found no way, but there is one.")
     if fault := walk_fault(maze, path):
@@ -71,10 +71,9 @@ def hops_straight(trial: Trial, estimate: Heuristic) -> bool:
 
 def never_returns(trials: list[Trial]) -> bool:
     """It gives up or goes the long way, and neither its search nor its paths ever come back to a cell."""
-    kinds = {trial.kind for trial in trials if trial.fault}
     paths = [trial.answer for trial in trials]
-    simple = all(len(set(cells)) == len(cells) for cells in [*paths, *(trial.looks for trial in trials)])
-    return "none" in kinds and kinds <= {"none", "long"} and simple and any(len(path) > 2 for path in paths)
+    simple = all(len(set(cells)) == len(cells) for cells in [*paths, *(trial.expanded for trial in trials)])
+    return of_kind("none", "long")(trials) and simple and any(len(path) > 2 for path in paths)
 
 
 def fools_nearest(maze: Maze) -> str:

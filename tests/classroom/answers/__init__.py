@@ -1,6 +1,8 @@
 """Answers to the exercises as students might write them. Each wrong one sits beside the name that it earns."""
 
+import pkgutil
 from collections import defaultdict
+from importlib import import_module
 
 RIGHT, WRONG = defaultdict(list), defaultdict(list)
 
@@ -16,3 +18,12 @@ def right(*exercises):
 
 def wrong(exercise, mistake):
     return lambda function: WRONG[exercise, mistake].append(function) or function
+
+
+def load():
+    """Import every topic's answers, which registers them."""
+    for module in pkgutil.iter_modules(__path__):
+        import_module(f"{__name__}.{module.name}")
+
+
+load()

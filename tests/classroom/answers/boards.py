@@ -172,7 +172,7 @@ wrong("fall", "tiles_lost")(lambda board: np.minimum(fall(board).to_numpy(), 3))
 right("share_past")(lambda depths, limit: (np.array(depths) > limit).mean())
 right("share_past")(lambda depths, limit: 1 - len([d for d in depths if d <= limit]) / len(depths))
 wrong("share_past", "count_not_share")(lambda depths, limit: sum(d > limit for d in depths))
-wrong("share_past", "off_by_one")(lambda depths, limit: (np.array(depths) >= limit).mean())
+wrong("share_past", "too_high")(lambda depths, limit: (np.array(depths) >= limit).mean())
 
 right("legal_moves")(lambda board: oracles.moves(list(board)))
 right("legal_moves")(lambda board: {frozenset(move) for move in from_both_ends(board)})

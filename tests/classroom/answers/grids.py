@@ -60,6 +60,7 @@ wrong("neighbors", "off_the_far_edge")(
 )
 wrong("unproject", "wrong_scale")(lambda p, w, h: [round(2 * p[1] / h + sign * p[0] / w) for sign in (-2, 2)])
 wrong("is_adjacent", "some_sides_only")(lambda a, b: (a[0] - b[0], a[1] - b[1]) in STEPS[:2])
+wrong("is_adjacent", "some_sides_only")(lambda a, b: dist(a, b) == 1 and max(b) < 100)
 wrong("is_adjacent", "too_far")(lambda a, b: a[0] == b[0] or a[1] == b[1])
 
 right("project")(lambda cell, w, h: np.array(cell) @ [[-w / 2, h / 2], [w / 2, h / 2]])

@@ -160,7 +160,8 @@ for make in with_a_heap, with_a_scan:
 
         right(exercise)(make(sound))
         wrong(exercise, "cost_ignored")(make(sound, step=1))
-        wrong(exercise, "goal_tested_on_push")(make(sound, early=True))
+        if exercise == "dijkstra":  # with no diagonal steps, as for astar, stopping early does no harm
+            wrong(exercise, "goal_tested_on_push")(make(sound, early=True))
         wrong(exercise, "no_relaxation")(make(sound, relaxes=False))
     wrong("astar", "heuristic_alone")(make(lambda cost, cell, goal: manhattan(cell, goal)))
     wrong("astar", "heuristic_too_large")(make(lambda cost, cell, goal: cost + 2 * manhattan(cell, goal)))
@@ -217,6 +218,24 @@ def bellman_ford(maze, start, goal):
     return styles.trail(goal, back) if goal in best else None
 
 
+@right("astar")
+def floods_first(maze, start, goal):
+    return search.astar(maze, start, goal) if goal in search.flood_fill(maze, start) else None
+
+
+def giving_up(solve, most):
+    return lambda *case: path if len(path := solve(*case)) < most else None
+
+
+right("astar")(with_a_heap(lambda cost, cell, goal: cost + manhattan(cell, goal) / 2))
+right("astar")(with_a_heap(lambda cost, cell, goal: cost + manhattan(cell, goal), early=True))
+for blind in search.dijkstra, bellman_ford, with_a_heap(lambda cost, cell, goal: cost, early=True):
+    wrong("astar", "no_estimate")(blind)
+wrong("bfs", "gives_up")(giving_up(search.bfs, 50))
+wrong("dijkstra", "gives_up")(giving_up(search.dijkstra, 1000))
+wrong("reachable", "gives_up")(
+    lambda maze, start, crystals: {*crystals} & {*list(search.distances(maze, start))[:500]}
+)
 wrong("dijkstra", "out_of_order")(with_a_heap(lambda cost, cell, goal: cost % 3))
 wrong("greedy_tour", "one_too_many")(lambda *case: [case[1], *nearest_first(*case)])
 wrong("astar", "cost_ignored")(styles.textbook)

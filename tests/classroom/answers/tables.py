@@ -36,6 +36,7 @@ def recursively(remember):
 
 right("count_paths")(by_rows()), right("count_paths")(recursively(cache))
 wrong("count_paths", "too_slow")(recursively(lambda function: function))
+wrong("count_paths", "no_base_case")(lambda grid: 0)
 wrong("count_paths", "walls_ignored")(by_rows(walls=False))
 wrong("count_paths", "wall_on_the_rim")(by_rows(rim=False))
 
