@@ -10,16 +10,11 @@ from typing import Any, TypeVar
 import numpy as np
 
 from geokit.core.errors import GeokitError, WrongType
+from geokit.core.words import brief as brief
 from geokit.core.words import counted as counted
-from geokit.core.words import short
 
 Cell = tuple[int, int]
 T = TypeVar("T")
-
-
-def brief(value: object) -> str:
-    """A value, short enough for an error's message."""
-    return short(value, most=60)
 
 
 def whole_number(name: str, value: Any, least: int, most: int | None = None) -> int:

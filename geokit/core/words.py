@@ -50,7 +50,7 @@ def _joined(shown: list[str], total: int) -> str:
     return ", ".join(shown if len(shown) == total else [*shown, "..."])
 
 
-brief = Shortener()  # for an argument that is refused
+brief = Shortener(longest=60)  # for an argument that is refused
 at_length = Shortener(
     maxlevel=4,
     maxstring=80,

@@ -24,7 +24,8 @@ def no_repairs(monkeypatch):
 
 @pytest.mark.slow
 @pytest.mark.parametrize("name", FUNCTIONS)
-def test_three_right_answers_pass(name):
+def test_three_right_answers_pass(name, monkeypatch):
+    monkeypatch.setattr(FUNCTIONS[name], "growth", None)  # which can only add a remark
     answers = RIGHT[name] + [
         defined(module, function) for each, function, module in checked_functions(True) if each == name
     ]
@@ -38,11 +39,12 @@ def test_three_right_answers_pass(name):
 @pytest.mark.parametrize(("name", "mistake"), WRONG)
 def test_wrong_answers_get_their_name_or_none(name, mistake, monkeypatch):
     monkeypatch.setattr(diagnose, "MOST_SHRINKS", 10)
-    monkeypatch.setattr(FUNCTIONS[name], "steps", FUNCTIONS[name].steps // 4)  # the endless ones end sooner
+    monkeypatch.setattr(diagnose, "score_of", lambda *arguments: 0)  # test_scores.py is about that
+    if mistake in ("late_marking", "too_slow", "no_estimate"):
+        monkeypatch.setattr(FUNCTIONS[name], "steps", 100_000)  # so that the endless calls end sooner
     for number, answer in enumerate(WRONG[name, mistake]):
         verdict = gk.check(name, answer)
         assert (verdict.passed, verdict.mistake) == (False, mistake), f"answer {number}: {verdict}"
-        assert 0 <= verdict.score <= 0.9
         assert "Expected" in verdict_html(verdict) or mistake in {
             "wrong_parameters",
             *diagnose.WITHOUT_EXAMPLE,
@@ -112,7 +114,7 @@ def test_a_search_is_given_only_what_its_lesson_taught():
     assert [any(maze.diagonal for maze in each) for each in mazes.values()] == [False, True, False]
     assert all(maze.costs.max() == 1 for maze in mazes["bfs"])
     assert "(diagonal steps allowed)" in str(gk.check("dijkstra", WRONG["dijkstra", "no_relaxation"][0]))
-    assert "maze = . # ." in str(gk.check("to_graph", WRONG["to_graph", "lone_nodes_left_out"][0]))
+    assert "maze = . # ." in str(gk.check("bfs", WRONG["bfs", "through_walls"][0])).replace(" /", "")
 
 
 def test_hints_come_one_at_a_time():

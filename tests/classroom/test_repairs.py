@@ -13,7 +13,13 @@ from tests.classroom import slips
 from tests.classroom.cells import BFS, cell
 
 COUNTING = "n = 0\nfor d in a:\n  if d > b:\n    n += 1\nreturn n / len(a)"
-COLUMNS = "out = []\nfor c in range(len(a[0])):\n  column = []\n  for row in a:\n    column.append(row[c])\n  out.append(column)\nreturn out"
+COLUMNS = """out = []
+for c in range(len(a[0])):
+  column = []
+  for row in a:
+    column.append(row[c])
+  out.append(column)
+return out"""
 WAYS = """ways = [[0] * len(a[0]) for _ in a]
 ways[0][0] = 1
 for r in range(len(a)):
@@ -41,7 +47,8 @@ SLIPS = {
     "if_for_while": ("same_set", CLIMBING.replace("while", "if", 1), 1),
     "elif_for_if": (
         "is_adjacent",
-        "n = 0\nif a[0] != b[0]:\n  n += abs(a[0] - b[0])\nelif a[1] != b[1]:\n  n += abs(a[1] - b[1])\nreturn n == 1",
+        "n = 0\nif a[0] != b[0]:\n  n += abs(a[0] - b[0])\n"
+        "elif a[1] != b[1]:\n  n += abs(a[1] - b[1])\nreturn n == 1",
         4,
     ),
     "stops_early": (
@@ -69,7 +76,8 @@ SLIPS = {
     ),
     "not_updated": (
         "cheapest_path",
-        "t = [0] + [1e9] * len(a[0])\nfor row in a:\n  left = 1e9\n  for i, x in enumerate(row):\n    t[i] = new = x + min(t[i], left)\nreturn new",
+        "t = [0] + [1e9] * len(a[0])\nfor row in a:\n  left = 1e9\n"
+        "  for i, x in enumerate(row):\n    t[i] = new = x + min(t[i], left)\nreturn new",
         4,
     ),
 }
@@ -120,7 +128,8 @@ def test_no_line_is_blamed_if_either_of_two_would_do():
         "def f(a, b):\n  é = '×'; n = sum(d >= b for d in a)\n  return n / len(a)",
         "f = lambda a, b: (sum(\n  d >= b for d in a) / len(a))",
         "def over(d, b):\n  return d >= b\ndef f(a, b):\n  return sum(over(d, b) for d in a) / len(a)",
-        "def make(one):\n  def f(a, b): return sum(d >= b for d in a) / len(a) if one else 0\n  return f\nf = make('yes')",
+        "def make(one):\n  def f(a, b): return sum(d >= b for d in a) / len(a) if one else 0\n"
+        "  return f\nf = make('yes')",
     ],
     ids=["tabs and a comment", "wide letters", "a lambda", "a helper", "a closure"],
 )

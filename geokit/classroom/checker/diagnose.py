@@ -34,6 +34,16 @@ VAGUE.remove("unknown_name")
 LOST_WORK = {"result_dropped", "base_case_lost"}  # edits that give a better name than any other
 # For these, the fault's own sentence says it all, and no one call shows it.
 WITHOUT_EXAMPLE = {"forbidden", "too_many_states", "search_failed", "work_grows"}
+# Only some of the failures show these mistakes, so the example must pass the mistake's test by itself.
+SHOWN_BY_SOME = {
+    "diagonal",
+    "too_far",
+    "through_walls",
+    "broken_path",
+    "cycles",
+    "cells_left_out",
+    "loops_not_erased",
+}
 SENTENCE_IS_ENOUGH = {
     "no_return",
     "prints_answer",
@@ -63,7 +73,7 @@ def diagnose(trials: list[Trial], stores: Stores, is_right: Callable[[Any], bool
     elif verdict.counterexample is not None and not exercise.in_place:
         quote(verdict, "Ended at", *trial.place)
     hints, repairs = [HINTS.get(mistake or "")], []
-    if mistake != "forbidden" and (verdict.counterexample is not None or verdict.score < ONE_SLIP):
+    if mistake not in WITHOUT_EXAMPLE:
         repairs = find_repairs(trials, trial, is_right, LOST_WORK if is_known_slip else SENTENCES)
     if repairs:
         verdict.score = max(verdict.score, ONE_SLIP)
@@ -115,7 +125,9 @@ def named(trials: list[Trial], stores: Stores) -> tuple[str | None, Trial]:
         return "state_kept", min(wrong, key=lambda trial: size_of(trial.case))
     for name, test in [*PLAIN.items(), *last.exercise.mistakes.items(), *GENERAL.items()]:
         if explains(test, trials):
-            return name, wrong[0] if name == "too_slow" else example_of(test, wrong)
+            if name in SHOWN_BY_SOME:
+                return name, shrunk([trial for trial in wrong if explains(test, [trial])], test)
+            return name, wrong[0] if name == "too_slow" else shrunk(wrong)
     if error := next(filter(None, map(error_name, wrong)), None):
         return error, shrunk([trial for trial in wrong if error_name(trial) == error])
     return next((name for name, test in SYMPTOMS.items() if explains(test, trials)), None), shrunk(wrong)
@@ -158,12 +170,6 @@ def keeps_state(wrong: list[Trial], stores: Stores) -> bool:
 
 def retry(trial: Trial, share: float = 1) -> Trial:
     return attempt(trial.exercise, trial.function, trial.case, share)
-
-
-def example_of(test: Test, wrong: list[Trial]) -> Trial:
-    """A small failure that shows the mistake by itself. Some mistakes show only in many calls together."""
-    showing = [trial for trial in wrong if explains(test, [trial])]
-    return shrunk(showing, test) if showing else shrunk(wrong)
 
 
 def shrunk(wrong: list[Trial], test: Test = bool) -> Trial:

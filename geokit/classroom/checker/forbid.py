@@ -23,6 +23,7 @@ class Referee(Guard):
     def __init__(self, seconds: float, steps: float, forbid: Sequence[str]) -> None:
         super().__init__(seconds, steps)
         self.forbid, self.met = forbid, set[int]()
+        self.named = {name: words_in(name) for name in forbid if name != "recursion" and not is_ours(name)}
         self.ours = [(name, function_called(name)) for name in forbid if is_ours(name)]
         self.our_codes = {id(function.__code__) for _, function in self.ours}
         self.broken: tuple[str, tuple[str, int]] | None = None  # the name, and its file and line
@@ -52,15 +53,12 @@ class Referee(Guard):
         """Built-in functions send no events, so names are looked for in the code, under any alias."""
         for owner, op in names_in(frame.f_code):
             own = words_for(op.argval, frame.f_globals) if op.opname == "LOAD_GLOBAL" else words_in(op.argval)
-            owners = {*own, *words_in(owner), *words_for(owner, frame.f_globals)}
-            for name in self.forbid:
-                *qualifiers, last = words_in(name)
-                if (
-                    name != "recursion"
-                    and last in own
-                    and owners.issuperset(qualifiers[-1:])
-                    and not is_ours(name)
-                ):
+            for name, (*qualifiers, last) in self.named.items():
+                if last in own and {*qualifiers[-1:]} <= {
+                    *own,
+                    *words_in(owner),
+                    *words_for(owner, frame.f_globals),
+                }:
                     place = frame.f_code.co_filename, getattr(op.positions, "lineno", 0)
                     self.broken = self.broken or (name, place)
 

@@ -123,7 +123,7 @@ SENTENCES = {
     "work_grows": "Its work grows faster than the solution's.",
     "endless_recursion": "It calls itself deeper and deeper. Is a base case missing, or never reached?",
     "wrong_form": "Its answer is not of the form that was asked for.",
-    "goes_in_circles": "It comes back to the same cells for ever.",
+    "goes_in_circles": "It was stopped, after coming back to the same cells many times.",
     "broken_path": "Its list has cells that do not follow on from each other.",
     "never_ends": "It is still running long after it should have finished.",
     "some_missing": "All that it gives is right, but some is missing.",

@@ -88,12 +88,11 @@ def find_repairs(
                 if retried[-1].fault:
                     queue.insert(min(index, 1), queue.pop(index))
                     break
-            budget -= STEPS_PER_EDIT + sum(trial.steps + STEPS_PER_TRIAL for trial in retried)
             if retried and not failures(retried):
                 judge_together(retried := retried[1:])
-                budget -= BUDGET // 20
                 if not failures(retried):
                     found[repair.place] = repair
+            budget -= STEPS_PER_EDIT + sum(trial.steps + STEPS_PER_TRIAL for trial in retried)
         if found:
             break
     return list(found.values())

@@ -95,6 +95,7 @@ def search_with(trials: list[Trial]) -> float | None:
         (maze,),
         Guard.allowing(SEARCH_SECONDS),
     )
+    last.steps += search.steps
     needed = tour_lengths(maze, frozenset(maze.goals))
     for state in (state for state in guesses if not guesses[state] <= needed(*state) + 1e-9):
         trials.append(again := attempt(last.exercise, last.function, (maze, *state)))

@@ -31,7 +31,7 @@ TILES = (64, 32), (40, 30), (2, 2)
 def grid_cases() -> Iterator[Case]:
     for shape in (3, 3), (2, 4), (5, 2), (1, 1), (1, 3):
         yield from ((cell, shape) for cell in Maze(*shape).cells)
-    yield from product([(40, 70), (99, 119)], [(100, 120)])
+    yield from product([(12, 27), (20, 29)], [(21, 30)])
 
 
 def neighbors(cell: Cell, shape: Cell) -> list[Cell]:

@@ -56,7 +56,7 @@ wrong("is_adjacent", "diagonal")(lambda a, b: abs(a[0] - b[0]) <= 1 and abs(a[1]
 wrong("is_adjacent", "self_swap")(lambda a, b: abs(a[0] - b[0]) + abs(a[1] - b[1]) <= 1)
 wrong("is_adjacent", "self_swap")(lambda a, b: dist(a, b) < 1.2)
 wrong("neighbors", "off_the_far_edge")(
-    lambda cell, shape: [near for near in np.ndindex(9, 9) if dist(cell, near) == 1]
+    lambda cell, shape: [near for near in np.ndindex(cell[0] + 2, cell[1] + 2) if dist(cell, near) == 1]
 )
 wrong("unproject", "wrong_scale")(lambda p, w, h: [round(2 * p[1] / h + sign * p[0] / w) for sign in (-2, 2)])
 wrong("is_adjacent", "some_sides_only")(lambda a, b: (a[0] - b[0], a[1] - b[1]) in STEPS[:2])

@@ -92,7 +92,8 @@ def global_set(maze, start, goal):
 
 for exercise, solve in ("bfs", search.bfs), ("dijkstra", search.dijkstra), ("astar", search.astar):
     wrong(exercise, "path_reversed")(lambda *case, solve=solve: solve(*case)[::-1])
-    wrong(exercise, "path_reversed")(lambda maze, start, goal, solve=solve: solve(maze, goal, start))
+    if exercise != "dijkstra":  # with diagonal steps, the best way back may be another
+        wrong(exercise, "path_reversed")(lambda maze, start, goal, solve=solve: solve(maze, goal, start))
     wrong(exercise, "path_missing_end")(lambda *case, solve=solve: solve(*case)[1:])
     wrong(exercise, "path_missing_end")(lambda *case, solve=solve: solve(*case)[:-1])
     wrong(exercise, "no_route")(lambda *case, solve=solve: solve(*case) or [case[2]])
