@@ -114,7 +114,7 @@ def test_a_search_is_given_only_what_its_lesson_taught():
     assert [any(maze.diagonal for maze in each) for each in mazes.values()] == [False, True, False]
     assert all(maze.costs.max() == 1 for maze in mazes["bfs"])
     assert "(diagonal steps allowed)" in str(gk.check("dijkstra", WRONG["dijkstra", "no_relaxation"][0]))
-    assert "maze = . # ." in str(gk.check("bfs", WRONG["bfs", "through_walls"][0])).replace(" /", "")
+    assert "maze = . # .," in str(gk.check("reachable", lambda maze, start, crystals: crystals))
 
 
 def test_hints_come_one_at_a_time():

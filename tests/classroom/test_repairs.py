@@ -64,7 +64,8 @@ SLIPS = {
     "method_gives_none": ("painters_order", "return a.sort(key=sum)", 1),
     "shared_rows": (
         "transpose",
-        "out = [[0] * len(a)] * len(a[0])\nfor r, row in enumerate(a):\n  for c, x in enumerate(row):\n    out[c][r] = x\nreturn out",
+        "out = [[0] * len(a)] * len(a[0])\nfor r, row in enumerate(a):\n"
+        "  for c, x in enumerate(row):\n    out[c][r] = x\nreturn out",
         1,
     ),
     "wrong_indent": ("transpose", COLUMNS.replace("  out.append", "    out.append"), 6),
