@@ -61,8 +61,9 @@ class GamePanel(Panel, Generic[Game]):
         show(self.again_button, text)
 
     def offer_saving(self, name: Callable[[], str]) -> None:
-        self.head.children += (self.download_button("Save", lambda: self.game, name),)
-        self.head.children[-1].tooltip = "Download this game. File, then Upload, resumes it"
+        save = self.download_button("Save", lambda: self.game, name)
+        save.tooltip = "Download this game. File, then Upload, resumes it"
+        self.head.children.append(save)
         self.offer_files(lambda: None, opens=True)
 
     def best_html(self, shot: Shot | None) -> str:
@@ -91,9 +92,10 @@ class GamePanel(Panel, Generic[Game]):
             self.message = "The game before is back."
 
     def on_upload(self, name: str, data: bytes) -> None:
-        thing, kind = formats.decode(name, data), self.kind
-        is_world = isinstance(thing, Board if kind is Match3 else Maze)
-        self.session.replace(instance_of(kind, kind(thing) if is_world else thing, "one from Save", "Upload"))
+        thing = formats.decode(name, data)
+        if isinstance(thing, Board if self.kind is Match3 else Maze):
+            thing = self.kind(thing)
+        self.session.replace(instance_of(self.kind, thing, "one from Save", "Upload"))
         self.pause()
 
     def on_stored(self, text: str | None) -> bool:

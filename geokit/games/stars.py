@@ -8,7 +8,6 @@ from geokit.games.match3.puzzle import Puzzle
 from geokit.games.match3.rules import Match3
 from geokit.games.maze.level import Level
 
-MOST_STARS = 3
 IN_WORDS = {1: "One star.", 2: "Two stars.", 3: "Three stars."}
 
 
@@ -27,7 +26,7 @@ def rate_match3(game: Match3) -> Rating:
     """
     if game.target and (limit := game.max_moves) and not isinstance(game, Puzzle):
         return rate_moves(game.moves, for_three=limit - limit // 3, for_two=limit - limit // 6)
-    return Rating(max(MOST_STARS - game._hints, 1), "For three, win with no hint." if game._hints else "")
+    return Rating(max(3 - game._hints, 1), "For three, win with no hint." if game._hints else "")
 
 
 def rate_maze(level: Level, moves: int) -> Rating:

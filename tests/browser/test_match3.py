@@ -61,7 +61,7 @@ def test_input_during_an_animation_loses_and_corrupts_nothing(nb):
 def test_hint_step_through_undo_size_and_resize(nb):
     panel, twin = nb.show("game = gk.Match3(seed=1); gk.play(game)"), gk.Match3(seed=1)
     panel.press("Hint")
-    expect(panel.sentence).to_contain_text("They are at {} and {}.".format(*twin.hint()))
+    expect(panel.sentence).to_contain_text("tiles are at {} and {}.".format(*twin.hint()))
     assert panel.sentence.locator(".gk-spoken").bounding_box()["width"] <= 1
     panel.drag(*nb.place(twin.hint(), VIEW))
     panel.press("Step through")

@@ -11,9 +11,9 @@ from tests import oracles
 
 @pytest.mark.slow
 def test_lookahead_beats_greedy_beats_random():
-    best, middle, worst = gk.tournament(games=30, moves=10, rows=6, cols=6, kinds=5, seed=1).table
-    assert [best.bot, middle.bot, worst.bot] == ["lookahead", "greedy", "random"]
-    assert best.low > middle.high and middle.low > worst.high
+    for bots, games in (["lookahead", "greedy"], 10), (["greedy", "random"], 100):
+        better, worse = gk.tournament(bots, games, moves=15, rows=6, cols=6, kinds=5, seed=1).table
+        assert [better.bot, worse.bot] == bots and better.low > worse.high
 
 
 @pytest.mark.parametrize("name", gk.bots.__all__)

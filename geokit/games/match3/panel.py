@@ -22,7 +22,6 @@ from geokit.games.match3.puzzle import Puzzle
 from geokit.games.match3.rules import Match3, moves_in, sure_value
 from geokit.games.panel import GamePanel, progress_html
 from geokit.games.player_link import player_button, player_for
-from geokit.games.session import position_of
 from geokit.games.stars import rate_match3
 from geokit.match3.board import Board
 from geokit.match3.bots import Bot
@@ -42,10 +41,12 @@ class Match3Panel(GamePanel[Match3]):
         self.options = Options(self, as_bot("greedy" if bot is None else bot), self.start)
         self.cursor: Cell | None = None
         self.step_button = player_button(self, "Step through", self.step_through, "gk-primary", "gk-right")
-        self.scroll_bar = toolbar([])
-        for (name, arrow), step in zip(SCROLLS.items(), ARROWS.values(), strict=True):
-            button = self.button(arrow, partial(self.scroll, step), "gk-icon", tip=f"Scroll {name}")
-            self.scroll_bar.children += (button,)
+        self.scroll_bar = toolbar(
+            self.button(
+                arrow, partial(self.scroll, ARROWS[f"Arrow{way.title()}"]), "gk-icon", tip=f"Scroll {way}"
+            )
+            for way, arrow in SCROLLS.items()
+        )
         self.new_button = self.button("New", self.new_game)
         hint = self.button("Hint", self.hint)
         tools = toolbar([hint, self.undo_button, self.new_button, self.options.levels, self.options.toggle])
@@ -61,14 +62,14 @@ class Match3Panel(GamePanel[Match3]):
         """Drop the selection, the hint and the film, which were for another position."""
         self.selected: Cell | None = None
         self.hinted: Move | None = None
-        self.notice, self.seen, self.film = notice, position_of(self.game), []
+        self.notice, self.seen, self.film = notice, self.game._history[-1], []
         if self.game.board.shape != self.picture.view.shape:
             self.picture, self.cursor = BoardPicture(self.game.board.shape), None
 
     def swap(self, move: Move, share: float = 0, by_bot: bool = False) -> None:
         """`share` is how far a hand has already dragged the tiles."""
         game, is_usual = self.game, self.game._rules == USUAL
-        slide, score = partial(self.picture.slide, game.board, game.specials or {}, move), game.score
+        slide, score = partial(self.picture.slide, game._history[-1], move), game.score
         try:
             cascade = game.swap(*move)
         except IllegalMove as refusal:
@@ -82,11 +83,10 @@ class Match3Panel(GamePanel[Match3]):
         self._reset(game.notice or result)
         self.film = [slide(share, 1)._replace(score=score), *self.picture.rounds(cascade, score)]
         if game.notice:  # the board was reshuffled
-            self.film.append(self.picture.arrival(game.board, game.specials or {}))
-        if game.status == "won":
+            self.film.append(self.picture.arrival(self.seen))
+        if game.status == "won" and not self.is_calm:
             confetti = [sprites.tile(30, kind, None) for kind in tiles.KINDS]
-            board = [self.picture.tray, *self.picture.pose(game.board, game.specials or {})]
-            self.film += self._card().celebration(board, confetti)
+            self.film += card_for(game).celebration(self.picture.still(self.seen), confetti)
 
     def bot_turn(self) -> float:
         if self.game.status == "playing":
@@ -101,15 +101,12 @@ class Match3Panel(GamePanel[Match3]):
             return
         is_new, move = self.hinted is None, game.hint()
         self._reset("No way to win from here: undo a move.")
-        if is_new and move:
-            game._hints += 1
         if move:
+            game._hints += is_new
             first, second = (name_at(game.board, cell) for cell in move)
             where = "to its right" if move[0][0] == move[1][0] else "below it"
             self.hinted, self.notice = move, f"Swap the marked {first} with the {second} {where}."
             self._keep_in_sight(move[0])
-            nudge = partial(self.picture.slide, game.board, game.specials or {}, move)
-            self.film = [nudge(start, end)._replace(seconds=0.15) for start, end in ((0, 0.25), (0.25, 0))]
 
     def undo(self) -> None:
         if self.game.moves:
@@ -121,7 +118,7 @@ class Match3Panel(GamePanel[Match3]):
     def start(self, game: Match3) -> None:
         self.session.replace(game)
         self._reset(game.notice)
-        self.film = [self.picture.arrival(game.board, {})]
+        self.film = [self.picture.arrival(self.seen)]
 
     def new_game(self) -> None:
         self.start(new_deal(self.game))
@@ -170,33 +167,30 @@ class Match3Panel(GamePanel[Match3]):
             self._keep_in_sight(self.cursor)
             if key not in ARROWS or (self.selected and self.cursor != self.selected):
                 self.choose(self.cursor)
-        elif (
-            key not in ARROWS and self.now() > self.rests_at
-        ):  # until then, the player has not seen the result
+        elif key not in ARROWS and self.now() > self.rests_at:  # once the result has been seen
             self.play_again()
 
     def at_rest(self) -> Scene:
         game = self.game
-        if position_of(game) is not self.seen:  # undone, replaced, or moved by code in another cell
+        if game._history[-1] is not self.seen:  # undone, replaced, or moved by code in another cell
             self._reset(game.notice)
         picture, view, is_over = self.picture, self.picture.view, game.status != "playing"
         self.bot_is_on &= not is_over
         self.undo_button.disabled = not (game.moves or self.session.earlier)
         self.step_button.disabled = not game.moves
         self.new_button.description = "Restart" if isinstance(game, Puzzle) else "New"
-        onward = (
-            f"Next {'puzzle' if isinstance(game, Puzzle) else 'level'}" if title_after(game) else "Play again"
-        )
-        self.offer_again(onward if is_over else "")
         show(self.scroll_bar, picture.scrolls)
-        shapes: list[Layer] = [picture.tray, *picture.pose(game.board, game.specials or {})]
+        shapes = picture.still(self.seen)
         if self.options.shows_values and not is_over:
             shapes += self._values()
         self.options.update()
         if is_over:
-            rating = f" {rate_match3(game)}" if game.status == "won" else ""
-            self.say(" ".join(verdict(game)) + rating)
-            return Scene(SIDE, SIDE, NIGHT, self._card().over(shapes))
+            following = "Next puzzle" if isinstance(game, Puzzle) else "Next level"
+            self.offer_again(following if title_after(game) else "Play again")
+            card = card_for(game)
+            self.say(card.sentence)
+            return Scene(SIDE, SIDE, NIGHT, card.over(shapes))
+        self.offer_again("")
         if self.hinted:
             shapes += sprites.hint_marks(view, self.hinted)
         if self.cursor:
@@ -204,15 +198,9 @@ class Match3Panel(GamePanel[Match3]):
         if picture.scrolls:
             shapes += picture.scroll_bars()
         self.tell(
-            self._sentence(),
-            "They are at {} and {}.".format(*self.hinted) if self.hinted and not self.selected else "",
+            self._sentence(), "The marked tiles are at {} and {}.".format(*self.hinted) if self.hinted else ""
         )
         return Scene(SIDE, SIDE, NIGHT, shapes, grid=tiles.grid_of(view, WHITE, self.selected, swaps=True))
-
-    def _card(self) -> Card:
-        game = self.game
-        stars, advice = rate_match3(game) if game.status == "won" else (0, "")
-        return Card((SIDE, SIDE), (0, 0), *verdict(game), advice, stars=stars)
 
     def stats_html(self, shot: Shot | None = None) -> str:
         game = self.game
@@ -256,10 +244,12 @@ def aim(game: Match3) -> str:
     return f"Swap neighbours to {how}." + (f" Score {game.target:,}{within}." if game.target else "")
 
 
-def verdict(game: Match3) -> tuple[str, str]:
+def card_for(game: Match3) -> Card:
+    """How the game has ended."""
     if game.status == "won":
         title = "You win!" if title_of(game) == OTHER else f"{title_of(game)} won!"
-        return title, f"{counted(game.score, 'point')} in {counted(game.moves, 'move')}."
+        result = f"{counted(game.score, 'point')} in {counted(game.moves, 'move')}."
+        return Card((SIDE, SIDE), (0, 0), title, result, rating=rate_match3(game))
     cause = "Out of moves." if game.moves == game.max_moves else "No swap is left."
-    short = f"{counted(game.target - game.score, 'point')} short. " if game.target else ""
-    return cause, f"{short}Undo a move, or start again."
+    short = f"{counted(game.target - game.score, 'point')} short." if game.target else ""
+    return Card((SIDE, SIDE), (0, 0), cause, short, "Undo a move, or start again.")

@@ -14,6 +14,7 @@ from geokit.canvas.view import View
 from geokit.core.arguments import Cell
 from geokit.core.movement import movement
 from geokit.games.match3 import sprites
+from geokit.games.match3.rules import Position
 from geokit.games.match3.specials import NO_POWERS, Blast, Powers, SpecialRound
 from geokit.match3.board import Board
 from geokit.match3.cascade import Cascade
@@ -62,22 +63,25 @@ class BoardPicture:
         looks = map(partial(sprites.tile, self.view.unit), kinds[shown].tolist(), marks)
         return [Sprite(*each, ease) for each in zip(looks, starts, ends, strict=True)]
 
+    def still(self, position: Position) -> list[Layer]:
+        return [self.tray, *self.pose(position.board, position.powers)]
+
     def scroll_bars(self) -> list[Layer]:
         ends = np.array([self.view.place_at(0, 0), self.view.place_at(SIDE, SIDE)]) + 0.5
         (y1, x1), (y2, x2) = SIDE * np.clip(ends / self.view.shape, 0, 1)
         return [rect(x1, SIDE - 4, x2, SIDE, WHITE, 0.8), rect(SIDE - 4, y1, SIDE, y2, WHITE, 0.8)]
 
-    def slide(self, board: Board, powers: Powers, move: Move, start: float, end: float) -> Shot:
+    def slide(self, position: Position, move: Move, start: float, end: float) -> Shot:
         """Two tiles go from one share of the way to each other's cells to another."""
-        shift = np.zeros((*board.shape, 2))
+        shift = np.zeros((*self.view.shape, 2))
         shift[move[0]] = np.subtract(move[1], move[0])
         shift[move[1]] = -shift[move[0]]
-        pose = self.pose(board, powers, (shift * start, shift * end), ease="out")
+        pose = self.pose(position.board, position.powers, (shift * start, shift * end), ease="out")
         return Shot(0.02 + 0.16 * abs(end - start), [self.tray, *pose])
 
-    def arrival(self, board: Board, powers: Powers) -> Shot:
+    def arrival(self, position: Position) -> Shot:
         """A new or reshuffled board grows into place."""
-        return Shot(0.3, [self.tray, *self.pose(board, powers, sizes=(0, 1), ease="out")])
+        return Shot(0.3, [self.tray, *self.pose(position.board, position.powers, sizes=(0, 1), ease="out")])
 
     def rounds(self, cascade: Cascade, score: int) -> Iterator[Shot]:
         """`score` is the score before them. Of a very long cascade, only every so many rounds are shown."""

@@ -41,8 +41,7 @@ def hint_marks(view: View, move: Move) -> list[Shapes]:
     return [
         *outlined(view, move, YELLOW, fill=0.12),
         Circles(middle, YELLOW, radius=view.unit * 0.26),
-        Polygons(stamped(arrow, middle, view.unit * 0.44), NIGHT),
-        Lines(closed(stamped(arrow, middle, view.unit * 0.44)), NIGHT, width=view.unit * 0.03),
+        Polygons(stamped(arrow, middle, view.unit * 0.48), NIGHT),
     ]
 
 

@@ -7,6 +7,7 @@ from random import Random
 from geokit.core.arguments import Cell, counted
 from geokit.core.errors import GeokitError
 from geokit.core.guard import name_of
+from geokit.core.words import listed
 from geokit.games.maze.enemies import Brain, Enemy
 from geokit.maze.grid import Maze
 from geokit.maze.search import distances
@@ -43,8 +44,7 @@ def lay_out(
     if callable(algorithm) and (cut_off := len(maze.cells) - len(steps_to)):
         notes.append(f"{name_of(algorithm)} left {counted(cut_off, 'cell')} that you cannot reach.")
     if lost := [goal for goal in maze._goals if goal not in steps_to]:
-        listed = ", ".join(map(str, lost[:3])) + (f" and {len(lost) - 3} more" if lost[3:] else "")
-        notes.append(f"Crystals that cannot be reached were left out: {listed}.")
+        notes.append(f"Crystals that cannot be reached were left out: {listed(lost, 'crystal')}.")
     marked = {goal for goal in maze._goals if steps_to.get(goal)}
     safe = max(SAFE_STEPS, max(steps_to.values()) / 2)
     # One crystal lies nearer than any enemy, so that the player is never shut in from the start.

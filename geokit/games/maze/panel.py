@@ -52,12 +52,17 @@ class MazePanel(GamePanel[MazeGame]):
             self, "How was it carved?", self.show_carving, "gk-primary", "gk-right"
         )
         show(self.bot_button, bot)
-        tools = [self.wait_button, self.button("Hint", self.hint), self.view_button, self.plans_button]
-        tools += [
+        tools = [
+            self.wait_button,
+            self.button("Hint", self.hint),
+            self.view_button,
+            self.plans_button,
             self.bot_button,
             self.button("Restart", self.play_again, tip="The same mazes from the start"),
+            self.button("New maze", self.new_maze),
+            self.undo_button,
+            self.carving_button,
         ]
-        tools += [self.button("New maze", self.new_maze), self.undo_button, self.carving_button]
         self.undo_button.tooltip = "Bring back the game before this one"
         self.lay_out(self.field(self.pad), tools)
         self.offer_saving(lambda: f"maze-{self.game.seed}-level-{self.game.level}.json")
@@ -76,7 +81,7 @@ class MazePanel(GamePanel[MazeGame]):
         self.sides = sides_of(self.picture.view.axes)
 
     def _arrange_pad(self) -> None:
-        """Each button lies on the side that it walks to. It shows its key, or with no keyboard that way."""
+        """Each button lies on the side that it walks to. It shows its key, or with no keyboard, the way that it walks."""
         span = 2 if self.sides.all() else 1  # four corners close up into a square
         hinted = direction_to(*self.way[:2]) if self.way else None
         for (way, button), (x, y) in zip(self.pad_buttons.items(), self.sides + 1, strict=True):
@@ -124,15 +129,16 @@ class MazePanel(GamePanel[MazeGame]):
         """It is firm, but for its end, or the player's next key would cut it short before it was seen."""
         won = self.won
         still = self.picture.step(won, won, CARD)
-        title, moves = f"Level {won.level.number} won!", f"Every crystal in {counted(won.turn + 1, 'move')}."
-        card = Card(self.picture.size, still.cameras[0], title, moves, rating.advice, stars=rating.stars)
-        rest = still._replace(shapes=card.over(still.shapes))
+        moves = f"Every crystal in {counted(won.turn + 1, 'move')}."
+        card = Card(
+            self.picture.size, still.cameras[0], f"Level {won.level.number} won!", moves, rating=rating
+        )
         if self.is_calm:
-            film = [rest._replace(is_firm=True)]
+            film = [still._replace(shapes=card.over(still.shapes), is_firm=True)]
         else:
             *start, end = card.celebration(still.shapes, [figure("crystal", 28), figure("coin", 36)])
-            film = [*(shot._replace(is_firm=True) for shot in start), end, rest._replace(seconds=0.4)]
-        return [shot._replace(score=won.score, caption=f"{title} {rating}") for shot in film]
+            film = [*(shot._replace(is_firm=True) for shot in start), end]
+        return [shot._replace(score=won.score, caption=card.sentence) for shot in film]
 
     def _announcement(self) -> Shot:
         state = self.seen
@@ -228,10 +234,7 @@ class MazePanel(GamePanel[MazeGame]):
         self.tell(self._sentence(), f"That is Move {direction_to(*self.way[:2])}." if self.way else "")
         scene = self.picture.scene(state, self.way, self.shows_plans, whole=False)
         if not state.lives:
-            again = "Press Enter to play again." if self._has_keys() else ""
-            card = Card(
-                self.picture.size, scene.camera, "Game over", f"{counted(state.score, 'point')}.", again
-            )
+            card = Card(self.picture.size, scene.camera, "Game over", f"{counted(state.score, 'point')}.")
             scene = replace(scene, shapes=card.over(scene.shapes))
         return replace(scene, follows=True)
 
