@@ -81,7 +81,7 @@ class MazePanel(GamePanel[MazeGame]):
         self.sides = sides_of(self.picture.view.axes)
 
     def _arrange_pad(self) -> None:
-        """Each button lies on the side that it walks to. It shows its key, or with no keyboard, the way that it walks."""
+        """Each button lies on the side that it walks to. It shows its key, or on a phone its direction."""
         span = 2 if self.sides.all() else 1  # four corners close up into a square
         hinted = direction_to(*self.way[:2]) if self.way else None
         for (way, button), (x, y) in zip(self.pad_buttons.items(), self.sides + 1, strict=True):
