@@ -12,7 +12,6 @@ import geokit
 PLAY = """
 import pathlib, sys
 import geokit as gk
-from geokit.canvas.controls import family
 
 assert pathlib.Path(gk.__file__).parent == pathlib.Path("geokit").resolve()
 match3, maze = gk.Match3(seed=1), gk.MazeGame(seed=1)
@@ -21,9 +20,12 @@ assert match3.swap(*match3.hint()).score > 0 and maze.move("wait")
 from geokit.games.app import app
 
 has_player = pathlib.Path("geokit/player").exists()
+def texts(control):
+    inside = [text for child in control.children for text in texts(child)]
+    return [] if control.hidden else [getattr(control, "description", ""), *inside]
+
 for window, text in zip(windows, ["Step through", "How was it carved?", "Watch", "Step through"]):
-    [button] = [each for each in family(window._panels[0].box) if getattr(each, "description", "") == text]
-    assert button.hidden != has_player
+    assert (text in texts(window._panels[0].box)) == has_player
 assert windows[0]._panels[0].options.think.hidden != has_player
 for window in windows:
     window.close()

@@ -1,6 +1,6 @@
 """Driving a panel as a person would. With no kernel, its handlers run at once."""
 
-from geokit.canvas.controls import Button, family
+from geokit.canvas.controls import Button
 from geokit.games.maze.rules import direction_to
 
 
@@ -8,10 +8,16 @@ def panel_of(window):
     return window._panels[-1]
 
 
+def shown_in(control):
+    if not control.hidden:
+        yield control
+        for child in control.children:
+            yield from shown_in(child)
+
+
 def buttons_of(panel):
     """Those that show, by their text."""
-    shown = family(panel.box, with_hidden=False)
-    return {each.description: each for each in shown if isinstance(each, Button) and not each.hidden}
+    return {each.description: each for each in shown_in(panel.box) if isinstance(each, Button)}
 
 
 def press(panel, text):
