@@ -45,7 +45,7 @@ def one_move(nb, link, rounds):
     nb.page.wait_for_timeout(500)
     panel.click(second)
     start = nb.page.evaluate("performance.now()") + 300
-    nb.page.wait_for_timeout(4500 + 700 * rounds)  # until the saved picture has been brought up to date too
+    nb.page.wait_for_timeout(4500 + 700 * rounds)  # until the saved picture and the last check have gone too
     gaps = [later - earlier for earlier, later in pairwise(frames_since(nb, start))]
     print(
         f"  a {rounds}-round move: {(link.pushed - before) / 1000:.0f} kB, at {1000 * len(gaps) / sum(gaps):.0f} "

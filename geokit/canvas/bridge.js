@@ -1,10 +1,11 @@
-// The page's end of the bridge. bridge.py puts the other scripts in front of this one. None holds a rule.
+// The page's end of the bridge. window.py puts the other scripts in front of this one. None holds a rule.
 //
 // Frames are numbered, and each builds on the one before. Whenever this page finds that it has missed one, or gets no
 // answer, it greets the kernel again, and the kernel sends it the whole state.
 
 const PATIENCE = 4000; // milliseconds for the kernel to answer
 const WAITING = "Waiting for the kernel. If it has stopped, run this cell to play.";
+const STOPPED = "Run this cell to play. Run the cells above it first, if you have not yet.";
 const NO_PAINTER =
   "ipycanvas's script has not loaded, so nothing can be drawn. Reload the page. If that does not help, run " +
   "“geokit doctor” in a terminal.";
@@ -13,7 +14,7 @@ let painting = Promise.resolve(); // all panels take turns at the one painter
 
 export async function mount(view, styles, signal) {
   const { model, el, find } = view;
-  const [, queueId, canvasId, lineId] = model.get("_models");
+  const [, queueId, canvasId, bridgeId] = model.get("_models");
   styleSheet.textContent ||= styles;
   el.innerHTML = model.get("_preface");
 
@@ -30,12 +31,12 @@ export async function mount(view, styles, signal) {
   if (!el.closest(".jp-OutputArea-child")) {
     append(el, "style", { textContent: `.gk-poster-${model.get("_poster")} { display: none; }` });
   }
-  await connect({ ...view, queue }, lineId, signal);
+  await connect({ ...view, queue }, bridgeId, signal);
 }
 
-async function connect(view, lineId, signal) {
+async function connect(view, bridgeId, signal) {
   const { model, el, find, queue } = view;
-  let line = await find(lineId);
+  let bridge = await find(bridgeId);
   if (signal.aborted) return;
   const notebook = model.widget_manager.context?.model;
   const notes = {}; // the latest of all that frames have said
@@ -43,14 +44,16 @@ async function connect(view, lineId, signal) {
   let taken = 0; // the number of the last frame
   let mark = 0; // the time of the last input. It comes back with the frame that answers it
   let heard = 0; // the latest mark that has come back
+  let memory; // the bytes of the last frames, which the next is packed against
+  let patience, retry; // timers that run while an input, or a greeting, has no answer
+  let over; // ends the panel that is shown in this one's place
   const listeners = { "msg:custom": onMessage, comm_live_update: showRestart };
-  let memory, patience, retry, over;
 
   const panel = append(el, "div");
   const canvas = document.createElement("canvas");
   const veil = append(panel, "div", { className: "gk-veil", role: "status", hidden: true });
   const cover = (text) => Object.assign(veil, { textContent: text, hidden: !text });
-  const isDead = () => signal.aborted || !line.comm_live;
+  const isDead = () => signal.aborted || !bridge.comm_live;
   const controls = new Controls(panel, canvas, input);
   const screen = new Screen(canvas, (shot) => {
     panel.classList.toggle("gk-playing", Boolean(shot));
@@ -58,7 +61,7 @@ async function connect(view, lineId, signal) {
   });
 
   function send(kind, args = [], buffers = []) {
-    if (!isDead()) line.send({ kind, args, taken, mark }, undefined, buffers);
+    if (!isDead()) bridge.send({ kind, args, taken, mark }, undefined, buffers);
   }
 
   function ask(...message) {
@@ -80,16 +83,20 @@ async function connect(view, lineId, signal) {
     if (isDead()) return;
     clearTimeout(retry);
     retry = setTimeout(greet, pause, 2 * pause);
-    const latest = await find(lineId); // it is a new model if the kernel has announced it again
-    line.off(listeners);
-    line = latest.on(listeners);
+    const latest = await find(bridgeId); // it is a new model if the kernel has announced it again
+    bridge.off(listeners);
+    bridge = latest.on(listeners);
+    describe("greeting");
+  }
+
+  function describe(kind) {
     const kept = store((key) => localStorage.getItem(key));
-    ask("greeting", [{ ...describePage(panel), kept, has_notebook: Boolean(notebook) }]);
+    ask(kind, [{ ...describePage(panel), kept, has_notebook: Boolean(notebook) }]);
   }
 
   function store(use) {
     try {
-      return line.get("kept_as") ? use(`geokit: ${line.get("kept_as")}`) : null;
+      return bridge.get("kept_as") ? use(`geokit: ${bridge.get("kept_as")}`) : null;
     } catch {
       cover("This browser cannot keep your game. Use Save.");
       return null;
@@ -120,19 +127,20 @@ async function connect(view, lineId, signal) {
       const frame = JSON.parse(new TextDecoder().decode(bytes.subarray(0, end)));
       if (is_fresh) screen.pictures.clear();
       await screen.paint(queue, frame, bytes.subarray(end));
-      const isFirst = !taken;
+      show(frame);
+      if (!taken) start();
       taken = number;
-      show(frame, isFirst);
     }
     if (number > taken && !retry) greet();
     else if (asks) requestAnimationFrame(() => send("taken")); // a tab that nobody can see asks for no more
   }
 
-  function show(frame, isFirst) {
+  function show(frame) {
     if (frame.heard) {
       heard = Math.max(heard, frame.heard);
-      retry = clearTimeout(retry);
-      patience = clearTimeout(patience);
+      clearTimeout(retry);
+      clearTimeout(patience);
+      retry = patience = undefined;
       cover("");
     }
     if (heard >= mark && !screen.isHeld) screen.hand = { hover: screen.hand.hover };
@@ -144,23 +152,24 @@ async function connect(view, lineId, signal) {
     if ("covered_by" in frame && frame.covered_by !== notes.covered_by) openOver(frame.covered_by);
     if (frame.focus_calls > (notes.focus_calls ?? 0)) requestAnimationFrame(() => bringForward(panel, canvas));
     Object.assign(notes, frame);
-    if (isFirst) {
-      watchKeys(panel, screen, notes, input, signal);
-      watchPage(panel, () => send("page", [describePage(panel)]), signal);
-      panel.classList.add("gk-ready");
-    }
+  }
+
+  function start() {
+    watchKeys(panel, screen, notes, input, signal);
+    watchPage(panel, () => describe("page"), signal);
+    panel.classList.add("gk-ready");
   }
 
   // A game may open a player in its own place.
-  function openOver(otherLine) {
+  function openOver(otherId) {
     over?.abort();
     over = new AbortController();
-    if (otherLine) connect(view, otherLine, over.signal).catch(console.error);
+    if (otherId) connect(view, otherId, over.signal).catch(console.error);
   }
 
   watchPointer(screen, input, signal);
   watchOwnButtons(panel, async (file) => {
-    const fits = file.size <= line.get("most_bytes");
+    const fits = file.size <= bridge.get("most_bytes");
     ask("upload", [file.name, fits], fits ? [await file.arrayBuffer()] : []);
   });
   panel.addEventListener("click", ({ target }) => {
@@ -171,18 +180,18 @@ async function connect(view, lineId, signal) {
 
   // After a restart the last picture stays, but nothing can answer.
   function showRestart() {
-    cover("Run this cell to play.");
+    cover(STOPPED);
     el.classList.add("jupyter-widgets-disconnected"); // as on any widget, but anywidget leaves it out
     for (const part of panel.children) part.inert = part !== veil;
   }
 
   signal.addEventListener("abort", () => {
     over?.abort();
-    line.off(listeners);
+    bridge.off(listeners);
     panel.remove();
   });
 
-  const opening = Uint8Array.from(atob(line.get("opening")), (letter) => letter.charCodeAt(0));
+  const opening = Uint8Array.from(atob(bridge.get("opening")), (letter) => letter.charCodeAt(0));
   if (opening.length && canUnpack()) inTurn(() => take({ number: 1, is_fresh: true, is_packed: true }, opening));
-  inTurn(() => void greet());
+  inTurn(() => void greet()); // not awaited: no other panel should wait for this one's model
 }

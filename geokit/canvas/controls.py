@@ -4,7 +4,7 @@ These are not ipywidgets, each of which costs three models and their messages. A
 page, and that description travels in the panel's frames. controls.js makes the element.
 """
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable
 from html import escape
 from itertools import count
 from typing import Any, TypeVar
@@ -147,12 +147,13 @@ class Number(Chooser):
             self.choose(round(min(max(float(text), self.least), self.most)))
 
 
-def family(control: Control, with_hidden: bool = True) -> Iterator[Control]:
-    """A control, and all that is inside it."""
-    yield control
-    if with_hidden or not control.hidden:
+def shown_controls(control: Control) -> list[Control]:
+    """A control, and all inside it that the page needs to know of."""
+    found = [control]
+    if not control.hidden:
         for child in control.children:
-            yield from family(child, with_hidden)
+            found += shown_controls(child)
+    return found
 
 
 def styled(control: AnyControl, *classes: str) -> AnyControl:

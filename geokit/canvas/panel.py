@@ -20,8 +20,8 @@ from geokit.canvas.controls import (
     Menu,
     Number,
     Row,
-    family,
     light,
+    shown_controls,
     toolbar,
     unfold,
 )
@@ -219,10 +219,10 @@ class Panel:
             self.post(getattr(self, f"on_{kind}"), *args)
 
     def _use(self, control_id: str, text: str = "") -> None:
-        for control in list(family(self.box)):
+        for control in shown_controls(self.box):
             if control.id == control_id:
                 control.use(text)
-        self.refresh()  # the page awaits an answer, even if nothing came of it
+        self.refresh()  # the page awaits an answer, even if the control has been hidden since
 
     def _upload(self, name: str, fits: bool, data: bytes) -> None:
         if not fits:
@@ -231,7 +231,7 @@ class Panel:
 
     def _adapt_to(self, page: dict[str, Any]) -> None:
         """A page has opened, or has changed its theme or its width."""
-        self.page |= page
+        self.page = page
         self.theme, self.bridge.is_watched = theme_now(page["is_dark"], self.settings), True
         self.is_calm = page["is_calm"] or self.settings.reduced_motion
         self.refresh()

@@ -6,7 +6,7 @@ from geokit.canvas.inline import img_of, is_light
 from geokit.canvas.panel import Panel
 from geokit.canvas.scene import Scene
 
-REST = 3  # seconds without a change, after which the picture is brought up to date
+REST = 1  # seconds without a change, after which the picture is brought up to date
 # It hides behind a widget that is alive. Otherwise it hides Jupyter's "model not found".
 STYLE = """<style>
 .jp-OutputArea-child:has(.gk-poster):has(+ * .gk),

@@ -7,7 +7,7 @@ from weakref import WeakKeyDictionary
 
 from geokit.canvas.bridge import Bridge
 from geokit.canvas.canvas_painter import PAINTER
-from geokit.canvas.controls import Control, Html, family
+from geokit.canvas.controls import Control, Html, shown_controls
 from geokit.canvas.scene import Point, Pose, Scene, Shapes, Shot, Sprite, Still, flatten
 
 SPARE_AREA = 600_000  # of pictures that the page keeps in case they are needed again
@@ -44,7 +44,7 @@ class Stage:
             marks = {"hover": self._number(grid.hover, (0, 0)), "mark": self._number(grid.mark, (0, 0))}
             rest["grid"] = grid._asdict() | marks
         state = {"rest": rest, "size": size, "shortcuts": self.bridge.shortcuts, **notes}
-        controls = {control.id: control.describe() for control in family(self.box, with_hidden=False)}
+        controls = {control.id: control.describe() for control in shown_controls(self.box)}
         frame = _changes(state, self.last)
         if changed := _changes(controls, self.last_controls):
             frame["controls"] = changed
