@@ -146,7 +146,7 @@ class Notebook:
         self.errors = []
         self.page.on("pageerror", lambda error: self.errors.append(str(error)))
         route = f"lab/workspaces/w{number}/tree" if app == "lab" else "notebooks"
-        self.page.goto(f"{server.url}/{route}/{self.name}?token={server.token}")
+        self.page.goto(f"{server.url}/{route}/{self.name}?token={server.token}", timeout=90_000)
         self.wait_for_kernel()
 
     def wait_for_kernel(self):
@@ -157,7 +157,7 @@ class Notebook:
 
     def reload(self):
         self.command("docmanager:save")
-        self.page.reload()
+        self.page.reload(timeout=90_000)
         self.wait_for_kernel()
 
     def command(self, name, **args):
