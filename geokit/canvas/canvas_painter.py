@@ -9,8 +9,7 @@ from ipycanvas.canvas import COMMANDS, _CanvasManager
 from traitlets import Instance
 
 from geokit.canvas.scene import Circles, Labels, Lines, Polygons, Rects, Shapes
-
-FONT = "system-ui, 'Segoe UI', Helvetica, Arial, sans-serif"
+from geokit.canvas.theme import FONT
 
 
 class HiddenCanvas(Canvas):  # type: ignore[misc]
