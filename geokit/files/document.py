@@ -81,7 +81,8 @@ def _parsed(text: str) -> Any:
 
 
 def _maze_fields(maze: Maze) -> Fields:
-    return (_square_fields if maze.grid == "square" else _lattice_fields)(maze) | {
+    walls = _square_fields(maze) if maze.grid == "square" else _lattice_fields(maze)
+    return walls | {
         "start": maze.start,
         "goals": maze._goals,
         "diagonal": maze.diagonal,

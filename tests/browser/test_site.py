@@ -39,6 +39,10 @@ def test_the_link_opens_the_first_notebook_and_all_of_it_runs(site):
 def test_the_browser_is_asked_to_keep_the_work_and_the_student_to_download_it(site):
     assert site.page.evaluate("window.askedToPersist")
     assert "Safari" in site.warning and site.warning.endswith("File ▸ Download.")
+    site.page.get_by_role("menuitem", name="File", exact=True).click()
+    with site.page.expect_download() as download:
+        site.page.get_by_role("menuitem", name="Download", exact=True).click()
+    assert download.value.suggested_filename == "00_play.ipynb"
 
 
 def test_the_first_notebook_loads_only_what_it_needs(site):

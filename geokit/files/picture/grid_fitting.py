@@ -105,9 +105,8 @@ def _edges(wall: Flags) -> Numbers:
 def _share_on_grid(weights: Numbers, count: int) -> float:
     places, pitch = np.flatnonzero(weights), (len(weights) - 1) / max(count, 1)
     nearest = np.round(places / pitch).astype(int)
-    fitting = weights[places] * (
-        abs(places - nearest * pitch) <= max(0.51, min(0.3 * pitch, 1.2 + 0.08 * pitch))
-    )
+    tolerance = max(0.51, min(0.3 * pitch, 1.2 + 0.08 * pitch))
+    fitting = np.where(abs(places - nearest * pitch) <= tolerance, weights[places], 0)
     if pitch < 3:  # every edge is near some line of so fine a grid, so a line may claim only one
         claimed = np.zeros(count + 2)
         np.maximum.at(claimed, nearest, fitting)
