@@ -9,8 +9,9 @@ from functools import cache
 import nbformat
 from nbclient import NotebookClient
 
-from geokit.classroom.course.build import versions
-from tests.classroom.lesson_code import ROOT, mutants
+from geokit.classroom.course.lessons import versions
+from tests.classroom.lesson_code import ROOT
+from tests.classroom.slips import slips_in
 
 LESSONS = sorted(ROOT.glob("notebooks/sources/[0-9]*.md"))[1:]  # the first has no exercise
 RIGHT = "def is_adjacent(a, b):\n    return abs(a[0] - b[0]) + abs(a[1] - b[1]) == 1"
@@ -91,9 +92,9 @@ def edited_lesson(lesson, rng, scratch_share=0.25):
         match ast.parse(source).body if "BEGIN SOLUTION" in source else []:
             case [*before, ast.FunctionDef() as function, ast.Expr() as check]:
                 name, module = function.name, ast.Module([*before, function], [])
-                slips = [slip for slip, _ in mutants(ast.Module([function], []), name)]
-                answer = rng.choice(slips) if slips and rng.random() < 1 / 3 else ""
-                cells += [f"{ast.unparse(module)}\n{answer}", ast.unparse(check)]
+                if rng.random() < 1 / 3:
+                    module = rng.choice([slip.module for slip in slips_in(name, name, module)] or [module])
+                cells += [ast.unparse(module), ast.unparse(check)]
                 if rng.random() < scratch_share:  # between the answer and its check
                     cells.insert(-1, rng.choice(SCRATCH_WORK).format(name=name))
             case _:

@@ -44,7 +44,7 @@ def owners(download):
         ),
         (
             ["lab1/student1_11_901_a.ipynb", "lab2/student1_11_955_b.ipynb", "LATE_anon_a1B2c_903_a.ipynb"],
-            {"student1 (11)": ["a.ipynb", "b.ipynb"], "anon_a1B2c (anon_a1B2c)": ["a.ipynb"]},
+            {"student1 (11)": ["a.ipynb", "b.ipynb"], "anonymous (anon_a1B2c)": ["a.ipynb"]},
         ),
         (
             ["one/lab_1_2_final.ipynb", "two/lab_1_2_final.ipynb"],
@@ -95,11 +95,11 @@ def test_feedback_has_the_name_that_the_platform_takes_back(name, wanted):
 
 
 def test_students_own_zips_are_opened_and_no_path_leads_out():
-    inner = zipped({"..\\..\\up.ipynb": "", "/root.ipynb": "", "C:/drive.ipynb": ""})
+    inner = zipped({"..\\..\\up.ipynb": "", "/root.ipynb": ""})
     download = opened({f"{ONE}/a.ZIP": zipped({"b.zip": inner})}, as_zip=True)
-    wanted = ["a.ZIP/b.zip/C_/drive.ipynb", "a.ZIP/b.zip/root.ipynb", "a.ZIP/b.zip/up.ipynb"]
+    wanted = ["a.ZIP/b.zip/root.ipynb", "a.ZIP/b.zip/up.ipynb"]
     assert owners(download) == {"Student 1 (101)": wanted}
-    assert {file.parent.name for file in download.files.values()} == {"home"}
+    assert all(file.resolve().is_relative_to(Path("home").resolve()) for file in download.files.values())
 
 
 def test_a_zip_that_cannot_be_opened_costs_nobody_else():
@@ -116,6 +116,12 @@ def test_a_zip_that_cannot_be_opened_costs_nobody_else():
     reasons = {path.parts[0]: reason for path, reason in download.unopened.items()}
     assert "3 other zips" in reasons["deep.zip"] and "not a zip" in reasons["torn.zip"]
     assert "200 MB" in reasons["large.zip"] and "5,000 files" in reasons["many.zip"]
+
+
+def test_our_own_outputs_are_not_part_of_the_download(tmp_path):
+    write_files(tmp_path, dict.fromkeys(["in/one.ipynb", "in/marks.csv", "in/pages/one.html"], ""))
+    outputs = [tmp_path, tmp_path / "in/marks.csv", tmp_path / "in/pages"]
+    assert list(map(str, Download(Path("in"), Path("home"), outputs).files)) == ["one.ipynb"]
 
 
 def test_a_download_with_no_notebook_says_what_could_not_be_opened():

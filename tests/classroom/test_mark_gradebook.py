@@ -51,11 +51,20 @@ def filled(sheet, platform, column=None, others=()):
 
 
 def test_moodles_worksheet_changes_only_in_its_grades_and_students_formulas():
-    group = student("Moodle", "Team", "13", 1)  # whose number happens to be a participant's
-    rows, remarks, students = filled(MOODLE, "Moodle", others=[group])
+    rows, remarks, students = filled(MOODLE, "Moodle", others=[student("Moodle", "Student 4", "14", 1)])
     assert rows == rows_of(MOODLE.replace(",,20.00,=", ",20.00,20.00,'=").replace("3.00", "12.50"))
-    assert remarks == ["Élève 2 (12) had 3.00, and now has 12.50", "Team (13) has no row"]
+    assert remarks == ["Élève 2 (12) had 3.00, and now has 12.50", "Student 4 (14) has no row"]
     assert [each.late for each in students] == [True, False, False]
+
+
+def test_a_group_is_not_taken_for_the_participant_with_its_number():
+    team = student("Moodle", "Team", "13", 1)
+    rows, remarks, _ = filled(MOODLE.replace("Status", "Group"), "Moodle", others=[team])
+    assert [row[3] for row in rows] == ["Grade", "20.00", "12.50", ""] and "Team (13) has no row" in remarks
+
+
+def test_a_name_that_excel_could_not_save_costs_no_grade():
+    assert filled(MOODLE.replace("Student 1", "??"), "Moodle")[0][1][3] == "20.00"
 
 
 def test_a_worksheet_in_another_language_keeps_its_decimal_comma():

@@ -222,7 +222,10 @@ def test_each_limit_is_blamed_on_its_own_statement(limited):
 
 
 def test_what_is_not_marked_is_listed(marked):
-    assert "for want of a notebook:\n  late\n" in marked.said and "  late.zip: It cannot be" in marked.said
+    assert (
+        "for want of a notebook:\n  late\n" in marked.said
+        and "  late.zip: The zip cannot be opened" in marked.said
+    )
     assert "'triple', which has no column. If it is yours, give --exercises:\n  innocent.ipynb" in marked.said
 
 

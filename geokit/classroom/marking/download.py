@@ -1,12 +1,11 @@
 """Reading a class's download, as a zip or a folder, and finding whose each file is."""
 
 import re
-import shutil
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
-from tempfile import NamedTemporaryFile
+from tempfile import mkdtemp
 from zipfile import ZipFile
 
 from geokit.classroom.marking.marks import Paper, Student
@@ -20,6 +19,7 @@ CANVAS = re.compile(
 UPLOAD_COUNT = re.compile(r"-\d+(?=\.\w+$)")  # Canvas calls a second helper.py helper-1.py
 CLUTTER = ".", "__MACOSX", "__pycache__"
 DEEPEST_ZIP = 3
+LIMITS = "a download may unpack to 4,000 MB and 50,000 files, and a zip inside it to 200 MB and 5,000 files"
 
 
 @dataclass
@@ -31,137 +31,109 @@ class Allowance:
 
 
 class Download:
-    """The students in a download, and the files that will not be marked."""
+    """The students in a download, and its files by their paths, in which a zip counts as a folder."""
 
     def __init__(self, source: Path, scratch: Path, outputs: list[Path]) -> None:
         self.scratch = scratch
-        self.files: dict[
-            PurePosixPath, Path
-        ] = {}  # by their paths in the download, in which a zip is a folder
-        self.unopened: dict[PurePosixPath, str] = {}  # zips, each with the reason
-        for path, file in self._contents(source, outputs).items():
-            self._add(path, file, Allowance())
+        self.files: dict[PurePosixPath, Path] = {}
+        self.unopened: dict[PurePosixPath, str] = {}  # zips, each with a sentence that says why
+        folder = self._unzip(source, Allowance(4000, 50_000)) if source.is_file() else source.resolve()
+        ours = [output for output in outputs if not folder.is_relative_to(output)]
+        for path, file in _files_in(folder):
+            if not any(map(file.is_relative_to, ours)):
+                self._add(path, file, Allowance())
         if not any(map(is_notebook, self.files)):
-            reasons = "".join(f"\n{path}: {reason}" for path, reason in self.unopened.items())
-            raise GeokitError(f"There are no notebooks in {source}. Name a zip or a folder of them.{reasons}")
+            advice = f"There are no notebooks in {source}. Name a zip or a folder that holds .ipynb files."
+            raise GeokitError("\n".join([advice, *self.unopened.values()]))
         self.students = _students(self.files)
 
-    def _contents(self, source: Path, outputs: list[Path]) -> dict[PurePosixPath, Path]:
-        if source.is_file():
-            try:
-                return self._unzip(source, Allowance(megabytes=4000, files=50_000))
-            except GeokitError as error:
-                raise GeokitError(f"{source}: {error} Name the folder that it unpacks to.") from None
-        found = {}
-        for file in sorted(source.resolve().rglob("*")):
-            path = PurePosixPath(*file.relative_to(source.resolve()).parts)
-            if file.is_file() and not _is_clutter(path) and not any(map(file.is_relative_to, outputs)):
-                found[path] = file
-        return found
-
     def _add(self, path: PurePosixPath, file: Path, allowance: Allowance, depth: int = 1) -> None:
+        members = []
         if path.suffix.lower() == ".zip":
             try:
                 if depth > DEEPEST_ZIP:
                     raise GeokitError(f"It is inside {DEEPEST_ZIP} other zips.")
-                members = self._unzip(file, allowance)
+                members = list(_files_in(self._unzip(file, allowance)))
             except GeokitError as error:
-                self.unopened[path], members = str(error), {}
-            for inner, unpacked in members.items():
-                self._add(path / inner, unpacked, allowance, depth + 1)
-            if any(map(is_notebook, members)):
-                return
-        self.files[path] = file
+                self.unopened[path] = f"{path}: {error}"
+        for inner, unpacked in members:
+            self._add(path / inner, unpacked, allowance, depth + 1)
+        if not members:
+            self.files[path] = file
 
-    def _unzip(self, file: Path, allowance: Allowance) -> dict[PurePosixPath, Path]:
-        """Each member gets a name of ours on disk, so no path in a zip can lead out of the scratch folder."""
-        found = {}
+    def _unzip(self, file: Path, allowance: Allowance) -> Path:
+        folder = Path(mkdtemp(dir=self.scratch))
         try:
             with ZipFile(file) as archive:
-                members = {_tidy(each.filename): each for each in archive.infolist() if not each.is_dir()}
-                members = {path: each for path, each in members.items() if not _is_clutter(path)}
-                megabytes = sum(each.file_size for each in members.values()) / 1e6
-                if megabytes > allowance.megabytes or len(members) > allowance.files:
-                    raise ValueError(
-                        f"it holds over {allowance.megabytes:,.0f} MB or {allowance.files:,} files"
-                    )
-                allowance.megabytes -= megabytes
+                members = archive.infolist()
+                allowance.megabytes -= sum(member.file_size for member in members) / 1e6
                 allowance.files -= len(members)
-                for path, member in sorted(members.items()):
-                    with (
-                        archive.open(member) as packed,
-                        NamedTemporaryFile(dir=self.scratch, delete=False) as copy,
-                    ):
-                        shutil.copyfileobj(packed, copy)
-                    found[path] = Path(copy.name)
+                if allowance.megabytes < 0 or allowance.files < 0:
+                    raise ValueError(LIMITS)
+                for member in members:
+                    member.filename = member.filename.replace("\\", "/")
+                    with suppress(UnicodeError):  # many zips hold UTF-8 and do not say so
+                        member.filename = member.filename.encode("cp437").decode()
+                archive.extractall(folder)
         except Exception as error:  # a damaged zip raises errors of many kinds, and so does a password
-            reason = "it has a password" if "password" in str(error) else error
-            raise GeokitError(f"It cannot be unzipped: {reason}.") from None
-        return found
+            raise GeokitError(f"The zip cannot be opened: {error}.") from None
+        return folder
+
+
+def _files_in(folder: Path) -> Iterator[tuple[PurePosixPath, Path]]:
+    for file in sorted(folder.rglob("*")):
+        parts = file.relative_to(folder).parts
+        if file.is_file() and not any(part.startswith(CLUTTER) for part in parts):
+            yield PurePosixPath(*parts), file
 
 
 def is_notebook(path: PurePosixPath) -> bool:
     return path.suffix.lower() == ".ipynb"
 
 
-def _is_clutter(path: PurePosixPath) -> bool:
-    return any(part.startswith(CLUTTER) for part in path.parts)
-
-
-def _tidy(name: str) -> PurePosixPath:
-    """A member's name, as a path that stays within its folder on any system."""
-    with suppress(UnicodeError):
-        name = name.encode("cp437").decode()  # many zips hold UTF-8 and do not say so
-    return PurePosixPath(*(part for part in re.split(r"[/\\]", name.replace(":", "_")) if part != ".."))
-
-
 def _students(files: dict[PurePosixPath, Path]) -> list[Student]:
-    students: dict[tuple[str, str], Student] = {}
-    own_files: dict[tuple[str, str], dict[PurePosixPath, Path]] = {}
+    students: dict[str, Student] = {}
     loose = dict(files)  # nobody's, as are the modules and data beside the notebooks of a flat folder
     for path, found, own_path in _owners(list(files)):
-        key = found.name, found.id
-        student, own = students.setdefault(key, found), own_files.setdefault(key, {})
-        own[own_path] = loose.pop(path)
+        student = students.setdefault(str(found), found)
         student.late |= found.late
-        if is_notebook(path):
-            student.feedback_file = found.feedback_file
-            student.papers.append(Paper(str(path), own_path, {own_path: files[path]}))
-    for key, student in students.items():
-        own = own_files[key]
+        student.files[own_path] = file = loose.pop(path)
         if student.platform == "Canvas":
-            own = {path.with_name(UPLOAD_COUNT.sub("", path.name)): file for path, file in own.items()} | own
+            student.files.setdefault(own_path.with_name(UPLOAD_COUNT.sub("", own_path.name)), file)
+        if is_notebook(path):
+            student.papers.append(Paper(str(path), own_path, {own_path: file}))
+    for student in students.values():
         for paper in student.papers:
-            folder = PurePosixPath(paper.name).parent
-            beside = {
-                paper.path.with_name(path.name): file for path, file in loose.items() if path.parent == folder
-            }
-            paper.files = beside | own | paper.files
+            beside = [path for path in loose if path.parent == PurePosixPath(paper.name).parent]
+            shared = {paper.path.with_name(path.name): loose[path] for path in beside}
+            paper.files = shared | student.files | paper.files
     return list(students.values())
 
 
 def _owners(paths: list[PurePosixPath]) -> Iterator[tuple[PurePosixPath, Student, PurePosixPath]]:
     """Each file that is somebody's, whose it is, and its path as they had it."""
-    platforms = {"Moodle": MOODLE, "Canvas": CANVAS} if _is_from_canvas(paths) else {"Moodle": MOODLE}
-    others = []
+    is_from_canvas, others = _is_from_canvas(paths), []
     for path in paths:
-        for platform, pattern in platforms.items():
-            if match := _named_part(pattern, path):
-                prefix, rest = match.string.removesuffix(match["rest"]), match["rest"]
-                feedback_file = f"{prefix}feedback.html" if rest else f"{prefix}/feedback.html"
-                is_late = bool(match.groupdict().get("late"))
-                student = Student(match["name"] or match["id"], feedback_file, platform, match["id"], is_late)
-                yield path, student, PurePosixPath(rest, *path.parts[path.parts.index(match.string) + 1 :])
-                break
+        match = _named_part(MOODLE, path) or (_named_part(CANVAS, path) if is_from_canvas else None)
+        if match:
+            inner = path.parts[path.parts.index(match.string) + 1 :]
+            yield path, _student_named(match), PurePosixPath(match["rest"], *inner)
         else:
             others.append(path)
     top = _top_folder(others)
     for path in others:
         if path.is_relative_to(top):
-            first, *rest = path.relative_to(top).parts
+            first, *below = path.relative_to(top).parts
             name = re.sub(r"(?i)\.(zip|ipynb)$", "", first)
-            if rest or name != first:
-                yield path, Student(name, f"{name}.html"), PurePosixPath(*rest or [first])
+            if below or name != first:
+                yield path, Student(name, f"{name}.html"), PurePosixPath(*below or [first])
+
+
+def _student_named(match: re.Match[str]) -> Student:
+    prefix = match.string.removesuffix(match["rest"]) if match["rest"] else f"{match.string}/"
+    platform = "Moodle" if match.re is MOODLE else "Canvas"
+    is_late = platform == "Canvas" and bool(match["late"])
+    return Student(match["name"] or "anonymous", f"{prefix}feedback.html", platform, match["id"], is_late)
 
 
 def _named_part(pattern: re.Pattern[str], path: PurePosixPath) -> re.Match[str] | None:

@@ -82,7 +82,8 @@ class Gradebook:
 
     def row_of(self, student: Student) -> Row | None:
         row = self.rows_by_id.get(student.id) if student.platform == self.platform else None
-        if row and self.platform == "Moodle" and not _words(student.name) & _words(" ".join(row)):
+        may_have_groups = self.platform == "Moodle" and ("group" in self.header or "grade" not in self.header)
+        if row and may_have_groups and not _words(student.name) & _words(" ".join(row)):
             return None  # a group's folder has a number too, which may be some participant's
         return row
 

@@ -6,7 +6,7 @@ import stat
 import sys
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
-from contextlib import closing, contextmanager
+from contextlib import ExitStack, closing
 from pathlib import Path
 from tempfile import TemporaryDirectory, TemporaryFile, mkdtemp
 
@@ -60,7 +60,8 @@ def mark_class(
     if twice := [file for file in ours if ours.count(file) > 1]:
         raise GeokitError(f"{twice[0]} is named twice. Give each file a name of its own.")
 
-    with _ending_cleanly(), TemporaryDirectory() as scratch:
+    with ExitStack() as cleanup, TemporaryDirectory() as scratch:
+        _end_cleanly(cleanup)
         download = Download(folder, Path(scratch), ours)
         marked = [student for student in download.students if student.papers]
         papers = [paper for student in marked for paper in student.papers]
@@ -124,18 +125,12 @@ def _write(file: Path, data: bytes) -> None:
         _show(f"{error} It was saved as {spare} instead.")
 
 
-@contextmanager
-def _ending_cleanly() -> Iterator[None]:
+def _end_cleanly(cleanup: ExitStack) -> None:
     """Being told to end, or losing the terminal, stops the notebooks as Ctrl+C does. `nohup` still works."""
-    endings = [each for each in signal.Signals if each.name in ("SIGTERM", "SIGHUP")]
-    unhandled = [each for each in endings if signal.getsignal(each) == signal.SIG_DFL]
-    for each in unhandled:
-        signal.signal(each, signal.default_int_handler)
-    try:
-        yield
-    finally:
-        for each in unhandled:
-            signal.signal(each, signal.SIG_DFL)
+    for each in signal.Signals:
+        if each.name in ("SIGTERM", "SIGHUP") and signal.getsignal(each) == signal.SIG_DFL:
+            signal.signal(each, signal.default_int_handler)
+            cleanup.callback(signal.signal, each, signal.SIG_DFL)
 
 
 def _unmarked(download: Download) -> Iterator[tuple[str, object]]:
@@ -151,7 +146,7 @@ def _unmarked(download: Download) -> Iterator[tuple[str, object]]:
                 )
     for path in download.files:
         if path in download.unopened:
-            yield "not opened", f"{path}: {download.unopened[path]}"
+            yield "not opened", download.unopened[path]
         elif not is_notebook(path):
             yield "not marked, as only notebooks are (a notebook may use the files beside it)", path
 

@@ -63,6 +63,7 @@ class Student:
     id: str = ""
     late: bool = False
     papers: list[Paper] = field(default_factory=list)
+    files: dict[PurePosixPath, Path] = field(default_factory=dict)  # by their paths as the student had them
 
     def mark(self, exercise: str) -> Mark:
         return max((paper.mark(exercise) for paper in self.papers), key=Mark.merit)

@@ -41,7 +41,7 @@ from geokit.core.guard import Guard, is_library
 
 LONG_STEPS = 6  # a check has the time of this many statements, and so has a notebook before it is hurried
 HURRIED = 0.1  # the share of its usual time that a statement then gets, until as much again is spent
-BORROWED = "The answer to {} only hands on a solution that is not the student's own, so it scores 0."
+BORROWED = Mark(0, True, "borrowed", "It calls a solution that is not the student's own.")
 PR_SET_PDEATHSIG = 1
 
 
@@ -58,13 +58,7 @@ class Runner:
         self.checks_begun: set[str] = set()
         self.passes: dict[str, tuple[Any, Verdict]] = {}
 
-        self.shell: Any = InteractiveShell.instance(config=Config(HistoryManager={"enabled": False}))
-        self.shell.compile.flags |= ast.PyCF_ALLOW_TOP_LEVEL_AWAIT
-        # `!pip install`, `%matplotlib` and `exit()` are for the student's machine, and nobody sees a display.
-        self.shell.system = self.shell.enable_gui = self.shell.getoutput = do_nothing
-        self.shell.user_ns.update(exit=do_nothing, quit=do_nothing)
-        self.shell.enable_matplotlib = lambda gui: (None, "agg")
-        self.shell.display_formatter.format = lambda *args, **kwargs: ({}, {})
+        self.shell = quiet_shell()
 
         after_libraries = len(sys.path)
         self.teacher = TeacherModules(orders.exercises)
@@ -102,10 +96,9 @@ class Runner:
         """The code cells, by number. Paintings that were saved in their outputs are judged on the way."""
         cells = []
         try:
-            if self.begins("Reading the file", self.orders.seconds):
-                for number, cell in enumerate(
-                    json.loads(Path(self.orders.notebook).read_bytes())["cells"], 1
-                ):
+            if self.begins("Reading the file", self.orders.seconds * LONG_STEPS):
+                notebook = json.loads(Path(self.orders.notebook).read_bytes())
+                for number, cell in enumerate(notebook["cells"], 1):
                     if cell["cell_type"] == "code":
                         cells.append((number, "".join(cell["source"])))
                         self.judge_paintings(number, cell.get("outputs") or [])
@@ -114,15 +107,12 @@ class Runner:
         return cells
 
     def judge_paintings(self, number: int, outputs: list[Any]) -> None:
-        step = f"The painting saved in cell {number}"
         try:
             for painting in filter(None, (output.get("data", {}).get(PAINTING) for output in outputs)):
-                if painting["challenge"] in self.wanted and self.begins(
-                    step, self.orders.seconds * LONG_STEPS
-                ):
+                if painting["challenge"] in self.wanted:
                     self.record(check_painting(painting["challenge"], painting))
         except Exception as error:  # the cells can still be marked
-            self.say(note=f"{step} cannot be read. {in_words(error)}")
+            self.say(note=f"The painting saved in cell {number} cannot be read. {in_words(error)}")
 
     async def run_cell(self, number: int, source: str) -> None:
         """As a kernel does, up to the first error. A forgiving run goes on, and salvages what it can."""
@@ -137,7 +127,7 @@ class Runner:
             self.say(note=f"Cell {number}, line {line} is not valid Python ({reason}).")
             statements, broken = salvage(source)
             for name in set(broken) & set(self.wanted):
-                self.say(mark=[name, *Mark(0, True, "syntax_error", "It is not valid Python.")])
+                self.say(exercise=name, mark=Mark(0, True, "syntax_error", "It is not valid Python."))
             if statements and not self.orders.forgiving:
                 return self.say(skipped=True)
         linecache.cache[file] = len(source), None, source.splitlines(keepends=True), file
@@ -200,7 +190,7 @@ class Runner:
         self.has_left_out = True
         for name in self.wanted:
             if re.search(rf"\bdef {re.escape(name)}\(|\bcheck\(.{{1,2}}{re.escape(name)}\W", source):
-                self.say(mark=[name, *NOT_JUDGED])
+                self.say(exercise=name, mark=NOT_JUDGED)
 
     def exercise(self, name: str, *args: Any, **kwargs: Any) -> None:
         """Stands in for `gk.exercise`, so that a notebook cannot replace one of the teacher's."""
@@ -222,7 +212,7 @@ class Runner:
         try:
             if self.begins(step, self.orders.seconds * LONG_STEPS):
                 return self.judge(name, answer)
-            self.say(mark=[name, *NOT_JUDGED])
+            self.say(exercise=name, mark=NOT_JUDGED)
             raise LeftOut
         finally:
             self.spent -= time.process_time() - began
@@ -235,16 +225,15 @@ class Runner:
         try:
             verdict = check(name, answer)
         except GeokitError as error:  # not a function, or not the board or maze that a challenge wants
-            self.say(mark=[name, *Mark(0, True, None, str(error))])
+            self.say(exercise=name, mark=Mark(0, True, None, str(error)))
             raise
         finally:
             self.teacher.checking = ""
         is_geokits = callable(answer) and package_of(answer) == "geokit"
         if is_geokits or (self.teacher.solution_was_called and not verdict.passed):
-            self.say(note=BORROWED.format(name))
-            self.say(mark=[name, *Mark(0, True, "borrowed", "It calls a solution that is not its own.")])
+            self.say(exercise=name, mark=BORROWED, note=f"{name} scores 0. {BORROWED.message}")
         elif self.has_left_out and verdict.score == 0 and "NameError" in verdict.message:
-            self.say(mark=[name, *NOT_JUDGED])
+            self.say(exercise=name, mark=NOT_JUDGED)
         else:
             self.record(verdict)
             if verdict.passed:
@@ -259,7 +248,18 @@ class Runner:
         with suppress(Exception):  # a picture that cannot be drawn must not cost the mark
             html = verdict_html(verdict) if self.orders.feedback else ""
         mark = Mark(verdict.score, verdict.attempted, verdict.mistake, verdict.message, html, points)
-        self.say(mark=[verdict.name, *mark])
+        self.say(exercise=verdict.name, mark=mark)
+
+
+def quiet_shell() -> Any:
+    """`!pip install`, `%matplotlib` and `exit()` are for the student's machine, and nobody sees a display."""
+    shell = InteractiveShell.instance(config=Config(HistoryManager={"enabled": False}))
+    vars(shell).update(system=do_nothing, getoutput=do_nothing, enable_gui=do_nothing)
+    vars(shell).update(enable_matplotlib=lambda gui: (None, "agg"))
+    vars(shell.display_formatter).update(format=lambda *args, **kwargs: ({}, {}))
+    shell.user_ns.update(exit=do_nothing, quit=do_nothing)
+    shell.compile.flags |= ast.PyCF_ALLOW_TOP_LEVEL_AWAIT
+    return shell
 
 
 def remember(packages: list[str]) -> Callable[[], None]:

@@ -16,11 +16,11 @@ PAGE = """<!doctype html><html lang="en"><meta charset="utf-8"><title>{title}</t
 """
 STYLE = """
 :root { color-scheme: light dark }
-body { font: 17px/1.45 system-ui, sans-serif; max-width: 54rem; margin: 2rem auto; padding: 0 1rem }
+body { font: 17px/1.45 system-ui, sans-serif; max-width: 58rem; margin: 2rem auto; padding: 0 1rem }
 h1, li { overflow-wrap: anywhere }
 h2 { margin: 2rem 0 .5rem }
 table { border-collapse: collapse; width: 100%; font-variant-numeric: tabular-nums }
-th, td { padding: .3rem .7rem; border-bottom: 1px solid #8884; text-align: right }
+th, td { padding: .3rem .7rem; border-bottom: 1px solid #8884; text-align: right; white-space: nowrap }
 th:first-child { text-align: left }
 meter { width: 9rem; margin-left: .6rem }
 body > details { padding: .3rem 0; border-bottom: 1px solid #8884 }
@@ -102,15 +102,16 @@ def _league(students: list[Student], exercise: str) -> str:
 
 def _mistakes(students: list[Student], exercise: str) -> str:
     """The commonest first, and last those that have no name."""
-    makers, sentences = defaultdict(list), {None: "Wrong in a way that has no name.", **SENTENCES}
+    makers, sentences = defaultdict(list), {"": "Wrong in a way that has no name.", **SENTENCES}
     for student in students:
         mark = student.mark(exercise)
         if mark.attempted and mark.score < 1:
-            makers[mark.mistake].append(f"{student}: {mark.message}")
-            sentences.setdefault(mark.mistake, mark.message)  # a teacher's own is only in the verdict
+            mistake = mark.mistake or ""
+            makers[mistake].append(f"{student}: {mark.message}")
+            sentences.setdefault(mistake, mark.message)  # a teacher's own is only in the verdict
     lines = []
     for mistake, made in sorted(makers.items(), key=lambda item: (not item[0], -len(item[1]))):
-        label = f"<code>{mistake}</code> " if mistake and mistake.isidentifier() else ""
+        label = f"<code>{mistake}</code> " if mistake.isidentifier() else ""
         lines.append(_folded(f"<b>{len(made)}</b> {label}{escape(sentences[mistake])}", made))
     return _section(f"Mistakes in {exercise}", lines)
 

@@ -178,7 +178,7 @@ class Run:
             case {"step": step, "seconds": seconds}:
                 self.step, self.allowed = step, seconds
                 self.computed_before_step, self.waited = self.computed, 0
-            case {"mark": [name, *mark]}:
+            case {"exercise": name, "mark": mark}:
                 self.paper.keep_best(name, Mark(*mark))
             case {"unknown": name}:
                 self.paper.unknown.add(name)
