@@ -1,4 +1,4 @@
-"""Make the README's picture, from real JupyterLab: python -m scripts.screenshot"""
+"""Make the README's picture, from real JupyterLab: python -m docs.screenshot"""
 
 import tempfile
 from io import BytesIO
