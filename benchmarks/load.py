@@ -10,7 +10,7 @@ import tempfile
 from contextlib import contextmanager
 from time import perf_counter
 
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import sync_playwright
 
 from tests.browser.lab import Notebook, launch_chromium, serve
 
@@ -20,6 +20,25 @@ SPIN = "import time\nend = time.monotonic() + 240\nwhile time.monotonic() < end:
 WIDGETS = """import geokit as gk
 for seed in range({count} // 2):
     display(gk.watch("bfs", gk.generate(3, 3, seed=seed)), gk.play(gk.Match3(5, 5, seed=seed)))"""
+# How many of a cell's widgets have a picture, and answer a key with a new sentence.
+COUNT_ALIVE = """async ([place, wanted]) => {
+  const notebook = jupyterapp.shell.currentWidget.content;
+  await notebook.scrollToItem(place);
+  const before = new Map();
+  const sentence = (panel) => panel.querySelector(".gk-sentence").textContent;
+  const isPainted = (panel) => panel.querySelector("canvas").getContext("2d").getImageData(1, 1, 1, 1).data[3];
+  const end = Date.now() + 60000;
+  while (true) {
+    for (const panel of notebook.widgets[place].node.querySelectorAll(".gk-ready")) {
+      if (before.has(panel)) continue;
+      before.set(panel, sentence(panel));
+      panel.querySelector("canvas").dispatchEvent(new KeyboardEvent("keydown", { key: "ArrowRight" }));
+    }
+    const answered = [...before.keys()].filter((panel) => sentence(panel) !== before.get(panel));
+    if (answered.length === wanted || Date.now() > end) return answered.filter(isPainted).length;
+    await new Promise((resolve) => setTimeout(resolve, 200));
+  }
+}"""
 
 
 @contextmanager
@@ -34,18 +53,6 @@ def busy():
             loop.wait()
 
 
-def answers_a_key(widget):
-    sentence = widget.locator(".gk-sentence")
-    try:
-        expect(sentence).to_be_visible(timeout=20_000)
-        before = sentence.text_content()
-        widget.locator("canvas").press("ArrowRight")
-        expect(sentence).not_to_have_text(before, timeout=20_000)
-    except AssertionError:
-        return False
-    return widget.locator("canvas").evaluate("c => c.getContext('2d').getImageData(1, 1, 1, 1).data[3] > 0")
-
-
 def main():
     with sync_playwright() as playwright, tempfile.TemporaryDirectory() as folder, serve(folder) as server:
         nb = Notebook(launch_chromium(playwright), server, [WIDGETS.format(count=IN_A_CELL)] * CELLS)
@@ -54,11 +61,7 @@ def main():
             nb.run_all()
             nb.page.wait_for_timeout(5000)
         print(f"  Run All beside {LOOPS} busy loops: {perf_counter() - start:.0f} s", flush=True)
-        alive = 0
-        for place in range(CELLS):
-            nb.page.evaluate("place => jupyterapp.shell.currentWidget.content.scrollToItem(place)", place)
-            widgets = nb.page.locator(f"[data-windowed-list-index='{place}'] .gk")
-            alive += sum(answers_a_key(widgets.nth(number)) for number in range(IN_A_CELL))
+        alive = sum(nb.page.evaluate(COUNT_ALIVE, [place, IN_A_CELL]) for place in range(CELLS))
         late = sum("Failed to initialize model" in error for error in nb.errors)
         print(
             f"  {CELLS * IN_A_CELL - alive} of {CELLS * IN_A_CELL} are dead; {late} missed anywidget's deadline"

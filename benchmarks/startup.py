@@ -1,6 +1,6 @@
 """What Run All on the first notebook costs, in real JupyterLab, beside six bare canvases.
 
-Each run has a new page and a new, idle kernel. The two notebooks take turns, and each figure is a median.
+Each run has a new page and a new, idle kernel. The two notebooks take turns.
 """
 
 import shutil
@@ -28,8 +28,8 @@ FIRST_PICTURE = """() => new Promise((resolve) => {
 })"""
 
 
-def run_all(nb, link):
-    """Models, kilobytes, messages, and seconds to the first picture."""
+def run_all(title, nb, link):
+    """Prints what the kernel sent, and returns the seconds to the first picture."""
     nb.page.wait_for_timeout(1500)  # JupyterLab is still starting
     nb.page.evaluate(TRAFFIC)
     before = link.pushed
@@ -43,11 +43,15 @@ def run_all(nb, link):
         nb.page.wait_for_timeout(4000)
     traffic = nb.page.evaluate("traffic")
     nb.close()
-    return traffic["models"], (pushed - before) / 1000, traffic["messages"], seconds
+    print(
+        f"  {title}: {traffic['models']} models, {(pushed - before) / 1000:.0f} kB, {traffic['messages']} messages; "
+        f"first picture in {seconds:.2f} s"
+    )
+    return seconds
 
 
 def main():
-    ours, bare = [], []
+    ratios = []
     with (
         sync_playwright() as playwright,
         tempfile.TemporaryDirectory() as folder,
@@ -57,13 +61,7 @@ def main():
         browser = launch_chromium(playwright)
         for run in range(RUNS):
             name = shutil.copy(server.folder / "00_play.ipynb", server.folder / f"play_{run}.ipynb").name
-            ours.append(run_all(Notebook(browser, server, name=name), link))
-            bare.append(run_all(Notebook(browser, server, [BARE] * 6), link))
-    times = []
-    for title, runs in ("00_play", ours), ("six bare canvases", bare):
-        models, kilobytes, messages, seconds = map(median, zip(*runs, strict=True))
-        print(
-            f"  {title}: {models} models, {kilobytes:.0f} kB, {messages} messages, first picture in {seconds:.2f} s"
-        )
-        times.append(seconds)
-    print(f"  the first picture takes {times[0] / times[1]:.2f}× as long")
+            ours = run_all("00_play", Notebook(browser, server, name=name), link)
+            bare = run_all("six bare canvases", Notebook(browser, server, [BARE] * 6), link)
+            ratios.append(ours / bare)
+    print(f"  the first picture takes {median(ratios):.2f}× as long, as the median of {RUNS} pairs")

@@ -79,4 +79,4 @@ class Transport(Panel):
 
 def speed_menu(panel: Any, speeds: Sequence[float]) -> Menu:
     options = [(f"{speed:g}×", speed) for speed in sorted({*speeds, panel.speed})]
-    return panel.menu("Speed", options, lambda speed: setattr(panel, "speed", speed), panel.speed)
+    return Menu("Speed", options, panel.speed, partial(panel.post, setattr, panel, "speed"))
