@@ -31,7 +31,7 @@ def _image(frame: Frame, theme: Theme) -> Image.Image:
     """The picture, with its legend on the right and its sentence below."""
     width, height = frame.scene.width, frame.scene.height
     image = Image.new("RGB", (width + LEGEND, height + CAPTION), theme.paper)
-    image.paste(image_of(frame.scene))
+    image.paste(image_of(frame.scene, 2).reduce(2))  # as the canvas does, which keeps thin lines true
     pen, font = ImageDraw.Draw(image), ImageFont.truetype(findfont(FontProperties()), 14)
     spacing = min(KEY, (height - 10) / max(len(frame.keys), 1))
     for row, key in enumerate(frame.keys):

@@ -36,9 +36,9 @@ class Player(Transport):
         self.marked: tuple[Question, str] | None = None
         self.cursor: Cell | None = None
         self.held: tuple[str, Cell] | None = None  # the end being moved, and where it is now
-        self.source, self.variables = Html(), Html()
+        self.source, self.variables, self.chooser = Html(), Html(), Row([], "gk-bar", "gk-chooser")
         height = f"{SIZE[1] * self.stage.zoom:.0f}px"
-        self.side = Column([self.source, self.variables], "gk-side")
+        self.side = Column([self.source, self.variables, self.chooser], "gk-side")
         self.side.style["height"], self.side.attributes["tabindex"] = height, 0
         self.view_button = self.button("", self.toggle_view, tip="Change the view")
         self.predict_button = self.button(
@@ -48,13 +48,12 @@ class Player(Transport):
         grain = self.menu(
             "Step size", [("By event", True), ("By line", False)], self.set_grain, self.by_event
         )
-        self.chooser = Row([], "gk-bar", "gk-chooser")
         self.choosing: str | None = None  # the variable whose styles are on offer
         self.keywords = ""  # the arguments of `watch` that ask for what has been chosen
         self.load(run)
         self.head.children = [self.stats, self.view_button, *self.head.children[1:]]
         body = Row([self.stage.canvas, self.side], "gk-body")
-        self.lay_out(body, [*self.transport, grain, self.predict_button, self.check_button], self.chooser)
+        self.lay_out(body, [*self.transport, grain, self.predict_button, self.check_button])
         self.offer_files(lambda: self.run, "run.html", "run.gif")
         self.position = narration.opens_at
 

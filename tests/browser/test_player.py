@@ -104,7 +104,7 @@ def test_predicting(nb):
 
 def test_a_click_on_a_bar_is_a_guess(nb):
     panel = nb.show(
-        "def top_of(items):\n    return max(items[3], items[0])\ngk.watch(top_of, [2, 5, 3, 9, 4])"
+        "def peek(items):\n    for i in 3, 0:\n        item = items[i]\ngk.watch(peek, [2, 5, 3, 9, 4])"
     )
     panel.press("Predict")
     expect(panel.sentence).to_contain_text("Click the item")

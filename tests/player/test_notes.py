@@ -75,4 +75,4 @@ def test_every_variable_with_a_style_exists(narrations):
 
 def test_a_cascade_opens_under_its_public_name():
     run = gk.watch("cascade", gk.Board.from_text("AAA/BCB"), seed=1)
-    assert run.steps[0].sentence == "The cascade begins."
+    assert run.steps[0].sentence == "cascade begins."

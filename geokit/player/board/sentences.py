@@ -47,15 +47,11 @@ class BoardNarration(Narration):
 
     def overlay_of(self, name: str, value: Any, step: int) -> Overlay | None:
         if self.is_wanted(name) and name in self._board_names and (board := self.as_board(value)):
-            return (
-                None
-                if self._is_turned(board, self.board_at(step))
-                else Overlay("board", NO_CELLS, content=board)
-            )
+            is_turned = self._is_turned(board, self.board_at(step))
+            return None if is_turned else Overlay("board", NO_CELLS, content=board)
         call = self.trace.calls[step]
-        if any(
-            isinstance(each, Board) and each not in self._shown for each in call.scope.at(call.began).values()
-        ):
+        given = call.scope.at(call.began).values()
+        if any(isinstance(each, Board) and each not in self._shown for each in given):
             return None  # its cells belong to another board
         return super().overlay_of(name, value, step)
 
@@ -64,52 +60,45 @@ class BoardNarration(Narration):
         return {self.first, *(board for _, board in self.boards)}
 
     def guess(self, value: Any, role: Role = ANY) -> Overlay | None:
-        if (
-            isinstance(value, dict)
-            and value
-            and all(type(name) is str and name in POWERS for name in value.values())
-        ):
+        names = value.values() if isinstance(value, dict) else ()
+        if names and all(type(name) is str and name in POWERS for name in names):
             cells = overlays.all_cells(value, self.shape)
             return None if cells is None else Overlay("powers", cells, content=value)
         return super().guess(value, role)
 
     @cached_property
-    def _sightings(self) -> list[tuple[int, str, Any]]:
+    def _sightings(self) -> list[tuple[int, Any]]:
         """Each step at which a variable came to hold a board, or rows of one changed.
 
-        Rows count as a board only if they start as a copy of one. Others may be a tally, which is no gems.
+        Rows count as a board only if they start as a copy of one. Others may hold counts, and not tiles.
         """
         trace = self.trace
+        bindings = [
+            (step, name, value)
+            for scope in trace.scopes
+            for name, (steps, values) in scope.bindings.items()
+            for step, value in zip(steps, values, strict=True)
+            if isinstance(value, Board | list | np.ndarray)
+        ]
         first_bound: dict[int, tuple[int, str, Any]] = {id(self.first): (0, "", self.first)}
-        for scope in trace.scopes:
-            for name, (steps, values) in scope.bindings.items():
-                for step, value in zip(steps, values, strict=True):
-                    if (
-                        isinstance(value, Board | list | np.ndarray)
-                        and step < first_bound.get(id(value), (step + 1,))[0]
-                    ):
-                        first_bound[id(value)] = step, name, value
+        for binding in sorted(bindings, key=itemgetter(0)):
+            first_bound.setdefault(id(binding[2]), binding)
         boards = {value for _, _, value in first_bound.values() if isinstance(value, Board)}
-        sightings = []
+        histories, sightings = trace.objects.histories, []
         for first, name, value in first_bound.values():
-            history = trace.objects.histories.get(id(value))
+            history = histories.get(id(value))
             if isinstance(value, Board):
-                sightings.append((first, name, value))
+                sightings.append((first, value))
             elif history and (isinstance(value, np.ndarray) or len(history.now) == self.shape[0]):
-                parts = filter(
-                    None, (history, *(trace.objects.histories.get(id(row)) for row in history.now))
-                )
+                parts = [histories[id(part)] for part in (value, *history.now) if id(part) in histories]
                 steps = sorted({first, *(step for part in parts for step in part.steps if step > first)})
-                tried = (
-                    self.as_board(trace.objects.recall(value, step))
-                    for step in (*steps[: 2 * self.shape[0]], steps[-1])
-                )
+                tried = *steps[: 2 * self.shape[0]], steps[-1]
                 if (
                     self.setting.styles.get(name) == "board"
                     or (value is trace.result and self._is_rearranged(self.as_board(value)))
-                    or not boards.isdisjoint(tried)
+                    or any(self.as_board(trace.objects.recall(value, step)) in boards for step in tried)
                 ):
-                    sightings += [(step, name, value) for step in steps]
+                    sightings += [(step, value) for step in steps]
         return sorted(sightings, key=itemgetter(0))
 
     def _is_rearranged(self, board: Board | None) -> bool:
@@ -120,7 +109,7 @@ class BoardNarration(Narration):
 
     @cached_property
     def _board_names(self) -> set[str]:
-        held = {id(value) for _, _, value in self._sightings}
+        held = {id(value) for _, value in self._sightings}
         return {
             name for name, values in self.trace.values_by_name.items() if not held.isdisjoint(map(id, values))
         }
@@ -129,16 +118,15 @@ class BoardNarration(Narration):
     def boards(self) -> list[tuple[Event, Board]]:
         """Each new board, and how it differs from the one before."""
         current, changes = self.first, []
-        for step, _, value in self._sightings:
+        for step, value in self._sightings:
             board = self.as_board(self.trace.objects.recall(value, step))
             if board and board != current and not self._is_turned(board, current):
                 event = describe_change(step, current, board)
+                from_first = describe_change(step, self.first, board)
                 if (
-                    event.kind == "change"
-                    and board != self.first
-                    and (again := describe_change(step, self.first, board)).kind == "swap"
-                ):
-                    event = again
+                    event.kind == "change" and from_first.kind == "swap"
+                ):  # each move is tried on the first board
+                    event = from_first
                 changes.append((event, current := board))
         return changes
 
@@ -157,7 +145,7 @@ class BoardNarration(Narration):
 
     @cached_property
     def reads(self) -> list[Event]:
-        held = {id(value) for _, _, value in self._sightings}
+        held = {id(value) for _, value in self._sightings}
         found = [
             (each.step, each.arguments[0])
             for each in self.trace.requests
@@ -179,16 +167,17 @@ class BoardNarration(Narration):
 
     def observed(self) -> Iterable[Event]:
         reads = [] if self.trace.calls[0].source.is_ours else self.reads  # ours have notes, which say more
-        return [*reads, *self._marks(), *(event for event, _ in self.boards)]
+        is_our_cascade = self.trace.calls[0].source.is_ours and isinstance(self.result, Cascade)
+        marks = [] if is_our_cascade else self._marks()
+        return [*reads, *marks, *(event for event, _ in self.boards)]
 
     def _marks(self) -> Iterator[Event]:
         for history, turns in self.turnovers:
-            for turn in turns if isinstance(history.live, set | dict | list) else ():
-                added = [item for item in turn.added if type(item) is tuple]
-                if cells := tuple(sorted(filter(None, (as_cell(item, self.shape) for item in added)))):
-                    name = self.name_of(history.live, turn.step)
-                    if name and not (self.trace.calls[0].source.is_ours and isinstance(self.result, Cascade)):
-                        yield Event(turn.step, "mark", f"Add {listed(cells)} to {name}.", cells)
+            for turn in turns:
+                added = [as_cell(item, self.shape) for item in turn.added if type(item) is tuple]
+                cells = tuple(sorted(filter(None, added)))
+                if cells and (name := self.name_of(history.live, turn.step)):
+                    yield Event(turn.step, "mark", f"Add {listed(cells)} to {name}.", cells)
 
     def is_stale(self, name: str, step: int) -> bool:
         """Have the tiles fallen since this variable last changed? Then its cells point at other tiles."""
@@ -218,11 +207,6 @@ class BoardNarration(Narration):
             return Overlay("board", NO_CELLS, content=board)
         found = self.guess(result)
         return found if found and len(found.cells) and found.style not in ("marker", "heat") else None
-
-    def plain_sentence(self, step: int) -> str:
-        if step == 0 and self.name == "cascade":  # its source is called `settle`
-            return "The cascade begins."
-        return super().plain_sentence(step)
 
     def ending(self) -> str:
         style = self.answer and self.answer.style

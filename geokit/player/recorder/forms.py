@@ -72,7 +72,9 @@ def _pairs(parts: list[Any]) -> dict[Any, Any]:
 def _instance_parts(instance: Any) -> list[Any]:
     kind = type(instance)
     parts = [object.__getattribute__(instance, "__dict__") if kind.__dictoffset__ else None, kind]
-    for base in kind.__mro__ if hasattr(kind, "__slots__") else ():
+    if not hasattr(kind, "__slots__"):
+        return parts
+    for base in kind.__mro__:
         for name, slot in vars(base).items():
             if isinstance(slot, MemberDescriptorType):
                 parts += [name, GONE]

@@ -28,11 +28,6 @@ class Form(NamedTuple):
 
 
 class History:
-    __slots__ = (
-        *("_cursor", "_places", "born", "epoch", "form", "is_heap", "is_nested"),
-        *("live", "now", "splices", "steps"),
-    )
-
     def __init__(self, live: Any, form: Form, step: int) -> None:
         self.live, self.form, self.born = live, form, step
         self.now = form.parts(live)

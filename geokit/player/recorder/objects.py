@@ -36,7 +36,7 @@ class Objects:
         self.histories: dict[int, History] = {}  # by id: a history keeps its object alive
         self.step = self.effort = self.epoch = 0
         self.is_restless = False  # might something change with no store or call to show for it?
-        self._is_wary = False  # C code is about that may change anything at any time
+        self._has_hidden_caller = False  # C code is about that may change anything at any time
         self._self_filling: list[History] = []  # a defaultdict grows when it is only read
         self._buffers: dict[History, range | None] = {}  # each array, and the memory that it fills
         self._forms: dict[type, Form | None] = {}
@@ -68,13 +68,12 @@ class Objects:
                     continue
                 if (form := self.form_of(value)) is None:
                     if isinstance(value, Iterator) and calls_back(value):
-                        self._is_wary = self.is_restless = True
+                        self._has_hidden_caller = self.is_restless = True
                     continue
                 history = self.histories[id(value)] = History(value, form, self.step)
                 history.is_nested = not (form.by_value or are_plain(history.now))
-                self.effort += PER_HISTORY + (
-                    sum(map(getsizeof, history.now)) if form.by_value else 16 * len(history.now)
-                )
+                size = sum(map(getsizeof, history.now)) if form.by_value else 16 * len(history.now)
+                self.effort += PER_HISTORY + size
             elif history.epoch == self.epoch:
                 continue
             else:
@@ -93,27 +92,25 @@ class Objects:
         history = self.histories.get(id(changed))
         if history and history.epoch != self.epoch:
             self.follow([changed])
-        elif history and not history.form.by_value and (fresh := self._compare(history, where, key)):
+        elif history and not isinstance(changed, BUFFERS) and (fresh := self._compare(history, where, key)):
             self.follow(fresh)
         form = history.form if history else self.form_of(changed)  # with no history, no variable holds it yet
-        if form and form.by_value:
-            if isinstance(changed, BUFFERS):
-                self._check_buffers(changed, key if where == "key" else GONE)
-            elif history:
-                self._compare(history, "anywhere", GONE)
+        if form is OBJECT_ARRAY:
+            return False
+        if form and isinstance(changed, BUFFERS):
+            self._check_buffers(changed, key if where == "key" else GONE)
         elif form and form.has_store and (store := form.parts(changed)[0]) is not None:
             return self.check(store, "anywhere" if form is INSTANCE else where, GONE)
-        return form is not None and (form is not OBJECT_ARRAY)
+        return form is not None
 
     def _check_buffers(self, changed: Any, key: Any) -> None:
         """Arrays may be views of one another, so a write is looked for in each that has its address."""
         written = _written_memory(changed, key)
         for history, memory in self._buffers.items():
-            if written is None or memory is None:
-                if written is None or np.may_share_memory(changed, history.live):
-                    self._compare(history, "anywhere", GONE)
-                    self._buffers[history] = _memory_of(history.live)  # it may have grown, and moved
-            elif memory.start < written.stop and written.start < memory.stop:
+            if written is None or (memory is None and np.may_share_memory(changed, history.live)):
+                self._compare(history, "anywhere", GONE)
+                self._buffers[history] = _memory_of(history.live)  # it may have grown, and moved
+            elif memory and memory.start < written.stop and written.start < memory.stop:
                 data = np.asarray(history.live).reshape(-1).view(np.uint8)
                 first_chunk = len(history.now) - len(memory[::CHUNK])
                 start, stop = (
@@ -133,7 +130,7 @@ class Objects:
                 if type(factory) is not FunctionType and factory not in HARMLESS_FACTORIES:
                     return False
                 self.follow(self._compare(history, "end", GONE))
-        return not self._is_wary
+        return not self._has_hidden_caller
 
     def _compare(self, history: History, where: Where, key: Any) -> list[Any]:
         """Returns the new parts that need following."""
@@ -147,9 +144,7 @@ class Objects:
                 self.effort += PER_SPLICE + sum(map(getsizeof, added))
                 continue
             self.effort += PER_SPLICE + 8 * len(added)
-            if added and not (
-                are_plain(added) if len(added) > 2 else is_plain(added[0]) and is_plain(added[-1])
-            ):
+            if not (are_plain(added) if len(added) > 2 else all(map(is_plain, added))):
                 history.is_nested = True
                 fresh += added
         return fresh
@@ -172,7 +167,8 @@ class Objects:
         elif isinstance(value, list | deque | dict):  # made empty at first, since it may hold itself
             past = copies[id(value)] = form.rebuild(value, [])
             whole = form.rebuild(value, [self.recall(part, step, copies, depth + 1) for part in parts])
-            past.update(whole) if isinstance(past, dict) else past.extend(whole)
+            fill = past.update if isinstance(past, dict) else past.extend
+            fill(whole)
         else:
             past = form.rebuild(value, [self.recall(part, step, copies, depth + 1) for part in parts])
         copies[id(value)] = past = Heap(past) if history.is_heap and type(past) is list else past

@@ -167,7 +167,9 @@ def _as_subscript(node: ast.AST) -> ast.Subscript | None:
 
 def crashes_python(code: CodeType) -> str | None:
     """Python 3.13.0 to 3.13.2 crash on reading a comprehension's variable, if a closure has one of that name."""
-    pairs = pairwise(get_instructions(code)) if (3, 13) <= sys.version_info < (3, 13, 3) else ()
+    if not (3, 13) <= sys.version_info < (3, 13, 3):
+        return None
+    pairs = pairwise(get_instructions(code))
     hidden = (
         op.argval for op, then in pairs if op.opname == "LOAD_FAST_AND_CLEAR" and then.opname != "MAKE_CELL"
     )

@@ -40,8 +40,6 @@ Handler = Callable[[FrameType], Any]
 class Running:
     """A frame that is being recorded, the statement that it is in, and what that may change."""
 
-    __slots__ = ("call", "frame", "raised_at", "statement", "statements", "suspects", "turn", "visible")
-
     def __init__(self, frame: FrameType, call: Call, caller: "Running | None") -> None:
         self.frame, self.call, self.raised_at = frame, call, -1
         self.statements = call.source.statements
@@ -122,7 +120,7 @@ class Recorder(Guard):
         elif form and (code.co_name in form.reads or code.co_name in form.changes):
             handler = self._method_handler(form, code)
         elif code is Printed.write.__code__:
-            handler = id
+            handler = id  # which does nothing, and is quicker than a Python function
         elif code.co_filename.startswith(PACKAGE):
             handler = self._enter_ours
         return self.handlers.setdefault(id(code), (handler, source, code))
@@ -137,9 +135,8 @@ class Recorder(Guard):
         scope, shared = resumed or Scope(), self.modules[id(frame.f_globals)][0]
         if code.co_flags & (CO_GENERATOR | CO_COROUTINE):
             self.suspended[frame] = scope
-        running = Running(
-            frame, Call(source, scope, shared, caller.call if caller else None, len(self.trace.lines)), caller
-        )
+        call = Call(source, scope, shared, caller.call if caller else None, len(self.trace.lines))
+        running = Running(frame, call, caller)
         if resumed:
             running.statement = source.statements[frame.f_lineno]
             running.suspects = None if running.statement.effects.sites else ()
@@ -310,11 +307,8 @@ class Recorder(Guard):
             self._compare_everything(running)
             return
         binds = running.statement.binds if running.statement else None
-        if (
-            binds != ()
-            and self._bind(call.scope, running.frame.f_locals, binds)
-            and call.source.code.co_freevars
-        ):
+        has_rebound = binds != () and self._bind(call.scope, running.frame.f_locals, binds)
+        if has_rebound and call.source.code.co_freevars:
             for other in running.visible.values():  # they may share a variable
                 self._bind(other.call.scope, other.frame.f_locals)
         if call.source.sets_globals:
