@@ -96,7 +96,7 @@ def legend_html(keys: Sequence[Key], caption: str, has_switches: bool) -> str:
         chips = "".join(f'<span class="gk-chip">{escape(chip)}</span>' for chip in key.chips)
         rows.append(f'<div class="gk-variable"><b>{name}</b><span>{escape(key.words)} {chips}</span></div>')
     if caption:
-        rows.append(f'<div class="gk-variable">{escape(caption)}</div>')
+        rows.append(f'<div class="gk-variable">{escape(caption, quote=False)}</div>')
     return f'<div class="gk-legend">{"".join(rows)}</div>'
 
 

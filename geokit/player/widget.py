@@ -48,8 +48,6 @@ class Player(Transport):
         grain = self.menu(
             "Step size", [("By event", True), ("By line", False)], self.set_grain, self.by_event
         )
-        self.choosing: str | None = None  # the variable whose styles are on offer
-        self.keywords = ""  # the arguments of `watch` that ask for what has been chosen
         self.load(run)
         self.head.children = [self.stats, self.view_button, *self.head.children[1:]]
         body = Row([self.stage.canvas, self.side], "gk-body")
@@ -59,6 +57,8 @@ class Player(Transport):
 
     def load(self, run: Run) -> None:
         self.run, self.narration, self.quiz = run, narration_of(run), None
+        self.choosing: str | None = None  # the variable whose styles are on offer
+        self.keywords = ""  # the arguments of `watch` that ask for what has been chosen
         self.maze: Maze | None = (
             self.narration.maze_at(0) if isinstance(self.narration, MazeNarration) else None
         )
@@ -117,13 +117,13 @@ class Player(Transport):
         unlisted = redrawn(self.run, on, {}).drawn if setting.only else {}
         styles = dict.fromkeys(unlisted, "text") | dict(setting.styles)
         styles = {other: style for other, style in styles.items() if style and other != name} | new_style
+        self.hidden.discard(name)
+        self.load(redrawn(self.run, on, styles))
+        self.seek(self.position)
         given = {"on": on, "show": styles}
         self.keywords = ", ".join(
             f"{key}={dumps(value, ensure_ascii=False)}" for key, value in given.items() if value
         )
-        self.hidden.discard(name)
-        self.load(redrawn(self.run, on, styles))
-        self.seek(self.position)
         self.offer_styles(name)
 
     # Predicting
