@@ -51,6 +51,18 @@ def function_of(name: str, value: Any, example: str) -> Callable[..., Any]:
     )
 
 
+def arguments_of_size(inputs: Callable[[int], Any], size: int) -> tuple[Any, ...]:
+    """The arguments that `inputs(size)` makes. Anything that is not a tuple is one argument."""
+    try:
+        case = inputs(size)
+    except Exception as error:
+        refusal = WrongType if isinstance(error, TypeError) else GeokitError
+        raise refusal(
+            f"inputs({size}) should make the arguments, but raised {type(error).__name__}: {error}"
+        ) from error
+    return case if isinstance(case, tuple) else (case,)
+
+
 def list_of(name: str, value: Any, example: str, most: int = 10_000_000) -> list[Any]:
     """The items of a list, or of anything like one that is not text and has an end."""
     if isinstance(value, str | bytes) or not isinstance(_scalar(value), Iterable):

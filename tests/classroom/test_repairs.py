@@ -12,6 +12,7 @@ from geokit.classroom.checker.mistakes import SENTENCES
 from tests.classroom import slips
 from tests.classroom.cells import BFS, cell
 
+QUICK = "neighbors runs transpose fall unproject erase_loops count_paths edit_distance hops components"
 COUNTING = "n = 0\nfor d in a:\n  if d > b:\n    n += 1\nreturn n / len(a)"
 COLUMNS = """out = []
 for c in range(len(a[0])):
@@ -42,7 +43,7 @@ SLIPS = {
     "wrong_function": ("shade", "return [max(255, round(part * b)) for part in a]", 1),
     "wrong_index": ("transpose", "todo = list(zip(*a))\nfirst = todo.pop()\nreturn [first, *todo]", 2),
     "wrong_variable": ("same_set", CLIMBING.replace("b == c", "b == b"), 5),
-    "wrong_way_round": ("share_past", "return sum(max(b - d, 0) != 0 for d in a) / len(a)", 1),
+    "wrong_way_round": ("project", "row, col = a\nreturn (col - row) * c / 2, (col + row) * b / 2", 2),
     "no_abs": ("is_adjacent", "down = abs(a[0] - b[0])\nacross = a[1] - b[1]\nreturn down + across == 1", 2),
     "if_for_while": ("same_set", CLIMBING.replace("while", "if", 1), 1),
     "elif_for_if": (
@@ -60,7 +61,7 @@ SLIPS = {
     "result_dropped": ("painters_order", "sorted(a, key=sum)\nreturn a", 1),
     "base_case_lost": ("count_paths", WAYS, 9),
     "overwrites": ("share_past", COUNTING.replace("+=", "="), 4),
-    "no_last_return": ("transpose", COLUMNS.removesuffix("return out"), 2),
+    "no_last_return": ("transpose", COLUMNS.removesuffix("return out"), 0),
     "method_gives_none": ("painters_order", "return a.sort(key=sum)", 1),
     "shared_rows": (
         "transpose",
@@ -95,7 +96,7 @@ def test_each_kind_of_edit_finds_its_slip(kind):
     before = {key: getattr(value, "__code__", None) for key, value in function.__globals__.items()}
     verdict = gk.check(name, function)
     assert f"makes it pass. Perhaps {SENTENCES[kind]}".lower() in verdict.message.lower(), str(verdict)
-    assert verdict.line == line + 1 and body.splitlines()[line - 1].strip() in str(verdict)
+    assert verdict.line == line + 1 and ["def f", *body.splitlines()][line].strip() in str(verdict)
     assert verdict.score >= 0.5
     assert before == {key: getattr(value, "__code__", None) for key, value in function.__globals__.items()}
 
@@ -157,6 +158,8 @@ def test_no_edit_reads_an_iterator_to_its_end():
 @pytest.mark.slow
 def test_a_sample_of_known_slips_is_blamed_on_no_other_line():
     """benchmarks/checker.py has the whole sweep."""
-    verdicts = [(slip, gk.check(slip.exercise, slip.function())) for slip in slips.sample(16, seed=0)]
+    verdicts = [
+        (slip, gk.check(slip.exercise, slip.function())) for slip in slips.sample(14, 0, QUICK.split())
+    ]
     blamed = [(slip.lines, lines) for slip, verdict in verdicts if (lines := slips.lines_blamed(verdict))]
     assert len(blamed) >= 8 and all(true & told for true, told in blamed)

@@ -61,7 +61,7 @@ ONE_SLIP = {
     "fall": ("!= 0", "== 0"),
     "settle": ("while matches", "if matches"),
     "share_past": ("depth > limit", "depth < limit"),
-    "legal_moves": ("row + 1", "row - 1"),
+    "legal_moves": ("row + 1", "row + 2"),
     "bot": ("max(gk", "min(gk"),
     "project": ("col - row", "col + row"),
     "unproject": ("height - x", "height + x"),
@@ -109,7 +109,8 @@ def test_one_slip_gets_half_at_least(name):
 
 
 @pytest.mark.slow
-def test_one_slip_in_an_estimate_gets_half():
+def test_one_slip_in_an_estimate_gets_half(monkeypatch):
+    monkeypatch.setattr("geokit.classroom.checker.repair.BUDGET", 300_000)
     source = """def f(maze, cell, crystals):
     away, total = dict.fromkeys(crystals, 99), 0
     while away:

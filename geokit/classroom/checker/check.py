@@ -11,7 +11,16 @@ from geokit.classroom.checker.compare import same
 from geokit.classroom.checker.diagnose import diagnose
 from geokit.classroom.checker.forbid import check_forbidden_name
 from geokit.classroom.checker.growth import limit_growth, remark_on_growth
-from geokit.classroom.checker.model import Case, Challenge, Exercise, Fault, Trial, behaves_like, failures
+from geokit.classroom.checker.model import (
+    Case,
+    Challenge,
+    Exercise,
+    Fault,
+    Function,
+    Trial,
+    behaves_like,
+    failures,
+)
 from geokit.classroom.checker.source import is_unwritten, leaving_no_mark
 from geokit.classroom.checker.trials import judge_together, right_answer, run, try_all
 from geokit.classroom.checker.verdict import Verdict
@@ -58,7 +67,7 @@ def _not_attempted(exercise: Exercise | Challenge) -> Verdict:
     return Verdict(exercise.name, False, message, attempted=False, _hints=exercise.hints)
 
 
-def _judged(exercise: Exercise, function: Callable[..., Any]) -> Verdict:
+def _judged(exercise: Exercise, function: Function) -> Verdict:
     cases = exercise.inputs
     if not _accepts(function, cases[0]):
         message = f"Its parameters do not fit {exercise.signature}."
@@ -76,13 +85,13 @@ def _judged(exercise: Exercise, function: Callable[..., Any]) -> Verdict:
     return Verdict(exercise.name, True, message, score=1.0, _measure=measure)
 
 
-def _passes_its_own(helper: Callable[..., Any]) -> bool:
+def _passes_its_own(helper: Function) -> bool:
     """Is this helper the right answer to the exercise of its name, as `bfs` may be within `brain`?"""
     own = EXERCISES.get(name_of(helper))
     return isinstance(own, Exercise) and not failures(try_all(own, helper, own.inputs))
 
 
-def _accepts(function: Callable[..., Any], case: Case) -> bool:
+def _accepts(function: Function, case: Case) -> bool:
     try:
         inspect.signature(function, follow_wrapped=False).bind(*case)
     except (TypeError, ValueError) as error:
@@ -100,10 +109,10 @@ def _is_blank(trial: Trial) -> bool:
 
 def exercise(
     name: str,
-    solution: Callable[..., Any],
+    solution: Function,
     cases: Iterable[Any],
     hints: Sequence[str] = (),
-    mistakes: Mapping[str, Callable[..., Any]] | None = None,
+    mistakes: Mapping[str, Function] | None = None,
     tidy: Callable[[Any], Any] = lambda result: result,
     *,
     judge: Callable[..., str | None] | None = None,
@@ -167,7 +176,7 @@ def _texts(name: str, value: Any) -> list[str]:
     return texts
 
 
-def _parameters(solution: Callable[..., Any], count: int) -> list[str]:
+def _parameters(solution: Function, count: int) -> list[str]:
     try:
         names = [each.name for each in inspect.signature(solution).parameters.values() if each.kind <= 1]
     except ValueError:
@@ -175,7 +184,7 @@ def _parameters(solution: Callable[..., Any], count: int) -> list[str]:
     return [*names, *(f"argument_{number + 1}" for number in range(len(names), count))][:count]
 
 
-def _ask_judge(judge: Callable[..., Any], answer: Any, *case: Any) -> Fault | None:
+def _ask_judge(judge: Function, answer: Any, *case: Any) -> Fault | None:
     said = judge(answer, *copy.deepcopy(case))
     if not isinstance(said, str | None):
         said = f"The judge gave {brief(said)}, not None or a sentence."

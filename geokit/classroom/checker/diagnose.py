@@ -8,8 +8,16 @@ from contextlib import suppress
 from statistics import mode
 from typing import Any
 
+from geokit.classroom.checker.edits import LOST_WORK
 from geokit.classroom.checker.mistakes import HINTS, SENTENCES, SLIPS
-from geokit.classroom.checker.model import ONE_SLIP, Hint, Test, Trial, failures
+from geokit.classroom.checker.model import (
+    ONE_SLIP,
+    Hint,
+    Test,
+    Trial,
+    Trials,
+    failures,
+)
 from geokit.classroom.checker.repair import Repair, find_repairs
 from geokit.classroom.checker.scoring import score_of
 from geokit.classroom.checker.shrink import size_of, smaller
@@ -31,7 +39,6 @@ VAGUE = {
     "broken_path",
 }
 VAGUE.remove("unknown_name")
-LOST_WORK = {"result_dropped", "base_case_lost"}  # edits that give a better name than any other
 # For these, the fault's own sentence says it all, and no one call shows it.
 WITHOUT_EXAMPLE = {"forbidden", "too_many_states", "search_failed", "work_grows"}
 # Only some of the failures show these mistakes, so the example must pass the mistake's test by itself.
@@ -42,7 +49,6 @@ SHOWN_BY_SOME = {
     "broken_path",
     "cycles",
     "cells_left_out",
-    "loops_not_erased",
 }
 SENTENCE_IS_ENOUGH = {
     "no_return",
@@ -55,7 +61,7 @@ SENTENCE_IS_ENOUGH = {
 ROLES = {"forbidden": "Used at", "endless": "Stopped at", "asks_for_input": "Stopped at"}
 
 
-def diagnose(trials: list[Trial], stores: Stores, is_right: Callable[[Any], bool]) -> Verdict:
+def diagnose(trials: Trials, stores: Stores, is_right: Callable[[Any], bool]) -> Verdict:
     mistake, trial = named(trials, stores)
     exercise = trial.exercise
     is_known_slip = (mistake in SLIPS or mistake in exercise.wording) and not explains(
@@ -116,7 +122,7 @@ def fitting(hints: list[str | Hint | None], function: Any) -> list[str]:
     return [str(hint) for hint in kept if hint]
 
 
-def named(trials: list[Trial], stores: Stores) -> tuple[str | None, Trial]:
+def named(trials: Trials, stores: Stores) -> tuple[str | None, Trial]:
     """The mistake that accounts for every failure, or else for an error, and the failure to show."""
     wrong, last = failures(trials), trials[-1]
     if last.kind in {*WITHOUT_EXAMPLE, "asks_for_input"}:
@@ -133,7 +139,7 @@ def named(trials: list[Trial], stores: Stores) -> tuple[str | None, Trial]:
     return next((name for name, test in SYMPTOMS.items() if explains(test, trials)), None), shrunk(wrong)
 
 
-def explains(test: Test, trials: list[Trial]) -> bool:
+def explains(test: Test, trials: Trials) -> bool:
     with suppress(Exception):  # the answers are not even of the form that this mistake gives
         return test(trials)
     return False
@@ -149,7 +155,7 @@ def told(mistake: str | None, trial: Trial) -> str:
     return SENTENCES[mistake] if mistake in SENTENCE_IS_ENOUGH else f"{SENTENCES[mistake]} {trial.fault.text}"
 
 
-def keeps_state(wrong: list[Trial], stores: Stores) -> bool:
+def keeps_state(wrong: Trials, stores: Stores) -> bool:
     """Does it pass, if what it keeps between calls is emptied first?"""
     suspects = [store for store, before in stores if isinstance(store, set) or has_changed(store, before)]
 
@@ -172,7 +178,7 @@ def retry(trial: Trial, share: float = 1) -> Trial:
     return attempt(trial.exercise, trial.function, trial.case, share)
 
 
-def shrunk(wrong: list[Trial], test: Test = bool) -> Trial:
+def shrunk(wrong: Trials, test: Test = bool) -> Trial:
     """The smallest failure of the usual kind. An answer gets the whole budget before it is called endless."""
     usual = mode(trial.kind for trial in wrong)
     wrong = [trial for trial in wrong if trial.kind == usual]

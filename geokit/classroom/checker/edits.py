@@ -6,14 +6,13 @@ add a list to itself, which would soon fill the memory.
 
 import ast
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from difflib import get_close_matches
 from itertools import accumulate, combinations, pairwise, permutations, product
 from textwrap import indent
 from typing import Any, NamedTuple
 
 Types = dict[str, set[str]]  # for each variable, the types of the values that it was seen to hold
-Rewrites = Iterator[tuple[str, Any, str]]  # each is the mistake, a node, and the text to stand in its place
 
 WORD = re.compile(r"is not|not in|[-+|&<>=!]=|//|\w+|\S")
 MIXED_UP = {  # families of words, any one of which may have been written for another
@@ -29,6 +28,18 @@ MIXED_UP = {  # families of words, any one of which may have been written for an
     "stops_early": ["break,continue"],
     "prints_answer": ["print,return"],
 }
+REWRITES = [  # a mistake, a pattern for a whole expression or statement, and what may stand in its place
+    ("off_by_one", r"len\(.*\)|\w+\[\d\]|\w+\.index\(.*\)", r"(\g<0> + 1)", r"(\g<0> - 1)"),
+    ("test_reversed", r"(if|elif|while) (.*?):(\s.*)", r"\1 not (\2):\3"),
+    ("wrong_index", r"(.+)\[-?\d\]", r"\1[0]", r"\1[1]", r"\1[-1]"),
+    ("wrong_index", r"(\w+\.pop)\(0?\)", r"\1(0)", r"\1()"),
+    ("no_abs", r"[\w\[\]]+ *- *[\w\[\]]+", r"abs(\g<0>)"),
+    ("overwrites", r"(\w+) *=(?!.*\b\1\b)(.*)", r"\1 +=\2", r"\1 |=\2"),
+    ("method_gives_none", r"(\w+)\.(sort|reverse|append|add)\(.*\)", r"(\g<0> or \1)"),
+    ("shared_rows", r"\[(\[.*)\] *\*(.*)", r"[\1 for _ in range(\2)]"),
+]
+LOST_WORK = {"result_dropped", "base_case_lost"}  # these say more than any symptom, or any other edit
+FAR_FETCHED = {"wrong_variable", "wrong_way_round"}  # there are many of these
 SAFE_TO_SWAP = {"number", "cell", "set", "dict", "Board"}
 ADDING = {"set": "{}.add({})", "list": "{}.append({})", "deque": "{}.append({})"}
 
@@ -72,20 +83,13 @@ class Source:
         )
 
 
-def edits_of(source: Source, types: Types) -> Iterator[Edit]:
+def edits_of(source: Source, types: Types) -> list[Edit]:
     """Where several edits to one line would do, the first names the slip. So the most telling come first."""
-    yield from rewritten(lost_work, source, types)
-    yield from other_words(source)
-    yield from rewritten(in_statements, source, types)
-    yield from rewritten(in_expressions, source, types)
-    for node in source.spans:
-        yield from moved_lines(node, source)
-
-
-def rewritten(rewrite: Callable[..., Rewrites], source: Source, types: Types) -> Iterator[Edit]:
-    for node in source.spans:
-        for mistake, part, new in rewrite(node, source, types):
-            yield Edit(mistake, part, source.spans[part], new)
+    edits = list(other_words(source))
+    for node, span in source.spans.items():
+        edits += [Edit(mistake, node, span, new) for mistake, new in rewrites(node, source, types)]
+        edits += moved_lines(node, source)
+    return sorted(edits, key=lambda edit: (edit.mistake not in LOST_WORK, edit.mistake in FAR_FETCHED))
 
 
 def other_words(source: Source) -> Iterator[Edit]:
@@ -97,63 +101,41 @@ def other_words(source: Source) -> Iterator[Edit]:
                     yield from (Edit(mistake, node, span, other) for other in family if other != word[0])
 
 
-def lost_work(node: Any, source: Source, types: Types) -> Rewrites:
-    """A value is worked out, and then thrown away or written over."""
+def rewrites(node: Any, source: Source, types: Types) -> Iterator[tuple[str, str]]:
+    """Each is a mistake, and the text that may stand in the place of this expression or statement."""
     text = source.of(node)
+    names = [name for name in types if name in WORD.findall(text)]
+    for mistake, pattern, *templates in REWRITES:
+        if match := re.fullmatch(pattern, text, re.DOTALL):
+            yield from ((mistake, match.expand(template)) for template in templates)
     match node:
+        case ast.Name(name) if name in types:
+            others = get_close_matches(name, types) if "unknown" in types[name] else []
+            yield from (("wrong_variable", other) for other in others + alike(name, types))
+            if "number" in types[name]:
+                yield from (("off_by_one", f"({name} {sign} 1)") for sign in "+-")
+        case ast.Subscript(ast.Name(name)):
+            for other in alike(name, types, {"list", "str"}):
+                yield "wrong_variable", text.replace(name, other, 1)
         case ast.Expr(ast.Call() | ast.Subscript() | ast.BinOp()):
-            yield "result_dropped", node, f"return {text}"
-            for name in variables_in(text, types):
-                yield "result_dropped", node, f"{name} = {text}"
+            yield "result_dropped", f"return {text}"
+            yield from (("result_dropped", f"{name} = {text}") for name in names)
         case ast.Assign([ast.Subscript() as entry]):
-            table, _, indices = re.sub(r"\]\[", ", ", source.of(entry)).partition("[")
+            table, _, indices = source.of(entry).replace("][", ", ").partition("[")
             before = source.text[source.whole.start : source.spans[node].start].replace("][", ", ")
             for base in re.findall(rf"\b{re.escape(table)}\[([-\d, ()]+)\] *=", before):
-                yield "base_case_lost", node, f"if [{indices} != [{base}]: {text}"
-
-
-def in_statements(node: Any, source: Source, types: Types) -> Rewrites:
-    text = source.of(node)
-    match node:
-        case ast.Assign([ast.Name(name)], value) if name not in variables_in(source.of(value), types):
-            for operator in "+=", "|=":
-                yield "overwrites", node, f"{name} {operator} {source.of(value)}"
-        case ast.If(test) | ast.While(test) | ast.IfExp(test):
-            yield "test_reversed", test, f"not ({source.of(test)})"
+                yield "base_case_lost", f"if [{indices} != [{base}]: {text}"
         case ast.FunctionDef(body=[*_, last]) if not isinstance(last, ast.Return):
-            for name in "False", *types:
-                yield "no_last_return", last, f"{source.of(last)}{new_line(last)}return {name}"
-        case ast.Call(ast.Attribute(owner, "sort" | "reverse" | "append" | "add")):
-            yield "method_gives_none", node, f"({text} or {source.of(owner)})"
-        case ast.BinOp(ast.List([row]), ast.Mult(), count):
-            yield "shared_rows", node, f"[{source.of(row)} for _ in range({source.of(count)})]"
-
-
-def in_expressions(node: Any, source: Source, types: Types) -> Rewrites:
-    text = source.of(node)
-    for other in alike(text, types, SAFE_TO_SWAP):
-        yield "wrong_variable", node, other
-    if "number" in types.get(text, ()) or re.fullmatch(r"len\(.*\)|\w+\[\d\]|\w+\.index\(.*\)", text):
-        yield from (("off_by_one", node, f"({text} {sign} 1)") for sign in "+-")
-    match node:
-        case ast.Name(name) if "unknown" in types.get(name, ()):
-            yield from (("wrong_variable", node, other) for other in get_close_matches(name, types))
-        case ast.Subscript(items, index):
             yield from (
-                ("wrong_index", index, end) for end in ("0", "1", "-1") if re.match(r"-?\d", source.of(index))
+                ("no_last_return", f"{text}{new_line(last)}return {name}") for name in ("False", *names)
             )
-            yield from (
-                ("wrong_variable", items, other) for other in alike(source.of(items), types, {"list", "str"})
-            )
-        case ast.Call(ast.Attribute(items, "pop")):
-            yield from (("wrong_index", node, f"{source.of(items)}.pop({end})") for end in (0, -1))
-        case ast.BinOp(op=ast.Sub()):
-            yield "no_abs", node, f"abs({text})"
     if isinstance(node, ast.Assign | ast.Expr | ast.Return | ast.Compare | ast.Tuple | ast.BinOp):
-        for a, b in combinations(variables_in(text, types), 2):
-            if b in alike(a, types, SAFE_TO_SWAP):
-                swapped = ({a: b, b: a}.get(word, word) for word in re.split(r"(\w+)", text))
-                yield "wrong_way_round", node, "".join(swapped)
+        for a, b in combinations(names, 2):
+            if b in alike(a, types):
+                yield (
+                    "wrong_way_round",
+                    "".join({a: b, b: a}.get(word, word) for word in re.split(r"(\w+)", text)),
+                )
 
 
 def moved_lines(node: Any, source: Source) -> Iterator[Edit]:
@@ -185,7 +167,7 @@ def shifted(statement: Any, level_with: Any, source: Source) -> Edit:
 def missing_lines(source: Source, types: Types) -> Iterator[Edit]:
     """One more line at the end of a block: `best = score`, `seen.add(cell)` or `came_from[near] = cell`."""
     values = [name for name in types if types[name] & {"number", "cell"}]
-    lines = [("not_updated", f"{a} = {b}") for a in values for b in alike(a, types, SAFE_TO_SWAP)]
+    lines = [("not_updated", f"{a} = {b}") for a in values for b in alike(a, types)]
     for store in types:
         forms = [form for kind, form in ADDING.items() if kind in types[store]]
         lines += [("not_noted", form.format(store, value)) for form, value in product(forms, values)]
@@ -203,10 +185,6 @@ def new_line(statement: Any) -> str:
     return "\n".ljust(1 + statement.col_offset)
 
 
-def variables_in(text: str, types: Types) -> list[str]:
-    return [name for name in types if name in WORD.findall(text)]
-
-
-def alike(name: str, types: Types, among: set[str]) -> list[str]:
+def alike(name: str, types: Types, among: set[str] = SAFE_TO_SWAP) -> list[str]:
     """The other variables that have held the same one of these types."""
     return [other for other in types if other != name and types[other] & types.get(name, set()) & among]

@@ -17,10 +17,19 @@ from statistics import linear_regression
 from types import CodeType, FrameType
 from typing import Any
 
-from geokit.classroom.checker.model import NO_WORK, Case, Exercise, Fault, Trial
+from geokit.classroom.checker.model import (
+    NO_WORK,
+    Case,
+    Exercise,
+    Fault,
+    Function,
+    Trial,
+    Trials,
+)
 from geokit.classroom.checker.source import leaving_no_mark
 from geokit.classroom.checker.trials import SECONDS_PER_STEP, run
-from geokit.core.errors import GeokitError, WrongType
+from geokit.core.arguments import arguments_of_size
+from geokit.core.errors import GeokitError
 from geokit.core.guard import Guard, is_library, jumps_to_itself, name_of, traced
 from geokit.core.seeds import stream
 from geokit.match3.board import Board
@@ -62,7 +71,7 @@ HIDDEN = [  # how the bytecode reads, the types for which that is slow, and the 
 class Meter(Guard):
     """Counts the steps of a function, even if it is geokit's own, and the items that they go through."""
 
-    def __init__(self, function: Callable[..., Any], steps: int) -> None:
+    def __init__(self, function: Function, steps: int) -> None:
         super().__init__(steps * SECONDS_PER_STEP, steps)
         self.home = getattr(getattr(function, "__code__", None), "co_filename", None)
         self.items: Counter[tuple[int, str]] = Counter()  # in tenths, by line and container
@@ -135,28 +144,17 @@ def exponent(sizes: list[int], works: list[int]) -> float:
     return linear_regression([log(size) for size in sizes], [log(max(work, 1)) for work in works]).slope
 
 
-def metered(function: Callable[..., Any], case: Case, steps: int) -> tuple[Meter, Trial]:
+def metered(function: Function, case: Case, steps: int) -> tuple[Meter, Trial]:
     meter = Meter(function, steps)
     return meter, run(Exercise("", "", list, function, is_built_in=False), function, case, meter)
 
 
-def work_of(function: Callable[..., Any], case: Case) -> int:
+def work_of(function: Function, case: Case) -> int:
     with leaving_no_mark(function):
         meter, trial = metered(function, case, MOST_STEPS)
     if error := trial.error:
         raise GeokitError(f"{name_of(function)} did not finish. {type(error).__name__}: {error}") from error
     return meter.work
-
-
-def arguments_of_size(inputs: Callable[[int], Any], size: int) -> Case:
-    try:
-        case = inputs(size)
-    except Exception as error:
-        refusal = WrongType if isinstance(error, TypeError) else GeokitError
-        raise refusal(
-            f"inputs({size}) should make the arguments, but raised {type(error).__name__}: {error}"
-        ) from error
-    return case if isinstance(case, tuple) else (case,)
 
 
 def room(side: int) -> Case:
@@ -166,7 +164,7 @@ def room(side: int) -> Case:
     return Maze.from_array(tiles), (0, 0), (side - 1, side - 1)
 
 
-def usual_inputs(function: Callable[..., Any]) -> Callable[[int], Case]:
+def usual_inputs(function: Function) -> Callable[[int], Case]:
     """What to give a function, going by its parameters: a maze or a board of some side."""
     with suppress(ValueError):
         match [each.name for each in signature(function).parameters.values() if each.default is each.empty]:
@@ -188,7 +186,7 @@ def blank(side: int) -> Case:
     return Maze(side, side), stream(0, "check")
 
 
-def remark_on_growth(exercise: Exercise, function: Callable[..., Any]) -> str:
+def remark_on_growth(exercise: Exercise, function: Function) -> str:
     """For a built-in exercise, where an answer that is right but slow still passes."""
     if not (growth := exercise.growth):
         return ""
@@ -221,13 +219,13 @@ def limit_growth(exercise: Exercise, inputs: Callable[[int], Any]) -> None:
                 f"The solution fails on inputs({size}). {type(trial.error).__name__}: {trial.error}"
             )
         # A slice or numpy hides its work, but cannot have done less than write its result.
-        measured.append((size, case, meter.work + length_hint(trial.returned)))
+        measured.append((size, case, max(meter.work, length_hint(trial.returned), 1)))
     (small, small_case, least), *_, (large, large_case, most) = measured[-4:]
 
-    def grows_no_faster(trials: list[Trial]) -> None:
+    def grows_no_faster(trials: Trials) -> None:
         first, _ = metered(trials[0].function, small_case, exercise.steps)
         last, _ = metered(trials[0].function, large_case, exercise.steps)
-        if last.stopped or ratio(first.work, last.work) > LEEWAY * ratio(least, most):
+        if last.stopped or last.work / max(first.work, LITTLE_WORK) > LEEWAY * max(most / least, 1):
             reached = f"more than {last.work:,}" if last.stopped else f"{last.work:,}"
             text = (
                 f"Its answers are right, but its work grows too fast. From size {small} to size {large} it goes "
@@ -237,7 +235,3 @@ def limit_growth(exercise: Exercise, inputs: Callable[[int], Any]) -> None:
 
     exercise.steps = max(exercise.steps, 30 * most)
     exercise.overall, exercise.large_case = grows_no_faster, lambda: large_case
-
-
-def ratio(less: int, more: int) -> float:
-    return max(more, LITTLE_WORK) / max(less, LITTLE_WORK)

@@ -171,7 +171,7 @@ SLIPS = """
     stale_neighbor_list no_backing_up stack_as_queue late_marking cost_ignored goal_tested_on_push no_relaxation
     heuristic_alone heuristic_too_large estimates_pile_up path_reversed path_missing_end no_route start_is_goal
     state_kept not_rounded not_whole not_capped count_not_share not_random every_cell nearest_to_start
-    none_left end_not_counted rim_is_free no_substitution match_not_free lone_nodes_left_out start_left_out
+    none_left end_not_counted rim_is_free no_substitution lone_nodes_left_out start_left_out
     unreachable_included groups_repeated one_direction one_end_only columns_not_turned_back kinds_not_places
     transposed not_in_place backwards opposite one_too_many wrong_scale
 """.split()  # noqa: SIM905 (a list would take a line for each)

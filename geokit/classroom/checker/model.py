@@ -9,6 +9,7 @@ from geokit.classroom.checker.compare import same
 from geokit.core.arguments import Cell
 
 Case = tuple[Any, ...]
+Function = Callable[..., Any]
 NO_WORK = 0.2  # the most for an answer that skips what the exercise is about
 ONE_SLIP = 0.5  # the least for an answer that is one slip from right
 BEST_FAIL = 0.9  # the most for any wrong answer
@@ -60,7 +61,8 @@ class Trial:
         return self.exercise.tidy(self.result)
 
 
-Test = Callable[[list[Trial]], bool]  # does a mistake account for all that was seen?
+Trials = list[Trial]
+Test = Callable[[Trials], bool]  # does a mistake account for all that was seen?
 
 
 class Growth(NamedTuple):
@@ -83,16 +85,14 @@ class Exercise:
     name: str
     signature: str
     cases: Callable[[], Iterable[Case]]
-    solution: Callable[..., Any]
+    solution: Function
     hints: Sequence[str | Hint] = ()
     mistakes: dict[str, Test] = field(default_factory=dict)
     tidy: Callable[[Any], Any] = lambda result: result  # puts answers in one form, so that style is no matter
     judge: Callable[..., Fault | None] | None = (
         None  # judge(answer, *arguments), where many answers are right
     )
-    overall: Callable[[list[Trial]], float | None] = lambda trials: (
-        None
-    )  # gives faults that no one call shows
+    overall: Callable[[Trials], float | None] = lambda trials: None  # gives faults that no one call shows
     large_case: Callable[[], Case] | None = None  # for catching an answer that gives up
     league: League | None = None
     admits: Callable[..., bool] = lambda *case: True  # is a shrunk input still a fair one?
@@ -123,7 +123,7 @@ class Challenge(NamedTuple):
     hints: Sequence[str]
 
 
-def failures(trials: list[Trial]) -> list[Trial]:
+def failures(trials: Trials) -> Trials:
     return [trial for trial in trials if trial.fault]
 
 
@@ -131,12 +131,26 @@ def every_failure(test: Callable[[Trial], object]) -> Test:
     return lambda trials: all(map(test, failures(trials)))
 
 
+def only_on(test: Function) -> Test:
+    """It fails only where test(*arguments) holds."""
+    return every_failure(lambda trial: test(*trial.case))
+
+
+def whenever_wrong(test: Function) -> Test:
+    """On every failure, test(answer, *arguments) holds."""
+    return every_failure(lambda trial: not trial.error and test(trial.answer, *trial.case))
+
+
+def either(*tests: Test) -> Test:
+    return lambda trials: any(test(trials) for test in tests)
+
+
 def of_kind(kind: str, *perhaps: str) -> Test:
     """Some failure is of this kind, and any others are of those."""
     return lambda trials: {trial.kind for trial in failures(trials)} - {*perhaps} == {kind}
 
 
-def behaves_like(*wrong_solutions: Callable[..., Any]) -> Test:
+def behaves_like(*wrong_solutions: Function) -> Test:
     """On every input, right or wrong, it gives what one of these gives."""
     return lambda trials: any(
         all(

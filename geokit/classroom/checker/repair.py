@@ -11,7 +11,7 @@ from types import CodeType, FrameType, FunctionType
 from typing import Any, NamedTuple
 
 from geokit.classroom.checker.edits import SAFE_TO_SWAP, Edit, Source, Types, edits_of, missing_lines
-from geokit.classroom.checker.model import Trial, failures
+from geokit.classroom.checker.model import Function, Trial, Trials, failures
 from geokit.classroom.checker.source import definition_of, is_own, parts_of
 from geokit.classroom.checker.trials import attempt, judge_together, run
 from geokit.core.guard import Guard
@@ -51,7 +51,7 @@ class TypeRecorder(Guard):
 
 
 def find_repairs(
-    trials: list[Trial], example: Trial, is_right: Callable[[Any], bool], kinds: Collection[str]
+    trials: Trials, example: Trial, is_right: Callable[[Any], bool], kinds: Collection[str]
 ) -> list[Repair]:
     """An edit of these kinds for each line at which one makes the answer pass.
 
@@ -85,6 +85,10 @@ def find_repairs(
                 if before.kind != "endless":
                     steps += 3 * before.steps
                 retried.append(attempt(exercise, mended, before.case, min(steps / exercise.steps, 1)))
+                if before.kind == "blind" and retried[-1].expanded == before.expanded:
+                    retried[
+                        -1
+                    ].fault = before.fault  # it searches as before, so the other inputs can be spared
                 if retried[-1].fault:
                     queue.insert(min(index, 1), queue.pop(index))
                     break
@@ -98,9 +102,7 @@ def find_repairs(
     return list(found.values())
 
 
-def candidates(
-    helpers: list[FunctionType], types: Types, make_edits: Callable[[Source, Types], Iterator[Edit]]
-) -> Iterator[Repair]:
+def candidates(helpers: list[FunctionType], types: Types, make_edits: Function) -> Iterator[Repair]:
     for helper in helpers:
         if tree := definition_of(helper):
             source = Source(tree, getlines(helper.__code__.co_filename))

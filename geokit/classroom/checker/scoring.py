@@ -5,11 +5,11 @@ from dataclasses import replace
 from functools import lru_cache
 from statistics import mode
 
-from geokit.classroom.checker.model import BEST_FAIL, ONE_SLIP, Exercise, Trial
+from geokit.classroom.checker.model import BEST_FAIL, ONE_SLIP, Exercise, Trial, Trials
 from geokit.classroom.checker.trials import fault_in, right_answer
 
 
-def score_of(trials: list[Trial], is_known_slip: bool) -> float:
+def score_of(trials: Trials, is_known_slip: bool) -> float:
     exercise = trials[0].exercise
     total, for_nothing = len(exercise.inputs), right_without_work(exercise)
     right = sum(not trial.fault for trial in trials[:total])
@@ -22,7 +22,7 @@ def score_of(trials: list[Trial], is_known_slip: bool) -> float:
     return round(min(max(score, ONE_SLIP) if is_known_slip else score, ceiling_of(trials)), 3)
 
 
-def ceiling_of(trials: list[Trial]) -> float:
+def ceiling_of(trials: Trials) -> float:
     return min(trial.fault.ceiling for trial in trials if trial.fault)
 
 

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Callable
 from dataclasses import replace
 from numbers import Real
-from operator import ge, itemgetter, le
+from operator import ge, le
 from typing import Any
 
 import numpy as np
@@ -14,8 +14,10 @@ from geokit.classroom.checker.compare import same
 from geokit.classroom.checker.model import (
     Test,
     Trial,
+    Trials,
     behaves_like,
     cell_list,
+    either,
     every_failure,
     failures,
     of_kind,
@@ -77,7 +79,7 @@ def mended_by(mend: Callable[[Any], Any]) -> Test:
     return lambda trials: not any(fault_in(replace(trial, result=mend(trial.result))) for trial in trials)
 
 
-def is_scaled(trials: list[Trial]) -> bool:
+def is_scaled(trials: Trials) -> bool:
     """It gives the right number times a fixed factor. Each part of a pair may have its own."""
     yours = np.array([trial.answer for trial in trials], float)
     right = np.array([expected_of(trial) for trial in trials], float)
@@ -87,7 +89,7 @@ def is_scaled(trials: list[Trial]) -> bool:
     return bool(fits and factor.all() and not np.allclose(factor, 1) and len(np.unique(right)) > 2)
 
 
-def assumes_a_square(trials: list[Trial]) -> bool:
+def assumes_a_square(trials: Trials) -> bool:
     def is_square(trial: Trial) -> bool:
         rows, cols = np.shape(trial.case[0])  # which for a board or a maze is its own `shape`
         return bool(rows == cols)
@@ -99,7 +101,7 @@ def assumes_a_square(trials: list[Trial]) -> bool:
     )
 
 
-def is_too_slow(trials: list[Trial]) -> bool:
+def is_too_slow(trials: Trials) -> bool:
     """It is right on all the smaller inputs, and its only fault is that it does not finish the larger."""
     least = min(size_of(trial.case) for trial in failures(trials))
     return (
@@ -107,23 +109,23 @@ def is_too_slow(trials: list[Trial]) -> bool:
     )
 
 
-def gives_one_answer(trials: list[Trial]) -> bool:
+def gives_one_answer(trials: Trials) -> bool:
     return len(trials) > 4 and all(
         not trial.error and same(trial.result, trials[0].result) for trial in trials
     )
 
 
-def gives_input_back(trials: list[Trial]) -> bool:
+def gives_input_back(trials: Trials) -> bool:
     return behaves_like(lambda first, *others: first)(trials) and not trials[0].exercise.in_place
 
 
-def returns_instead(trials: list[Trial]) -> bool:
+def returns_instead(trials: Trials) -> bool:
     """It returns the right answer, where it should have changed its argument."""
     returned = [replace(trial, result=trial.returned) for trial in trials]
     return bool(trials[0].exercise.in_place) and not any(map(fault_in, returned))
 
 
-def gives_nothing(trials: list[Trial]) -> bool:
+def gives_nothing(trials: Trials) -> bool:
     return all(trial.result is None and not trial.error for trial in trials)
 
 
@@ -139,9 +141,7 @@ GENERAL: dict[str, Test] = {
     "row_col_swapped": mended_by(lambda result: [cell[::-1] for cell in cell_list(result)]),
     "transposed": mended_by(lambda result: [list(line) for line in zip(*result, strict=True)]),
     "opposite": mended_by(lambda result: {True: False, False: True}[result]),
-    "one_too_many": lambda trials: any(
-        mended_by(itemgetter(part))(trials) for part in (slice(1, None), slice(-1))
-    ),
+    "one_too_many": either(mended_by(lambda result: result[1:]), mended_by(lambda result: result[:-1])),
     "wrong_scale": is_scaled,
     "assumes_square": assumes_a_square,
     "too_slow": is_too_slow,

@@ -2,14 +2,22 @@
 
 import copy
 import io
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import redirect_stderr, redirect_stdout
 from types import BuiltinFunctionType
 from typing import Any
 
 from geokit.classroom.checker.compare import difference, same
 from geokit.classroom.checker.forbid import Referee
-from geokit.classroom.checker.model import Case, Exercise, Fault, Trial, as_pair
+from geokit.classroom.checker.model import (
+    Case,
+    Exercise,
+    Fault,
+    Function,
+    Trial,
+    Trials,
+    as_pair,
+)
 from geokit.core.api.solve import reporting_expansions
 from geokit.core.arguments import Cell, cell_within
 from geokit.core.guard import AskedForInput, Guard, NeverEnded
@@ -24,8 +32,8 @@ CALLS_AFTER_A_FAULT = (
 )
 
 
-def try_all(exercise: Exercise, function: Callable[..., Any], cases: list[Case]) -> list[Trial]:
-    trials: list[Trial] = []
+def try_all(exercise: Exercise, function: Function, cases: list[Case]) -> Trials:
+    trials: Trials = []
     share, spent = 1.0, 0
     for case in cases:
         trials.append(trial := attempt(exercise, function, case, share))
@@ -40,7 +48,7 @@ def try_all(exercise: Exercise, function: Callable[..., Any], cases: list[Case])
     return trials
 
 
-def judge_together(trials: list[Trial]) -> float | None:
+def judge_together(trials: Trials) -> float | None:
     """For an answer that is right on every input: look for a fault that remains, and return its league measure."""
     exercise = trials[0].exercise
     if exercise.large_case:
@@ -51,7 +59,7 @@ def judge_together(trials: list[Trial]) -> float | None:
     return exercise.overall(trials)
 
 
-def attempt(exercise: Exercise, function: Callable[..., Any], case: Case, share: float = 1) -> Trial:
+def attempt(exercise: Exercise, function: Function, case: Case, share: float = 1) -> Trial:
     """One judged call, with a share of the usual budget."""
     steps = round(exercise.steps * share)
     referee = Referee(max(steps * SECONDS_PER_STEP, 0.25), steps, exercise.forbid)
@@ -66,7 +74,7 @@ def attempt(exercise: Exercise, function: Callable[..., Any], case: Case, share:
     return trial
 
 
-def run(exercise: Exercise, function: Callable[..., Any], case: Case, guard: Guard) -> Trial:
+def run(exercise: Exercise, function: Function, case: Case, guard: Guard) -> Trial:
     copies, printed = copy.deepcopy(case), io.StringIO()
     trial = Trial(exercise, case, function=function, given=copies)
     if exercise.is_built_in and isinstance(copies[0], Maze):

@@ -2,8 +2,8 @@
 
 from collections.abc import Callable, Iterator
 from functools import lru_cache, partial
-from itertools import chain, groupby, product
-from operator import le
+from itertools import chain, product
+from operator import index, not_
 from statistics import fmean
 from typing import Any
 
@@ -15,10 +15,12 @@ from geokit.classroom.checker.model import (
     Challenge,
     Exercise,
     Fault,
+    Function,
     Growth,
     League,
     Test,
     Trial,
+    Trials,
     as_pair,
     as_share,
     behaves_like,
@@ -26,6 +28,8 @@ from geokit.classroom.checker.model import (
     every_failure,
     failures,
     of_kind,
+    only_on,
+    whenever_wrong,
 )
 from geokit.core.api.boards import as_board, cascade
 from geokit.core.arguments import Cell
@@ -34,7 +38,7 @@ from geokit.core.words import counted
 from geokit.match3 import bots
 from geokit.match3.board import Board
 from geokit.match3.gravity import clear, fall
-from geokit.match3.matching import EMPTY, Move, find_matches, legal_moves, transpose
+from geokit.match3.matching import EMPTY, Move, find_matches, is_dead, legal_moves, swaps, transpose
 from geokit.match3.rounds import find_runs
 
 MATCHED = [
@@ -94,6 +98,10 @@ def matches_empties(trial: Trial) -> bool:
     return find_matches(board) <= found and all(board[cell] == EMPTY for cell in extra)
 
 
+def cells_in_runs(board: Board, across: bool) -> set[Cell]:
+    return {cell for run in find_runs(board) if is_across(run) == across for cell in run}
+
+
 MATCHING_MISTAKES = {
     "empties_match": every_failure(matches_empties),
     "three_of_five": misses_only(lambda run, board, found: len(run) > 3),
@@ -103,24 +111,27 @@ MATCHING_MISTAKES = {
 }
 
 
-def stacks(board: Any) -> list[list[int]]:
-    return [[kind for kind in column if kind != EMPTY] for column in transpose(as_board(board))]
+def stacks(board: Board) -> list[list[int]]:
+    """Each column's tiles, without its gaps."""
+    return [[kind for kind in column if kind != EMPTY] for column in transpose(board)]
 
 
-def stops_short(trial: Trial) -> bool:
+def stops_short(after: Board, before: Board) -> bool:
     """The tiles are in order and none has risen, but some still hang."""
-    before, after = trial.case[0], trial.answer
-    old, new = ([row for _, row in np.argwhere(board.to_numpy().T)] for board in (before, after))
-    return stacks(after) == stacks(before) and all(map(le, old, new))
+    old, new = (board.to_numpy().T.nonzero()[1] for board in (before, after))
+    return stacks(after) == stacks(before) and all(old <= new)
 
 
-def moves_the_last_column(trial: Trial) -> bool:
-    before, after = transpose(trial.case[0]), transpose(as_board(trial.result))
-    return len(before) > 1 and before[-1] != after[-1]
+def skips_the_last_column(after: Board, before: Board) -> bool:
+    return before.shape[1] == 1 or transpose(before)[-1] == transpose(after)[-1]
 
 
-def slides_along_rows(to_the_left: bool, board: Board) -> list[list[int]]:
-    return [sorted(row, key=bool, reverse=to_the_left) for row in board]
+def reorders(after: Board, before: Board) -> bool:
+    return stacks(after) != stacks(before) and [*map(sorted, stacks(after))] == [*map(sorted, stacks(before))]
+
+
+def upside_down(board: Board) -> Board:
+    return Board(list(board)[::-1])
 
 
 def settle(board: Board) -> Board:
@@ -141,20 +152,17 @@ def resting_boards() -> Iterator[Case]:
     return ((fall(board),) for (board,) in scattered(90, (0, 1, 1, 1, 2, 2, 2, 3), *chosen, *nested))
 
 
-def has_overlap(board: Board) -> bool:
-    """Does some round have a long run, or runs that cross? Only then does it matter when cells clear."""
+def clears_while_scanning(yours: Board, board: Board) -> bool:
+    """It settles, but is wrong where a round has a long run, or runs that cross."""
     rounds = cascade(board, refill=False).rounds
-    return any(len(each.cleared) != 3 * len(each.runs) or max(map(len, each.runs)) > 3 for each in rounds)
+    has_overlap = any(
+        len(each.cleared) != 3 * len(each.runs) or max(map(len, each.runs)) > 3 for each in rounds
+    )
+    return has_overlap and settle(yours) == yours
 
 
-def clears_while_scanning(trials: list[Trial]) -> bool:
-    wrong = failures(trials)
-    still = all(settle(as_board(trial.result)) == as_board(trial.result) for trial in wrong)
-    return still and all(has_overlap(trial.case[0]) for trial in wrong)
-
-
-def move_list(result: Any) -> list[Move]:
-    return sorted((min(a, b), max(a, b)) for a, b in ((as_pair(a), as_pair(b)) for a, b in result))
+def move_list(result: Any) -> list[Any]:
+    return sorted(tuple(sorted(map(as_pair, (a, b)))) for a, b in result)
 
 
 def playable_boards() -> Iterator[Case]:
@@ -162,25 +170,23 @@ def playable_boards() -> Iterator[Case]:
     yield from ((Board.from_text(text),) for text in [*DEAD, "AABA", "A/B/A/A"])
 
 
-def moves_where(test: Callable[..., bool], board: Board) -> list[Move]:
-    return [move for move in legal_moves(board) if test(board, *move)]
+def moves_where(test: Function) -> Function:
+    return lambda board: [
+        move for move in legal_moves(board) if test(move, find_matches(board.swapped(*move)))
+    ]
 
 
-def matches_at(end: int, board: Board, a: Cell, b: Cell) -> bool:
-    return (a, b)[end] in find_matches(board.swapped(a, b))
-
-
-def misses_the_far_edges(trial: Trial) -> bool:
-    (rows, cols), legal = trial.case[0].shape, set(legal_moves(*trial.case))
-    missed = legal - set(trial.answer)
-    return set(trial.answer) < legal and all(row == rows - 1 or col == cols - 1 for _, (row, col) in missed)
+def misses_the_far_edges(yours: list[Move], board: Board) -> bool:
+    (rows, cols), legal = board.shape, set(legal_moves(board))
+    return set(yours) < legal and all(
+        row == rows - 1 or col == cols - 1 for _, (row, col) in legal - set(yours)
+    )
 
 
 def never_undone(order: Callable[[Move], Any], keeps: tuple[bool, ...], board: Board) -> list[Move]:
     """Try each swap in some order, and leave in place those whose success is among `keeps`."""
-    cells, found = board.cells, []
-    swaps = [(a, b) for a in cells for b in ((a[0], a[1] + 1), (a[0] + 1, a[1])) if b in cells]
-    for move in sorted(swaps, key=order):
+    found = []
+    for move in sorted(swaps(*board.shape), key=order):
         swapped = board.swapped(*move)
         if works := bool(find_matches(swapped)):
             found.append(move)
@@ -189,11 +195,11 @@ def never_undone(order: Callable[[Move], Any], keeps: tuple[bool, ...], board: B
     return found
 
 
-SWAP_ORDERS: list[Callable[[Move], Any]] = [
-    lambda move: move,
-    lambda move: (move[0], move[1][1]),
-    lambda move: move[1][0] - move[0][0],
-    lambda move: move[0][0] - move[1][0],
+SWAP_ORDERS: list[Function] = [  # by cells, right or down first; then all of one direction before the other
+    tuple,
+    lambda move: (move[0], is_across(move)),
+    is_across,
+    lambda move: not is_across(move),
 ]
 
 
@@ -213,7 +219,7 @@ def greedy_score(board: Board) -> float:
     return average_score(board, bots.greedy(board))
 
 
-def beats_greedy(trials: list[Trial]) -> float:
+def beats_greedy(trials: Trials) -> float:
     """The points that its moves average, with the same boards and refills for every bot."""
     played = {trial.case[0]: trial for trial in trials if trial.result is not None and not trial.fault}
     points = {board: average_score(board, move_list([trial.result])[0]) for board, trial in played.items()}
@@ -255,7 +261,7 @@ EXERCISES = [
             "kinds_not_places": behaves_like(lambda line: {line[place] for place in runs(line)}),
             **MATCHING_MISTAKES,
         },
-        lambda result: {place.__index__() for place in result},
+        lambda result: set(map(index, result)),
         forbid=["gk.find_matches"],
         growth=Growth(lambda side: ([1 + place // 4 % 3 for place in range(side * side)],), "tiles"),
     ),
@@ -263,12 +269,12 @@ EXERCISES = [
         "transpose",
         "transpose(rows) -> a list of lists",
         lambda: [
-            ([[r * cols + c for c in range(cols)] for r in range(rows)],)
+            (np.arange(rows * cols).reshape(rows, cols).tolist(),)
             for rows, cols in product((2, 1, 3, 4), repeat=2)
         ],
-        lambda rows: [list(column) for column in zip(*rows, strict=True)],
+        lambda rows: np.transpose(rows).tolist(),
         ["How many lists does the answer hold?", "Column 0 is item 0 of every row."],
-        tidy=lambda result: [list(column) for column in result],
+        tidy=lambda result: list(map(list, result)),
     ),
     Exercise(
         "find_matches",
@@ -280,16 +286,10 @@ EXERCISES = [
             "A column is a row of the transposed board.",
         ],
         {
-            "rows_only": behaves_like(
-                lambda board: {cell for run in find_runs(board) if is_across(run) for cell in run}
-            ),
-            "columns_only": behaves_like(
-                lambda board: {cell for run in find_runs(board) if not is_across(run) for cell in run}
-            ),
+            "rows_only": behaves_like(partial(cells_in_runs, across=True)),
+            "columns_only": behaves_like(partial(cells_in_runs, across=False)),
             "columns_not_turned_back": behaves_like(
-                lambda board: {
-                    cell[:: 1 if is_across(run) else -1] for run in find_runs(board) for cell in run
-                }
+                lambda board: cells_in_runs(board, True) | cells_in_runs(Board(transpose(board)), True)
             ),
             **MATCHING_MISTAKES,
         },
@@ -304,23 +304,17 @@ EXERCISES = [
         fall,
         ["Each column falls alone.", "Set the gaps aside. What is the same about a column before and after?"],
         {
-            "order_reversed": every_failure(
-                lambda trial: stacks(trial.result) == [stack[::-1] for stack in stacks(trial.case[0])]
-            ),
+            "order_reversed": whenever_wrong(lambda yours, board: yours == fall(upside_down(board))),
             "one_cell_fall": lambda trials: (
-                all(map(stops_short, failures(trials))) and any(map(moves_the_last_column, failures(trials)))
+                whenever_wrong(stops_short)(trials) and not whenever_wrong(skips_the_last_column)(trials)
             ),
-            "order_changed": every_failure(
-                lambda t: (
-                    stacks(t.answer) != stacks(*t.case)
-                    and [*map(sorted, stacks(t.answer))] == [*map(sorted, stacks(*t.case))]
-                )
-            ),
+            "order_changed": whenever_wrong(reorders),
             "falls_the_wrong_way": behaves_like(
-                lambda board: list(fall(Board(list(board)[::-1])))[::-1],
-                *(partial(slides_along_rows, way) for way in (False, True)),
+                lambda board: upside_down(fall(upside_down(board))),
+                lambda board: [sorted(row, key=bool) for row in board],
+                lambda board: [sorted(row, key=not_) for row in board],
             ),
-            "tiles_lost": every_failure(lambda t: sorted(chain(*t.answer)) != sorted(chain(*t.case[0]))),
+            "tiles_lost": whenever_wrong(lambda yours, board: sorted(chain(*yours)) != sorted(chain(*board))),
         },
         as_board,
         forbid=["gk.fall", "gk.cascade"],
@@ -334,9 +328,9 @@ EXERCISES = [
         {
             "one_round_only": behaves_like(lambda board: fall(clear(board, find_matches(board)))),
             "no_gravity": behaves_like(lambda board: clear(board, find_matches(board))),
-            "clearing_while_scanning": clears_while_scanning,
-            "matches_left": every_failure(lambda trial: find_matches(trial.answer)),
-            "one_cell_fall": every_failure(lambda trial: fall(trial.answer) != trial.answer),
+            "clearing_while_scanning": whenever_wrong(clears_while_scanning),
+            "matches_left": whenever_wrong(lambda yours, board: find_matches(yours)),
+            "one_cell_fall": whenever_wrong(lambda yours, board: fall(yours) != yours),
         },
         as_board,
         forbid=["gk.cascade"],
@@ -362,18 +356,17 @@ EXERCISES = [
             "Which two of a cell's four neighbours are enough?",
         ],
         {
-            "duplicates": every_failure(
-                lambda trial: (
-                    [move for move, _ in groupby(move_list(trial.result))] == legal_moves(trial.case[0])
-                )
-            ),
-            "dead_board": every_failure(lambda trial: not legal_moves(trial.case[0])),
+            "duplicates": whenever_wrong(lambda yours, board: set(yours) == set(legal_moves(board))),
+            "dead_board": only_on(is_dead),
             "one_direction": behaves_like(
-                partial(moves_where, lambda board, a, b: a[0] == b[0]),
-                partial(moves_where, lambda board, a, b: a[1] == b[1]),
+                moves_where(lambda move, matched: is_across(move)),
+                moves_where(lambda move, matched: not is_across(move)),
             ),
-            "one_end_only": behaves_like(*(partial(moves_where, partial(matches_at, end)) for end in (0, 1))),
-            "edge_missed": every_failure(misses_the_far_edges),
+            "one_end_only": behaves_like(
+                moves_where(lambda move, matched: move[0] in matched),
+                moves_where(lambda move, matched: move[1] in matched),
+            ),
+            "edge_missed": whenever_wrong(misses_the_far_edges),
             "swap_not_undone": behaves_like(
                 *(
                     partial(never_undone, *way)
@@ -396,7 +389,7 @@ EXERCISES = [
         lambda board: bots.lookahead(board) if legal_moves(board) else None,
         ["Greedy counts only the first round.", "Some later rounds need no refill, so they can be foreseen."],
         {
-            "dead_board": every_failure(lambda trial: not legal_moves(trial.case[0])),
+            "dead_board": only_on(is_dead),
             "too_weak": of_kind("weak"),
         },
         judge=judge_move,

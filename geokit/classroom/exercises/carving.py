@@ -14,6 +14,7 @@ from geokit.classroom.checker.model import (
     Growth,
     Hint,
     Trial,
+    Trials,
     as_share,
     as_truth,
     behaves_like,
@@ -21,6 +22,7 @@ from geokit.classroom.checker.model import (
     every_failure,
     failures,
     of_kind,
+    whenever_wrong,
 )
 from geokit.core.api.generate import generate
 from geokit.core.arguments import Cell
@@ -69,7 +71,7 @@ def judge_depth_first(maze: Maze, *given: Any) -> Fault | None:
     return Fault("order", "The maze is perfect, but no backtracker makes it.")
 
 
-def varies(trials: list[Trial]) -> None:
+def varies(trials: Trials) -> None:
     alike = [trial for trial in trials if trial.case[0].shape == REPEATED]
     made = len({tuple(passages(trial.result)) for trial in alike})
     if made <= len(alike[0].case[0].cells):  # a random start alone would give as many
@@ -78,7 +80,7 @@ def varies(trials: list[Trial]) -> None:
         )
 
 
-def never_backs_up(trials: list[Trial]) -> bool:
+def never_backs_up(trials: Trials) -> bool:
     """Each maze that it leaves unfinished is one corridor, with no uncarved cell beside its end."""
     for trial in failures(trials):
         maze, (*_, (_, end)) = trial.result, trial.carved
@@ -139,14 +141,13 @@ def walks() -> Iterator[Case]:
         yield (walk,)
 
 
-def keeps_loops(trials: list[Trial]) -> bool:
-    """It keeps all that the loop-free path keeps, and cells from the loops too."""
-    return any(set(cell_list(t.result)) > set(erase_loops(*t.case)) for t in failures(trials)) and all(
-        set(cell_list(trial.result)) >= set(erase_loops(*trial.case)) for trial in failures(trials)
-    )
+def keeps_loops(yours: list[Cell], walk: list[Cell]) -> bool:
+    """It keeps all that the loop-free path keeps, and more."""
+    path = erase_loops(walk)
+    return set(yours) >= set(path) and len(yours) > len(path)
 
 
-def joins_walls_at_random(trials: list[Trial]) -> None:
+def joins_walls_at_random(trials: Trials) -> None:
     """Kruskal's passages begin as many separate patches, and no wall is sure to go."""
     varies(trials)
     if any(trial.kind == "same" for trial in trials):
@@ -226,7 +227,7 @@ EXERCISES = [
         walks,
         erase_loops,
         ["Build the path a cell at a time.", "When the next cell is on the path already, what was the loop?"],
-        {"loops_not_erased": keeps_loops},
+        {"loops_not_erased": whenever_wrong(keeps_loops)},
         cell_list,
         shrinks=False,
     ),

@@ -13,9 +13,9 @@ from geokit.classroom.checker.model import (
     Fault,
     Hint,
     League,
-    Trial,
-    every_failure,
+    Trials,
     of_kind,
+    only_on,
 )
 from geokit.classroom.checker.trials import attempt, run
 from geokit.core.arguments import Cell
@@ -86,7 +86,7 @@ def states_expanded(estimate: Callable[..., float], guesses: dict[State, float],
                     heappush(frontier, (cost + 1 + to_go, to_go, next(ticket), cost + 1, state))
 
 
-def search_with(trials: list[Trial]) -> float | None:
+def search_with(trials: Trials) -> float | None:
     """The states that A* expands with this estimate. A fault that the search meets is added to the trials."""
     last, maze, guesses = trials[-1], Maze.from_text(SEARCHED_MAZE), dict[State, float]()
     search = run(
@@ -127,7 +127,7 @@ EXERCISES = [
             "Any tour joins up the cell and all the crystals. What is the cheapest way to join them up?",
         ],
         {
-            "none_left": every_failure(lambda trial: not trial.case[2]),
+            "none_left": only_on(lambda maze, cell, crystals: not crystals),
             "estimate_too_large": of_kind("large"),
         },
         float,

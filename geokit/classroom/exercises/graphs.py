@@ -3,8 +3,8 @@
 Nodes are numbers and cells, not text: a set of text has another order in each process, and so might a verdict.
 """
 
-from collections import Counter
 from collections.abc import Iterator
+from graphlib import CycleError, TopologicalSorter
 from itertools import combinations, permutations
 from typing import Any
 
@@ -16,18 +16,18 @@ from geokit.classroom.checker.model import (
     Fault,
     Growth,
     Hint,
-    Trial,
     as_pair,
     behaves_like,
     cell_list,
-    every_failure,
     of_kind,
+    whenever_wrong,
 )
 from geokit.core.api.generate import generate
 from geokit.core.seeds import stream
 from geokit.maze.grid import Maze
 
 Graph = dict[Any, list[Any]]
+Groups = list[list[Any]]
 
 
 def to_graph(maze: Maze) -> Graph:
@@ -71,6 +71,19 @@ def directed() -> Iterator[Any]:
     yield {(0, 0): [(0, 1), (1, 0)], (1, 1): [], (0, 1): [(1, 1)], (1, 0): [(1, 1)]}
 
 
+def starts() -> Iterator[Case]:
+    for graph in directed():
+        busiest = max(graph, key=lambda node: len(graph[node]))
+        yield from [(graph, busiest), (both_ways(graph), next(iter(graph)))]
+
+
+def undirected() -> Iterator[Case]:
+    """Few are all in one piece, for which no search is needed."""
+    islands: list[Graph] = [{}, {20: []}, {20: [21], 21: []}]
+    yield from [({},), ({1: []},), (room_graph(3),)]
+    yield from ((both_ways(acyclic(seed) | islands[seed // 2 % 3]),) for seed in range(48))
+
+
 def room_graph(side: int, one_way: bool = False) -> Graph:
     return {a: [b for b in near if b > a or not one_way] for a, near in to_graph(room(side)[0]).items()}
 
@@ -86,47 +99,32 @@ def hops(graph: Graph, start: Any) -> dict[Any, int]:
     return steps
 
 
-def overestimates(trial: Trial) -> bool:
+def overestimates(yours: dict[Any, int], graph: Graph, start: Any) -> bool:
     """Each count is the length of some way there, but not always of the shortest."""
-    (graph, start), yours = trial.case, trial.answer
     reached = {near for node in yours for near in graph[node] if yours[near] == yours[node] + 1}
-    return bool(yours[start] == 0 and yours.keys() == hops(graph, start).keys() == reached | {start})
+    return yours[start] == 0 and yours.keys() == hops(graph, start).keys() == reached | {start}
 
 
-def components(graph: Graph) -> list[list[Any]]:
-    groups: list[list[Any]] = []
-    seen: set[Any] = set()
-    for node in graph:
-        if node not in seen:
-            groups.append(list(hops(graph, node)))
-            seen.update(groups[-1])
-    return groups
+def components(graph: Graph) -> Groups:
+    return [list(hops(graph, node)) for node in graph if node == min(hops(graph, node))]
 
 
-def is_mixed(trial: Trial) -> bool:
-    graph = trial.case[0]
-    return any(group and not set(group) <= hops(graph, group[0]).keys() for group in trial.answer)
+def is_mixed(groups: Groups, graph: Graph) -> bool:
+    return any(group and not set(group) <= hops(graph, group[0]).keys() for group in groups)
 
 
-def is_split(trial: Trial) -> bool:
+def is_split(groups: Groups, graph: Graph) -> bool:
     """Every node is there, and no group is mixed, but some true group is missing."""
-    has_all = set().union(*trial.answer) == set(*trial.case)
-    groups = [set(group) for group in trial.answer]
-    return (
-        has_all and not is_mixed(trial) and any(set(each) not in groups for each in components(*trial.case))
-    )
+    is_missing = any(sorted(group) not in groups for group in components(graph))
+    return is_missing and set().union(*groups) == set(graph) and not is_mixed(groups, graph)
 
 
 def topological_order(graph: Graph) -> list[Any] | None:
-    """Place any node that waits for no other, until none is left. None if there is a cycle."""
-    waiting_for = Counter(later for node in graph for later in graph[node])
-    order = [node for node in graph if waiting_for[node] == 0]
-    for node in order:  # the loop also takes the nodes that it appends
-        for later in graph[node]:
-            waiting_for[later] -= 1
-            if waiting_for[later] == 0:
-                order.append(later)
-    return order if len(order) == len(graph) else None
+    """graphlib takes a node's list to be those that come before it, so its order is turned round."""
+    try:
+        return list(TopologicalSorter(graph).static_order())[::-1]
+    except CycleError:
+        return None
 
 
 def judge_order(order: list[Any] | None, graph: Graph) -> Fault | None:
@@ -163,18 +161,16 @@ EXERCISES = [
     Exercise(
         "hops",
         "hops(graph, start) -> a dict from each node that can be reached to its number of steps",
-        lambda: [(each, next(iter(graph))) for graph in directed() for each in (graph, both_ways(graph))],
+        starts,
         hops,
         [
             Hint("It is BFS, with graph[node] for maze.neighbors(cell).", unless=OLDEST_FIRST.unless),
             "A new node is one step further than which node?",
         ],
         {
-            "unreachable_included": every_failure(
-                lambda trial: trial.answer.items() > hops(*trial.case).items()
-            ),
+            "unreachable_included": whenever_wrong(lambda yours, *case: yours.items() > hops(*case).items()),
             "start_left_out": behaves_like(lambda *case: dict(list(hops(*case).items())[1:])),
-            "not_fewest_steps": every_failure(overestimates),
+            "not_fewest_steps": whenever_wrong(overestimates),
         },
         lambda result: dict(result.items()),
         admits=lambda graph, start: start in graph,
@@ -184,7 +180,7 @@ EXERCISES = [
     Exercise(
         "components",
         "components(graph) -> a list of groups of nodes",
-        lambda: [({},), *((both_ways(graph),) for graph in directed())],
+        undirected,
         components,
         ["One flood fill finds one group.", "Which nodes still need a flood of their own?"],
         {
@@ -193,8 +189,8 @@ EXERCISES = [
             ),
             "first_group_only": behaves_like(lambda graph: components(graph)[:1]),
             "groups_repeated": behaves_like(lambda graph: [hops(graph, node) for node in graph]),
-            "groups_mixed": every_failure(is_mixed),
-            "groups_split": every_failure(is_split),
+            "groups_mixed": whenever_wrong(is_mixed),
+            "groups_split": whenever_wrong(is_split),
         },
         lambda result: sorted(map(sorted, result)),
         forbid=["networkx"],

@@ -3,22 +3,22 @@
 from collections.abc import Callable, Iterator
 from functools import partial
 from itertools import combinations, product
-from math import dist, floor
+from math import dist, floor, inf, sqrt
 from typing import Any
 
 from geokit.classroom.checker.model import (
     Case,
     Exercise,
     Fault,
-    Test,
-    Trial,
+    Trials,
     as_pair,
     as_truth,
     behaves_like,
     cell_list,
-    every_failure,
     failures,
     of_kind,
+    only_on,
+    whenever_wrong,
 )
 from geokit.core.arguments import Cell
 from geokit.core.seeds import stream
@@ -35,30 +35,26 @@ def grid_cases() -> Iterator[Case]:
 
 
 def neighbors(cell: Cell, shape: Cell) -> list[Cell]:
-    """The cells above, right of, below and left of this one that lie on the grid."""
-    row, col = cell
-    rows, cols = shape
-    beside = [(row - 1, col), (row, col + 1), (row + 1, col), (row, col - 1)]
-    return [(r, c) for r, c in beside if 0 <= r < rows and 0 <= c < cols]
+    return within(around(cell), *shape)
 
 
 def around(cell: Cell) -> list[Cell]:
-    return [near for near in block(cell) if is_adjacent(cell, near)]
+    """The cells above, right of, below and left of this one."""
+    row, col = cell
+    return [(row - 1, col), (row, col + 1), (row + 1, col), (row, col - 1)]
 
 
 def within(cells: list[Cell], rows: float, cols: float, least: float = 0) -> list[Cell]:
     return [(row, col) for row, col in cells if least <= row < rows and least <= col < cols]
 
 
-def takes_diagonals(trials: list[Trial]) -> bool:
+def takes_diagonals(yours: list[Cell], cell: Cell, shape: Cell) -> bool:
     """It gives all eight cells around, and perhaps the cell itself."""
-    is_block = (set(t.answer) | {t.case[0]} == set(within(block(t.case[0]), *t.case[1])) for t in trials)
-    return all(is_block) and any(min(trial.case[1]) > 1 for trial in trials)
+    return {*yours, cell} == set(within(block(cell), *shape))
 
 
-def steps_off_the_far_edge(trial: Trial) -> bool:
-    extra = set(trial.answer) ^ set(neighbors(*trial.case))
-    return bool(extra) and all(min(cell) >= 0 for cell in extra) and not within([*extra], *trial.case[1])
+def steps_off_the_far_edge(yours: list[Cell], cell: Cell, shape: Cell) -> bool:
+    return set(neighbors(cell, shape)) < set(yours) <= set(within(around(cell), inf, inf))
 
 
 def block(cell: Cell) -> list[Cell]:
@@ -66,8 +62,7 @@ def block(cell: Cell) -> list[Cell]:
 
 
 def is_adjacent(a: Cell, b: Cell) -> bool:
-    """Whether two cells share a side."""
-    return abs(a[0] - b[0]) + abs(a[1] - b[1]) == 1
+    return b in around(a)
 
 
 def pairs_of_cells() -> Iterator[Case]:
@@ -76,18 +71,13 @@ def pairs_of_cells() -> Iterator[Case]:
         yield from (((row, col), other) for other in [*block((row, col)), (row, col + 3), (col, row), (0, 0)])
 
 
-def wrong_just_when(test: Callable[[int, int], bool]) -> Test:
-    """It accepts pairs of cells that are so far apart, down and across, and perhaps a cell with itself."""
-
-    def explains(trials: list[Trial]) -> bool:
-        gaps = {(abs(a[0] - b[0]), abs(a[1] - b[1])) for a, b in (trial.case for trial in failures(trials))}
-        fits = any(test(*gap) for gap in gaps) and all(test(*gap) or gap == (0, 0) for gap in gaps)
-        return fits and of_kind("differs")(trials)
-
-    return explains
+def accepts_corners(trials: Trials) -> bool:
+    """It is wrong about cells that touch at a corner, and perhaps also about a cell and itself."""
+    gaps = {dist(*trial.case) for trial in failures(trials)}
+    return gaps - {0} == {sqrt(2)} and of_kind("differs")(trials)
 
 
-def project(cell: Cell, width: float, height: float) -> Point:
+def project(cell: Point, width: float, height: float) -> Point:
     """The place on the screen of the middle of a cell."""
     row, col = cell
     return (col - row) * width / 2, (col + row) * height / 2
@@ -104,16 +94,11 @@ def painters_order(cells: list[Cell]) -> list[Cell]:
     return sorted(cells, key=sum)
 
 
-def scaled(factor: float, value: float) -> int:
-    return round(factor * value)
-
-
 def point_cases() -> Iterator[Case]:
-    for cell, tile, (dx, dy) in product(
-        Maze(3, 4).cells, TILES, [(0, 0), (0.3, 0.1), (-0.1, -0.3), (-0.4, 0.05)]
-    ):
-        x, y = project((cell[0] - 1, cell[1] - 1), *tile)  # some lie above and left of (0, 0)
-        yield (round(x + dx * tile[0], 3), round(y + dy * tile[1], 3)), *tile
+    """Points in and off the middles of tiles. Some lie above and left of (0, 0)."""
+    nudges = (0, 0), (0.2, 0.4), (-0.4, -0.2), (0.35, -0.45)
+    for row, col, tile, (down, across) in product(range(-1, 2), range(-1, 3), TILES, nudges):
+        yield rounded(project((row + down, col + across), *tile)), *tile
 
 
 def rounded(values: Any) -> tuple[float, ...]:
@@ -173,8 +158,11 @@ NEIGHBOURS = [
                 lambda cell, shape: around(cell),
                 lambda cell, shape: [(row % shape[0], col % shape[1]) for row, col in around(cell)],
             ),
-            "off_the_far_edge": every_failure(steps_off_the_far_edge),
-            "diagonal": takes_diagonals,
+            "off_the_far_edge": whenever_wrong(steps_off_the_far_edge),
+            "diagonal": lambda trials: (
+                whenever_wrong(takes_diagonals)(trials)
+                and not only_on(lambda cell, shape: 1 in shape)(trials)
+            ),
         },
         lambda result: sorted(cell_list(result)),
     ),
@@ -188,14 +176,15 @@ NEIGHBOURS = [
             "List every pair of distances that should be allowed.",
         ],
         {
-            "diagonal": wrong_just_when(lambda down, across: down == across == 1),
+            "diagonal": accepts_corners,
             "too_far": lambda trials: (
-                all(t.answer for t in failures(trials)) and any(dist(*t.case) >= 2 for t in failures(trials))
+                whenever_wrong(lambda yours, a, b: yours)(trials)
+                and not only_on(lambda a, b: dist(a, b) < 2)(trials)
             ),
             "some_sides_only": lambda trials: (
-                any(t.answer for t in trials) and not any(t.answer for t in failures(trials))
+                only_on(is_adjacent)(trials) and any(trial.answer for trial in trials)
             ),
-            "self_swap": wrong_just_when(lambda down, across: down == across == 0),
+            "self_swap": whenever_wrong(lambda yours, a, b: a == b),
         },
         as_truth,
     ),
@@ -229,8 +218,11 @@ PROJECTION = [
         {
             "axes_swapped": behaves_like(lambda *case: unproject(*case)[::-1]),
             "not_rounded": behaves_like(partial(unproject, whole=int), partial(unproject, whole=floor)),
-            "wrong_scale": behaves_like(*(partial(unproject, whole=partial(scaled, by)) for by in (2, 0.5))),
-            "negative_cells": every_failure(lambda trial: min(unproject(*trial.case)) < 0),
+            "wrong_scale": behaves_like(
+                partial(unproject, whole=lambda part: round(part * 2)),
+                partial(unproject, whole=lambda part: round(part / 2)),
+            ),
+            "negative_cells": only_on(lambda *case: min(unproject(*case)) < 0),
         },
         as_pair,
     ),
@@ -254,9 +246,7 @@ PROJECTION = [
         ["Treat red, green and blue alike.", "What should happen when the light is more than 1?"],
         {
             "not_whole": of_kind("fraction"),
-            "not_capped": every_failure(
-                lambda trial: max(trial.case[0]) * trial.case[1] > 255 and not trial.error
-            ),
+            "not_capped": whenever_wrong(lambda yours, colour, light: max(colour) * light > 255),
         },
         judge=judge_shade,
     ),

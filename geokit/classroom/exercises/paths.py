@@ -8,7 +8,7 @@ from math import inf
 from typing import Any
 
 from geokit.classroom.checker.growth import room
-from geokit.classroom.checker.model import ONE_SLIP, Case, Fault, Trial, cell_list
+from geokit.classroom.checker.model import ONE_SLIP, Case, Fault, Trials, cell_list
 from geokit.core.api.generate import generate
 from geokit.core.api.solve import path_cost
 from geokit.core.arguments import Cell
@@ -132,7 +132,7 @@ def judge_path(path: list[Cell], maze: Maze, start: Cell, goal: Cell) -> Fault |
     return None
 
 
-def expands_too_often(trials: list[Trial]) -> None:
+def expands_too_often(trials: Trials) -> None:
     for trial in trials:
         times, cells = len(trial.expanded), len(trial.case[0].cells)
         if times > 4 * cells and max(Counter(trial.expanded).values()) > cells:

@@ -14,16 +14,21 @@ from geokit.classroom.checker.model import (
     Challenge,
     Exercise,
     Fault,
+    Function,
     Growth,
     Hint,
     Test,
     Trial,
+    Trials,
     as_pair,
     behaves_like,
     cell_set,
+    either,
     every_failure,
     failures,
     of_kind,
+    only_on,
+    whenever_wrong,
 )
 from geokit.classroom.exercises.paths import (
     as_path,
@@ -45,20 +50,16 @@ from geokit.maze.heuristics import Heuristic, chebyshev, manhattan, zero
 ESTIMATES: list[Heuristic] = [manhattan, dist, chebyshev, lambda a, b: dist(a, b) ** 2]
 
 
-def mended_by(*mends: Callable[[list[Cell], Cell, Cell], list[Cell]]) -> Test:
-    """Would one of these changes to each wrong path make it right?"""
-
-    def explains(trials: list[Trial]) -> bool:
-        wrong = [trial for trial in failures(trials) if trial.case[1] != trial.case[2]]
-        return bool(wrong) and any(
-            all(not t.error and not judge_path(mend(t.answer, *t.case[1:]), *t.case) for t in wrong)
-            for mend in mends
+def mended_by(mend: Function) -> Test:
+    """Would this change to each wrong path make it right?"""
+    return whenever_wrong(
+        lambda path, maze, start, goal: (
+            start == goal or not judge_path(mend(path, start, goal), maze, start, goal)
         )
+    )
 
-    return explains
 
-
-def goes_deep_first(trials: list[Trial]) -> bool:
+def goes_deep_first(trials: Trials) -> bool:
     """After a cell with unseen neighbours, it always turns to a neighbour, and so ends up on long paths."""
     if not of_kind("long")(trials):
         return False
@@ -81,12 +82,12 @@ def marks_late(trial: Trial) -> bool:
     return trial.kind in ("repeats", "endless") and len(order) > len(steps) and order == sorted(order)
 
 
-def ignores_cost(trials: list[Trial]) -> bool:
+def ignores_cost(trials: Trials) -> bool:
     fewest = (len(trial.answer) == len(search.bfs(*trial.case)) for trial in trials)
     return of_kind("long")(trials) and all(fewest)
 
 
-def stops_on_sight(trials: list[Trial]) -> bool:
+def stops_on_sight(trials: Trials) -> bool:
     """It always stops at the first cell expanded beside the goal, and takes the best way to that cell."""
     for trial in trials:
         (maze, start, goal), path = trial.case, trial.answer
@@ -101,12 +102,12 @@ def stops_on_sight(trials: list[Trial]) -> bool:
     return of_kind("long")(trials)
 
 
-def fails_with_no_route(trials: list[Trial]) -> bool:
+def fails_with_no_route(trials: Trials) -> bool:
     """Not only on the largest such maze, where its size may be the cause."""
     return len(failures(trials)) > 1 and not any(search.bfs(*trial.case) for trial in failures(trials))
 
 
-def weights_that_fit(trials: list[Trial], estimate: Heuristic, relaxes: bool) -> tuple[float, float]:
+def weights_that_fit(trials: Trials, estimate: Heuristic, relaxes: bool) -> tuple[float, float]:
     """The range of w for which every cell expanded had the least `cost so far + w × estimate` in the frontier."""
     low, high = 0.0, inf
     for trial in trials:
@@ -134,7 +135,7 @@ def weights_that_fit(trials: list[Trial], estimate: Heuristic, relaxes: bool) ->
 def steers(
     fits: Callable[[float, float], bool], relaxing: tuple[bool, ...], estimates: list[Heuristic]
 ) -> Test:
-    def explains(trials: list[Trial]) -> bool:
+    def explains(trials: Trials) -> bool:
         ranges = (weights_that_fit(trials, *way) for way in product(estimates, relaxing))
         told = sum(len(trial.expanded) for trial in trials) > 100 and of_kind("long")(trials)
         return told and any(low <= high and fits(low, high) for low, high in ranges)
@@ -142,7 +143,7 @@ def steers(
     return explains
 
 
-def never_relaxes(trials: list[Trial]) -> bool:
+def never_relaxes(trials: Trials) -> bool:
     """Its order is sound, but each cell on a path is reached from whichever neighbour was expanded first."""
     for trial in failures(trials):
         for previous, cell in pairwise(trial.answer):
@@ -156,7 +157,7 @@ def cost_with_estimate(maze: Maze, goal: Cell, a: Cell, b: Cell) -> float:
     return maze.cost(a, b) + manhattan(b, goal)
 
 
-def piles_up_estimates(trials: list[Trial]) -> bool:
+def piles_up_estimates(trials: Trials) -> bool:
     """Each of its paths would be the best, if every step also cost the estimate from where it lands."""
     for trial in trials:
         maze, start, goal = trial.case
@@ -166,27 +167,24 @@ def piles_up_estimates(trials: list[Trial]) -> bool:
     return of_kind("long")(trials)
 
 
-def on_the_long_path(trial: Trial) -> bool:
-    return trial.case[0] is winding_corridor()[0]
+GIVES_UP = only_on(lambda maze, *ends: maze is winding_corridor()[0])
 
 
-def returns_parents(trials: list[Trial]) -> bool:
-    return all(
-        isinstance(trial.result, dict) for trial in failures(trials) if trial.case[1] != trial.case[2]
-    ) and any(isinstance(trial.result, dict) for trial in trials)
+def mostly_returns(kind: type) -> Test:
+    return lambda trials: sum(isinstance(trial.result, kind) for trial in trials) > len(trials) / 2
 
 
 PATH_MISTAKES = {
-    "gives_up": every_failure(on_the_long_path),
-    "returns_parents": returns_parents,
-    "returns_length": lambda trials: sum(isinstance(t.result, Real) for t in trials) > len(trials) / 2,
+    "gives_up": GIVES_UP,
+    "returns_parents": mostly_returns(dict),
+    "returns_length": mostly_returns(Real),
     "through_walls": of_kind("wall", "invented", "long"),
-    "start_is_goal": every_failure(lambda trial: trial.case[1] == trial.case[2]),
+    "start_is_goal": only_on(lambda maze, start, goal: start == goal),
     "path_reversed": mended_by(lambda path, start, goal: path[::-1]),
-    "path_missing_end": mended_by(
-        lambda path, start, goal: [start, *path],
-        lambda path, start, goal: [*path, goal],
-        lambda path, start, goal: [start, *path, goal],
+    "path_missing_end": either(
+        mended_by(lambda path, start, goal: [start, *path]),
+        mended_by(lambda path, start, goal: [*path, goal]),
+        mended_by(lambda path, start, goal: [start, *path, goal]),
     ),
     "broken_path": of_kind("jump", "wall", "ends", "long"),
     "no_route": fails_with_no_route,
@@ -197,9 +195,9 @@ COST_MISTAKES = {
     "goal_tested_on_push": stops_on_sight,
     "no_relaxation": never_relaxes,
     "heuristic_alone": steers(lambda low, high: high == inf and low > 20, (True, False), ESTIMATES[:3]),
-    "heuristic_too_large": lambda trials: (
-        steers(lambda low, high: low > 1, (True,), ESTIMATES[:3])(trials)
-        or steers(lambda low, high: low > 0.1, (True,), ESTIMATES[3:])(trials)
+    "heuristic_too_large": either(
+        steers(lambda low, high: low > 1, (True,), ESTIMATES[:3]),
+        steers(lambda low, high: low > 0.1, (True,), ESTIMATES[3:]),
     ),
 }
 
@@ -217,7 +215,7 @@ def astar_cases() -> Iterator[Case]:
     yield from terrain_cases()
 
 
-def heads_for_the_goal(trials: list[Trial]) -> None:
+def heads_for_the_goal(trials: Trials) -> None:
     """In the open room, Dijkstra must expand all 41 cells that are nearer than the goal. A* needs five."""
     expands_too_often(trials)
     in_the_open = trials[0]
@@ -234,7 +232,6 @@ def reachable(maze: Maze, start: Cell, crystals: list[Cell]) -> set[Cell]:
 
 
 def brain(maze: Maze, me: Cell, player: Cell) -> Cell:
-    """The first step of a shortest path, or `me` if there is nowhere to go."""
     path = search.bfs(maze, me, player)
     return path[1] if len(path) > 1 else me
 
@@ -255,13 +252,10 @@ def judge_step(cell: Cell, maze: Maze, me: Cell, player: Cell) -> Fault | None:
     )
 
 
-def heads_straight(trial: Trial, estimate: Heuristic) -> bool:
-    maze, me, player = trial.case
-    nearest = min((estimate(cell, player) for cell in maze.neighbors(me)), default=inf)
-    return (
-        trial.answer in (me, *maze.neighbors(me))
-        and estimate(trial.answer, player) <= nearest
-        and (trial.answer != me or estimate(me, player) <= nearest)
+def heads_straight(estimate: Heuristic, step: Cell, maze: Maze, me: Cell, player: Cell) -> bool:
+    options = maze.neighbors(me)
+    return step in [me, *options] and all(
+        estimate(step, player) <= estimate(other, player) for other in options
     )
 
 
@@ -296,7 +290,7 @@ EXERCISES = [
             "What stops you going in circles?",
         ],
         {
-            "gives_up": every_failure(on_the_long_path),
+            "gives_up": GIVES_UP,
             "every_cell": behaves_like(lambda maze, start, crystals: search.flood_fill(maze, start)),
             "through_walls": behaves_like(lambda maze, start, crystals: crystals),
             "one_step_only": behaves_like(
@@ -330,12 +324,10 @@ EXERCISES = [
             "How long is the path when there is nowhere to go?",
         ],
         {
-            "returns_path": every_failure(
-                lambda trial: trial.kind == "form" and isinstance(trial.result, list)
-            ),
-            "nowhere_to_go": every_failure(lambda trial: len(search.bfs(*trial.case)) < 2),
-            "as_the_crow_flies": lambda trials: any(
-                all(heads_straight(t, estimate) for t in failures(trials)) for estimate in (manhattan, dist)
+            "returns_path": lambda trials: of_kind("form")(trials) and mostly_returns(list)(trials),
+            "nowhere_to_go": only_on(lambda *case: len(search.bfs(*case)) < 2),
+            "as_the_crow_flies": either(
+                *(whenever_wrong(partial(heads_straight, each)) for each in (manhattan, dist))
             ),
         },
         as_pair,

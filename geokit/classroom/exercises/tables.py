@@ -2,9 +2,11 @@
 
 from collections.abc import Iterator
 from functools import partial
+from itertools import starmap, zip_longest
 from math import inf
+from operator import ne
 
-from geokit.classroom.checker.model import Case, Exercise, Growth, Trial, behaves_like, every_failure
+from geokit.classroom.checker.model import Case, Exercise, Growth, behaves_like, whenever_wrong
 from geokit.core.seeds import stream
 
 Grid = list[list[int]]
@@ -20,7 +22,7 @@ def grid_of(rows: int, cols: int, values: tuple[int, ...], seed: int = 0) -> Cas
 
 def grids(values: tuple[int, ...], *chosen: Grid) -> Iterator[Case]:
     yield from ((grid,) for grid in chosen)
-    yield from (grid_of(1 + seed % 5, 1 + seed // 2 % 4, values, seed) for seed in range(50))
+    yield from (grid_of(2 + seed % 4, 2 + seed % 3, values, seed) for seed in range(40))
     yield ([[min(values) + (row * col % 17 == 16) for col in range(14)] for row in range(15)],)
 
 
@@ -33,10 +35,9 @@ def count_paths(grid: Grid) -> int:
     return ways[row, col]
 
 
-def overcounts_at_the_rim(trial: Trial) -> bool:
-    grid = trial.case[0]
+def overcounts_at_the_rim(yours: int, grid: Grid) -> bool:
     has_wall_on_the_rim = any(grid[0]) or any(line[0] for line in grid)
-    return has_wall_on_the_rim and trial.answer > count_paths(grid)
+    return has_wall_on_the_rim and yours > count_paths(grid)
 
 
 def cheapest_path(grid: Grid, outside: float = inf) -> float:
@@ -93,6 +94,7 @@ EXERCISES = [
             [[0]],
             [[1]],
             [[0, 1, 0]],
+            [[0], [1], [0]],
             [[0, 0], [1, 0], [0, 0]],
         ),
         count_paths,
@@ -103,7 +105,7 @@ EXERCISES = [
         {
             "no_base_case": behaves_like(lambda grid: 0),
             "walls_ignored": behaves_like(lambda grid: count_paths([[0] * len(grid[0])] * len(grid))),
-            "wall_on_the_rim": every_failure(overcounts_at_the_rim),
+            "wall_on_the_rim": whenever_wrong(overcounts_at_the_rim),
         },
         growth=Growth(lambda side: grid_of(side, side, (0,))),
     ),
@@ -115,6 +117,8 @@ EXERCISES = [
             (1, 1, 2, 3, 5, 9),
             [[1, 2], [3, 4]],
             [[5]],
+            [[2, 1, 3]],
+            [[2], [1], [3]],
             [[1, 2, 1], [1, 9, 1], [9, 9, 1]],
             [[0, 0], [7, 0]],
         ),
@@ -143,8 +147,7 @@ EXERCISES = [
             "no_substitution": behaves_like(partial(edit_distance, change=2)),
             "match_not_free": behaves_like(partial(edit_distance, keep=1)),
             "place_by_place": behaves_like(
-                lambda a, b: sum(map(str.__ne__, a, b)) + abs(len(a) - len(b)),
-                lambda a, b: sum(map(str.__ne__, a, b)),
+                lambda a, b: sum(starmap(ne, zip_longest(a, b))), lambda a, b: sum(map(ne, a, b))
             ),
         },
         growth=Growth(lambda side: (letters(side, 1), letters(side, 2)), "pairs of letters"),

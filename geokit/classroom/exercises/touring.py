@@ -1,6 +1,7 @@
 """Exercises on collecting every crystal."""
 
 from collections.abc import Iterator
+from functools import partial
 from itertools import pairwise
 from math import dist
 
@@ -9,11 +10,11 @@ from geokit.classroom.checker.model import (
     Challenge,
     Exercise,
     Fault,
-    Trial,
+    Trials,
     cell_list,
-    every_failure,
-    failures,
+    either,
     of_kind,
+    whenever_wrong,
 )
 from geokit.classroom.exercises.paths import as_path, field, walk_fault
 from geokit.core.api.tour import MAX_EXACT, tour
@@ -62,14 +63,21 @@ def judge_collecting(path: list[Cell], maze: Maze, start: Cell, crystals: list[C
     )
 
 
-def hops_straight(trial: Trial, estimate: Heuristic) -> bool:
-    stops = [trial.case[1], *trial.answer]
-    return trial.kind == "far" and all(
-        estimate(a, b) <= estimate(a, c) for i, (a, b) in enumerate(pairwise(stops)) for c in stops[i + 2 :]
+def hops_straight(
+    estimate: Heuristic, order: list[Cell], maze: Maze, start: Cell, crystals: list[Cell]
+) -> bool:
+    hops = enumerate(pairwise([start, *order]))
+    is_nearest = all(estimate(a, b) <= estimate(a, c) for place, (a, b) in hops for c in order[place:])
+    return is_nearest and sorted(order) == sorted(crystals)
+
+
+def goes_by_the_start(order: list[Cell], maze: Maze, start: Cell, crystals: list[Cell]) -> bool:
+    return order == sorted(order, key=distances(maze, start).__getitem__) and sorted(order) == sorted(
+        crystals
     )
 
 
-def never_returns(trials: list[Trial]) -> bool:
+def never_returns(trials: Trials) -> bool:
     """It gives up or goes the long way, and neither its search nor its paths ever come back to a cell."""
     paths = [trial.answer for trial in trials]
     simple = all(len(set(cells)) == len(cells) for cells in [*paths, *(trial.expanded for trial in trials)])
@@ -96,13 +104,9 @@ EXERCISES = [
             "Nearest to where? That changes as you go.",
         ],
         {
-            "nearest_to_start": every_failure(
-                lambda t: (
-                    t.kind == "far" and t.answer == sorted(t.answer, key=distances(*t.case[:2]).__getitem__)
-                )
-            ),
-            "as_the_crow_flies": lambda trials: any(
-                all(hops_straight(t, estimate) for t in failures(trials)) for estimate in (manhattan, dist)
+            "nearest_to_start": whenever_wrong(goes_by_the_start),
+            "as_the_crow_flies": either(
+                *(whenever_wrong(partial(hops_straight, each)) for each in (manhattan, dist))
             ),
         },
         forbid=["gk.tour"],
