@@ -6,6 +6,7 @@ import pytest
 from matplotlib.figure import Figure
 
 import geokit as gk
+from geokit.classroom.checker.check import EXERCISES
 from geokit.maze import generators
 from tests.classroom.cells import BFS, cell
 
@@ -101,8 +102,8 @@ def test_a_log_factor_passes_and_a_square_fails():
             return items
         left, right, merged = merge_sort(items[::2]), merge_sort(items[1::2]), []
         while left and right:
-            merged.append((left if left[-1] > right[-1] else right).pop())
-        return left + right + merged[::-1]
+            merged.append(left.pop(0) if left[0] < right[0] else right.pop(0))
+        return merged + left + right
 
     def by_selection(items):
         return [items.pop(items.index(min(items))) for _ in range(len(items))]
@@ -126,6 +127,18 @@ def test_a_steep_solution_is_measured_on_the_sizes_that_it_can_finish():
 
     gk.exercise("fibonacci", slow, [0, 5], inputs=lambda size: size)
     assert gk.check("fibonacci", slow)
+
+
+def test_an_answer_that_is_stopped_is_given_no_figure():
+    def never_ends_when_large(items, x):
+        while len(items) > 50:
+            pass
+        return bisect.bisect_left(items, x)
+
+    gk.exercise("place", bisect.bisect_left, PLACES, inputs=lambda size: (list(range(size)), size))
+    EXERCISES["place"].steps = 10_000
+    verdict = gk.check("place", never_ends_when_large)
+    assert "At size 512 it was stopped" in verdict.message and "again and again" in verdict.hint()
 
 
 @pytest.mark.parametrize(

@@ -44,6 +44,11 @@ SLIPS = {
     "wrong_index": ("transpose", "todo = list(zip(*a))\nfirst = todo.pop()\nreturn [first, *todo]", 2),
     "wrong_variable": ("same_set", CLIMBING.replace("b == c", "b == b"), 5),
     "wrong_way_round": ("project", "row, col = a\nreturn (col - row) * c / 2, (col + row) * b / 2", 2),
+    "wrong_value": (
+        "same_set",
+        "def root(x):\n  return x if a[x] == x else root(a[x])\nreturn root(b) and root(c) == b",
+        3,
+    ),
     "no_abs": ("is_adjacent", "down = abs(a[0] - b[0])\nacross = a[1] - b[1]\nreturn down + across == 1", 2),
     "if_for_while": ("same_set", CLIMBING.replace("while", "if", 1), 1),
     "elif_for_if": (

@@ -49,6 +49,7 @@ SHOWN_BY_SOME = {
     "broken_path",
     "cycles",
     "cells_left_out",
+    "loops_not_erased",
 }
 SENTENCE_IS_ENOUGH = {
     "no_return",

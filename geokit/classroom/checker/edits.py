@@ -39,7 +39,7 @@ REWRITES = [  # a mistake, a pattern for a whole expression or statement, and wh
     ("shared_rows", r"\[(\[.*)\] *\*(.*)", r"[\1 for _ in range(\2)]"),
 ]
 LOST_WORK = {"result_dropped", "base_case_lost"}  # these say more than any symptom, or any other edit
-FAR_FETCHED = {"wrong_variable", "wrong_way_round"}  # there are many of these
+FAR_FETCHED = {"wrong_value", "wrong_variable", "wrong_way_round"}  # there are many of these
 SAFE_TO_SWAP = {"number", "cell", "set", "dict", "Board"}
 ADDING = {"set": "{}.add({})", "list": "{}.append({})", "deque": "{}.append({})"}
 
@@ -112,11 +112,18 @@ def rewrites(node: Any, source: Source, types: Types) -> Iterator[tuple[str, str
         case ast.Name(name) if name in types:
             others = get_close_matches(name, types) if "unknown" in types[name] else []
             yield from (("wrong_variable", other) for other in others + alike(name, types))
+            for call in dict.fromkeys(
+                re.findall(rf"(?<![\w.])\w+\((?:\w+, *)?{name}\)", source.text[source.whole])
+            ):
+                if "cell" in types[name]:
+                    yield "wrong_value", call  # `a` for `root(parent, a)`
             if "number" in types[name]:
                 yield from (("off_by_one", f"({name} {sign} 1)") for sign in "+-")
         case ast.Subscript(ast.Name(name)):
             for other in alike(name, types, {"list", "str"}):
                 yield "wrong_variable", text.replace(name, other, 1)
+        case ast.Call(ast.Attribute(attr="cost")):  # a step's cost, without the cost so far
+            yield from (("overwrites", f"{name} + {text}") for name in types if "number" in types[name])
         case ast.Expr(ast.Call() | ast.Subscript() | ast.BinOp()):
             yield "result_dropped", f"return {text}"
             yield from (("result_dropped", f"{name} = {text}") for name in names)

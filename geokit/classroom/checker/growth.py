@@ -9,7 +9,7 @@ from collections import Counter, deque
 from collections.abc import Callable
 from contextlib import suppress
 from dis import Instruction, get_instructions
-from functools import lru_cache
+from functools import lru_cache, partial
 from inspect import signature
 from math import log
 from operator import length_hint
@@ -71,14 +71,22 @@ HIDDEN = [  # how the bytecode reads, the types for which that is slow, and the 
 class Meter(Guard):
     """Counts the steps of a function, even if it is geokit's own, and the items that they go through."""
 
-    def __init__(self, function: Function, steps: int) -> None:
+    def __init__(self, function: Function, steps: int, least_cost: float) -> None:
         super().__init__(steps * SECONDS_PER_STEP, steps)
+        self.least_cost = least_cost  # cheaper passes through a container are not counted
         self.home = getattr(getattr(function, "__code__", None), "co_filename", None)
         self.items: Counter[tuple[int, str]] = Counter()  # in tenths, by line and container
 
     @property
     def work(self) -> int:
         return self.steps + self.items.total() // 10
+
+    def most_of_it(self) -> str:
+        """A sentence on the line that does most of the work, if one does."""
+        for (line, name), tenths in self.items.most_common(1):
+            if tenths / 10 > self.work / 2:
+                return f" Most of that is at line {line}, which goes through {name} item by item."
+        return ""
 
     def on_call(self, frame: FrameType, event: str, arg: Any) -> Any:
         code = frame.f_code
@@ -90,7 +98,7 @@ class Meter(Guard):
             if event != "opcode" or spins:
                 self.on_line(frame, event, arg)
             for name, kinds, cost in hidden.get(frame.f_lasti, ()) if event == "opcode" else ():
-                if isinstance(value := value_of(name, frame), kinds):
+                if cost >= self.least_cost and isinstance(value := value_of(name, frame), kinds):
                     self.items[frame.f_lineno, name] += round(10 * cost * len(value))
             return on_event
 
@@ -144,8 +152,8 @@ def exponent(sizes: list[int], works: list[int]) -> float:
     return linear_regression([log(size) for size in sizes], [log(max(work, 1)) for work in works]).slope
 
 
-def metered(function: Function, case: Case, steps: int) -> tuple[Meter, Trial]:
-    meter = Meter(function, steps)
+def metered(function: Function, case: Case, steps: int, least_cost: float = 0) -> tuple[Meter, Trial]:
+    meter = Meter(function, steps, least_cost)
     return meter, run(Exercise("", "", list, function, is_built_in=False), function, case, meter)
 
 
@@ -200,18 +208,19 @@ def remark_on_growth(exercise: Exercise, function: Function) -> str:
     times = works[1] / max(works[0], 1)
     if times <= 4**growth.tolerated:
         return ""
-    remark = f" But it is slower than it need be: 4 times the {growth.unit} take {times:.0f} times the work."
-    for (line, name), tenths in meter.items.most_common(1):
-        if tenths / 10 > meter.work / 2:
-            remark += f" Most of that is at line {line}, which goes through {name} item by item."
-    return remark
+    slower = f"4 times the {growth.unit} take {times:.0f} times the work"
+    return f" But it is slower than it need be: {slower}.{meter.most_of_it()}"
 
 
 def limit_growth(exercise: Exercise, inputs: Callable[[int], Any]) -> None:
-    """Make a teacher's exercise fail an answer whose work grows faster than the solution's."""
+    """Make a teacher's exercise fail an answer whose work grows faster than the solution's.
+
+    Copies and shifts are not counted here. They are quick, and an honest merge sort uses `pop(0)`.
+    """
+    measure = partial(metered, least_cost=1)
     measured = []
     for size in SIZES:
-        meter, trial = metered(exercise.solution, case := arguments_of_size(inputs, size), SOLUTION_STEPS)
+        meter, trial = measure(exercise.solution, case := arguments_of_size(inputs, size), SOLUTION_STEPS)
         if trial.error:
             if meter.stopped and len(measured) > 1:
                 break
@@ -223,15 +232,20 @@ def limit_growth(exercise: Exercise, inputs: Callable[[int], Any]) -> None:
     (small, small_case, least), *_, (large, large_case, most) = measured[-4:]
 
     def grows_no_faster(trials: Trials) -> None:
-        first, _ = metered(trials[0].function, small_case, exercise.steps)
-        last, _ = metered(trials[0].function, large_case, exercise.steps)
-        if last.stopped or last.work / max(first.work, LITTLE_WORK) > LEEWAY * max(most / least, 1):
-            reached = f"more than {last.work:,}" if last.stopped else f"{last.work:,}"
-            text = (
-                f"Its answers are right, but its work grows too fast. From size {small} to size {large} it goes "
-                f"from {first.work:,} steps to {reached}, and the solution's from {least:,} to {most:,}."
+        first, _ = measure(trials[0].function, small_case, exercise.steps)
+        last, _ = measure(trials[0].function, large_case, exercise.steps)
+        if last.stopped:
+            facts = f"At size {large} it was stopped unfinished, where the solution's work is {most:,}."
+        elif last.work / max(first.work, LITTLE_WORK) > LEEWAY * max(most / least, 1):
+            facts = (
+                f"From size {small} to size {large} it goes from {first.work:,} to {last.work:,}, "
+                f"and the solution's from {least:,} to {most:,}.{last.most_of_it()}"
             )
-            trials[-1].fault = Fault("work_grows", text, NO_WORK)
+        else:
+            return
+        trials[-1].fault = Fault(
+            "work_grows", f"Its answers are right, but its work grows too fast. {facts}", NO_WORK
+        )
 
     exercise.steps = max(exercise.steps, 30 * most)
     exercise.overall, exercise.large_case = grows_no_faster, lambda: large_case

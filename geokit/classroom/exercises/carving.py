@@ -2,6 +2,8 @@
 
 from collections.abc import Iterator
 from functools import partial
+from itertools import starmap
+from operator import ge, gt
 from typing import Any
 
 from geokit.classroom.checker.growth import blank
@@ -22,7 +24,6 @@ from geokit.classroom.checker.model import (
     every_failure,
     failures,
     of_kind,
-    whenever_wrong,
 )
 from geokit.core.api.generate import generate
 from geokit.core.arguments import Cell
@@ -141,10 +142,10 @@ def walks() -> Iterator[Case]:
         yield (walk,)
 
 
-def keeps_loops(yours: list[Cell], walk: list[Cell]) -> bool:
-    """It keeps all that the loop-free path keeps, and more."""
-    path = erase_loops(walk)
-    return set(yours) >= set(path) and len(yours) > len(path)
+def keeps_loops(trials: Trials) -> bool:
+    """It keeps all that the loop-free path keeps, and somewhere a cell from a loop too."""
+    pairs = [(set(trial.answer), set(erase_loops(*trial.case))) for trial in failures(trials)]
+    return all(starmap(ge, pairs)) and any(starmap(gt, pairs))
 
 
 def joins_walls_at_random(trials: Trials) -> None:
@@ -227,7 +228,7 @@ EXERCISES = [
         walks,
         erase_loops,
         ["Build the path a cell at a time.", "When the next cell is on the path already, what was the loop?"],
-        {"loops_not_erased": whenever_wrong(keeps_loops)},
+        {"loops_not_erased": keeps_loops},
         cell_list,
         shrinks=False,
     ),

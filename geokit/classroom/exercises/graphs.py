@@ -106,7 +106,11 @@ def overestimates(yours: dict[Any, int], graph: Graph, start: Any) -> bool:
 
 
 def components(graph: Graph) -> Groups:
-    return [list(hops(graph, node)) for node in graph if node == min(hops(graph, node))]
+    groups: Groups = []
+    for node in graph:
+        if not any(node in group for group in groups):
+            groups.append(list(hops(graph, node)))
+    return groups
 
 
 def is_mixed(groups: Groups, graph: Graph) -> bool:
