@@ -74,7 +74,7 @@ class Download:
                     member.filename = member.filename.replace("\\", "/")
                     with suppress(UnicodeError):  # many zips hold UTF-8 and do not say so
                         member.filename = member.filename.encode("cp437").decode()
-                archive.extractall(folder)
+                archive.extractall(folder, members)
         except Exception as error:  # a damaged zip raises errors of many kinds, and so does a password
             raise GeokitError(f"The zip cannot be opened: {error}.") from None
         return folder
