@@ -1,8 +1,8 @@
-"""What entered and left a collection, step by step."""
+"""How a run's collections and variables changed, step by step."""
 
 from collections import deque
 from collections.abc import Iterator
-from itertools import accumulate, groupby
+from itertools import accumulate, chain, groupby
 from operator import itemgetter
 from typing import Any, NamedTuple
 
@@ -48,13 +48,36 @@ def turnover(history: History) -> Iterator[Turn]:
             )
 
 
-def telling_steps(trace: Trace, live: Any) -> list[int]:
-    """The steps at which to look at an object: as it began, at its longest, half way, and as it ended."""
+def states_of(trace: Trace, live: Any) -> list[Any]:
+    """Copies of an object as it began, at its longest, half way, and as it ended."""
+    history, between = trace.objects.histories.get(id(live)), []
+    if history and history.steps:
+        sizes = list(accumulate(len(added) - len(removed) for _, removed, added in history.splices))
+        between = [history.steps[sizes.index(max(sizes))], history.steps[len(sizes) // 2]]
+    return [trace.objects.recall(live, step) for step in (-1, *between, len(trace.lines))]
+
+
+def changes_under(trace: Trace, live: Any, depth: int) -> set[int]:
+    """The steps at which an object changes, or anything in it down to some depth."""
     history = trace.objects.histories.get(id(live))
-    if not history or not history.steps:
-        return [-1, len(trace.lines)]
-    sizes = list(accumulate(len(added) - len(removed) for _, removed, added in history.splices))
-    return [-1, history.steps[sizes.index(max(sizes))], history.steps[len(sizes) // 2], len(trace.lines)]
+    if not history or not depth:
+        return set()
+    former = (part for _, removed, _ in history.splices for part in removed)
+    parts = {id(part): part for part in chain(history.now, former)}.values() if history.is_nested else ()
+    return {step for step in history.steps if step < len(trace.lines)}.union(
+        *(changes_under(trace, part, depth - 1) for part in parts)
+    )
+
+
+def bindings_of(trace: Trace) -> Iterator[tuple[str, int, Any]]:
+    """Each name that was set, with the step and the value."""
+    for scope in trace.scopes:
+        for name, (steps, values) in scope.bindings.items():
+            yield from (
+                (name, step, value)
+                for step, value in zip(steps, values, strict=True)
+                if step < len(trace.lines)
+            )
 
 
 def _without(items: list[Any], others: list[Any]) -> list[Any]:

@@ -22,7 +22,7 @@ from geokit.core.errors import GeokitError
 from geokit.core.words import cut, listed, short
 from geokit.maze.grid import Maze
 from geokit.player import notes
-from geokit.player.collection_diffs import Turn, is_collection, turnover
+from geokit.player.collection_diffs import Turn, bindings_of, is_collection, turnover
 from geokit.player.overlays import GROUPS, Grid, Overlay, Places
 from geokit.player.recorder.facts import DEEPEST_FIELD, Call, Trace
 from geokit.player.recorder.forms import Instance, Opaque
@@ -99,7 +99,11 @@ class Narration:
 
     @cached_property
     def places(self) -> Places:
-        return Grid(self.shape)
+        return self._grid(is_loose=True)
+
+    def _grid(self, is_loose: bool = False) -> Grid:
+        cell = ANY if self.is_trusted else self.roles.place
+        return Grid(self.shape, (cell[0], cell[1]), is_loose)
 
     # Variables
 
@@ -121,7 +125,8 @@ class Narration:
             overlay = None
             with fault_contained(name):
                 overlay = self.overlay_of(name, value, step)
-            is_opened = isinstance(value, Instance) and not overlay and name.count(".") < DEEPEST_FIELD
+            is_near = name.count(".") < DEEPEST_FIELD or self.trace.asked_for.startswith(f"{name}.")
+            is_opened = isinstance(value, Instance) and not overlay and is_near
             if is_opened or isinstance(value, list | dict | set):
                 seen.add(id(value))
             if is_opened:
@@ -147,7 +152,8 @@ class Narration:
         style = self.setting.styles.get(name) or next(filter(None, usual), None)
         if not style:
             return next(self.overlays_of(name, value, step), None)
-        return next((each for each in self._every_overlay(name, value, step) if each.style == style), None)
+        every = () if style == "text" else self._every_overlay(name, value, step)
+        return next((each for each in every if each.style == style), None)
 
     def overlays_of(self, name: str, value: Any, step: int) -> Iterator[Overlay]:
         """The ways to draw a variable that the run bears out, the best first."""
@@ -168,6 +174,10 @@ class Narration:
             if not all(is_plain(part) or getattr(part, "kind", "") == value.kind for part in parts):
                 return None
         return next(self.places.overlays(value, role), None)
+
+    def overlay_of_result(self) -> Overlay | None:
+        result = self.trace.objects.recall(self.result, self.last)
+        return self.guess(result, self.roles.of_object(self.result))
 
     @cached_property
     def is_trusted(self) -> bool:
@@ -191,13 +201,10 @@ class Narration:
 
     @cached_property
     def drawn(self) -> dict[str, str]:
-        """Each variable's usual style, over some steps spread through the run and some at which it is set."""
+        """Each variable's usual style, over a sample of steps and those at which it is first and last set."""
         steps = set(self.stops[:: len(self.stops) // STEPS_SAMPLED + 1]) | {self.last}
-        bound: dict[str, list[int]] = defaultdict(list)
-        for scope in self.trace.scopes:
-            for name, (set_at, _) in scope.bindings.items():
-                bound[name] += set_at
-        steps |= {min(step, self.last) for each in bound.values() for step in each[:: len(each) // 3 + 1]}
+        bindings = [(name, step) for name, step, _ in bindings_of(self.trace)]
+        steps.update(dict(bindings).values(), dict(reversed(bindings)).values())
         styles: dict[str, list[str]] = defaultdict(list)
         for step in sorted(steps):
             for name, _, overlay in self.variables_at(step):
@@ -222,17 +229,16 @@ class Narration:
             self._places_given(call),
             self._places_given(call.caller) if call.caller and call.recurs else {},
         )
-        return next((cell for name, cell in own.items() if outer.get(name) != cell), None)
+        fresh = [cell for name, cell in own.items() if outer.get(name) != cell]
+        return min(fresh, key=lambda cell: cell in outer.values(), default=None)  # and not its parent
 
     def _places_given(self, call: Call) -> dict[str, Cell]:
         if call not in self._given:
-            held = call.scope.at(call.began)
             role = ANY if self.is_trusted else self.roles.functions[call.source].parameters
-            names = [name for name in call.source.arguments if name in held]
             given = {
-                name: self.trace.objects.recall(held[name], call.began)
-                for name in names
-                if not isinstance(held[name], set | dict | Maze)  # slow to copy, and no place
+                name: self.trace.objects.recall(value, call.began)
+                for name, value in call.scope.at(call.began).items()
+                if name in call.source.arguments and not isinstance(value, set | dict | Maze)  # slow to copy
             }
             found = {name: self.places.place(value, role[name]) for name, value in given.items()}
             found[""] = self.places.place(given, role)  # a row and a column may come apart

@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 
 from geokit.core.arguments import Cell
 from geokit.player.recorder.forms import Heap, Instance
-from geokit.player.roles import COMPARED, EXPANDED, INDEX, ITEM, KEY, PLACE, Label, Role
+from geokit.player.roles import BOUNDED, COMPARED, EXPANDED, INDEX, ITEM, KEY, PLACE, SINGLETONS, Label, Role
 
 Shape = tuple[int, int]
 Cells = NDArray[np.intp]
@@ -47,13 +47,17 @@ def is_number(value: Any) -> bool:
     return isinstance(value, NUMBER) and not isinstance(value, bool)
 
 
-def as_cell(value: Any, shape: Shape) -> Cell | None:
-    """The value as a plain cell, if it is a pair of whole numbers on the grid."""
+def _whole_pair(value: Any) -> Cell | None:
     is_sequence = isinstance(value, tuple | list) or (isinstance(value, np.ndarray) and value.ndim == 1)
     if is_sequence and len(value) == 2 and type(value[0]) in WHOLE and type(value[1]) in WHOLE:
-        row, col = int(value[0]), int(value[1])
-        return (row, col) if 0 <= row < shape[0] and 0 <= col < shape[1] else None
+        return int(value[0]), int(value[1])
     return None
+
+
+def as_cell(value: Any, shape: Shape) -> Cell | None:
+    """The value as a plain cell, if it is a pair of whole numbers on the grid."""
+    cell = _whole_pair(value)
+    return cell if cell and 0 <= cell[0] < shape[0] and 0 <= cell[1] < shape[1] else None
 
 
 def all_cells(items: Collection[Any], shape: Shape) -> Cells | None:
@@ -105,7 +109,7 @@ class Places:
     """A world's places. Each is known by a cell: a graph's nodes stand in one row."""
 
     shape: Shape
-    pair_styles: Sequence[str]  # for a collection of pairs of neighbours, the usual one first
+    is_graph = False
 
     def place(self, value: Any, role: Role) -> Cell | None:
         """The place that a value is, if the run used it as one."""
@@ -161,14 +165,14 @@ class Places:
         found = [self.within(entry, role) for entry in entries]
         readings = [
             _array([(each[a], each[b]) for each in found if a in each and b in each and each[a] != each[b]])
-            for a, b in combinations(max(found, key=len), 2)
+            for a, b in combinations(sorted(found, key=len)[-1], 2)
         ]
         joined = [ends.reshape(-1, 2, 2) for ends in readings if len(ends) and self.are_joined(ends)]
         return joined[0] if len(joined) == 1 and all(found) else None
 
     def overlays(self, value: Any, role: Role) -> Iterator[Overlay]:
         """Each way to draw the value, the best first."""
-        return filter(None, map(self._clipped, self._overlays(value, role)))
+        return filter(None, map(self.clipped, self._overlays(value, role)))
 
     def path(self, cells: Any) -> Overlay:
         return Overlay("path", _array(cells), _steps(cells))
@@ -190,17 +194,16 @@ class Places:
                 yield Overlay("set", cells)
             yield from self._of_pairs(value, role[KEY])
         elif isinstance(value, GROUPS) and value:
-            cells = self._of_collection(value, role.member)
-            pairs = self._of_pairs(value, role.member)
-            yield from chain(pairs, cells) if self.pair_styles[0] == "edges" else chain(cells, pairs)
+            singles, pairs = self._of_collection(value, role.member), self._of_pairs(value, role.member)
+            yield from chain(pairs, singles) if self.is_graph else chain(singles, pairs)
 
     def _of_pairs(self, entries: Any, role: Role) -> Iterator[Overlay]:
         if (links := self.links_in(entries, role)) is not None:
             values = list(entries.values()) if isinstance(entries, dict) else [None]
             if all(type(value) is bool for value in values) and len(values) == len(links):
-                links = links[values]
+                links = links[np.array(values)]
             numbers = np.array(values, float) if all(map(is_number, values)) else None
-            for style in self.pair_styles:
+            for style in ["edges"] if self.is_graph else ["moves", "edges"]:
                 yield Overlay(style, links.reshape(-1, 2), links, numbers)
 
     def _of_collection(self, entries: Any, role: Role) -> Iterator[Overlay]:
@@ -210,6 +213,8 @@ class Places:
         if isinstance(entries, Heap):
             yield self._heap(entries, cells)
         if _is_collection(first, role) and not self.place(first, role):
+            if self.is_graph and len({self.place(walk[0], role[ITEM]) for walk in entries}) > 1:
+                return  # routes start from one node, and these are groups
             walks = (self.places_in(walk, role[ITEM]) for walk in islice(entries, MOST_PATHS))
             links = np.concatenate([_steps(NO_CELLS if walk is None else walk) for walk in walks])
             yield Overlay("paths", cells, np.unique(links, axis=0))
@@ -232,12 +237,12 @@ class Places:
             return
         links = self._parents(cells, values, role[ITEM])
         groups = None if links is None or len(links) != len(cells) else _groups(links)
-        is_union_find = role.has(COMPARED, ITEM) or role.has(PLACE)
+        is_union_find = (role.has(SINGLETONS) and role.has(COMPARED, ITEM)) or role.has(PLACE)
         if groups and is_union_find and len(cells) == self.shape[0] * self.shape[1]:
             yield groups
         if links is not None:
             links = links[(links[:, 0] != links[:, 1]).any(axis=1)]
-            if (len(links) or -1 not in values) and self.are_joined(links):
+            if (len(links) or int not in map(type, values)) and self.are_joined(links):
                 yield Overlay("tree", cells, links)
         # Where several states share a cell, no one number is that cell's.
         if len(np.unique(cells @ (self.shape[1], 1))) == len(cells):
@@ -255,7 +260,7 @@ class Places:
         parents = self.places_in(list(compress(values, is_set)), role)
         return None if parents is None else np.stack([cells[np.array(is_set, bool)], parents], axis=1)
 
-    def _clipped(self, overlay: Overlay) -> Overlay | None:
+    def clipped(self, overlay: Overlay) -> Overlay | None:
         """Less what lies off the grid. A queue keeps that, so that the others have their true numbers."""
         inside = ((overlay.cells >= 0) & (overlay.cells < self.shape)).all(axis=1)
         if inside.all() or overlay.style in ("queue", "heap"):
@@ -281,63 +286,51 @@ def _groups(links: Cells) -> Overlay | None:
 class Grid(Places):
     """A record is a cell if one of its parts was used as a row of the grid, and another as a column.
 
-    With no `axes`, as on a board, whose lines are read in many ways, a pair will do if it indexed anything.
+    If it is loose, as a board is, whose lines are read in many ways, one part that indexed anything will do.
     """
 
-    pair_styles = ("moves", "edges")
-
-    def __init__(self, shape: Shape, axes: tuple[Role, Role] | None = None, is_round: bool = False) -> None:
-        self.shape, self.axes, self.is_round = shape, axes, is_round
+    def __init__(self, shape: Shape, axes: tuple[Role, Role], is_loose: bool = False) -> None:
+        self.shape, self.axes, self.is_loose = shape, (axes[0].root, axes[1].root), is_loose
         self.is_flipped = False  # does the code write its pairs as (x, y)?
+        self.is_round = False  # on rings, only rows can be compared
         self.labels_of = cache(self._labels_of)
 
-    def _labels_of(self, role: Role) -> tuple[Label, Label] | None:
-        """Which parts of a record are its row and its column."""
-        if not self.axes or self.axes[0].root is self.axes[1].root:
+    def _labels_of(self, role: Role, kind: type) -> tuple[Any, Any] | None:
+        """Which parts of a record are its row and its column, by position or by name."""
+        if self.axes[0] is self.axes[1]:
             return None
-        rows, cols = ([label for label in role.labels if role[label] is axis.root] for axis in self.axes)
-        for kind in int, str:  # an object's parts have both positions and names
-            found = [label for label in rows + cols if type(label) is kind and label not in (-1, ITEM, KEY)]
-            if len(found) == 2 and found[0] in rows and found[1] in cols:
-                return found[0], found[1]
-        return None
+        labels = [label for label in role.labels if type(label) is kind and label not in (-1, ITEM, KEY)]
+        rows, cols = ([label for label in labels if role[label] is axis] for axis in self.axes)
+        return (rows[0], cols[0]) if len(rows) == len(cols) == 1 else None
 
     def _is_trusted(self, role: Role) -> bool:
-        return role.has(PLACE) or (
-            not self.axes and any(each.has(INDEX) for each in (role, role[0], role[1]))
-        )
+        is_record = self.is_loose and ITEM not in role.labels
+        parts = (role, role[0], role[1]) if is_record else ()
+        return role.has(PLACE) or any(part.has(INDEX) or part.has(BOUNDED) for part in parts)
 
     def place(self, value: Any, role: Role) -> Cell | None:
-        if labels := self.labels_of(role.root):
-            parts = value if isinstance(value, dict) else parts_of(value)
-            row, col = (parts.get(label, _named(parts, label)) for label in labels)
-            return (
-                (int(row), int(col))
-                if {type(row), type(col)} <= WHOLE and abs(row) + abs(col) < 1e9
-                else None
-            )
-        if not self._is_trusted(role):
-            return None
-        return as_cell(
-            value[::-1] if self.is_flipped and isinstance(value, tuple | list) else value, self.shape
-        )
+        if labels := self.labels_of(role.root, str if isinstance(value, dict | Instance) else int):
+            row, col = map((value if isinstance(value, dict) else parts_of(value)).get, labels)
+            return _whole_pair((row, col))
+        cell = _whole_pair(value) if self._is_trusted(role) else None
+        return cell and as_cell(cell[::-1] if self.is_flipped else cell, self.shape)
 
     def places_in(self, entries: Collection[Any], role: Role) -> Cells | None:
-        labels = self.labels_of(role.root)
+        labels = self.labels_of(role.root, int)
         is_plain = labels == (0, 1) if labels else self._is_trusted(role) and not self.is_flipped
         cells = all_cells(entries, self.shape) if is_plain else None
         return super().places_in(entries, role) if cells is None else cells
 
     def are_joined(self, links: Cells) -> bool:
-        ends = links.reshape(-1, 2, 2)[
-            ..., : 1 if self.is_round else 2
-        ]  # rings differ in their numbers of cells
+        ends = links.reshape(-1, 2, 2)[..., : 1 if self.is_round else 2]
         return bool((abs(ends[:, 0] - ends[:, 1]) <= 1).all())
 
     def _by_place(self, value: Any, role: Role) -> tuple[Cells, list[Any]] | None:
-        is_turned = self.axes and role[KEY] is self.axes[1].root and role[KEY] is not self.axes[0].root
-        grid = None if is_turned or self.labels_of(role[ITEM]) else as_grid(value, self.shape)
-        if grid is None:
+        grid, is_turned = (
+            as_grid(value, self.shape),
+            role[KEY] is self.axes[1] and role[KEY] is not self.axes[0],
+        )
+        if grid is None or is_turned or (isinstance(value, list) and self.place(value[0], role[ITEM])):
             return None
         is_known = np.isfinite(grid) & (grid != -1)  # the usual ways to say "not yet"
         return (np.argwhere(is_known), grid[is_known].tolist()) if is_known.any() else None
@@ -351,8 +344,3 @@ class Grid(Places):
                 if set(values) <= {0, 1}:
                     yield Overlay("set", cells[numbers == 1])
                 yield Overlay("groups", cells[is_known], numbers=numbers[is_known])
-
-
-def _named(parts: dict[Any, Any], label: Label) -> Any:
-    """A dataclass's field, by its position."""
-    return next(islice(parts.values(), label, None), None) if isinstance(label, int) else None

@@ -23,9 +23,11 @@ Label = int | str  # a part of a value: a position, a field, ITEM or KEY
 ITEM, KEY = "[item]", "[key]"
 # What a role's values are.
 DICT, WORLD, NETWORK = "a dict", "a maze or a board", "a networkx graph"
+SINGLETONS = "begins with each key as its own value, as a union-find does"
 PLACE = "a place, if it looks like one"
 # What was done with them.
 LOOPED, INDEX, COMPARED = "looped over", "used as an index", "compared"
+BOUNDED = "the size of a maze or a board, or held within it"
 WRITTEN, EXPANDED = "used as the index of a store", "had its neighbours looked up"
 
 ADDS = {"add", "append", "appendleft", "count", "discard", "insert", "put", "put_nowait", "remove"}
@@ -114,13 +116,11 @@ class Roles:
         self._objects: dict[int, Role] = {}
         self.ran = set(zip((call.source for call in trace.calls), trace.lines, strict=True))
         calls = dict.fromkeys(trace.calls)
+        self.called = {(call.caller.source, call.source) for call in calls if call.caller}
         self.functions = {
             source: Function(self, source) for source in dict.fromkeys(call.source for call in calls)
         }
-        self.calls_from: dict[Source, dict[Source, None]] = defaultdict(dict)
         for call in calls:
-            if call.caller:
-                self.calls_from[call.caller.source][call.source] = None
             function = self.functions[call.source]
             self._learn(function.result, call.result)
             for name, (steps, values) in call.scope.bindings.items():
@@ -173,6 +173,10 @@ class Roles:
         for position, name in enumerate(getattr(type(live), "__match_args__", ())):
             role.part(position).join(role.part(name))
         parts: Iterable[tuple[Label, Any]] = self.trace.fields_of(live, len(self.trace.lines)).items()
+        if isinstance(live, list | dict) and not history.is_nested:
+            first = history.at(-1)
+            if first[::2] == first[1::2] if isinstance(live, dict) else first == list(range(len(first))):
+                role.mark(SINGLETONS)
         if isinstance(live, Maze | Board):
             self.place.join(role.mark(WORLD).part(KEY))
         elif hasattr(type(live), "adjacency"):
@@ -215,6 +219,15 @@ class Function:
     def _of_all(self, nodes: Iterable[ast.AST]) -> list[Role]:
         return [self._of(node) for node in nodes]
 
+    def _unpacked(self, nodes: list[ast.expr]) -> list[Role]:
+        """What is starred in a call or a record, as in `(0, *start)`, is nearly always a pair."""
+        roles: list[Role] = []
+        for node in nodes:
+            roles += (
+                map(self._of(node.value).part, (0, 1)) if isinstance(node, ast.Starred) else [self._of(node)]
+            )
+        return roles
+
     def _of(self, node: ast.AST) -> Role:
         if isinstance(node, ast.stmt):
             self.line = node.lineno
@@ -229,7 +242,7 @@ class Function:
             case ast.Subscript(owner, key):
                 return self._subscript(self._of(owner), key, isinstance(node.ctx, ast.Store))
             case ast.Tuple(parts) | ast.List(parts) if _is_record(parts):
-                self.roles.records.append(_record(self._of_all(parts)))
+                self.roles.records.append(_record(self._unpacked(parts)))
                 return self.roles.records[-1]
             case ast.Tuple(items) | ast.List(items) | ast.Set(items):
                 return _collection(*self._of_all(items))
@@ -256,6 +269,12 @@ class Function:
                 self._of(left).join(container.part(KEY if container.has(DICT) else ITEM))
             case ast.Compare(left, [ast.Eq() | ast.NotEq()], [right]):
                 self.roles.compared.append((self._of(left).mark(COMPARED), self._of(right).mark(COMPARED)))
+            case ast.Compare(left, _, others):
+                roles = self._of_all([left, *others])
+                if roles[-1].has(BOUNDED):  # as in `0 <= row < rows`
+                    roles[-2].mark(BOUNDED)
+            case ast.BoolOp(_, values):
+                return self._of_all(values)[0]
             case ast.NamedExpr(target, value):
                 return self._bind(target, self._of(value))
             case ast.Yield(ast.expr() as value):
@@ -319,8 +338,10 @@ class Function:
     def _attribute(self, owner: Role, name: str) -> Role:
         if owner.has(NETWORK):
             return owner
-        if not owner.has(WORLD) or name in ("shape", "cost"):
+        if not owner.has(WORLD) or name == "cost":
             return owner.part(name)
+        if name == "shape":
+            return _record([Role(BOUNDED), Role(BOUNDED)])
         return self.roles.place if name in ("start", "goal") else _collection(self.roles.place)
 
     def _subscript(self, owner: Role, key: ast.expr, is_store: bool = False) -> Role:
@@ -329,7 +350,7 @@ class Function:
                 return owner.part(label)
             case ast.UnaryOp(ast.USub(), ast.Constant(int() as label)):
                 return owner.part(-label)
-            case ast.Slice(None, ast.Constant(2 | 3 as length), None):
+            case ast.Slice(None, ast.Constant(int() as length), None) if length in (2, 3):
                 return _record([owner.part(position) for position in range(length)])
             case ast.Slice():
                 return owner
@@ -359,12 +380,7 @@ class Function:
         function = node.func
         name = function.attr if isinstance(function, ast.Attribute) else getattr(function, "id", "")
         owner = self._of(function.value) if isinstance(function, ast.Attribute) else Role()
-        given = []
-        for argument in node.args:
-            if isinstance(argument, ast.Starred):  # nearly always a pair
-                given += map(self._of(argument.value).part, (0, 1))
-            else:
-                given.append(self._of(argument))
+        given = self._unpacked(node.args)
         named = {each.arg or "": self._of(each.value) for each in node.keywords}
         if ITEM not in owner.labels and (callee := self._callee(name)):
             is_method = "." in callee.source.code.co_qualname.rpartition("<locals>.")[2]
@@ -386,9 +402,10 @@ class Function:
 
     def _callee(self, name: str) -> Function | None:
         """The user's function or class of this name, if this function called it."""
-        for source in self.roles.calls_from[self.source]:
-            if source.name == name or source.code.co_qualname.endswith(f"{name}.__init__"):
-                return self.roles.functions[source]
+        for source, function in self.roles.functions.items():
+            is_named = source.name == name or source.code.co_qualname.endswith(f"{name}.__init__")
+            if is_named and (self.source, source) in self.roles.called:
+                return function
         return None
 
     def _method(self, owner: Role, name: str, given: list[Role]) -> Role | None:
@@ -434,6 +451,8 @@ class Function:
                 return _collection(_record(list(map(_member, given))))
             case "pairwise" | "combinations", [items, *_]:
                 return _collection(_record([_member(items), _member(items)]))
+            case "range", [*_, stop] if stop.has(BOUNDED):
+                return _collection(Role(BOUNDED))
             case "fromkeys", [keys, *value]:
                 return _mapping(_member(keys), *value)
             case _, [items, *_] if name in PICKS:
@@ -451,13 +470,15 @@ class Function:
             return self._attribute(owner, name)
         if given and given[0].has(WORLD) and name not in ("len", "print"):
             result = _collection(place)
-            place.join(result.part(KEY))
+            place.join(result.part(KEY), *given[1:])
             return result
         return Role()
 
 
 def _is_record(parts: list[ast.expr]) -> bool:
-    return len(parts) > 1 and not any(isinstance(part, ast.Starred) for part in parts)
+    """`[*path, cell]` is a collection, but a number beside a star makes a record."""
+    kinds = set(map(type, parts))
+    return len(parts) > 1 and (ast.Starred not in kinds or bool(kinds & {ast.Constant, ast.BinOp}))
 
 
 def _record(parts: list[Role]) -> Role:

@@ -123,8 +123,8 @@ class StepPicture:
             return f"{counted(len(set(numbers.tolist())), 'set')}, by colour"
         if style == "heat" and numbers is not None and not np.isnan(numbers).all():
             return f"from {np.nanmin(numbers):g} to {np.nanmax(numbers):g}"
-        if style in ("moves", "edges"):
-            return counted(len(cells) // 2, "pair" if style == "moves" else "edge")
+        if style in ("moves", "edges") or (style == "tree" and self.narration.drawn_on == "graph"):
+            return counted(len(np.asarray(overlay.links)), "pair" if style == "moves" else "edge")
         if style in (*LISTED, "table", "board", "graph"):
             return LISTED.get(style, "")
         share_a_cell = len(np.unique(cells @ (1 << 20, 1))) < len(cells)

@@ -78,6 +78,7 @@ def watch(
                 job.function, bound.args, bound.kwargs
             )
         _check(trace, job, budget)
+        trace.asked_for = on or ""
         narration = narrate(trace, replace(setting, ends=ends, end_names=job.ends))
         if on and not narration.drawn_on and not narration.is_too_large:
             one_of("variable", on, trace.values_by_name)

@@ -282,5 +282,5 @@ def test_the_legend_tells_each_number():
     frames = RunFrames(narration_of(gk.watch(g_and_f, MAZE)), LIGHT)
     legend = re.sub("<[^>]+>", " ", frames.at(frames.stops[9]).side[1])
     assert re.search(
-        r"g\s+upper number.*f\s+lower number.*closed\s+9 cells.*corner number is a cell's cost", legend
+        r"g\s+upper number.*f\s+lower number.*closed\s+9 cells.*corner number is a cell.*s cost", legend
     )

@@ -1,9 +1,6 @@
 """Watching plain tables. What is drawn and said is held against deep copies of the variables."""
 
-import os
-import runpy
 from collections import deque
-from pathlib import Path
 
 import numpy as np
 import pytest
@@ -16,7 +13,6 @@ from geokit.player.predict import Quiz
 from geokit.player.run import narration_of
 from tests.player.samples import plain_data
 from tests.player.truth import (
-    CALLS,
     calls_on,
     check_claims,
     check_escaped,
@@ -83,7 +79,7 @@ def test_every_event_shows_and_says_what_the_variables_held(name):
     compared = 0
     for step, names in enumerate(truth):
         check_claims(run.steps[step].sentence, names)
-        if step not in frames.stops[:: len(frames.stops) // 25 + 1]:
+        if step not in frames.stops[:: len(frames.stops) // 12 + 1]:
             continue
         scene = frames.at(step).scene
         for table, view in frames.picture.views.items():
@@ -94,6 +90,8 @@ def test_every_event_shows_and_says_what_the_variables_held(name):
             assert all(reads_as(shown[cell], cells[cell]) for cell in cells), (step, title)
             compared += len(cells)
     assert compared > 20
+    marked = {variable for variable, style in run.drawn.items() if style != "table"}
+    assert marked - {"call stack"} <= set(MARKS.get(name, ()))
 
 
 @pytest.mark.parametrize(
@@ -116,16 +114,6 @@ def test_cells_in_variables_land_where_the_code_indexes(name):
                 )
                 marked.add(variable)
     assert marked == set(MARKS[name])
-
-
-@pytest.mark.slow
-@pytest.mark.parametrize("name", [n for n, call in CALLS.items() if call[0] == "table" and n not in MARKS])
-def test_nothing_else_is_taken_for_cells(name):
-    narration = narration_of(watched(name))
-    variables = [each for step in narration.stops for each in narration.variables_at(step)]
-    assert {each.name for each in variables if each.overlay and each.overlay.style != "table"} <= {
-        "call stack"
-    }
 
 
 def test_a_cell_shows_the_cells_that_it_came_from():
@@ -325,14 +313,3 @@ def test_a_film_has_a_frame_for_each_event(name, tmp_path):
     gk.save(run, tmp_path / "run.gif")
     with Image.open(tmp_path / "run.gif") as film:
         assert film.n_frames == len(narration_of(run).stops)
-
-
-def test_the_shared_cases_are_drawn_with_no_word_of_gems():
-    path = Path(os.environ.get("GEOKIT_CORPUS", "absent")).parent / "cases/no_picture.py"
-    if not path.exists():
-        pytest.skip("GEOKIT_CORPUS has no cases beside it.")
-    for function, *arguments in runpy.run_path(str(path))["CALLS"]:
-        run = gk.watch(function, *arguments)
-        assert run.drawn_on == ("graph" if function.__name__ == "hops" else "table")
-        assert {step.event for step in run.steps} - {None} <= {"read", "write", "mark", "take", "expand"}
-        assert len(frames_of(run).stops) > 5

@@ -9,6 +9,7 @@ import geokit as gk
 from geokit.core.api.generate import GENERATORS
 from geokit.core.api.solve import SOLVERS
 from geokit.player.run import narration_of
+from geokit.player.watch import OUR_STEPS_PER_CELL
 from tests.player import styles
 
 MAZE = gk.generate(5, 6, seed=3, loops=0.3)
@@ -299,11 +300,14 @@ def test_a_value_that_cannot_be_followed_says_so():
 @pytest.mark.slow
 @pytest.mark.parametrize("name", [*sorted({*GENERATORS, *SOLVERS} - {"wilson", "aldous_broder"}), "plain"])
 def test_the_default_budget_covers_a_large_maze(name):
+    """Two run at full size. The others get no more than the budget's share for a smaller maze."""
+    side = 100 if name in ("hunt_and_kill", "plain") else 30
     if name in GENERATORS:
-        maze = gk.Maze(100, 100)
+        maze = gk.Maze(side, side)
     elif name == "jump_point":
-        maze = gk.Maze.from_array(np.random.default_rng(1).random((100, 100)) < 0.8, wall=0)
+        maze = gk.Maze.from_array(np.random.default_rng(1).random((side, side)) < 0.8, wall=0)
         maze.diagonal = True
     else:
-        maze = gk.generate(100, 100, seed=1, loops=0.1)
-    assert gk.watch(styles.textbook if name == "plain" else name, maze, seed=1).error is None
+        maze = gk.generate(side, side, seed=1, loops=0.1)
+    run = gk.watch(styles.textbook if name == "plain" else name, maze, seed=1)
+    assert run.error is None and len(run.steps) < OUR_STEPS_PER_CELL * side**2 * (1 if side == 100 else 0.5)

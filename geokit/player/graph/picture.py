@@ -29,11 +29,7 @@ class GraphSteps(StepPicture):
     def __init__(self, narration: GraphNarration, box: Box, theme: Theme, isometric: bool = False) -> None:
         super().__init__(narration, box, theme)
         numbers = narration.numbers
-        self.weights = {
-            (numbers[a], numbers[b]): weights
-            for a, nears in narration.graph.edges.items()
-            for b, weights in nears.items()
-        }
+        self.weights = {(numbers[a], numbers[b]): each for (a, b), each in narration.graph.edges.items()}
         self._use(self._first_view())
 
     def _first_view(self) -> GraphView:
@@ -88,9 +84,9 @@ class GraphSteps(StepPicture):
         """The lines, weights and arrowheads. `crowding` learns how near each way from a node is to an edge."""
         edges, numbers, ink = self.narration.graph.edges_at(step), self.narration.numbers, self.theme.rock
         curves, heads, spots, texts, size = [], [], [], [], max(self.radius * 0.6, 7)
-        for a, b, weights in ((a, b, each) for a, nears in edges.items() for b, each in nears.items()):
-            is_mutual = edges.get(b, {}).get(a) == weights and not self.has_all_arrows
-            if a not in numbers or b not in numbers or (is_mutual and numbers[a] > numbers[b]):
+        for (a, b), weights in edges.items():
+            is_mutual = edges.get((b, a)) == weights and not self.has_all_arrows
+            if (a, b) not in self.narration.graph.edges or (is_mutual and numbers[a] > numbers[b]):
                 continue
             curves.append(curve := self.curve(numbers[a], numbers[b]))
             for node, rim in (numbers[a], curve[0]), (numbers[b], curve[-1]):
@@ -174,6 +170,6 @@ class GraphSteps(StepPicture):
 
 def _take_way(crowding: Floats, nodes: Cells, choices: list[int]) -> Floats:
     """For each node, the way that is clearest of its edges and of what else stands by it. That is then taken."""
-    ways = WAYS[choices][crowding[nodes][:, choices].argmin(axis=1)]
+    ways: Floats = WAYS[choices][crowding[nodes][:, choices].argmin(axis=1)]
     crowding[nodes] = np.maximum(crowding[nodes], ways @ WAYS.T + 0.1)
     return ways

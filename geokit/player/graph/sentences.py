@@ -13,25 +13,24 @@ import numpy as np
 
 from geokit.core.arguments import Cell
 from geokit.core.words import short
-from geokit.player.graph.finding import Edges, Graph, arcs_of
+from geokit.player.graph.finding import Graph
 from geokit.player.loops import laps
 from geokit.player.narration import Event, Narration, at_step
 from geokit.player.overlays import NO_CELLS, Cells, Overlay, Places, is_number
 from geokit.player.recorder.peek import ATOMS, is_plain
-from geokit.player.roles import KEY, PLACE, Role, Roles
-
-MOST_NODES = 80
+from geokit.player.roles import KEY, PLACE, Role
 
 
 class Nodes(Places):
     """A value is a node if it has the role of the graph's keys."""
 
-    pair_styles = ("edges",)
+    is_graph = True
 
-    def __init__(self, nodes: list[Any], graph: Graph) -> None:
-        self.shape, self.roles = (1, len(nodes)), {role.root for role in graph.node_roles}
-        self.numbers = {node: number for number, node in enumerate(nodes)}
-        self.joined = {frozenset(map(self.numbers.get, arc)) for arc in arcs_of(graph.edges)}
+    def __init__(self, graph: Graph) -> None:
+        self.graph, self.shape = graph, (1, len(graph.nodes))
+        self.roles = {role.root for role in graph.node_roles}
+        self.numbers = {node: number for number, node in enumerate(graph.nodes)}
+        self.joined = {frozenset(map(self.numbers.get, edge)) for edge in graph.edges}
 
     def place(self, value: Any, role: Role) -> Cell | None:
         is_used_so = role.root in self.roles or role.has(PLACE)
@@ -57,16 +56,17 @@ class Nodes(Places):
 
 class GraphNarration(Narration):
     drawn_on, noun, pace = "graph", "node", 2.5
-    edge_noun = "edge"
+    edge_noun, places_type, other_edit = "edge", Nodes, "A weight changes."
     places: Nodes
 
-    def __init__(self, plain: Narration, roles: Roles, graph: Graph) -> None:
+    def __init__(self, plain: Narration, graph: Graph) -> None:
         super().__init__(plain.trace, plain.setting)
-        self.graph, self.roles = graph, roles
-        self.nodes = sorted(
-            graph.edges, key=lambda node: (0, node, "") if is_number(node) else (1, 0, repr(node))
+        self.graph, self.nodes, self.roles, self.places = (
+            graph,
+            graph.nodes,
+            plain.roles,
+            self.places_type(graph),
         )
-        self.places = Nodes(self.nodes, graph)
         self.numbers, self.shape = self.places.numbers, self.places.shape
 
     def names_at(self, step: int) -> dict[int, str]:
@@ -111,7 +111,7 @@ class GraphNarration(Narration):
             if isinstance(nodes, list) and 1 < len(nodes) < len(self.nodes):
                 cells = self.places.places_in(nodes, self.roles.of_object(nodes).member)
                 walk = [] if cells is None else [self.nodes[number] for number in cells[:, 1]]
-                if walk and all(b in self.graph.edges[a] for a, b in pairwise(walk)):
+                if walk and self.graph.edges.keys() >= set(pairwise(walk)):
                     return self.places.path(cells)
         return None
 
@@ -166,44 +166,22 @@ class GraphNarration(Narration):
         sentence = "; ".join(f"{place} is now {value}" for place, value in list(told.items())[:3])
         return f"{sentence}." if told else self.plain_sentence(step)
 
-    def holders(self) -> list[Any]:
-        """The objects whose changes can change the edges."""
-        return [self.graph.live]
-
     def _edits(self) -> Iterator[Event]:
         """Sorting a list of edges changes no edge, and is no event."""
-        histories, parts, steps = self.trace.objects.histories, self.holders(), set()
-        for _ in range(4):
-            found = {history for part in parts if (history := histories.get(id(part)))}
-            steps |= {
-                step for history in found for step in (history.born, *history.steps) if 0 < step <= self.last
-            }
-            parts = [part for history in found for part in history.now]
-        before = self.graph.edges_at(0)
-        for step in sorted(steps):
-            after = self.graph.edges_at(step)
-            if _weights(before) != _weights(after):
-                yield Event(step, "change", partial(self._tell_edit, step, before, after))
-            before = after
+        states = ((step, self.graph.state_at(step)) for step in self.graph.changes)
+        for (_, before), (step, after) in pairwise(states):
+            if before != after:
+                yield Event(step, "change", partial(self._tell_edit, step))
 
-    def _tell_edit(self, step: int, before: Edges, after: Edges) -> str:
-        names, old, new, told = self.names_at(step), _weights(before), _weights(after), []
-        for verb, some, others in ("remove the", old, new), ("add the", new, old):
-            arcs = [
-                [names[self.numbers[end]] for end in arc] for arc in some.keys() - others if self._has(arc)
-            ]
-            if len(arcs) == 1:
-                told.append(f"{verb} {self.edge_noun} from {arcs[0][0]} to {arcs[0][1]}")
-            elif len(arcs) == 2 and arcs[0] == arcs[1][::-1]:
-                told.append(f"{verb} {self.edge_noun} between {min(arcs[0])} and {max(arcs[0])}")
-            elif arcs:
-                return f"Several {self.edge_noun}s change."
-        sentence = ", and ".join(told) or "the graph changes"
-        return f"{sentence[0].upper()}{sentence[1:]}."
-
-    def _has(self, arc: tuple[Any, Any]) -> bool:
-        return arc[0] in self.numbers and arc[1] in self.numbers
-
-
-def _weights(edges: Edges) -> dict[tuple[Any, Any], tuple[Any, ...]]:
-    return {(a, b): edges[a][b] for a, b in arcs_of(edges)}
+    def _tell_edit(self, step: int) -> str:
+        before, after = map(self.graph.edges_at, (step - 1, step))
+        names, told = self.names_at(step), []
+        for verb, edges in ("Remove", before.keys() - after), ("Add", after.keys() - before):
+            ends = [[names.get(self.numbers.get(end, -1), str(end)) for end in edge] for edge in edges]
+            if len(ends) == 1:
+                told.append(f"{verb} the {self.edge_noun} from {ends[0][0]} to {ends[0][1]}.")
+            elif len(set(map(frozenset, edges))) == 1:
+                told.append(f"{verb} the {self.edge_noun} between {min(ends[0])} and {max(ends[0])}.")
+            elif ends:
+                told.append(f"{verb} several {self.edge_noun}s.")
+        return " ".join(told) or self.other_edit

@@ -16,11 +16,12 @@ from geokit.core.arguments import Cell, counted
 from geokit.maze.grid import Maze
 from geokit.maze.search import flood_fill
 from geokit.player import notes
+from geokit.player.collection_diffs import bindings_of
 from geokit.player.narration import Event, Narration, Setting, holds, running_total
-from geokit.player.overlays import Grid, Overlay, as_cell
+from geokit.player.overlays import GROUPS, Grid, Overlay, all_cells, as_cell
 from geokit.player.recorder.facts import Request, Trace
 from geokit.player.recorder.history import History
-from geokit.player.roles import ANY
+from geokit.player.roles import ANY, ITEM
 
 EDITS = ("carve", "build", "dig", "fill")
 
@@ -52,8 +53,16 @@ class MazeNarration(Narration):
 
     @cached_property
     def places(self) -> Grid:
-        axes = None if self.is_trusted else (self.roles.place[0], self.roles.place[1])
-        return Grid(self.shape, axes, is_round=self.history.live.grid == "rings")
+        """Cells that are handed in with a maze are its cells, as its start and its goal are."""
+        first = self.trace.calls[0]
+        for name, value in first.scope.at(0).items():
+            is_cells = isinstance(value, GROUPS) and all_cells(value, self.shape) is not None
+            if not self.is_trusted and (is_cells or as_cell(value, self.shape)):
+                role = self.roles.functions[first.source].parameters[name]
+                self.roles.place.join(role.part(ITEM) if is_cells else role)
+        grid = self._grid()
+        grid.is_round = self.history.live.grid == "rings"
+        return grid
 
     # Events
 
@@ -208,11 +217,9 @@ class MazeNarration(Narration):
     def _moves(self) -> list[Event]:
         """With nothing better to tell: the variable that held the most cells, each time it changed."""
         moves: dict[str, list[Event]] = defaultdict(list)
-        for scope in self.trace.scopes:
-            for name, (steps, values) in scope.bindings.items():
-                for step, value in zip(steps, values, strict=True):
-                    if step and type(value) is tuple and (cell := as_cell(value, self.shape)):
-                        moves[name].append(Event(step, "move", f"{name} is now {cell}.", (cell,)))
+        for name, step, value in bindings_of(self.trace):
+            if step and (cell := as_cell(value, self.shape)) and type(value) is tuple:
+                moves[name].append(Event(step, "move", f"{name} is now {cell}.", (cell,)))
         return max(moves.values(), key=len, default=[])
 
     @cached_property

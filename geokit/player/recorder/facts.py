@@ -89,6 +89,7 @@ class Trace:
     error: BaseException | None = None
     failed_at: int = 0  # the step that raised the error
     was_stopped: bool = False
+    asked_for: str = ""  # a dotted name to follow, however deep
     is_cut_short: bool = False  # the function went on after tracing had been turned off
 
     @cached_property
@@ -123,7 +124,8 @@ class Trace:
         for field_name, part in self.fields_of(value, step).items():
             dotted = f"{name}.{field_name}"
             yield dotted, part
-            if type(part) is not type(value) and dotted.count(".") < DEEPEST_FIELD:
+            is_near = type(part) is not type(value) and dotted.count(".") < DEEPEST_FIELD
+            if is_near or self.asked_for.startswith(f"{dotted}."):
                 yield from self._fields_under(dotted, part, step)
 
     def objects_called(self, name: str | None) -> list[Any]:

@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from geokit.core.arguments import Cell
-from geokit.player.collection_diffs import telling_steps
+from geokit.player.collection_diffs import changes_under, states_of
 from geokit.player.loops import laps
 from geokit.player.narration import Setting
 from geokit.player.overlays import LONGEST_RECORD, WHOLE, as_cell
@@ -188,7 +188,7 @@ def _table_of(trace: Trace, roles: Roles, name: str, objects: dict[int, Any]) ->
     """Judged from some of the objects, the largest among them."""
     every = sorted(objects.values(), key=lambda each: -each.size if type(each) is np.ndarray else -len(each))
     samples = every[:: max(len(every) // SAMPLES, 1)]
-    values = [trace.objects.recall(each, step) for each in samples for step in telling_steps(trace, each)]
+    values = [state for each in samples for state in states_of(trace, each)]
     role = roles.of_object(every[0]) if id(every[0]) in trace.objects.histories else roles.of_name(name)
     # Texts are the lines of a map only if the code picks letters out of them.
     has_texts = any(isinstance(value, ROWS[:3]) and value and isinstance(value[0], str) for value in values)
@@ -230,9 +230,9 @@ def _share_out(
     for table in tables:
         table.changes = {each.step for each in table.touches if each.is_write}
         for history in filter(None, map(trace.objects.histories.get, table.objects)):
-            parts = map(trace.objects.histories.get, map(id, history.now if table.has_rows else ()))
-            for part in history, *filter(None, parts):
-                table.changes.update(step for step in part.steps if step > history.born)
+            table.changes.update(
+                step for step in changes_under(trace, history.live, 2) if step > history.born
+            )
 
 
 def _cells_at(trace: Trace, access: Access, table: Table, row: int | None) -> list[Cell]:

@@ -11,12 +11,12 @@ import numpy as np
 
 from geokit.core.arguments import Cell, counted
 from geokit.core.words import listed, short
-from geokit.player.collection_diffs import Turn
+from geokit.player.collection_diffs import Turn, bindings_of
 from geokit.player.narration import Event, Narration, at_step
 from geokit.player.overlays import NO_CELLS, WHOLE, Grid, Overlay, as_cell
 from geokit.player.recorder.history import History
 from geokit.player.recorder.source import Source
-from geokit.player.roles import ANY, ITEM, KEY, Role, Roles
+from geokit.player.roles import ANY, ITEM, KEY, Role
 from geokit.player.table.finding import Cells, Table, Touch, cells_of
 
 MOST_TABLES, MOST_CELLS, MOST_SIDE, MOST_TOLD = 4, 10_000, 200, 4
@@ -36,20 +36,22 @@ class TableNarration(Narration):
     drawn_on, pace = "table", 4
     places: Grid
 
-    def __init__(self, plain: Narration, roles: Roles, tables: list[Table]) -> None:
+    def __init__(self, plain: Narration, tables: list[Table]) -> None:
         super().__init__(plain.trace, plain.setting)
-        self.tables, self.roles = tables, roles
+        self.tables, self.roles = tables, plain.roles
         grids = [table for table in tables if table.is_grid]
         self.grid = min(grids, key=lambda table: table.is_a(dict), default=None)  # marks go on this
         self._lay_out_dicts()
         self.main = tables[0] if self.setting.on or not self.grid else self.grid  # Predict asks about this
         self.shape, self.noun = self.main.shape, "cell" if self.main.has_rows else "item"
-        self.places = TableCells(self.grid.shape, self.grid.axes) if self.grid else TableCells((0, 0))
-        labels = filter(None, (self.places.labels_of(record.root) for record in roles.records))
-        self.places.is_flipped = any(str(row) > str(col) for row, col in labels)
+        self.places = (
+            TableCells(self.grid.shape, self.grid.axes) if self.grid else TableCells((0, 0), (ANY, ANY))
+        )
+        labels = filter(None, (self.places.labels_of(record.root, int) for record in self.roles.records))
+        self.places.is_flipped = any(row > col for row, col in labels)
 
     @classmethod
-    def on_tables(cls, plain: Narration, roles: Roles, tables: list[Table]) -> Narration:
+    def on_tables(cls, plain: Narration, tables: list[Table]) -> Narration:
         fitting = [t for t in tables if max(t.shape) <= MOST_SIDE and t.shape[0] * t.shape[1] <= MOST_CELLS]
         if tables[0] not in fitting:
             rows, cols = tables[0].shape
@@ -61,7 +63,7 @@ class TableNarration(Narration):
             if table.is_used and any(map(plain.is_wanted, table.names))
             if all(plain.setting.styles.get(name, "") in ("", "table") for name in table.names)
         ]
-        return cls(plain, roles, (wanted or fitting)[:MOST_TABLES])
+        return cls(plain, (wanted or fitting)[:MOST_TABLES])
 
     def _lay_out_dicts(self) -> None:
         """A dict has no rows of its own. It is turned if its keys are the column and the row of some rows."""
@@ -98,16 +100,15 @@ class TableNarration(Narration):
 
     def changes_at(self, table: Table, step: int) -> list[Cell]:
         """The cells that a step wrote, even with the value that they had, and any others that now differ."""
-        live, earlier = self.holder(table, step)[1], self.holder(table, step - 1)[1]
-        if step not in table.changes and (earlier is live or step not in self._made[table]):
+        is_new = (table, step) in self._made
+        if step not in table.changes and not is_new:
             return []
+        live = self.holder(table, step)[1]
         now = self._cells(table, live, step) or {}
-        before = self._cells(table, earlier if step in self._made[table] else live, step - 1)
-        if step in self._made[table] and len(set(map(repr, now.values()))) == 1:
+        before = self.held_by(table, step - 1)[1] if is_new else self._cells(table, live, step - 1)
+        if before is None or (is_new and len(set(map(repr, now.values()))) == 1):
             return []  # a blank table is no change to the one before it
-        differing = (
-            cell for cell in now if before is not None and repr(before.get(cell, ...)) != repr(now[cell])
-        )
+        differing = (cell for cell in now if repr(before.get(cell, ...)) != repr(now[cell]))
         return list(dict.fromkeys([*self._touched(table, step, step, True), *differing]))
 
     def reads_for(self, table: Table, step: int) -> list[Cell]:
@@ -121,19 +122,15 @@ class TableNarration(Narration):
         return self._touched(table, first, step, False)
 
     @cached_property
-    def _made(self) -> dict[Table, set[int]]:
+    def _made(self) -> set[tuple[Table, int]]:
         """The steps at which a statement gives a table's name to a new object."""
-        histories, calls = self.trace.objects.histories, self.trace.calls
+        histories = self.trace.objects.histories
         return {
-            table: {
-                step
-                for scope in self.trace.scopes
-                for name in table.names
-                for step, value in zip(*scope.bindings.get(name, ((), ())), strict=True)
-                if id(value) in table.objects and id(value) in histories and step <= self.last
-                if calls[step].began != step and histories[id(value)].born >= step - 1
-            }
+            (table, step)
+            for name, step, value in bindings_of(self.trace)
+            if id(value) in histories and histories[id(value)].born >= step - 1
             for table in self.tables
+            if name in table.names and id(value) in table.objects and self.trace.calls[step].began != step
         }
 
     # Index variables
@@ -211,18 +208,12 @@ class TableNarration(Narration):
     @cached_property
     def answer(self) -> Overlay | None:
         """The cells that it returned: a line if each touches the next."""
-        found = self.guess(
-            self.trace.objects.recall(self.result, self.last), self.roles.of_object(self.result)
-        )
-        if self.error or not found or found.style not in ("queue", "set") or isinstance(self.result, dict):
-            return None
-        if not all(as_cell(cell, self.places.shape) for cell in found.cells):
+        found = self.overlay_of_result()
+        if not found or found.style not in ("queue", "set") or isinstance(self.result, dict):
             return None
         path = self.places.path(found.cells)
-        is_path = (
-            found.style == "queue" and len(found.cells) > 1 and self.places.are_joined(np.asarray(path.links))
-        )
-        return path if is_path else Overlay("set", found.cells)
+        is_path = found.style == "queue" and self.places.are_joined(np.asarray(path.links))
+        return self.places.clipped(path if is_path else Overlay("set", found.cells))
 
     def label_of(self, cell: Cell) -> str:
         if not self.grid:
@@ -233,7 +224,7 @@ class TableNarration(Narration):
 
     def observed(self) -> Iterable[Event]:
         """On a grid that is written or searched, a read alone is too small to stop for."""
-        writes = {step for table in self.tables for step in table.changes | self._made[table]}
+        writes = {step for _, step in self._made}.union(*(table.changes for table in self.tables))
         moves = list(self.comings_and_goings()) if self.grid else []
         is_busy = self.grid and (moves or any(table.changes for table in self.tables))
         reads = set() if is_busy else {each.step for table in self.tables for each in table.touches}
@@ -249,46 +240,45 @@ class TableNarration(Narration):
             yield Event(step, kind, partial(tell, step), tuple(cells))
 
     def _tell_write(self, step: int) -> str:
-        told, tables = [], []
-        for table in self.tables:
-            (name, live), changed = self.holder(table, step), self.changes_at(table, step)
-            cells, is_new = self._cells(table, live, step), step in self._made[table]
-            if cells is None or not (changed or is_new or step in table.changes):
-                continue
-            now, before = list(cells.values()), list((self._cells(table, live, step - 1) or {}).values())
-            is_list = not table.has_rows and not table.is_a(dict)
-            if is_list and not is_new and now and now[:-1] == before:
-                told.append(f"Add {short(now[-1])} to {name}")
-            elif is_list and (is_new or len(now) != len(before)):
-                told.append(f"{name} is now {short(now)}")
-            elif is_new:
-                told.append(f"{name} is a new table")
-            elif len(changed) > 2:
-                told.append(f"Write {counted(len(changed), 'cell')} of {name}")
-            elif changed:
-                told.append(
-                    "Set " + listed([f"{_spelt(table, name, c)} = {short(cells[c])}" for c in changed])
-                )
-            tables.append(table)
+        told = {table: text for table in self.tables if (text := self._tell_change(table, step))}
         if not told:
             return self.plain_sentence(step)
-        reads = {
-            t: [_spelt(t, self.holder(t, step)[0], c) for c in self.reads_for(t, step)] for t in self.tables
-        }
-        own, every = ([read for table in some for read in reads[table]] for some in (tables, self.tables))
-        named = own if own and len(every) > MOST_TOLD else every
-        return "; ".join(told) + (f", after reading {_some(named)}." if named else ".")
+        every, own = self._reads(self.tables, step), self._reads(told, step)
+        reads = list(own if own and len(every) > MOST_TOLD else every)
+        return "; ".join(told.values()) + (f", after reading {_some(reads)}." if reads else ".")
+
+    def _tell_change(self, table: Table, step: int) -> str:
+        (name, live), is_new = self.holder(table, step), (table, step) in self._made
+        cells, changed = self._cells(table, live, step), self.changes_at(table, step)
+        if cells is None or not (is_new or step in table.changes):
+            return ""
+        if is_new and (table.has_rows or table.is_a(dict)):
+            return f"{name} is a new table"
+        if not table.is_a(dict):
+            now, before = (list(self.trace.objects.recall(live, each)) for each in (step, step - 1))
+            if not is_new and len(now) > len(before) and repr(now[:-1]) == repr(before):
+                return f"Add {short(now[-1])} to {name}"
+            if is_new or len(now) != len(before):
+                return f"{name} is now {short(now)}"
+        if len(changed) > 2:
+            return f"Write {counted(len(changed), 'cell')} of {name}"
+        writes = [f"{_spelt(table, name, cell)} = {short(cells[cell])}" for cell in changed]
+        return f"Set {listed(writes)}" if writes else ""
+
+    def _reads(self, tables: Iterable[Table], step: int) -> dict[str, Any]:
+        """The values that were read, by the cells as the code would write them."""
+        reads: dict[str, Any] = {}
+        for table in tables:
+            name, cells = self.held_by(table, step)
+            reads |= {_spelt(table, name, cell): cells[cell] for cell in self.reads_for(table, step) if cells}
+        return reads
 
     def _tell_read(self, step: int) -> str:
-        told = []
-        for table in self.tables:
-            name, cells = self.held_by(table, step)
-            told += [
-                f"{_spelt(table, name, c)} = {short(cells[c])}" for c in self.reads_for(table, step) if cells
-            ]
-        is_test = self.trace.lines[step] in self.trace.calls[step].source.tests
-        outcome = self.plain_sentence(step) if is_test or not told else ""
-        return f"Read {_some(told)}. {outcome if '“' in outcome else ''}".strip() if told else outcome
+        told = [f"{place} = {short(value)}" for place, value in self._reads(self.tables, step).items()]
+        outcome = self.plain_sentence(step)
+        if not told:
+            return outcome
+        return f"Read {_some(told)}. {outcome}" if outcome.startswith("“") else f"Read {_some(told)}."
 
 
 def _some(items: list[str]) -> str:
