@@ -67,6 +67,7 @@ def test_whose_each_notebook_is(names, wanted, as_zip):
 def test_canvas_files_get_their_own_names_back_and_stay_with_their_owner():
     files = {
         "student1_LATE_11_901_lab-1.ipynb": "lab",
+        "student1_LATE_11_99_helper.py": "an older one",
         "student1_LATE_11_902_helper-2.py": "mine",
         "student1_LATE_11_903_fool_greedy.kept-1.json": "painting",
         "student2_12_904_lab.ipynb": "",

@@ -17,6 +17,7 @@ CANVAS = re.compile(
     r"(?:(?P<file_id>\d+)_|(?=(?:text|link)\.html))(?P<rest>.+)"
 )
 UPLOAD_COUNT = re.compile(r"-\d+(?=\.\w+$)")  # Canvas calls a second helper.py helper-1.py
+USED_BY_NOTEBOOKS = ".py", ".kept.json"
 CLUTTER = ".", "__MACOSX", "__pycache__"
 DEEPEST_ZIP = 3
 LIMITS = "a download may unpack to 4,000 MB and 50,000 files, and a zip inside it to 200 MB and 5,000 files"
@@ -81,7 +82,10 @@ class Download:
 
 
 def _files_in(folder: Path) -> Iterator[tuple[PurePosixPath, Path]]:
-    for file in sorted(folder.rglob("*")):
+    """Numbers in names go by their value, so Canvas's files come in the order of their upload."""
+    for file in sorted(
+        folder.rglob("*"), key=lambda file: re.sub(r"\d+", lambda n: n[0].zfill(20), str(file))
+    ):
         parts = file.relative_to(folder).parts
         if file.is_file() and not any(part.startswith(CLUTTER) for part in parts):
             yield PurePosixPath(*parts), file
@@ -99,7 +103,10 @@ def _students(files: dict[PurePosixPath, Path]) -> list[Student]:
         student.late |= found.late
         student.files[own_path] = file = loose.pop(path)
         if student.platform == "Canvas":
-            student.files.setdefault(own_path.with_name(UPLOAD_COUNT.sub("", own_path.name)), file)
+            original = own_path.with_name(UPLOAD_COUNT.sub("", own_path.name))
+            # The last upload of a module or a painting counts, but data-1.txt may be a file in its own right.
+            if original.name.endswith(USED_BY_NOTEBOOKS) or original not in student.files:
+                student.files[original] = file
         if is_notebook(path):
             student.papers.append(Paper(str(path), own_path, {own_path: file}))
     for student in students.values():

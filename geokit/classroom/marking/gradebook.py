@@ -111,11 +111,14 @@ class Gradebook:
                 remarks.append(f"{student} has no row")
                 continue
             before = row[self.column].strip()
-            if before.upper() not in NOT_TO_BE_MARKED:
-                grade = self.maximum * student.total(exercises) / len(exercises)
-                row[self.column] = f"{grade:.2f}".replace(".", self.decimal_mark)
+            grade = self.maximum * student.total(exercises) / len(exercises)
+            text = f"{grade:.2f}".replace(".", self.decimal_mark)
+            if before.upper() in NOT_TO_BE_MARKED:
+                remarks.append(f"{student} keeps {before}, and would have had {text}")
+                continue
+            row[self.column] = text
             if before:
-                remarks.append(f"{student} had {before}, and now has {row[self.column]}")
+                remarks.append(f"{student} had {before}, and now has {text}")
         return remarks
 
     def as_bytes(self) -> bytes:

@@ -12,7 +12,7 @@ from tempfile import TemporaryDirectory, TemporaryFile, mkdtemp
 
 from geokit.classroom.checker.check import BUILT_IN, EXERCISES
 from geokit.classroom.checker.model import Challenge
-from geokit.classroom.marking.download import Download, is_notebook
+from geokit.classroom.marking.download import USED_BY_NOTEBOOKS, Download, is_notebook
 from geokit.classroom.marking.gradebook import Gradebook
 from geokit.classroom.marking.marks import Student, notebooks_sheet, students_sheet
 from geokit.classroom.marking.pages import class_page, feedback_page
@@ -147,8 +147,10 @@ def _unmarked(download: Download) -> Iterator[tuple[str, object]]:
     for path in download.files:
         if path in download.unopened:
             yield "not opened", download.unopened[path]
+        elif path.name.endswith(USED_BY_NOTEBOOKS):
+            yield "marked only if a notebook uses it", path
         elif not is_notebook(path):
-            yield "not marked, as only notebooks are (a notebook may use the files beside it)", path
+            yield "not marked, as only notebooks are", path
 
 
 def _doubts(students: list[Student], exercises: list[str]) -> Iterator[tuple[str, object]]:
