@@ -151,6 +151,8 @@ def test_a_verdict_shows_both_sides_and_its_hints_one_at_a_time(nb):
     verdict = nb.page.locator(".gk-verdict")
     expect(verdict).to_contain_text("The path is backwards")
     expect(verdict.locator("img")).to_have_count(2)
+    nb.run("gk.check('bfs', None)")  # a named mistake has one hint, and a start has them all
+    expect(verdict).to_contain_text("Not attempted")
     expect(verdict.get_by_text("Hint 2", exact=True)).to_be_hidden()
     verdict.get_by_text("Hint 1", exact=True).click()
     expect(verdict.get_by_text("Hint 2", exact=True)).to_be_visible()
@@ -164,6 +166,7 @@ def test_the_voila_app(browser, tmp_path):
         context.route(
             lambda address: not address.startswith((url, "blob:", "data:")), lambda route: route.abort()
         )
+        context.set_default_navigation_timeout(120_000)  # the page loads only once its kernel has run the app
         page = context.new_page()
         page.goto(f"{url}/?token={token}")
         match3, maze, gallery = (Panel(None, page.locator(".gk-ready").nth(index)) for index in range(3))
