@@ -8,7 +8,8 @@ import copy
 import inspect
 import random
 import re
-from functools import cache
+from collections.abc import Callable
+from functools import cache, partial
 from typing import NamedTuple
 
 from tests.classroom.answers import RIGHT, students
@@ -29,9 +30,13 @@ MISTAKEN_FOR = {a: b for pair in MIX_UPS.split(", ") for a, b in (pair.split(), 
 class Slip(NamedTuple):
     exercise: str
     kind: str
-    module: ast.Module
+    make_module: Callable[[], ast.Module]  # made only when needed, as a sample takes few of the slips
     function_name: str
     lines: set[int]  # where a verdict may fairly point
+
+    @property
+    def module(self):
+        return self.make_module()
 
     def function(self):
         return defined(self.module, self.function_name)
@@ -83,6 +88,10 @@ def changed(node):
             yield "part left out", left
 
 
+def with_node_replaced(module, node, wrong):
+    return copy.deepcopy(module, {id(node): wrong})
+
+
 def slips_in(exercise, name, module):
     module = ast.parse(text := ast.unparse(module))
     function = next(node for node in module.body if getattr(node, "name", None) == name)
@@ -90,13 +99,13 @@ def slips_in(exercise, name, module):
         for node in ast.iter_child_nodes(parent):
             for kind, wrong in changed(node):
                 lines = {node.lineno, parent.lineno} if kind == "line left out" else {node.lineno}
-                yield Slip(exercise, kind, copy.deepcopy(module, {id(node): wrong}), name, lines)
+                yield Slip(exercise, kind, partial(with_node_replaced, module, node, wrong), name, lines)
         if isinstance(parent, ast.For | ast.While | ast.If) and len(parent.body) > 1 and not parent.orelse:
             last, lines = parent.body[-1], text.splitlines()
             moved = slice(last.lineno - 1, last.end_lineno)
             lines[moved] = [line[4:] for line in lines[moved]]
             if not isinstance(last, ast.Break | ast.Continue):
-                yield Slip(exercise, "indent", ast.parse("\n".join(lines)), name, {last.lineno})
+                yield Slip(exercise, "indent", partial(ast.parse, "\n".join(lines)), name, {last.lineno})
 
 
 def sample(count, seed, exercises=None):

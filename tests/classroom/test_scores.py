@@ -110,24 +110,22 @@ def test_one_slip_gets_half_at_least(name):
 
 @pytest.mark.slow
 def test_one_slip_in_an_estimate_gets_half(monkeypatch):
-    monkeypatch.setattr("geokit.classroom.checker.repair.BUDGET", 1_200_000)
+    monkeypatch.setattr("geokit.classroom.checker.repair.BUDGET", 50_000)
     source = """def f(maze, cell, crystals):
-    away, total = dict.fromkeys(crystals, 99), 0
+    away, total = dict.fromkeys(crystals, 99), 1
     while away:
         table = gk.distances(maze, cell)
         away = {each: min(away[each], table[each]) for each in away}
-        cell = max(away, key=away.get)
+        cell = min(away, key=away.get)
         total += away.pop(cell)
     return total"""
     assert gk.check("crystal_estimate", cell(source)).score == 0.5
 
 
 @pytest.mark.slow
-def test_the_classic_slip_in_kruskal_gets_half(monkeypatch):
-    monkeypatch.setattr("geokit.classroom.checker.diagnose.MOST_SHRINKS", 10)
+def test_the_classic_slip_in_kruskal_gets_half():
     _, function, module = next(each for each in slips.solutions() if each[0] == "kruskal")
     text = ast.unparse(module).replace("parent[root(parent, a)]", "parent[a]")
-    text = text.replace("not same_set(parent, a, b)", "root(parent, a) != root(parent, b)")
     assert gk.check("kruskal", slips.defined(ast.parse(text), function)).score == 0.5
 
 

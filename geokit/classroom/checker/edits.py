@@ -15,6 +15,7 @@ from typing import Any, NamedTuple
 Types = dict[str, set[str]]  # for each variable, the types of the values that it was seen to hold
 
 WORD = re.compile(r"is not|not in|[-+|&<>=!]=|//|\w+|\S")
+CALL_BEFORE_LAST_ARGUMENT = r"(?<![\w.])(\w+\((?:\w+, *)?)\w+\)"
 MIXED_UP = {  # families of words, any one of which may have been written for another
     "off_by_one": ["<,<=", ">,>=", "0,1", "1,2", "2,3", "3,4"],
     "wrong_comparison": ["==,!=,<,<=,>,>="],
@@ -112,11 +113,11 @@ def rewrites(node: Any, source: Source, types: Types) -> Iterator[tuple[str, str
         case ast.Name(name) if name in types:
             others = get_close_matches(name, types) if "unknown" in types[name] else []
             yield from (("wrong_variable", other) for other in others + alike(name, types))
-            for call in dict.fromkeys(
-                re.findall(rf"(?<![\w.])\w+\((?:\w+, *)?{name}\)", source.text[source.whole])
-            ):
-                if "cell" in types[name]:
-                    yield "wrong_value", call  # `a` for `root(parent, a)`
+            if (
+                "cell" in types[name]
+            ):  # `a` for `root(parent, a)`, if there is a call such as `root(parent, b)`
+                calls = dict.fromkeys(re.findall(CALL_BEFORE_LAST_ARGUMENT, source.text[source.whole]))
+                yield from (("wrong_value", f"{call}{name})") for call in calls)
             if "number" in types[name]:
                 yield from (("off_by_one", f"({name} {sign} 1)") for sign in "+-")
         case ast.Subscript(ast.Name(name)):

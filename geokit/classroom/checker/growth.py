@@ -218,7 +218,7 @@ def limit_growth(exercise: Exercise, inputs: Callable[[int], Any]) -> None:
     Copies and shifts are not counted here. They are quick, and an honest merge sort uses `pop(0)`.
     """
     measure = partial(metered, least_cost=1)
-    measured = []
+    measured: list[tuple[int, Case, int]] = []
     for size in SIZES:
         meter, trial = measure(exercise.solution, case := arguments_of_size(inputs, size), SOLUTION_STEPS)
         if trial.error:

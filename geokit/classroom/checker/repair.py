@@ -22,7 +22,7 @@ LONGEST = 6000  # characters in a function that is edited
 
 
 class Repair(NamedTuple):
-    helper: FunctionType
+    helper: Any  # the function that is edited
     source: Source
     edit: Edit
 

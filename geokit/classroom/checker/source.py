@@ -84,10 +84,12 @@ def is_unwritten(function: Any) -> bool:
     if not isinstance(tree, ast.FunctionDef):
         return True  # there is nothing to tell by
     for node in ast.walk(tree):
-        match node:
-            case ast.stmt(body=[*_, ast.For() | ast.While() | ast.If(), _]):
+        match getattr(node, "body", None):
+            case [*_, ast.For() | ast.While() | ast.If(), _]:
                 continue
-            case ast.stmt(body=[*_, ast.Expr(ast.Constant())]) | ast.FunctionDef(body=[*_, ast.Pass()]):
+            case [*_, ast.Expr(ast.Constant())]:
+                return True
+            case [*_, ast.Pass()] if isinstance(node, ast.FunctionDef):
                 return True
     return False
 
