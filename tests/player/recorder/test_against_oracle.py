@@ -19,13 +19,13 @@ def programs(module):
 
 
 def assert_recorded_truly(path, name):
-    expected = oracle.trace(path, name)
-    assert bool(expected.error) == (name == "ends_in_an_error"), "the program stops early by accident"
     with oracle.loaded(path, name) as (function, _):
         if crashes_python(function.__code__):
             with pytest.raises(gk.GeokitError, match=r"use Python 3\.13\.3"):
                 gk.watch(function)
             return
+    expected = oracle.trace(path, name)
+    assert bool(expected.error) == (name == "ends_in_an_error"), "the program stops early by accident"
     if mismatches := oracle.compare(oracle.watch(path, name), expected):
         first = "\n".join(map(str, mismatches[:5]))
         pytest.fail(f"{len(mismatches)} mismatches in {name} of {path}\n{first}", pytrace=False)
