@@ -16,7 +16,9 @@ from tests.browser.lab import Notebook, launch_chromium, serve
 
 LOOPS = 8 * os.cpu_count()
 CELLS, IN_A_CELL = 20, 10
-SPIN = "import time\nend = time.monotonic() + 240\nwhile time.monotonic() < end: pass"
+SPIN = (
+    "import os\nparent = os.getppid()\nwhile os.getppid() == parent: pass"  # it cannot outlive this process
+)
 WIDGETS = """import geokit as gk
 for seed in range({count} // 2):
     display(gk.watch("bfs", gk.generate(3, 3, seed=seed)), gk.play(gk.Match3(5, 5, seed=seed)))"""
