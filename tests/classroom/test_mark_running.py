@@ -93,6 +93,16 @@ CLASS = {  # the cells, and the exercises that they should pass
         ],
         "is_adjacent fool_nearest square",
     ),
+    "mends later": (
+        [
+            "ONE, sizes = 2, []",
+            USES_ONE,
+            "def double(n): return n * len(sizes)",
+            f"{CHECK}\ngk.check('double', double)",
+            "ONE = 1\nsizes += [1, 1]",
+        ],
+        "is_adjacent double",
+    ),
     "redefines": ([DIAGONAL, REDEFINES, painted("S.G.G", **{"text/html": "Passed."})], ""),
     "borrows": (
         [

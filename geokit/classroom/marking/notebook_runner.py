@@ -21,6 +21,7 @@ from contextlib import suppress
 from inspect import CO_COROUTINE
 from pathlib import Path
 from threading import Thread, current_thread, main_thread
+from types import BuiltinFunctionType, FunctionType, ModuleType, NoneType
 from typing import Any, NoReturn, TextIO
 
 import psutil
@@ -31,6 +32,7 @@ import geokit
 from geokit.classroom.checker.check import EXERCISES, check, exercise
 from geokit.classroom.checker.paintings import PAINTING, check_painting
 from geokit.classroom.checker.report import verdict_html
+from geokit.classroom.checker.source import parts_of
 from geokit.classroom.checker.verdict import Verdict
 from geokit.classroom.marking.cells import salvage, without_last_picture
 from geokit.classroom.marking.marks import NOT_JUDGED, Mark
@@ -42,6 +44,7 @@ from geokit.core.guard import Guard, is_library
 LONG_STEPS = 6  # a check has the time of this many statements, and so has a notebook before it is hurried
 HURRIED = 0.1  # the share of its usual time that a statement then gets, until as much again is spent
 BORROWED = Mark(0, True, "borrowed", "It calls a solution that is not the student's own.")
+UNCHANGING = FunctionType, BuiltinFunctionType, ModuleType, NoneType, type, int, str
 PR_SET_PDEATHSIG = 1
 
 
@@ -56,6 +59,7 @@ class Runner:
         self.spent = 0.0  # by the notebook's statements, without their checks
         self.has_left_out = False
         self.checks_begun: set[str] = set()
+        self.last_judged: dict[str, list[Any]] = {}  # for each exercise, the answer and all that it reaches
         self.passes: dict[str, tuple[Any, Verdict]] = {}
 
         self.shell = quiet_shell()
@@ -89,8 +93,15 @@ class Runner:
             if callable(answer) and not is_library(home) and package_of(answer) not in self.teacher.names:
                 self.step = "The notebook's end"
                 with suppress(Exception, LeftOut):  # it has had its mark
-                    self.check(name, answer)
+                    if self.may_have_changed(name, answer):
+                        self.check(name, answer)
         self.say(done=True)
+
+    def may_have_changed(self, name: str, answer: Any) -> bool:
+        """Since it was last judged. Explaining a wrong answer again would take much of the marking's time."""
+        parts = parts_of(answer)
+        is_fixed = all(isinstance(part, UNCHANGING) for part in parts)
+        return not is_fixed or parts != self.last_judged.get(name)
 
     def read(self) -> list[tuple[int, str]]:
         """The code cells, by number. Paintings that were saved in their outputs are judged on the way."""
@@ -229,6 +240,7 @@ class Runner:
             raise
         finally:
             self.teacher.checking = ""
+        self.last_judged[name] = parts_of(answer)
         is_geokits = callable(answer) and package_of(answer) == "geokit"
         if is_geokits or (self.teacher.solution_was_called and not verdict.passed):
             self.say(exercise=name, mark=BORROWED, note=f"{name} scores 0. {BORROWED.message}")
