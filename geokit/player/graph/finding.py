@@ -165,7 +165,9 @@ def _networkx_arcs(graph: Any) -> Iterable[Arc]:
 def _neighbour_arcs(label: Label | None, state: Any) -> Iterator[Arc]:
     """`label` finds the node in an entry such as (node, weight)."""
     for node, nears in _by_node(state).items():
-        for near in nears if isinstance(nears, (*GROUPS, dict)) else ():
+        if not isinstance(nears, (*GROUPS, dict)):
+            continue
+        for near in nears:
             if label is not None:
                 yield node, parts_of(near).get(label), _weight(parts_of(near), label)
             else:

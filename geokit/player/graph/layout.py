@@ -47,9 +47,8 @@ def _parted(points: Floats, low: Floats, high: Floats) -> Floats:
         if lengths.min() > 0.95 * wanted:
             break
         pushes = (gaps * np.maximum(wanted / lengths - 1, 0)[..., None]).sum(axis=1)
-        points = np.clip(
-            points + 0.3 * pushes + np.c_[np.sin(range(count)), np.cos(range(count))] * (turn == 0), low, high
-        )
+        nudge = np.c_[np.sin(range(count)), np.cos(range(count))] if turn == 0 else 0
+        points = np.clip(points + 0.3 * pushes + nudge, low, high)
     return points
 
 

@@ -88,8 +88,8 @@ def _find_ends(job: Job, maze: Maze) -> None:
             )
         elif name == end:
             given[name] = standing_place(maze, given[name], end)
-    for end in ("start", "goal") if job.function in BUILT_INS.values() else ():
-        if end in given:
+    for end in "start", "goal":
+        if end in given and job.function in BUILT_INS.values():
             standing_place(maze, given[end], end)
 
 

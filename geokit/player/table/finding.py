@@ -202,7 +202,9 @@ def _table_of(trace: Trace, roles: Roles, name: str, objects: dict[int, Any]) ->
 
 def _rows_of(trace: Trace, table: Table) -> Iterator[tuple[Any, int | None, Any]]:
     """Each row's own object, with its place if it has only ever had one."""
-    for key, owner in table.objects.items() if table.has_rows and table.is_a(list, tuple) else ():
+    if not (table.has_rows and table.is_a(list, tuple)):
+        return
+    for key, owner in table.objects.items():
         history = trace.objects.histories.get(key)
         rows = history.now if history else owner
         splices = history.splices if history else []

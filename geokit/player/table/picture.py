@@ -169,7 +169,9 @@ class TableSteps(StepPicture):
 
     def _texts(self, view: View, cells: Cells) -> list[Shapes]:
         by_size: dict[float, dict[Cell, str]] = defaultdict(dict)
-        for cell, item in cells.items() if view.unit >= SMALLEST_TEXT else ():
+        if view.unit < SMALLEST_TEXT:
+            return []
+        for cell, item in cells.items():
             text = text_of(item)
             by_size[view.unit * min(0.55 if view.unit < 30 else 0.44, 1.2 / (len(text) or 1))][cell] = text
         return [
