@@ -50,7 +50,7 @@ class Game:
         self.page = notebook.page
         self.root = self.page.locator(".jp-OutputArea-output > .widget-vbox")
         self.canvas, self.label = self.root.locator("canvas"), self.root.locator(".widget-label")
-        self.canvas.evaluate("canvas => canvas.scrollIntoView({block: 'center'})")
+        self.canvas.first.evaluate("canvas => canvas.scrollIntoView({block: 'center'})")
 
     def colours(self, points):
         return [tuple(colour) for colour in self.canvas.evaluate(PIXELS, points)]
@@ -138,3 +138,11 @@ def test_a_lessons_cell_shows_the_textbooks_code(notebook):
     cell = re.search(r"from geokit\.maze import search\n\n#.*\n# search\.bfs\?\?", lesson)[0]
     notebook.run(cell.replace("# search", "search"))
     expect(notebook.page.locator(".jp-OutputArea-output").first).to_contain_text("frontier.popleft()")
+
+
+def test_a_handlers_error_shows_only_in_an_output(notebook):
+    game = Game(notebook, "project_1_match3", "VBox([silent, aloud, errors])")
+    for canvas in game.canvas.all():
+        canvas.click()
+    expect(game.root.locator(".widget-output")).to_contain_text("paint_dot_aloud")
+    assert "paint_dot(" not in game.page.locator(".jp-Cell-outputArea").first.inner_text()

@@ -1,5 +1,6 @@
 """Each source's notebooks, and what its solution defines."""
 
+import linecache
 import sys
 from functools import cache
 from pathlib import Path
@@ -24,12 +25,14 @@ def run_without_showing(code, names):
     modules["project_checks"].CAVERNS = [gk.Maze.from_text("S.G")]
     modules["ipywidgets"].Output().capture.return_value = lambda handler: handler
     modules["ipywidgets"].IntSlider().value = 28
+    file = f"<notebook {hash(code)}>"  # the player reads the source, which a kernel keeps in this way
+    linecache.cache[file] = len(code), None, code.splitlines(keepends=True), file
     # patch.dict would also forget any module that the code is the first to import.
     real = {name: sys.modules.get(name) for name in modules}
     sys.modules.update(modules)
     try:
         with patch.dict(vars(gk), stand_ins):
-            exec(code, names)
+            exec(compile(code, file, "exec"), names)
     finally:
         for name, module in real.items():
             if module is None:

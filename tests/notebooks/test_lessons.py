@@ -234,3 +234,14 @@ def test_graphs():
         drops = [f"{later} to {counts[later]}" for later in twelve.dressing[node]]
         twelve.has_row(node, ", ".join(drops), ", ".join(ready))
     assert twelve.topological_order(twelve.dressing | {"coat": ["shirt"]}) is None
+
+
+def test_the_player_draws_what_the_lessons_say_that_it_draws():
+    six, seven, eight, nine = map(lesson, (6, 7, 8, 9))
+    for run, said in (
+        (gk.watch(six.backtracker, gk.Maze(2, 3), seed=2), {"call stack": "path"}),
+        (gk.watch(seven.kruskal, gk.Maze(3, 3), seed=7), {"parent": "groups", "walls": "moves"}),
+        (gk.watch(eight.way_back, eight.small, eight.arrows), {"came_from": "tree", "cell": "marker"}),
+        (gk.watch(nine.dijkstra, nine.pond), {"cost_so_far": "heat"}),
+    ):
+        assert said.items() <= run.drawn.items()

@@ -167,7 +167,9 @@ def test_the_worked_cases_of_the_games():
 
 def test_the_worked_cases_of_the_search():
     three = project(3)
-    assert three.road_trip(three.roads, three.guesses) == ["S", "A", "B", "G"]
+    run = gk.watch(three.road_trip, three.roads, three.guesses, on="roads")
+    assert run.result == ["S", "A", "B", "G"]
+    assert (run.drawn_on, run.drawn["frontier"]) == ("graph", "heap")
     hall = gk.Maze.from_text(".S..G")
     for step, cell in enumerate(three.escape(hall, {(0, 3): (0, 0)}, hall.start, hall.goal)[:4]):
         three.has_row(step, f"`{cell}`")
