@@ -17,13 +17,12 @@ from geokit.core.storage.sides import DOWN, RIGHT, sides_between, sides_from
 from geokit.core.storage.stored_maze import assemble
 from geokit.core.storage.walls import DEEPEST
 from geokit.files import games, plain
+from geokit.files.games import Fields
 from geokit.files.text.lines import LOOKALIKES
 from geokit.games.match3.rules import Match3
 from geokit.games.maze.rules import MazeGame
 from geokit.match3.board import Board
 from geokit.maze.grid import Maze
-
-Fields = dict[str, Any]
 
 VERSION = 1
 # A character a cell: "#" is solid. With thin walls, the others say which of right and down are open.
@@ -158,7 +157,7 @@ def _with_details(maze: Maze, fields: Fields) -> Maze:
     maze.diagonal = instance_of(bool, fields.get("diagonal", False), '"diagonal": false')
     maze.seed = None if fields.get("seed") is None else whole_number("seed", fields["seed"], 0, MAX_SEED)
     if fields.get("depths") is not None:
-        maze._depths = shaped(fields["depths"], maze.shape, "depths").clip(0, DEEPEST).astype(np.int32)
+        maze._depths = shaped(fields["depths"], maze.shape, "depths").clip(-DEEPEST, DEEPEST).astype(np.int32)
     return maze
 
 

@@ -366,3 +366,11 @@ def test_a_read_only_file_is_not_replaced(tmp_path):
     with pytest.raises(gk.GeokitError, match=r"maze\.json is read-only"):
         gk.save(gk.Maze(2, 2), file)
     assert file.read_text() == "mine" and not list(tmp_path.glob(".*"))
+
+
+def test_json_keeps_a_negative_depth(tmp_path):
+    maze = gk.Maze(2, 2)
+    maze.fill()
+    maze.dig((0, 1), depth=-3)
+    gk.save(maze, tmp_path / "maze.json")
+    assert gk.load(tmp_path / "maze.json").depth((0, 1)) == -3
