@@ -19,10 +19,19 @@ from geokit.canvas.view import View
 from geokit.core.api.generate import GENERATORS, generate
 from geokit.core.api.mazes import as_maze
 from geokit.core.api.solve import SOLVERS, Route, distances
-from geokit.core.arguments import Cell, cell_within, function_of, instance_of, list_of, one_of, whole_number
-from geokit.core.errors import GeokitError, WrongType
+from geokit.core.arguments import (
+    Cell,
+    arguments_of_size,
+    cell_within,
+    function_of,
+    instance_of,
+    list_of,
+    one_of,
+    whole_number,
+)
+from geokit.core.errors import GeokitError
 from geokit.core.guard import name_of
-from geokit.core.limits import MAX_BOARD_SIDE, MAX_MAZE_SIDE
+from geokit.core.limits import MAX_BOARD_SIDE, MAX_GENERATED_SIDE
 from geokit.core.progress import progress
 from geokit.core.seeds import choose_seed
 from geokit.games.experiments.metrics import metrics
@@ -56,12 +65,10 @@ def flood(maze: Maze, start: Cell | None = None, ax: Axes | None = None) -> Axes
     """Each cell coloured by its cost from the start."""
     distance = distances(maze, start)
     costs = np.array(list(distance.values()), float)
-    ax = _axes(ax)
-    scale = ScalarMappable(
-        Normalize(0, costs.max() or 1), LinearSegmentedColormap.from_list("heat", LIGHT.heat)
-    )
+    ax, highest = _axes(ax), costs.max() or 1
+    scale = ScalarMappable(Normalize(0, highest), LinearSegmentedColormap.from_list("heat", LIGHT.heat))
     ax.figure.colorbar(scale, ax=ax, label="Cost from the start", shrink=0.8)
-    faces = _view(maze).faces(list(distance), ramp(LIGHT.heat, costs / (costs.max() or 1)), size=1.02)
+    faces = _view(maze).faces(list(distance), ramp(LIGHT.heat, costs / highest), size=1.02)
     return _draw(maze, [faces], next(iter(distance)), [], ax)
 
 
@@ -76,7 +83,7 @@ def generators(
     """One measure for each generator: the mean and standard deviation over some square mazes."""
     one_of("measure", measure, MEASURES)
     samples, seed = whole_number("samples", samples, 2, 10_000), choose_seed(seed)
-    size = whole_number("size", size, 1, MAX_MAZE_SIDE)
+    size = whole_number("size", size, 1, MAX_GENERATED_SIDE)
     chosen = [] if algorithms is None else list_of("algorithms", algorithms, '["prim", "wilson"]', 100)
     chosen = chosen or [name for name in GENERATORS if name not in ("tunneler", "caves")]
     rows = []
@@ -136,13 +143,13 @@ def cascade_depths(
     )
     if len(heights) == 1:
         ax.plot(kinds, means[:, 0], "o-", color=BLUE)
+        ax.set(xlabel="Kinds", xticks=kinds)
     else:
         for count, line, colour, marker in zip(kinds, means, PAINTS, MARKERS, strict=False):
             ax.plot(heights, line, marker=marker, color=colour, label=f"{count} kinds")
         ax.legend(frameon=False)
-    label, ticks = ("Kinds", kinds) if len(heights) == 1 else ("Rows", heights)
-    ax.set(xlabel=label, xticks=ticks, ylabel="Mean rounds a move", ylim=(0, None))
-    ax.spines[["top", "right"]].set_visible(False)
+        ax.set(xlabel="Rows", xticks=heights)
+    ax.set(ylabel="Mean rounds a move", ylim=(0, None))
     return ax
 
 
@@ -169,7 +176,7 @@ def growth(
     lines = []
     for function in progress(chosen, "Functions"):
         make = usual_inputs(function) if inputs is None else function_of("inputs", inputs, "inputs(size)")
-        lines.append([work_of(function, _arguments(make, size)) for size in sizes])
+        lines.append([work_of(function, arguments_of_size(make, size)) for size in sizes])
     ax = _axes(ax)
     for function, line, colour, marker in zip(chosen, lines, PAINTS, MARKERS, strict=False):
         slope = round(exponent(counts, line), 1) or 0  # never "-0.0"
@@ -180,26 +187,16 @@ def growth(
     ax.set(xlabel="Cells" if inputs is None else "Size", ylabel="Work: lines run, and items gone through")
     ax.set_xticks(counts, [f"{count:,}" for count in counts])
     ax.set_xticks([], minor=True)
-    ax.spines[["top", "right"]].set_visible(False)
     return ax
-
-
-def _arguments(inputs: Callable[[int], Any], size: int) -> tuple[Any, ...]:
-    try:
-        case = inputs(size)
-    except Exception as error:
-        refusal = WrongType if isinstance(error, TypeError) else GeokitError
-        cause = f"{type(error).__name__}: {error}"
-        raise refusal(f"inputs({size}) should make the arguments, but raised {cause}") from error
-    return case if isinstance(case, tuple) else (case,)
 
 
 def _axes(ax: Axes | None) -> Axes:
     from matplotlib import pyplot  # only a new figure needs it, and it starts a backend
 
     if ax is None:
-        return pyplot.subplots(figsize=(6, 3.6), layout="constrained")[1]
-    return instance_of(Axes, ax, "pyplot.gca()", "ax")
+        _, ax = pyplot.subplots(figsize=(6, 3.6), layout="constrained")
+    instance_of(Axes, ax, "pyplot.gca()", "ax").spines[["top", "right"]].set_visible(False)
+    return ax
 
 
 def _bars(lengths: Any, margins: Any, names: Any, label: str, ax: Axes | None) -> Axes:
@@ -207,7 +204,6 @@ def _bars(lengths: Any, margins: Any, names: Any, label: str, ax: Axes | None) -
     ax.barh(range(len(names)), lengths, xerr=margins, color=SKY, ecolor=INK, capsize=3)
     ax.set_yticks(range(len(names)), names, parse_math=False)
     ax.set_xlabel(label)
-    ax.spines[["top", "right"]].set_visible(False)
     return ax
 
 

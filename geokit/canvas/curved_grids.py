@@ -8,8 +8,8 @@ from typing import Any
 
 import numpy as np
 
-from geokit.canvas.scene import Floats, stamped
-from geokit.canvas.view import Box, View, scale_to_fit
+from geokit.canvas.scene import Floats
+from geokit.canvas.view import Box, View, cell_array, scale_to_fit
 from geokit.core.arguments import Cell
 from geokit.core.storage.hexagons import Hexagons
 from geokit.core.storage.rings import Rings
@@ -40,10 +40,9 @@ class HexView(LatticeView):
         rows, cols = np.moveaxis(np.asarray(cells, float), -1, 0)
         return np.asarray(np.stack([cols + rows % 2 / 2, rows * ROW_HEIGHT], -1) * self.pitch + self.origin)
 
-    def corners(self, cells: Any, size: float = 1.0) -> Floats:
-        """(n, 6, 2), clockwise from the top."""
-        outline = _polar(self.pitch / sqrt(3), np.arange(6) / 6)
-        return stamped(outline, self.centres(np.reshape(cells, (-1, 2))), size)
+    @property
+    def outline(self) -> Floats:
+        return polar(self.pitch / sqrt(3), np.arange(6) / 6)
 
     def borders(self, pairs: Any) -> list[Floats]:
         here, there = self.centres(pairs[:, 0]), self.centres(pairs[:, 1])
@@ -54,8 +53,7 @@ class HexView(LatticeView):
         across, down = np.subtract((x, y), self.origin) / self.pitch
         above = int(down // ROW_HEIGHT)
         near = [(row, round(across - row % 2 / 2)) for row in (above, above + 1)]
-        row, col = min(near, key=lambda cell: hypot(*(self.centres(cell) - (x, y))))
-        return (row, col) if 0 <= row < self.shape[0] and 0 <= col < self.shape[1] else None
+        return self._if_on_grid(*min(near, key=lambda cell: hypot(*(self.centres(cell) - (x, y)))))
 
 
 @dataclass(frozen=True)
@@ -66,16 +64,16 @@ class RingView(LatticeView):
 
     def centres(self, cells: Any) -> Floats:
         radius, angle, _ = self._sectors(cells)
-        return np.asarray(_polar(radius * (np.asarray(cells)[..., 0] > 0), angle) + self.origin)
+        return np.asarray(polar(radius * (np.asarray(cells)[..., 0] > 0), angle) + self.origin)
 
     def corners(self, cells: Any, size: float = 1.0) -> Floats:
         """(n, points, 2): along the outer arc, and back along the inner. The centre is a circle."""
-        cells = np.reshape(cells, (-1, 2))
+        cells = cell_array(cells)
         radius, angle, span = (part[:, None] for part in self._sectors(cells))
         arc, half = angle + span * size * self._along, self.pitch * size / 2
-        outlines = np.concatenate([_polar(radius + half, arc), _polar(radius - half, arc[:, ::-1])], axis=1)
+        outlines = np.concatenate([polar(radius + half, arc), polar(radius - half, arc[:, ::-1])], axis=1)
         points = outlines.shape[1]
-        outlines[cells[:, 0] == 0] = _polar(self.rings.hub * self.pitch * size, np.arange(points) / points)
+        outlines[cells[:, 0] == 0] = polar(self.rings.hub * self.pitch * size, np.arange(points) / points)
         return np.asarray(outlines + self.origin)
 
     def borders(self, pairs: Any) -> list[Floats]:
@@ -83,12 +81,12 @@ class RingView(LatticeView):
         is_spoke = here[:, 0] == there[:, 0]
         radius, angle, span = (part[:, None] for part in self._sectors(here[is_spoke]))
         is_clockwise = (here[is_spoke, 1:] + 1) % np.round(1 / span) == there[is_spoke, 1:]
-        spokes = _polar(radius + np.array([-0.5, 0.5]) * self.pitch, angle + span * (is_clockwise - 0.5))
+        spokes = polar(radius + np.array([-0.5, 0.5]) * self.pitch, angle + span * (is_clockwise - 0.5))
         outer = np.where(here[:, :1] > there[:, :1], here, there)[~is_spoke]
         radius, angle, span = (part[:, None] for part in self._sectors(outer))
         return [
             spokes + self.origin,
-            _polar(radius - self.pitch / 2, angle + span * self._along) + self.origin,
+            polar(radius - self.pitch / 2, angle + span * self._along) + self.origin,
         ]
 
     def cell_at(self, x: float, y: float) -> Cell | None:
@@ -129,5 +127,6 @@ def lattice_view(lattice: Lattice, shape: tuple[int, int], box: Box) -> View:
     return HexView(shape, (x - (wide - 1) / 2 * pitch, y - (tall / 2 - 1 / sqrt(3)) * pitch), pitch * UNIT)
 
 
-def _polar(radius: Any, turns: Any) -> Floats:
+def polar(radius: Any, turns: Any) -> Floats:
+    """Points round (0, 0), so many turns clockwise from the top."""
     return np.stack([radius * np.sin(turns * tau), -radius * np.cos(turns * tau)], axis=-1)

@@ -8,8 +8,9 @@ from geokit.canvas.curved_grids import LatticeView, extent, lattice_view
 from geokit.canvas.projected import Project, projected
 from geokit.canvas.scene import Circles, Labels, Lines, Polygons, Rects, Shapes, closed
 from geokit.canvas.theme import BLUE, DEPTH_RAMP, GREEN, MUD, SLAB, WATER, WHITE, Theme, ramp, rgb
-from geokit.canvas.view import BLOCK_HEIGHT, SQUASH, Box, View, shaded, stretches
+from geokit.canvas.view import BLOCK_HEIGHT, SQUASH, Box, View, cell_array, shaded
 from geokit.core.arguments import Cell
+from geokit.core.arrays import stretches
 from geokit.core.errors import GeokitError
 from geokit.core.storage.sides import DOWN, RIGHT
 from geokit.maze.grid import Maze
@@ -69,10 +70,7 @@ def walls(maze: Maze, view: View, theme: Theme) -> list[Shapes]:
     if isinstance(view, LatticeView):
         shapes += [Lines(lines, theme.ink, width=width) for lines in view.borders(_standing(maze))]
     elif maze.tiled:
-        frame = view.corners([(0, 0), np.subtract(maze.shape, 1)])
-        (left, top), (right, bottom) = frame[0, 0], frame[1, 2]
-        outline = np.array([[(left, top), (right, top), (right, bottom), (left, bottom), (left, top)]])
-        shapes += [shaded(view, ~floor, theme.rock), Lines(outline, theme.rock, width=1.5)]
+        shapes += [shaded(view, ~floor, theme.rock), Lines(closed(_frame(view)), theme.rock, width=1.5)]
     else:
         segments = []
         for inside, gaps, order in (floor, passages & DOWN, 1), (floor.T, passages.T & RIGHT, -1):
@@ -81,6 +79,11 @@ def walls(maze: Maze, view: View, theme: Theme) -> list[Shapes]:
             segments.append(_segments(standing)[..., ::order] - 0.5)
         shapes.append(strokes(view.centres(np.concatenate(segments)), theme.ink, width))
     return shapes + (_cost_labels(maze, view, theme) if view.unit >= 22 else [])
+
+
+def _frame(view: View) -> Any:
+    """The outline of a whole grid of squares: one corner of each of its corner cells."""
+    return view.corners(view.rim())[range(4), range(4)][None]
 
 
 def _standing(maze: Maze) -> Any:
@@ -166,7 +169,7 @@ class Blocks:
         tops[self.costs[rows, cols] > 1] = rgb(MUD)
         tops[self.costs[rows, cols] >= WET] = rgb("#2f7fc0")
         is_usual = type(view) is View  # in a student's projection, any side may show, and no slab would fit
-        slab = view.corners(view.rim())[range(4), range(4)][None] if is_usual else np.empty((0, 4, 2))
+        slab = _frame(view) if is_usual else np.empty((0, 4, 2))
         if not view.isometric:
             return [Polygons(slab, SLAB), view.faces(cells, tops, size=0.94 if view.unit > 6 else 1)]
 
@@ -191,7 +194,7 @@ def ends(view: View, start: Cell | None, goals: list[Cell], theme: Theme) -> lis
     shapes: list[Shapes] = []
     for cells, letter, paint in ([start] if start else [], "S", BLUE), (goals, "G", GREEN):
         radius = max(view.unit * 0.31, 7 if len(cells) <= 4 else 1)
-        centres = view.centres(np.reshape(cells, (-1, 2)))
+        centres = view.centres(cell_array(cells))
         shapes += [Circles(centres, theme.paper, radius=radius + 1), Circles(centres, paint, radius=radius)]
         if radius >= 6:
             shapes.append(Labels(centres, WHITE, texts=[letter] * len(cells), size=radius * 1.25))

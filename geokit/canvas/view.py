@@ -9,6 +9,7 @@ import numpy as np
 
 from geokit.canvas.scene import Floats, Paint, Polygons, Rects, Shapes, stamped
 from geokit.core.arguments import Cell
+from geokit.core.arrays import stretches
 
 SQUASH = 0.56  # an isometric tile's height over its width
 STEEPEST = 0.82  # the most that this may grow to, to fill a tall box
@@ -55,6 +56,11 @@ class View:
         return np.array([[-unit, rise], [unit, rise]] if self.isometric else [[0, unit], [unit, 0]], float)
 
     @property
+    def outline(self) -> Floats:
+        """A cell's corners, round its middle."""
+        return CORNERS @ self.sides
+
+    @property
     def has_squares(self) -> bool:
         """Are cells upright squares, so that a row of them can be drawn as one rectangle?"""
         return not self.isometric
@@ -66,8 +72,8 @@ class View:
         return np.asarray(np.multiply(cells, float(self.stride)) + (self.stride - 1))
 
     def corners(self, cells: Any, size: float = 1.0) -> Floats:
-        """(n, 4, 2), clockwise from the top (left)."""
-        return stamped(CORNERS @ self.sides, self.centres(np.reshape(cells, (-1, 2))), size)
+        """(n, corners, 2), clockwise from the top (left)."""
+        return stamped(self.outline, self.centres(cell_array(cells)), size)
 
     def faces(self, cells: Any, paint: Paint, alpha: float = 1.0, size: float = 1.0) -> Shapes:
         corners = self.corners(cells, size)
@@ -79,7 +85,9 @@ class View:
         return np.asarray((tile - (self.stride - 1)) / self.stride)
 
     def cell_at(self, x: float, y: float) -> Cell | None:
-        row, col = np.floor(self.place_at(x, y) + 0.5).astype(int).tolist()
+        return self._if_on_grid(*np.floor(self.place_at(x, y) + 0.5).astype(int).tolist())
+
+    def _if_on_grid(self, row: int, col: int) -> Cell | None:
         return (row, col) if 0 <= row < self.shape[0] and 0 <= col < self.shape[1] else None
 
     def of_cells(self) -> View:
@@ -125,15 +133,13 @@ def scale_to_fit(wide: float, tall: float, box: Box) -> float:
     return min(width / wide, height / tall, max(72, min(width, height) / 5.7))
 
 
-def stretches(flags: Any) -> tuple[Any, Any, Any]:
-    """Each unbroken stretch of True along a row, as arrays of row, start and stop. Fewer shapes draw faster."""
-    edges = np.diff(np.pad(flags, ((0, 0), (1, 1))).astype(np.int8))
-    rows, starts = np.nonzero(edges == 1)
-    return rows, starts, np.nonzero(edges == -1)[1]
+def cell_array(cells: Any) -> Any:
+    """An array of (n, 2), even when there are no cells."""
+    return np.reshape(cells, (-1, 2))
 
 
 def shaded(view: View, flags: Any, paint: str, alpha: float = 1.0) -> Shapes:
-    """The cells that are True."""
+    """The cells that are True. A stretch of squares is one rectangle, as fewer shapes draw faster."""
     if not view.has_squares:
         return view.faces(np.argwhere(flags), paint, alpha)
     rows, starts, stops = stretches(flags)

@@ -13,7 +13,7 @@ from geokit.canvas.matplotlib_painter import figure_of
 from geokit.canvas.scene import Labels, Lines, Polygons, Scene, Shapes, closed, label, stamped
 from geokit.canvas.theme import WHITE, Theme
 from geokit.canvas.tiles import KINDS
-from geokit.canvas.view import View, shaded
+from geokit.canvas.view import View
 from geokit.core.api.boards import cascade
 from geokit.core.api.generate import generate
 from geokit.core.api.solve import solve
@@ -86,9 +86,10 @@ def page(seed: int, number: int, with_answers: bool) -> Scene:
             label(x, y + 19 * row, text, 13.5, BLACK) for row, text in enumerate(paragraph.split("\n"))
         ]
     if with_answers:
-        cleared = np.zeros((6, 6), bool)
-        cleared[tuple(np.transpose(list(first.cleared)))] = True
-        shapes += [Lines(large.centres(route.path)[None], "#909090", width=6), shaded(tray, cleared, GREY)]
+        shapes += [
+            Lines(large.centres(route.path)[None], "#909090", width=6),
+            tray.faces(sorted(first.cleared), GREY),
+        ]
     shapes += [
         *mazes.walls(to_solve, large, PRINT),
         Labels(large.centres([to_solve.start, to_solve.goal]), BLACK, texts="SG", size=18, halo=WHITE),

@@ -1,4 +1,4 @@
-"""Checking the lists and arrays that people give for a board or a maze."""
+"""Checking the lists and arrays that people give for a board or a maze, and finding cells in arrays."""
 
 from contextlib import suppress
 from itertools import chain
@@ -63,6 +63,16 @@ def read_tiles(rows: Any, wall: float | None) -> tuple[Flags, NDArray[Any]]:
 
 def first_cell(flags: Flags) -> Cell | None:
     return divmod(int(flags.argmax()), flags.shape[1]) if flags.any() else None
+
+
+def cells_where(flags: Flags) -> list[Cell]:
+    return [(row, col) for row, col in np.argwhere(flags).tolist()]
+
+
+def stretches(flags: Flags) -> tuple[Any, Any, Any]:
+    """Each unbroken stretch of True along a row, as arrays of row, start and stop."""
+    rows, edges = np.nonzero(np.diff(np.pad(flags, ((0, 0), (1, 1)))))
+    return rows[::2], edges[::2], edges[1::2]
 
 
 def wall_number(wall: Any) -> float:

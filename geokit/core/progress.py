@@ -3,9 +3,8 @@
 import sys
 from collections.abc import Iterable, Iterator, Sized
 from time import perf_counter
-from typing import TypeVar
 
-T = TypeVar("T")
+from geokit.core.arguments import T
 
 QUIET_SECONDS = 1.0
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import asdict, dataclass
+from functools import partial
 from os.path import expanduser
 from pathlib import Path
 from typing import Any
@@ -34,14 +35,14 @@ def _switch(name: str, value: Any) -> bool:
 
 
 RULES: dict[str, Callable[[str, Any], Any]] = {
-    "theme": lambda name, value: one_of(name, value, ("auto", "light", "dark")),
-    "cell_size": lambda name, value: whole_number(name, value, 24, 120),
-    "speed": lambda name, value: number_between(name, value, 0.1, 64),
+    "theme": partial(one_of, names=("auto", "light", "dark")),
+    "cell_size": partial(whole_number, least=24, most=120),
+    "speed": partial(number_between, least=0.1, most=64),
     "reduced_motion": _switch,
     "projector": _switch,
-    "rows": lambda name, value: whole_number(name, value, 3, 200),
-    "cols": lambda name, value: whole_number(name, value, 3, 200),
-    "maze_size": lambda name, value: whole_number(name, value, 7, 201),
+    "rows": partial(whole_number, least=3, most=200),
+    "cols": partial(whole_number, least=3, most=200),
+    "maze_size": partial(whole_number, least=7, most=201),
 }
 _configured: dict[str, Any] = {}
 
@@ -49,8 +50,9 @@ _configured: dict[str, Any] = {}
 def configure(**options: Any) -> dict[str, Any]:
     """Change settings for widgets made from now on; None undoes one. Returns all the settings in force."""
     _configured.update(_checked({name: value for name, value in options.items() if value is not None}))
-    for name in (name for name, value in options.items() if value is None):
-        _configured.pop(one_of("setting", name, RULES), None)
+    for name, value in options.items():
+        if value is None:
+            _configured.pop(one_of("setting", name, RULES), None)
     return asdict(current())
 
 
@@ -71,8 +73,7 @@ def _read(file: Path) -> dict[str, Any]:
     try:
         whole_number("Its size in bytes", file.stat().st_size, 0, MAX_BYTES)
         options = tomllib.loads(text_of(file.read_bytes()))
-        return _checked(
-            options["geokit"] if list(options) == ["geokit"] and type(options["geokit"]) is dict else options
-        )
+        has_heading = list(options) == ["geokit"] and type(options["geokit"]) is dict
+        return _checked(options["geokit"] if has_heading else options)
     except (ValueError, OSError, RecursionError) as error:
         raise GeokitError(f"{file}: {error}") from None

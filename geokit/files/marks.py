@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from geokit.core.arguments import Cell
-from geokit.core.arrays import read_tiles, wall_number
+from geokit.core.arrays import cells_where, read_tiles, wall_number
 from geokit.core.storage.sides import Flags, sides_between, sides_from
 from geokit.core.storage.stored_maze import assemble
 from geokit.maze.grid import Maze
@@ -42,16 +42,14 @@ def read_marks(
 ) -> Maze:
     """A maze from rows of costs and marks. `error(row, col, cause)` points to a place in the file."""
     tiles = np.array(values, float)
-    starts, goals, later_goals = (
-        [(row, col) for row, col in np.argwhere(found).tolist()]
-        for found in (tiles == START, tiles == GOAL, np.isnan(tiles))
-    )
+    starts = cells_where(tiles == START)
+    goals = cells_where(tiles == GOAL) + cells_where(np.isnan(tiles))
     if len(starts) > 1:
         raise error(*starts[1], f"a second start, after the one at {starts[0]}. Keep only one.")
     tiles[~np.isfinite(tiles)] = 0 if wall_number(wall) else 1
     floor, costs = read_tiles(tiles, wall)
     maze = maze_of(floor, gaps)
-    maze.costs, maze.goals = costs, goals + later_goals
+    maze.costs, maze.goals = costs, goals
     if starts:
         maze.start = starts[0]
     return maze

@@ -83,9 +83,8 @@ def _tidy(book: NotebookNode) -> None:
     book.metadata.pop("language_info", None)
     for cell in book.cells:
         outputs = cell.get("outputs", [])
-        if any("ename" in output for output in outputs) and "raises-exception" not in cell.metadata.get(
-            "tags", ()
-        ):
+        is_meant_to_raise = "raises-exception" in cell.metadata.get("tags", ())
+        if any("ename" in output for output in outputs) and not is_meant_to_raise:
             print(f"  The cell that begins {cell.source.splitlines()[0]!r} raises until the gaps are filled.")
             outputs.clear()
         # A finished progress bar says nothing, and a widget with no kernel would show as an error.

@@ -136,6 +136,12 @@ class StoredMaze(Walls):
             return f"<Maze {self._lattice}>"
         return f"<Maze {self._shape[0]}×{self._shape[1]} of {'tiles' if self._tiled else 'thin walls'}>"
 
+    def _plain(self) -> Self:
+        """A copy in which every step is up, down, left or right, and costs 1."""
+        plain = self.copy()
+        plain.costs, plain.diagonal = None, False
+        return plain
+
     def _with_method(self, name: str, function: Callable[..., Any]) -> Self:
         """A stand-in that shares this maze's walls, with one method replaced. Its copies get the usual one."""
         twin = copy.copy(self)

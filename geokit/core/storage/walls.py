@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from geokit.core.arguments import Cell, cell_within, flag, number_between, one_of, whole_number
-from geokit.core.arrays import read_mask
+from geokit.core.arrays import cells_where, read_mask
 from geokit.core.errors import GeokitError
 from geokit.core.limits import MAX_MAZE_SIDE
 from geokit.core.storage.hexagons import Hexagons
@@ -201,7 +201,7 @@ class Walls:
         return _stacked(self._passages)
 
     def _solid_tiles(self) -> list[Cell]:
-        return [(row, col) for row, col in np.argwhere(self._mask_array() & ~self._floor_array()).tolist()]
+        return cells_where(self._mask_array() & ~self._floor_array())
 
     def _need_squares(self, what: str) -> None:
         if self._lattice:

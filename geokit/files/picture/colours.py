@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from geokit.core.arrays import stretches
 from geokit.core.storage.sides import Flags
 
 Codes = NDArray[np.uint16]
@@ -124,8 +125,7 @@ def commonest(codes: Codes, count: int) -> list[int]:
 
 def runs(flags: Flags) -> tuple[Numbers, Numbers]:
     """The column at which each run of True starts, and its length. Of a vast picture, only some rows count."""
-    padded = np.pad(flags[:: 1 + flags.size // 8_000_000 * 2], ((0, 0), (1, 1)))
-    starts, stops = np.nonzero(np.diff(padded))[1].reshape(-1, 2).T
+    _, starts, stops = stretches(flags[:: 1 + flags.size // 8_000_000 * 2])
     return starts, stops - starts
 
 

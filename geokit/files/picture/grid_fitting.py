@@ -191,10 +191,8 @@ def _compare(tones: Tones, marks: Flags, axes: list[Axis], dark: int) -> tuple[F
         is_third[:, [0, -1]] = False
         return wall < 0.5, is_faded | is_third | (abs(wall - 0.5) < 0.38)
 
-    (beside, doubts_beside), (above, doubts_above) = (
-        upright_sides(tones, ys, xs),
-        upright_sides(tones.T, xs, ys),
-    )
+    beside, doubts_beside = upright_sides(tones, ys, xs)
+    above, doubts_above = upright_sides(tones.T, xs, ys)
     doubts = [(unlike & ~marked, down.middles, across.middles)]
     if down.width:
         doubts += [(doubts_beside, down.middles, across.lines), (doubts_above.T, down.lines, across.middles)]

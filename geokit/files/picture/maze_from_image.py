@@ -1,6 +1,7 @@
 """Finding the maze that a person would see in a picture, with its start and its goal."""
 
 from collections.abc import Iterator
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -28,6 +29,7 @@ from geokit.files.picture.colours import (
 )
 from geokit.files.picture.grid_fitting import Reading, is_crisp, read_lines, read_tiles
 from geokit.maze.grid import Maze
+from geokit.maze.heuristics import manhattan
 from geokit.maze.search import flood_fill
 
 MOST_DOORS = 4  # with more gaps than this, the edge is no outer wall
@@ -190,7 +192,7 @@ def _with_ends(guess: Guess, codes: Codes) -> Maze:
     if len(doors) == 2 and not start and not goal:
         start, goal = doors
     elif len(doors) in (1, 2) and (mark := start or goal):
-        farthest = max(doors, key=lambda door: abs(door[0] - mark[0]) + abs(door[1] - mark[1]))
+        farthest = max(doors, key=partial(manhattan, mark))
         if farthest != mark:
             start, goal = start or farthest, goal or farthest
     maze.goals = [goal] if goal else []

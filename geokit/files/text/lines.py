@@ -10,6 +10,7 @@ from geokit.core.limits import MAX_MAZE_SIDE
 
 MAX_TEXT = 64 * 2**20
 MAX_LINES = 4 * MAX_MAZE_SIDE + 100  # thin walls take two lines a row, and may be double-spaced
+NO_GRID = "There is no maze or board in this text. Write rows, such as 'S.#/#.G' or 'ABA/BAB'."
 LOOKALIKES = str.maketrans("\xa0\u202f“”‘’█", "  \"\"''#", "\ufeff\u200b\x1a\0")
 
 
@@ -59,18 +60,15 @@ def without_title(lines: list[Line]) -> list[Line]:
     """Drop the prose above a grid, and empty lines round it. A row with a slip is kept, to be reported."""
     filled = [at for at, line in enumerate(lines) if not is_blank(line)]
     if not filled:
-        raise GeokitError(
-            "There is no maze or board in this text. Write rows, such as 'S.#/#.G' or 'ABA/BAB'."
-        )
+        raise GeokitError(NO_GRID)
     last_rows = [lines[at].text.strip() for at in filled[1:][-3:]]
     start = 0
     for at in filled[:-1]:
         if not _is_title(lines[at].text[:500].strip(), last_rows):
             break
         start = at + 1
-    kept = [
-        at for at in range(start, len(lines)) if lines[at].text.strip()
-    ]  # a sheet's ",," may yet be a row
+    # Not `is_blank`, as a sheet's ",," may yet be a row.
+    kept = [at for at in range(start, len(lines)) if lines[at].text.strip()]
     return lines[kept[0] : kept[-1] + 1]
 
 

@@ -11,7 +11,7 @@ from typing import Any
 from geokit.core.arguments import T, counted
 from geokit.core.errors import GeokitError, warn
 from geokit.core.limits import MAX_MAZE_SIDE
-from geokit.files.text.lines import Line, check_size, count_of, is_blank, one_grid, without_title
+from geokit.files.text.lines import NO_GRID, Line, check_size, count_of, is_blank, one_grid, without_title
 
 
 class Table:
@@ -109,7 +109,9 @@ def grid_lines(lines: list[Line]) -> list[Line]:
         for line in lines
         for found in re.finditer("[^/]+|^$", line.text)
     ]
-    return without_title([]) if all(map(is_blank, lines)) else lines
+    if all(map(is_blank, lines)):
+        raise GeokitError(NO_GRID)
+    return lines
 
 
 def _literal_rows(lines: list[Line]) -> list[Line]:
