@@ -10,7 +10,7 @@ import numpy as np
 
 from geokit.canvas.scene import Floats
 from geokit.canvas.view import Box, View, cell_array, scale_to_fit
-from geokit.core.arguments import Cell
+from geokit.core.arguments import Cell, Shape
 from geokit.core.storage.hexagons import Hexagons
 from geokit.core.storage.rings import Rings
 from geokit.core.storage.walls import Lattice
@@ -117,7 +117,7 @@ def extent(lattice: Lattice) -> tuple[float, float]:
     return 2 * (lattice.hub + lattice.rows), 2 * (lattice.hub + lattice.rows)
 
 
-def lattice_view(lattice: Lattice, shape: tuple[int, int], box: Box) -> View:
+def lattice_view(lattice: Lattice, shape: Shape, box: Box) -> View:
     """Centred in the box and as large as fits."""
     wide, tall = extent(lattice)
     pitch = scale_to_fit(wide, tall, box)

@@ -7,7 +7,7 @@ import numpy as np
 from geokit.canvas import mazes, tiles
 from geokit.canvas.scene import Scene, Shapes
 from geokit.canvas.theme import LIGHT, NIGHT, Theme
-from geokit.canvas.view import Box, View
+from geokit.canvas.view import Box, Size, View
 from geokit.core.arguments import Cell
 from geokit.match3.board import Board
 from geokit.maze.grid import Maze
@@ -15,16 +15,14 @@ from geokit.maze.grid import Maze
 BORDER = 10
 
 
-def size_for(
-    world: Board | Maze, isometric: bool = False, cell: float = 36, most: tuple[int, int] = (640, 420)
-) -> tuple[int, int]:
+def size_for(world: Board | Maze, isometric: bool = False, cell: float = 36, most: Size = (640, 420)) -> Size:
     """A picture's width and height: `cell` pixels a cell, or less to stay within `most`."""
     wide, tall = mazes.extent_of(world, isometric) if isinstance(world, Maze) else world.shape[::-1]
     cell = min(cell, (most[0] - 2 * BORDER) / wide, (most[1] - 2 * BORDER) / tall)
     return round(wide * cell) + 2 * BORDER, round(tall * cell) + 2 * BORDER
 
 
-def inset(size: tuple[int, int]) -> Box:
+def inset(size: Size) -> Box:
     return BORDER, BORDER, size[0] - 2 * BORDER, size[1] - 2 * BORDER
 
 
@@ -38,7 +36,7 @@ def board_shapes(board: Board, view: View, marked: Iterable[Cell] = ()) -> list[
 
 def picture_of(
     world: Board | Maze,
-    size: tuple[int, int] | None = None,
+    size: Size | None = None,
     isometric: bool = False,
     theme: Theme = LIGHT,
 ) -> Scene:

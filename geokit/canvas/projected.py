@@ -10,9 +10,9 @@ from typing import Any
 
 import numpy as np
 
-from geokit.canvas.scene import Floats
+from geokit.canvas.scene import Floats, Point
 from geokit.canvas.view import SQUASH, Box, View
-from geokit.core.arguments import Cell, number_between
+from geokit.core.arguments import Cell, Shape, number_between
 from geokit.core.errors import GeokitError
 from geokit.core.guard import name_of
 from geokit.core.student_code import call_student, seconds_for
@@ -56,7 +56,7 @@ class ProjectedView(View):
         return np.indices(self.shape).reshape(2, -1).T
 
 
-def projected(project: Project, shape: tuple[int, int], box: Box, least: float) -> View:
+def projected(project: Project, shape: Shape, box: Box, least: float) -> View:
     """Centred in the box and as large as fits, with a half-width of at least `least`."""
     ask = partial(
         call_student, seconds=seconds_for(1), read=_read_point, wanted="a point (x, y) of two numbers"
@@ -72,6 +72,6 @@ def projected(project: Project, shape: tuple[int, int], box: Box, least: float) 
     return ProjectedView(shape, (x, y), unit, isometric=True, table=table.reshape(*shape, 2))
 
 
-def _read_point(result: Any) -> tuple[float, float]:
+def _read_point(result: Any) -> Point:
     x, y = result
     return number_between("x", x, -FARTHEST, FARTHEST), number_between("y", y, -FARTHEST, FARTHEST)

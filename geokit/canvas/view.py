@@ -7,14 +7,15 @@ from typing import Any
 
 import numpy as np
 
-from geokit.canvas.scene import Floats, Paint, Polygons, Rects, Shapes, stamped
-from geokit.core.arguments import Cell
+from geokit.canvas.scene import Floats, Paint, Point, Polygons, Rects, Shapes, stamped
+from geokit.core.arguments import Cell, Shape
 from geokit.core.arrays import stretches
 
 SQUASH = 0.56  # an isometric tile's height over its width
 STEEPEST = 0.82  # the most that this may grow to, to fill a tall box
 BLOCK_HEIGHT = 0.42  # in half-widths
 CORNERS = np.array([[-0.5, -0.5], [-0.5, 0.5], [0.5, 0.5], [0.5, -0.5]])
+Size = tuple[int, int]  # width and height, in pixels
 Box = tuple[float, float, float, float]  # left, top, width, height
 
 
@@ -22,8 +23,8 @@ Box = tuple[float, float, float, float]  # left, top, width, height
 class View:
     """screen = origin + row × down + col × across"""
 
-    shape: tuple[int, int]
-    origin: tuple[float, float]
+    shape: Shape
+    origin: Point
     unit: float  # a cell's width from the top; half of it when isometric
     isometric: bool = False
     stride: int = 1  # 2 where thin walls are drawn as tiles, with a cell on every second one
@@ -31,7 +32,7 @@ class View:
 
     @classmethod
     def fitted(
-        cls, shape: tuple[int, int], box: Box, isometric: bool = False, least: float = 0, fills: bool = False
+        cls, shape: Shape, box: Box, isometric: bool = False, least: float = 0, fills: bool = False
     ) -> View:
         """Centred in the box and as large as fits. With `fills`, a tall box is seen from a steeper angle."""
         left, top, width, height = box
@@ -117,7 +118,7 @@ class View:
         rows, cols = self.shape
         return [(0, 0), (0, cols - 1), (rows - 1, cols - 1), (rows - 1, 0)]
 
-    def camera_on(self, place: Any, width: float, height: float, border: float) -> tuple[float, float]:
+    def camera_on(self, place: Any, width: float, height: float, border: float) -> Point:
         """A camera that centres a place, but shows no more than `border` past the grid's edge."""
         extent = self.corners(self.rim()).reshape(-1, 2)
         low, high = extent.min(axis=0) - border, extent.max(axis=0) + border - (width, height)

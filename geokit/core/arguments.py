@@ -13,7 +13,8 @@ from geokit.core.errors import GeokitError, WrongType
 from geokit.core.words import brief as brief
 from geokit.core.words import counted as counted
 
-Cell = tuple[int, int]
+Cell = tuple[int, int]  # row, col
+Shape = tuple[int, int]  # rows, cols
 T = TypeVar("T")
 
 
@@ -90,7 +91,7 @@ def instance_of(kind: type[T], value: Any, example: str, name: str = "This") -> 
     raise WrongType(f"{name} needs a {kind.__name__}, such as {example}, not {brief(value)}.")
 
 
-def cell_within(shape: tuple[int, int], value: Any, name: str = "cell") -> Cell:
+def cell_within(shape: Shape, value: Any, name: str = "cell") -> Cell:
     """The value as a (row, col) of plain ints, if it lies on a grid of this shape."""
     try:
         row, col = value

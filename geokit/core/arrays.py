@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from geokit.core.arguments import Cell, brief, number_between, rectangle, whole_number
+from geokit.core.arguments import Cell, Shape, brief, number_between, rectangle, whole_number
 from geokit.core.errors import GeokitError, WrongType, warn
 from geokit.core.limits import MAX_BOARD_SIDE, MAX_COST, MAX_KINDS, MAX_MAZE_SIDE
 from geokit.core.storage.sides import Flags
@@ -87,7 +87,7 @@ def has_border_of_ones(array: NDArray[Any]) -> bool:
     return bool((inner == 0).any() and gaps <= (2 if array.size >= 49 else 0))
 
 
-def read_costs(values: Any, shape: tuple[int, int]) -> tuple[tuple[float, ...], ...] | None:
+def read_costs(values: Any, shape: Shape) -> tuple[tuple[float, ...], ...] | None:
     """Costs as plain tuples, which are quick to index; None if all are 1."""
     costs = shaped(values, shape, "costs")
     # No step may cost less than 1, or the distance heuristics would overestimate.
@@ -98,7 +98,7 @@ def read_costs(values: Any, shape: tuple[int, int]) -> tuple[tuple[float, ...], 
     return tuple(map(tuple, costs.astype(int if (costs % 1 == 0).all() else float).tolist()))
 
 
-def read_mask(values: Any, shape: tuple[int, int]) -> Flags:
+def read_mask(values: Any, shape: Shape) -> Flags:
     """Which cells belong to the maze."""
     if isinstance(values, str | PathLike) or hasattr(values, "getpixel"):
         from geokit.files.picture.opening import dark_cells  # Pillow is slow to import
@@ -110,7 +110,7 @@ def read_mask(values: Any, shape: tuple[int, int]) -> Flags:
     return mask
 
 
-def shaped(values: Any, shape: tuple[int, int], name: str) -> NDArray[Any]:
+def shaped(values: Any, shape: Shape, name: str) -> NDArray[Any]:
     if isinstance(values, str):
         raise WrongType(f"The {name} must be an array of shape {shape}, not {brief(values)}.")
     array = read_numbers(values, "mask" if name == "mask" else f"grid of {name}")

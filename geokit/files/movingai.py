@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from geokit.core.arguments import Cell, counted
+from geokit.core.arguments import Cell, Shape, counted
 from geokit.core.encoding import text_of
 from geokit.core.errors import GeokitError
 from geokit.files.text.lines import Line, check_size, is_blank, numbered_lines, text_file
@@ -22,7 +22,7 @@ class Scenario(NamedTuple):
     goal: Cell
     cost: float  # of the best route
     map: str
-    shape: tuple[int, int]
+    shape: Shape
     bucket: int
 
 

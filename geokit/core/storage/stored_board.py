@@ -6,7 +6,7 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from geokit.core.arguments import Cell, cell_within, instance_of, whole_number
+from geokit.core.arguments import Cell, Shape, cell_within, instance_of, whole_number
 from geokit.core.arrays import read_kinds
 from geokit.core.limits import MAX_BOARD_SIDE, MAX_KINDS, MIN_KINDS
 from geokit.core.seeds import choose_seed
@@ -33,7 +33,7 @@ class StoredBoard:
         return cls(parse_rows(instance_of(str, text, '"ABA/BAB"', "text")))
 
     @property
-    def shape(self) -> tuple[int, int]:
+    def shape(self) -> Shape:
         return self._shape
 
     @property
@@ -72,7 +72,7 @@ class StoredBoard:
         return "Board.from_text({!r})".format(self.to_text().replace("\n", "/"))
 
 
-def checked_deal(rows: Any, cols: Any, kinds: Any, seed: Any) -> tuple[tuple[int, int], int, int]:
+def checked_deal(rows: Any, cols: Any, kinds: Any, seed: Any) -> tuple[Shape, int, int]:
     """The shape, the kinds and the seed of a board to deal."""
     shape = whole_number("rows", rows, 1, MAX_BOARD_SIDE), whole_number("cols", cols, 1, MAX_BOARD_SIDE)
     return shape, whole_number("kinds", kinds, MIN_KINDS, MAX_KINDS), choose_seed(seed)

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from geokit.core.arguments import Cell, cell_within, flag, number_between, one_of, whole_number
+from geokit.core.arguments import Cell, Shape, cell_within, flag, number_between, one_of, whole_number
 from geokit.core.arrays import cells_where, read_mask
 from geokit.core.errors import GeokitError
 from geokit.core.limits import MAX_MAZE_SIDE
@@ -73,7 +73,7 @@ class Walls:
         self._diagonal = bool(allowed)
 
     @property
-    def shape(self) -> tuple[int, int]:
+    def shape(self) -> Shape:
         return self._shape
 
     @property

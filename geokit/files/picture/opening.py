@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import Image, ImageOps
 
+from geokit.core.arguments import Shape
 from geokit.core.errors import GeokitError
 
 MAX_PIXELS = 40_000_000
@@ -39,6 +40,6 @@ def on_white(source: Any) -> Image.Image:
         raise GeokitError("This is not a picture, or it is damaged. Save it again as a PNG.") from None
 
 
-def dark_cells(source: Any, shape: tuple[int, int]) -> NDArray[np.bool_]:
+def dark_cells(source: Any, shape: Shape) -> NDArray[np.bool_]:
     """The picture stretched over a grid: which cells are mostly dark?"""
     return np.asarray(on_white(source).convert("L").resize(shape[::-1], Image.Resampling.BOX)) < 128
