@@ -53,6 +53,18 @@ def test_a_search_passes_one_maze_throughout():
     assert len(searched) > 58 and len(set(searched)) == 1
 
 
+def test_a_cache_that_ignores_the_maze_is_named():
+    known = {}
+
+    def estimate(maze, cell, crystals):
+        for crystal in crystals - known.keys():
+            known[crystal] = gk.distances(maze, crystal)
+        return max((known[crystal][cell] for crystal in crystals), default=0)
+
+    assert gk.check("crystal_estimate", estimate).mistake == "state_kept"
+
+
+@pytest.mark.slow
 def test_bots_are_measured_on_the_same_boards():
     def bot(choose):
         def points(board, move):

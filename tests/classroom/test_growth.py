@@ -153,3 +153,8 @@ def test_an_answer_that_is_stopped_is_given_no_figure():
 def test_faulty_inputs_are_refused(inputs, message):
     with pytest.raises(gk.GeokitError, match=message):
         gk.exercise("place", cell(HALVING), PLACES, inputs=inputs)
+
+
+def test_a_solution_whose_work_cannot_be_counted_is_refused():
+    with pytest.raises(gk.GeokitError, match="cannot be counted"):
+        gk.exercise("palindrome", lambda text: text == text[::-1], ["", "ab"], inputs=lambda size: "a" * size)

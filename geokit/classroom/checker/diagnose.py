@@ -128,7 +128,7 @@ def named(trials: Trials, stores: Stores) -> tuple[str | None, Trial]:
     wrong, last = failures(trials), trials[-1]
     if last.kind in {*WITHOUT_EXAMPLE, "asks_for_input"}:
         return last.kind, last
-    if keeps_state(wrong, stores):
+    if keeps_state(trials, stores):
         return "state_kept", min(wrong, key=lambda trial: size_of(trial.case))
     for name, test in [*PLAIN.items(), *last.exercise.mistakes.items(), *GENERAL.items()]:
         if explains(test, trials):
@@ -156,8 +156,9 @@ def told(mistake: str | None, trial: Trial) -> str:
     return SENTENCES[mistake] if mistake in SENTENCE_IS_ENOUGH else f"{SENTENCES[mistake]} {trial.fault.text}"
 
 
-def keeps_state(wrong: Trials, stores: Stores) -> bool:
-    """Does it pass, if what it keeps between calls is emptied first?"""
+def keeps_state(trials: Trials, stores: Stores) -> bool:
+    """Does it pass, if what it keeps between calls is emptied first, and fail again if it is not?"""
+    wrong = failures(trials)[:4]
     suspects = [store for store, before in stores if isinstance(store, set) or has_changed(store, before)]
 
     def passes_afresh(trial: Trial) -> bool:
@@ -167,8 +168,8 @@ def keeps_state(wrong: Trials, stores: Stores) -> bool:
 
     if (
         suspects
-        and all(map(passes_afresh, wrong[:4]))
-        and any(retry(each, 0.1).fault for each in wrong[:4] * 2)
+        and all(map(passes_afresh, wrong))
+        and any(retry(each, 0.1).fault for each in wrong * 2 + trials)
     ):
         return True
     restore(stores)

@@ -120,9 +120,9 @@ def rewrites(node: Any, source: Source, types: Types) -> Iterator[tuple[str, str
                 yield from (("wrong_value", f"{call}{name})") for call in calls)
             if "number" in types[name]:
                 yield from (("off_by_one", f"({name} {sign} 1)") for sign in "+-")
-        case ast.Subscript(ast.Name(name)):
+        case ast.Subscript(ast.Name(name)) | ast.Call(ast.Name("len"), [ast.Name(name)]):
             for other in alike(name, types, {"list", "str"}):
-                yield "wrong_variable", text.replace(name, other, 1)
+                yield "wrong_variable", re.sub(rf"\b{name}\b", other, text, count=1)
         case ast.Call(ast.Attribute(attr="cost")):  # a step's cost, without the cost so far
             yield from (("overwrites", f"{name} + {text}") for name in types if "number" in types[name])
         case ast.Expr(ast.Call() | ast.Subscript() | ast.BinOp()):

@@ -8,7 +8,7 @@ import re
 from collections import Counter, deque
 from collections.abc import Callable
 from contextlib import suppress
-from dis import Instruction, get_instructions
+from dis import Bytecode, Instruction, get_instructions
 from functools import lru_cache, partial
 from inspect import signature
 from math import log
@@ -26,7 +26,7 @@ from geokit.classroom.checker.model import (
     Trial,
     Trials,
 )
-from geokit.classroom.checker.source import leaving_no_mark
+from geokit.classroom.checker.source import is_own, leaving_no_mark
 from geokit.classroom.checker.trials import SECONDS_PER_STEP, run
 from geokit.core.arguments import arguments_of_size
 from geokit.core.errors import GeokitError
@@ -49,6 +49,7 @@ SIZES = (
 SOLUTION_STEPS = 100_000  # a size at which the solution takes more is not used
 LEEWAY = 2  # over eight times the size, this allows a log factor, but not a power of the size
 LITTLE_WORK = 100  # less counts as this much, since a lucky input can end a search at once
+SLICE_OR_NUMPY = r"_SLICE|slice\(|\b(np|numpy)\b"  # as the bytecode reads
 MOST_STEPS = 5_000_000  # for one point of a plot
 SEQUENCES, CONTAINERS = (list, tuple, deque), (list, tuple, deque, set, frozenset, dict)
 NAME = r"\$([\w.]+)"
@@ -230,6 +231,15 @@ def limit_growth(exercise: Exercise, inputs: Callable[[int], Any]) -> None:
         # A slice or numpy hides its work, but cannot have done less than write its result.
         measured.append((size, case, max(meter.work, length_hint(trial.returned), 1)))
     (small, small_case, least), *_, (large, large_case, most) = measured[-4:]
+    if (
+        most == least
+        and is_own(exercise.solution)
+        and re.search(SLICE_OR_NUMPY, Bytecode(exercise.solution).dis())
+    ):
+        raise GeokitError(
+            "The solution's work lies in slices or numpy, where it cannot be counted, so an honest loop would "
+            "fail. Write the solution with loops, or leave inputs= out."
+        )
 
     def grows_no_faster(trials: Trials) -> None:
         first, _ = measure(trials[0].function, small_case, exercise.steps)
