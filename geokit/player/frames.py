@@ -70,7 +70,8 @@ class RaceFrames:
 
     def at(self, position: int) -> Frame:
         shapes: list[Shapes | Still] = []
-        rows, legend = [], {}
+        legend: dict[tuple[str, str], Key] = {}
+        rows = []
         for lane, (run, picture) in enumerate(zip(self.runs, self.pictures, strict=True)):
             step = run.stops[min(position, len(run.stops) - 1)]
             shown = [key for key in picture.legend(run.variables_at(step), ()) if key.is_shown]

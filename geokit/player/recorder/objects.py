@@ -186,8 +186,9 @@ def _written_memory(buffer: Any, key: Any) -> range | None:
     """The addresses that `buffer[key] = ...` writes, if the key is whole numbers."""
     indexes = key if type(key) is tuple else (key,)
     if INTEGERS.issuperset(map(type, indexes)):
+        as_a_view: Any = *map(int, indexes), ...  # without the dots, one item would be copied out
         with suppress(IndexError):
-            return _memory_of(np.asarray(buffer)[(*map(int, indexes), ...)])
+            return _memory_of(np.asarray(buffer)[as_a_view])
     return None
 
 
