@@ -7,6 +7,7 @@ from typing import Any
 from geokit.core.arguments import whole_number
 
 MAX_SEED = 2**64 - 1
+FRESH_SEEDS = 1_000_000
 
 
 class StableRandom(Random):
@@ -28,7 +29,7 @@ class StableRandom(Random):
 
 def choose_seed(seed: int | None) -> int:
     """The seed given, or a fresh one short enough to write on a whiteboard."""
-    return SystemRandom().randrange(1_000_000) if seed is None else whole_number("seed", seed, 0, MAX_SEED)
+    return SystemRandom().randrange(FRESH_SEEDS) if seed is None else whole_number("seed", seed, 0, MAX_SEED)
 
 
 def stream(seed: int, *purpose: object) -> Random:

@@ -2,6 +2,7 @@
 
 import copy
 import inspect
+import random
 from collections.abc import Callable, Collection, Mapping
 from contextlib import suppress
 from dataclasses import replace
@@ -14,7 +15,7 @@ from geokit.core.api.generate import collector_paused
 from geokit.core.arguments import Cell, brief, instance_of, one_of, whole_number
 from geokit.core.errors import GeokitError, WrongType
 from geokit.core.guard import PACKAGE, AskedForInput, NeverEnded, name_of
-from geokit.core.seeds import MAX_SEED, choose_seed, stream
+from geokit.core.seeds import FRESH_SEEDS, MAX_SEED, choose_seed, stream
 from geokit.core.student_code import seeded_globals
 from geokit.match3.board import Board
 from geokit.match3.cascade import Cascade
@@ -53,7 +54,9 @@ def watch(
     a list of the variables to draw, or a dict that gives some of them a style. `max_steps` is the budget that
     stops an endless loop.
     """
-    job = Job(print, {}, choose_seed(seed))
+    # A function of your own draws its seed from `random`, so that a program that seeds that still repeats.
+    follows_random = seed is None and callable(function)
+    job = Job(print, {}, random.randrange(FRESH_SEEDS) if follows_random else choose_seed(seed))
     on = _plan(job, function, args, kwargs, seed)
     start = code_of(job.function)
     is_ours = bool(start and start.co_filename.startswith(PACKAGE))

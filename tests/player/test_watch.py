@@ -255,6 +255,19 @@ def test_a_seed_fixes_the_global_generators_and_puts_them_back():
     assert first == again and not set(first) & set(other) and draw() == wanted
 
 
+def test_a_program_that_seeds_random_itself_still_repeats():
+    def draw():
+        return random.random(), float(np.random.rand())
+
+    def two_runs():
+        random.seed(1)
+        return gk.watch(draw), gk.watch(draw)
+
+    (first, second), again = two_runs(), two_runs()
+    assert [first.result, second.result] == [run.result for run in again] and first.result != second.result
+    assert gk.watch(draw, seed=first.seed).result == first.result
+
+
 def test_input_is_refused_at_once():
     asked = []
 
