@@ -8,6 +8,7 @@ NAMES = [
     "match3",
     "pictures",
     "recording",
+    "soundness",
     "checker",
     "marking",
     "levels",
