@@ -42,7 +42,7 @@ class Student:
         self.taken = 1
         self.framed = asyncio.Event()
         self.listener = asyncio.create_task(self.listen())
-        self.send("greeting", {"is_dark": False, "is_calm": False, "unpacks": True})
+        self.send("greeting", {"is_dark": False, "is_calm": False, "unpacks": True, "request": 0})
 
     async def listen(self):
         while True:

@@ -1,7 +1,7 @@
 // The page's end of the bridge. window.py puts the other scripts in front of this one. None holds a rule.
 //
-// Frames are numbered, and each builds on the one before. Whenever this page finds that it has missed one, or gets no
-// answer, it greets the kernel again, and the kernel sends it the whole state.
+// Frames are numbered, and each builds on the one before. Whenever this page finds that it has missed one, it greets the
+// kernel again, and is sent the whole state. It repeats a greeting until that is answered.
 
 const PATIENCE = 4000; // milliseconds for the kernel to answer
 const WAITING = "Waiting for the kernel. If it has stopped, run this cell to play.";
@@ -44,6 +44,7 @@ async function connect(view, bridgeId, signal) {
   let taken = 0; // the number of the last frame
   let mark = 0; // the time of the last input. It comes back with the frame that answers it
   let heard = 0; // the latest mark that has come back
+  let request = Math.random(); // new after each missed frame, so that a greeting that is only repeated costs little
   let memory; // the bytes of the last frames, which the next is packed against
   let patience, retry; // timers that run while an input, or a greeting, has no answer
   let over; // ends the panel that is shown in this one's place
@@ -91,7 +92,7 @@ async function connect(view, bridgeId, signal) {
 
   function describe(kind) {
     const kept = store((key) => localStorage.getItem(key));
-    ask(kind, [{ ...describePage(panel), kept, has_notebook: Boolean(notebook) }]);
+    ask(kind, [{ ...describePage(panel), kept, request, has_notebook: Boolean(notebook) }]);
   }
 
   function store(use) {
@@ -131,6 +132,7 @@ async function connect(view, bridgeId, signal) {
       if (!taken) start();
       taken = number;
     }
+    if (number > taken) request = Math.random();
     if (number > taken && !retry) greet();
     else if (asks) requestAnimationFrame(() => send("taken")); // a tab that nobody can see asks for no more
   }

@@ -51,6 +51,7 @@ class Panel:
         self.scene: Scene | None = None  # the last one drawn
         self.page: dict[str, Any] = {}  # what the page has said of itself
         self.notes: dict[str, Any] = {}  # for the page, such as the mark of the last input that was heard
+        self.requests: set[object] = set()  # for the whole state, that have been served
         self.watchers: list[Callable[[], None]] = []  # told after anything may have changed
         self.on_close: list[Callable[[], None]] = []
         self.bridge = Bridge(self.timers, list(shortcuts))
@@ -206,9 +207,8 @@ class Panel:
                 self.refresh()
             return
         self.notes["heard"] = content["mark"]
-        if kind == "greeting" and content["taken"] != self.bridge.count:
-            self.bridge.start_afresh(args[0]["unpacks"])
-            self.stage.start_afresh()
+        if kind == "greeting":
+            self._catch_page_up(content["taken"], args[0])
         if kind in ("greeting", "page"):
             self._adapt_to(args[0])
         elif kind == "use":
@@ -217,6 +217,13 @@ class Panel:
             self.post(self._upload, *args, b"".join(buffers))
         else:
             self.post(getattr(self, f"on_{kind}"), *args)
+
+    def _catch_page_up(self, taken: int, page: dict[str, Any]) -> None:
+        """Once for each request: on a busy computer, the whole state for every repeat would slow it further."""
+        if page.get("request") not in self.requests and taken != self.bridge.count:
+            self.bridge.start_afresh(page["unpacks"])
+            self.stage.start_afresh()
+        self.requests.add(page.get("request"))
 
     def _use(self, control_id: str, text: str = "") -> None:
         for control in shown_controls(self.box):

@@ -91,6 +91,13 @@ def test_the_pages_greeting_is_lost(bad):
     expect(panel.root.get_by_role("status")).to_be_hidden()
 
 
+def test_greetings_that_a_slow_kernel_hears_late_do_not_each_fetch_the_whole_state(nb):
+    nb.show(GAME)
+    nb.expect(ALL_TAKEN, True)
+    repeat = "top()._hear({'kind': 'greeting', 'args': [top().page], 'taken': 1, 'mark': 1}, [])"
+    assert nb.value("top().stage.pictures_made - made", f"made = top().stage.pictures_made; {repeat}") == 0
+
+
 def test_the_message_that_opens_the_bridge_is_lost(bad):
     bad.value("0", "fate = first('WidgetModel')")
     panel = bad.show(GAME)
