@@ -59,7 +59,7 @@ class View:
     @property
     def outline(self) -> Floats:
         """A cell's corners, round its middle."""
-        return CORNERS @ self.sides
+        return np.asarray(CORNERS @ self.sides)
 
     @property
     def has_squares(self) -> bool:

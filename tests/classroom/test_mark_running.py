@@ -279,7 +279,8 @@ def test_a_sheet_that_is_locked_during_the_marking_is_saved_elsewhere(tmp_path, 
     )
     assert main(["mark", "in"]) == 0
     assert read_sheet("home/marks.csv") == {"a.ipynb": {"is_adjacent": "1"}}
-    assert "instead" in capsys.readouterr().out
+    said = capsys.readouterr().out
+    assert "instead" in said and f"Wrote {tmp_path / 'home' / 'marks.csv'}, marks.html." in said
 
 
 def start_marking(folder, *cells):

@@ -82,22 +82,23 @@ def mark_class(
     doubts = defaultdict(list)
     for sentence, entry in *_unmarked(download), *_doubts(marked, columns):
         doubts[sentence].append(str(entry))
-    _write(csv, notebooks_sheet(papers, columns))
+    contents = {csv: notebooks_sheet(papers, columns)}
     if students:
-        _write(students, students_sheet(download.students, columns))
+        contents[students] = students_sheet(download.students, columns)
     if book and book_copy and columns:
         if remarks := book.fill(marked, columns):
             doubts["to check in the gradebook"] = remarks
-        _write(book_copy, book.as_bytes())
+        contents[book_copy] = book.as_bytes()
     for file, student in feedback_files.items():
-        _write(file, feedback_page(student, columns))
-    _write(page, class_page(marked, columns, doubts))
+        contents[file] = feedback_page(student, columns)
+    contents[page] = class_page(marked, columns, doubts)
+    saved_as = {file: _write(file, data) for file, data in contents.items()}
 
     for sentence, entries in doubts.items():
         _show("", f"{len(entries)} {sentence}:", *(f"  {entry}" for entry in entries))
     if book and not columns:
         raise GeokitError("No notebook holds an exercise, so there is nothing to put in the gradebook.")
-    written = ", ".join(str(file) for file in (*outputs, feedback) if file)
+    written = ", ".join(str(saved_as.get(file, file)) for file in (*outputs, feedback) if file)
     _show("", f"Totals are out of {len(columns)}: {', '.join(columns)}.", f"Wrote {written}.")
 
 
@@ -115,14 +116,15 @@ def _check_writable(file: Path) -> None:
         ) from None
 
 
-def _write(file: Path, data: bytes) -> None:
-    """A file that was opened in Excel during the marking does not lose the run."""
+def _write(file: Path, data: bytes) -> Path:
+    """Returns where it went. A file that was opened in Excel during the marking does not lose the run."""
     try:
         write_atomically(file, data)
     except GeokitError as error:
-        spare = Path(mkdtemp(), file.name)
-        spare.write_bytes(data)
-        _show(f"{error} It was saved as {spare} instead.")
+        file = Path(mkdtemp(), file.name)
+        file.write_bytes(data)
+        _show(f"{error} It was saved as {file} instead.")
+    return file
 
 
 def _end_cleanly(cleanup: ExitStack) -> None:

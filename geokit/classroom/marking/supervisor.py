@@ -17,6 +17,7 @@ import psutil
 
 from geokit.classroom.marking.marks import NOT_JUDGED, Mark, Paper
 
+RUNNER = "geokit.classroom.marking.notebook_runner"
 POLL_SECONDS = 0.1
 GRACE_SECONDS = 1  # for the runner to interrupt a statement itself, which keeps all that came before
 MOST_AT_ONCE = 8
@@ -108,13 +109,7 @@ class Run:
             )
             with log.open("w+b") as lines:
                 process = psutil.Popen(
-                    [
-                        sys.executable,
-                        "-P",
-                        "-m",
-                        "geokit.classroom.marking.notebook_runner",
-                        json.dumps(orders),
-                    ],
+                    [sys.executable, "-P", "-m", RUNNER, json.dumps(orders)],
                     env=environment,
                     stdin=subprocess.DEVNULL,
                     stdout=subprocess.DEVNULL,
@@ -155,10 +150,8 @@ class Run:
     def _measure(self, process: psutil.Popen) -> float:
         """Bring the times up to date, and return the megabytes in use, by the notebook and all that it started."""
         before, now = self.computed, time.monotonic()
-        elapsed, self.last_poll = (
-            min(now - self.last_poll, 1),
-            now,
-        )  # a longer gap is a pause in marking itself
+        elapsed = min(now - self.last_poll, 1)  # a longer gap is a pause in marking itself
+        self.last_poll = now
         with suppress(psutil.Error):
             self.family = [process, *process.children(recursive=True)]
             self.computed = sum(sum(each.cpu_times()[:4]) for each in self.family)
