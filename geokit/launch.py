@@ -17,18 +17,28 @@ def bundled(name: str) -> Path:
     return PACKAGE / name if (PACKAGE / name).is_dir() else PACKAGE.parent / name
 
 
+def write_new_files(files: dict[str, bytes], folder: Path) -> list[str]:
+    """Write those that are not there yet, and return their relative paths. A file that exists is never touched."""
+    new = [name for name in files if not os.path.lexists(folder / name)]
+    for name in new:
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        with (folder / name).open("xb") as file:
+            file.write(files[name])
+    return new
+
+
 def copy_notebooks(folder: Path, solutions: bool = False) -> None:
     """Copy out those that are not there yet. A file that exists is never touched."""
     source = bundled("notebooks")
     folders = [source, source / "solutions"] if solutions else [source]
-    notebooks = [file for each in folders for file in each.iterdir() if file.suffix in (".ipynb", ".py")]
-    targets = {notebook: folder / notebook.relative_to(source) for notebook in notebooks}
-    new = {notebook: target for notebook, target in targets.items() if not os.path.lexists(target)}
-    for notebook, target in new.items():
-        target.parent.mkdir(parents=True, exist_ok=True)
-        with target.open("xb") as file:
-            file.write(notebook.read_bytes())
-    kept = len(targets) - len(new)
+    notebooks = {
+        file.relative_to(source).as_posix(): file.read_bytes()
+        for each in folders
+        for file in each.iterdir()
+        if file.suffix in (".ipynb", ".py")
+    }
+    new = write_new_files(notebooks, folder)
+    kept = len(notebooks) - len(new)
     print(f"Notebooks in {folder}: {len(new)} copied, {kept} already there and left as they are.")
 
 

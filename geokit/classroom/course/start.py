@@ -1,7 +1,6 @@
 """`geokit course`: a repository for a teacher's own course, with ours to start from."""
 
 import fnmatch
-import os
 import re
 from pathlib import Path
 
@@ -9,8 +8,8 @@ import nbformat
 
 from geokit.classroom.course.build import build
 from geokit.classroom.course.lessons import versions
-from geokit.classroom.course.wheels import Files, files_under, geokit_wheel, write_files
-from geokit.launch import bundled
+from geokit.classroom.course.wheels import Files, files_under, geokit_wheel
+from geokit.launch import bundled, write_new_files
 
 HERE = Path(__file__).parent
 EXAMPLE = "lessons/13_junctions.md"
@@ -19,8 +18,7 @@ EXAMPLE = "lessons/13_junctions.md"
 def start_course(folder: Path) -> None:
     """Write whatever is not there yet. A file that exists is never touched."""
     files = _course_files()
-    new = {name: data for name, data in files.items() if not os.path.lexists(folder / name)}
-    write_files(new, folder)
+    new = write_new_files(files, folder)
     if EXAMPLE in new:
         build([folder / EXAMPLE])
     for lesson in fnmatch.filter(new, "lessons/*.md"):

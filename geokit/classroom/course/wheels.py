@@ -28,12 +28,6 @@ def files_under(folder: Path, prefix: str = "", leave_out: str = "^$") -> Files:
     }
 
 
-def write_files(files: Files, folder: Path) -> None:
-    for name, data in files.items():
-        (folder / name).parent.mkdir(parents=True, exist_ok=True)
-        (folder / name).write_bytes(data)
-
-
 def python_files(name: str) -> Files:
     """What a distribution put in site-packages, less compiled code. For geokit, what a kernel needs."""
     if name == GEOKIT:  # an editable install lists none of its files

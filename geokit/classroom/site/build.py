@@ -12,10 +12,10 @@ from urllib.parse import quote
 from jupyter_core.paths import jupyter_path
 
 from geokit.canvas.doctor import EXTENSIONS, extension_folder
-from geokit.classroom.course.wheels import files_under, write_files
+from geokit.classroom.course.wheels import files_under
 from geokit.classroom.site.packages import AT_START, copy_python
 from geokit.core.errors import GeokitError
-from geokit.launch import bundled
+from geokit.launch import bundled, write_new_files
 
 TOOLS = "jupyterlite-pyodide-kernel>=0.8.6,<0.9"
 MARK = "geokit-site.txt"
@@ -96,7 +96,7 @@ def copy_contents(notebooks: Path, target: Path, site: Path) -> str:
                 f"{notebooks / name} is not a notebook that Jupyter can open. Mend it, or move it away."
             ) from None
         files[name] = json.dumps(book).encode()
-    write_files(files, target)
+    write_new_files(files, target)
     return min(books, key=lambda name: (name.count("/"), name))
 
 
