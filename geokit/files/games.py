@@ -1,6 +1,5 @@
 """Games as JSON fields. Refills, levels and enemies' choices all come from the seed, so no dice are stored."""
 
-from collections.abc import Callable
 from dataclasses import replace
 from itertools import pairwise
 from typing import Any
@@ -10,6 +9,7 @@ from geokit.core.errors import GeokitError
 from geokit.core.limits import MAX_GENERATED_SIDE
 from geokit.core.seeds import MAX_SEED
 from geokit.core.storage.stored_maze import standing_place, standing_places
+from geokit.files.mazes import Fields, maze_fields, maze_from
 from geokit.games.match3.puzzle import Puzzle
 from geokit.games.match3.rules import Match3, Position
 from geokit.games.match3.specials import NO_POWERS, POWERS
@@ -27,7 +27,6 @@ from geokit.match3.cascade import USUAL
 from geokit.match3.matching import find_matches, is_dead
 from geokit.maze.grid import Maze
 
-Fields = dict[str, Any]
 NO_CODE = "A file holds no code, so a game with your own {} cannot be saved. Save game.{}."
 
 
@@ -38,16 +37,13 @@ def match3_fields(game: Match3) -> Fields:
         [board.to_text().replace("\n", "/"), score, move, notice, list(powers.items())]
         for board, score, move, notice, powers, _ in game._history
     ]
-    rules = {
+    return {
+        "type": "puzzle" if isinstance(game, Puzzle) else "match3",
+        "seed": game.seed,
         "kinds": game.kinds,
         "specials": game._specials,
         "max_moves": game.max_moves,
         "target": game.target,
-    }
-    return {
-        "type": "puzzle" if isinstance(game, Puzzle) else "match3",
-        "seed": game.seed,
-        **rules,
         "history": history,
         **_if_any(by_bot=game._by_bot, hints=game._hints),
     }
@@ -89,7 +85,7 @@ def _position(text: str, score: int, move: Any, notice: str, powers: list[Any]) 
     )
 
 
-def maze_game_fields(game: MazeGame, fields_of: Callable[[Maze], Fields]) -> Fields:
+def maze_game_fields(game: MazeGame) -> Fields:
     setup, state = game._setup, game._state
     if not isinstance(setup.enemies, bool) and any(map(callable, setup.enemies)):
         raise GeokitError(NO_CODE.format("enemy", "maze"))
@@ -98,7 +94,7 @@ def maze_game_fields(game: MazeGame, fields_of: Callable[[Maze], Fields]) -> Fie
     return {
         "type": "maze game",
         **setup._asdict(),
-        "maze": setup.maze and fields_of(setup.maze),
+        "maze": setup.maze and maze_fields(setup.maze),
         "level": state.level.number,
         "crystals": sorted(state.crystals),
         "coins": sorted(state.coins),
@@ -111,7 +107,7 @@ def maze_game_fields(game: MazeGame, fields_of: Callable[[Maze], Fields]) -> Fie
     }
 
 
-def maze_game_from(fields: Fields, maze_from: Callable[[Fields], Maze]) -> MazeGame:
+def maze_game_from(fields: Fields) -> MazeGame:
     given = None if fields["maze"] is None else maze_from(fields["maze"])
     seed = whole_number("seed", fields["seed"], 0, MAX_SEED)
     setup = Setup(given, seed, *(fields[name] for name in Setup._fields[2:])).checked()
