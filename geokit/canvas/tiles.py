@@ -2,13 +2,14 @@
 
 from collections.abc import Iterable
 from functools import lru_cache
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
+from geokit.canvas.curved_grids import polar
 from geokit.canvas.scene import Circles, Floats, Grid, Labels, Lines, Polygons, Shapes, Still, closed, stamped
 from geokit.canvas.theme import INK, NIGHT, PINK, SKY, VIOLET, WHITE, YELLOW, mixed
-from geokit.canvas.view import View, shaded
+from geokit.canvas.view import View, cell_array, shaded
 from geokit.core.arguments import Cell
 from geokit.match3.board import Board
 
@@ -19,8 +20,7 @@ SMALLEST_SHAPE = 9  # pixels; below this a tile is a plain square
 def ring(radii: Iterable[float], turn: float = 0.0) -> Floats:
     """Points evenly round a circle, from the top."""
     lengths = np.array(list(radii))
-    angles = 2 * np.pi * (np.arange(len(lengths)) / len(lengths) + turn)
-    return np.stack([np.sin(angles) * lengths, -np.cos(angles) * lengths], axis=1)
+    return polar(lengths, np.arange(len(lengths)) / len(lengths) + turn)
 
 
 def rounded(corners: Floats, radius: float, points: int = 4) -> Floats:
@@ -40,24 +40,26 @@ ARM = [(-0.095, -0.41), (0.095, -0.41), (0.095, -0.095)]
 PLUS = np.array(
     [np.array(ARM) @ np.linalg.matrix_power([[0, 1], [-1, 0]], turn) for turn in range(4)]
 ).reshape(-1, 2)
+CIRCLE = ring([0.35] * 32)
+MOON = np.r_[CIRCLE[15:], CIRCLE[:4], ring([0.27] * 24)[[0, *range(23, 12, -1)]] + (0.17, 0.02)]
 SOCKET = rounded(ring([0.665] * 4, 1 / 8), 0.18)
-KINDS: dict[int, tuple[str, str, Floats]] = {
-    1: ("cross", "#f4823c", rounded(PLUS @ np.array([[1, 1], [-1, 1]]) / 2**0.5, 0.07, 3)),
-    2: ("square", SKY, rounded(ring([0.42] * 4, 1 / 8), 0.11)),
-    3: ("circle", YELLOW, ring([0.325] * 32)),
-    4: ("triangle", "#22bd8e", rounded(ring([0.44] * 3) + np.array([0, 0.08]), 0.12)),
-    5: ("diamond", mixed(PINK, "#ff8fc8", 0.6), rounded(ring([0.42, 0.33] * 2), 0.08)),
-    6: ("star", "#f2f5ff", rounded(ring([0.42, 0.2] * 5) + np.array([0, 0.03]), 0.05, 3)),
-    7: ("hexagon", VIOLET, rounded(ring([0.37] * 6), 0.06, 3)),
-    8: (
-        "moon",
-        "#f0525f",
-        np.r_[
-            ring([0.35] * 32)[15:],
-            ring([0.35] * 32)[:4],
-            ring([0.27] * 24)[[0, *range(23, 12, -1)]] + (0.17, 0.02),
-        ],
-    ),
+
+
+class Kind(NamedTuple):
+    name: str
+    paint: str
+    outline: Floats
+
+
+KINDS = {
+    1: Kind("cross", "#f4823c", rounded(PLUS @ np.array([[1, 1], [-1, 1]]) / 2**0.5, 0.07, 3)),
+    2: Kind("square", SKY, rounded(ring([0.42] * 4, 1 / 8), 0.11)),
+    3: Kind("circle", YELLOW, ring([0.325] * 32)),
+    4: Kind("triangle", "#22bd8e", rounded(ring([0.44] * 3) + np.array([0, 0.08]), 0.12)),
+    5: Kind("diamond", mixed(PINK, "#ff8fc8", 0.6), rounded(ring([0.42, 0.33] * 2), 0.08)),
+    6: Kind("star", "#f2f5ff", rounded(ring([0.42, 0.2] * 5) + np.array([0, 0.03]), 0.05, 3)),
+    7: Kind("hexagon", VIOLET, rounded(ring([0.37] * 6), 0.06, 3)),
+    8: Kind("moon", "#f0525f", MOON),
 }
 
 
@@ -72,14 +74,13 @@ def sockets(view: View, cells: Any) -> list[Shapes]:
     ]
 
 
-def tiles(view: View, places: Floats, kinds: Any, sizes: Any = 1.0) -> list[Shapes]:
+def tiles(view: View, places: Floats, kinds: Any) -> list[Shapes]:
     """Tiles at any places, whole or not."""
-    sizes = np.broadcast_to(sizes, len(kinds)) * view.unit
     shapes: list[Shapes] = []
     for kind, (_, paint, outline) in KINDS.items():
         if not (chosen := kinds == kind).any():
             continue
-        points = stamped(outline, view.centres(places[chosen]), sizes[chosen])
+        points = stamped(outline, view.centres(places[chosen]), view.unit)
         if view.unit >= 32:
             shapes.append(Polygons(points + np.array([0, view.unit * 0.045]), "#0b1020", 0.6))
         shapes.append(Polygons(points, paint))
@@ -89,12 +90,12 @@ def tiles(view: View, places: Floats, kinds: Any, sizes: Any = 1.0) -> list[Shap
 def resting_tiles(view: View, board: Board) -> list[Shapes]:
     kinds = board.to_numpy()
     if view.unit < SMALLEST_SHAPE:
-        return [shaded(view, kinds == kind, paint) for kind, (_, paint, _) in KINDS.items()]
-    return tiles(view, np.argwhere(kinds).astype(float), kinds[kinds != 0])
+        return [shaded(view, kinds == kind, look.paint) for kind, look in KINDS.items()]
+    return tiles(view, np.argwhere(kinds), kinds[kinds != 0])
 
 
 def outlined(view: View, cells: Any, paint: str = WHITE, fill: float = 0.2) -> list[Shapes]:
-    centres = view.centres(np.reshape(list(cells), (-1, 2)))
+    centres = view.centres(cell_array(list(cells)))
     points = stamped(SOCKET, centres, view.unit)
     return [Polygons(points, paint, fill), Lines(closed(points), paint, width=max(1, view.unit * 0.05))]
 

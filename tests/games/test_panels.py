@@ -1,6 +1,7 @@
 """What the games' panels show, where that needs no browser."""
 
 from contextlib import suppress
+from dataclasses import replace
 
 import pytest
 
@@ -68,3 +69,22 @@ def test_how_it_was_carved_replays_a_students_own_level():
     window = gk.play(game := gk.MazeGame(seed=1, algorithm=carve))
     panel_of(window).carving_button.click()
     assert isinstance(panel_of(window), Player) and carved == [game.maze.to_array().tolist()] * 2
+
+
+@pytest.mark.parametrize(
+    ("frozen", "words", "lives"), [(2, "for 1 more move: you can", 3), (1, "keep clear", 2)]
+)
+def test_the_sentence_says_whether_a_sleeping_enemy_can_be_passed(frozen, words, lives):
+    game = gk.MazeGame(gk.Maze.from_text("S" + "." * 20 + "G"), seed=1, enemies=["chaser"])
+    beside = replace(game.enemies[0], plan=((0, 1),))
+    game._state = replace(game._state, enemies=(beside,), frozen=frozen)
+    assert words in panel_of(gk.play(game)).sentence.value
+    game.move("right")
+    assert game.lives == lives
+
+
+def test_a_puzzle_that_was_never_winnable_does_not_advise_an_undo():
+    stuck = panel_of(gk.play(gk.Puzzle(gk.Board.from_text("AB"), 1)))
+    hopeless = panel_of(gk.play(gk.Puzzle(gk.Board.from_text("AABA"), 1)))
+    hopeless.post(hopeless.hint)
+    assert "No swap is left.<" in stuck.sentence.value and "cannot be won" in hopeless.sentence.value

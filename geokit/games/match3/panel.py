@@ -28,6 +28,7 @@ from geokit.match3.bots import Bot
 from geokit.match3.cascade import USUAL
 from geokit.match3.matching import Move
 from geokit.match3.rounds import POINTS_PER_CELL, tiles_of
+from geokit.maze.heuristics import manhattan
 
 LABEL = "Match-3 board. Arrows move the cursor, Space selects, H hints, U undoes."
 OWN_RULES = "Does the bot use the same rules as this game?"
@@ -58,7 +59,7 @@ class Match3Panel(GamePanel[Match3]):
         self.offer_saving(lambda: f"match3-{self.game.seed}-move-{self.game.moves}.json")
         self._reset(game.notice)
 
-    def _reset(self, notice: str = "") -> None:
+    def _reset(self, notice: str) -> None:
         """Drop the selection, the hint and the film, which were for another position."""
         self.selected: Cell | None = None
         self.hinted: Move | None = None
@@ -100,9 +101,10 @@ class Match3Panel(GamePanel[Match3]):
         if game.status != "playing":
             return
         is_new, move = self.hinted is None, game.hint()
-        self._reset("No way to win from here: undo a move.")
+        self._reset("No way to win from here: undo a move." if game.moves else "This puzzle cannot be won.")
         if move:
-            game._hints += is_new
+            if is_new:
+                game._hints += 1
             first, second = (name_at(game.board, cell) for cell in move)
             where = "to its right" if move[0][0] == move[1][0] else "below it"
             self.hinted, self.notice = move, f"Swap the marked {first} with the {second} {where}."
@@ -141,7 +143,7 @@ class Match3Panel(GamePanel[Match3]):
 
     def choose(self, cell: Cell) -> None:
         previous, self.selected = self.selected, None
-        if previous and abs(previous[0] - cell[0]) + abs(previous[1] - cell[1]) == 1:
+        if previous and manhattan(previous, cell) == 1:
             self.swap((previous, cell))
         elif cell != previous and self.game.board[cell] and self.game.status == "playing":
             self.selected = cell
@@ -233,7 +235,7 @@ class Match3Panel(GamePanel[Match3]):
 
 
 def name_at(board: Board, cell: Cell) -> str:
-    return tiles.KINDS[board[cell]][0] if board[cell] else "gap"
+    return tiles.KINDS[board[cell]].name if board[cell] else "gap"
 
 
 def aim(game: Match3) -> str:
@@ -252,4 +254,4 @@ def card_for(game: Match3) -> Card:
         return Card((SIDE, SIDE), (0, 0), title, result, rating=rate_match3(game))
     cause = "Out of moves." if game.moves == game.max_moves else "No swap is left."
     short = f"{counted(game.target - game.score, 'point')} short." if game.target else ""
-    return Card((SIDE, SIDE), (0, 0), cause, short, "Undo a move, or start again.")
+    return Card((SIDE, SIDE), (0, 0), cause, short, "Undo a move, or start again." if game.moves else "")

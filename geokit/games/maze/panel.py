@@ -8,7 +8,8 @@ import numpy as np
 
 from geokit.canvas.controls import Box, light, show
 from geokit.canvas.html import stat
-from geokit.canvas.scene import Scene, Shot
+from geokit.canvas.scene import Point, Scene, Shot
+from geokit.canvas.view import Size
 from geokit.core.arguments import Cell, counted
 from geokit.core.errors import GeokitError
 from geokit.core.seeds import stream
@@ -36,7 +37,7 @@ class MazePanel(GamePanel[MazeGame]):
     def __init__(self, game: MazeGame, bot: Any = None, speed: Any = None, project: Any = None) -> None:
         super().__init__(game, speed, bot is not None, WIDTH, HEIGHT, LABEL, [*KEYS, "Enter", *"hvrnu"])
         self.bot, self.project, self.isometric, self.shows_plans = bot, project, True, False
-        self.pressed: tuple[float, float] | None = None
+        self.pressed: Point | None = None
         self.key_at = 0.0
         self.won: State = game._state  # the end of the last level, for the stats during its celebration
         self.pad_buttons = {
@@ -93,7 +94,7 @@ class MazePanel(GamePanel[MazeGame]):
     def _has_keys(self) -> bool:
         return not (self.page.get("is_touch") or self.narrow_width())
 
-    def _size(self) -> tuple[int, int]:
+    def _size(self) -> Size:
         return (width, NARROW_HEIGHT) if (width := self.narrow_width()) else (WIDTH, HEIGHT)
 
     def move(self, direction: str, seconds: float = STEP) -> None:
@@ -263,8 +264,10 @@ class MazePanel(GamePanel[MazeGame]):
         if not state.enemies:
             keys = "Click the maze, then use the arrow keys or WASD."
             return f"Collect every crystal. {keys if self._has_keys() else 'Tap the arrows.'}"
+        if state.frozen > 1:  # they wake as the count reaches 0, in time to catch the player on that move
+            return f"The enemies are asleep for {counted(state.frozen - 1, 'more move')}: you can walk past them."
         if state.frozen:
-            return f"The enemies are asleep for {counted(state.frozen, 'more move')}: you can walk past them."
+            return "The enemies wake on your next move, so keep clear of them."
         return "Enemies step once for every two of yours. A crystal puts them to sleep."
 
 
