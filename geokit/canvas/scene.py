@@ -7,6 +7,8 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from geokit.core.arguments import Shape
+
 Floats = NDArray[Any]
 Paint = str | NDArray[np.uint8]  # "#rrggbb" for all, or a row of red, green and blue for each shape
 Point = tuple[float, float]
@@ -96,7 +98,7 @@ class Grid(NamedTuple):
 
     corner: Point
     unit: float
-    shape: tuple[int, int]
+    shape: Shape
     hover: Still
     mark: Still
     chosen: tuple[int, int] | None = None

@@ -100,7 +100,7 @@ def page(seed: int, number: int, with_answers: bool) -> Scene:
     ]
     for kind, fill in enumerate((BLACK, "#999999", WHITE, "#444444"), 1):
         outlines = stamped(
-            KINDS[kind][2], tray.centres(np.argwhere(first.before.to_numpy() == kind)), tray.unit * 0.9
+            KINDS[kind].outline, tray.centres(np.argwhere(first.before.to_numpy() == kind)), tray.unit * 0.9
         )
         shapes += [Polygons(outlines, fill), Lines(closed(outlines), BLACK, width=1.5)]
     return Scene(WIDTH, HEIGHT, WHITE, shapes)

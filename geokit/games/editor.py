@@ -12,7 +12,7 @@ import numpy as np
 from geokit.canvas.controls import ARROWS, Button, Control, light, moved
 from geokit.canvas.panel import Panel
 from geokit.canvas.pictures import inset
-from geokit.canvas.view import View
+from geokit.canvas.view import Size, View
 from geokit.canvas.window import Window
 from geokit.core.api.mazes import as_maze
 from geokit.core.arguments import Cell, instance_of
@@ -39,7 +39,7 @@ class Editor(Panel, Generic[World]):
         self.brushes = {name: self.button(name, partial(setattr, self, "brush", name)) for name in brushes}
         self.undo_button = self.button("Undo", self.undo, "gk-right")
         self.file_controls: list[Control] = [
-            self.menu("File format", extensions, lambda extension: setattr(self, "extension", extension)),
+            self.menu("File format", extensions, partial(setattr, self, "extension")),
             self.button("Save", self.save, tip="Write a new file beside the notebook"),
             self.download_button("Download", lambda: self.world, lambda: self.kind + self.extension),
             Button("Upload", "gk-upload"),
@@ -54,7 +54,7 @@ class Editor(Panel, Generic[World]):
         return View.fitted(self.world.shape, inset(self.size))
 
     @property
-    def size(self) -> tuple[int, int]:
+    def size(self) -> Size:
         (rows, cols), width = self.world.shape, self.narrow_width()
         return (width, min(max(width * rows // cols + 20, 120), HEIGHT)) if width else (WIDTH, HEIGHT)
 
@@ -131,11 +131,11 @@ class Editor(Panel, Generic[World]):
 
     def on_key(self, key: str) -> None:
         if key == "u":
-            return self.undo()
+            self.undo()
+            return
         self.cursor = moved(self.cursor, key, self.world.shape)
         if key not in ARROWS:  # Space paints the right edge of a thin-walled cell, and Enter the bottom
             self.change(self.painted(self.world, self.cursor, np.array([0, 0.5] if key == " " else [0.5, 0])))
-        return None
 
     def show_controls(self) -> None:
         self.undo_button.disabled = len(self.history) == 1

@@ -31,9 +31,7 @@ def rate_match3(game: Match3) -> Rating:
 
 def rate_maze(level: Level, moves: int) -> Rating:
     """Against the walk that always goes to the nearest crystal, with room to fetch coins and dodge enemies."""
-    plain = level.maze.copy()
-    plain.costs = None
-    steps = len(tour(plain, targets=sorted(level.crystals), method="greedy").path) - 1
+    steps = len(tour(level.maze._plain(), targets=sorted(level.crystals), method="greedy").path) - 1
     return rate_moves(moves, for_three=steps * 3 // 2, for_two=steps * 5 // 2)
 
 

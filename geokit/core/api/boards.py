@@ -7,7 +7,7 @@ from itertools import islice
 from math import prod
 from typing import Any
 
-from geokit.core.arguments import Cell, T, cell_within, flag, function_of, whole_number
+from geokit.core.arguments import Cell, Shape, T, cell_within, flag, function_of, whole_number
 from geokit.core.errors import GeokitError, Runaway
 from geokit.core.limits import MAX_BOARD_SIDE, MAX_KINDS
 from geokit.core.seeds import choose_seed, stream
@@ -101,11 +101,11 @@ def _ask(function: Callable[..., Any], read: Callable[..., Any], wanted: str, bo
     return call_student(function, board, seconds=seconds, read=partial(read, board.shape), wanted=wanted)
 
 
-def _read_cells(shape: tuple[int, int], answer: Any) -> set[Cell]:
+def _read_cells(shape: Shape, answer: Any) -> set[Cell]:
     return {cell_within(shape, cell) for cell in answer}
 
 
-def _read_board(shape: tuple[int, int], answer: Any) -> Board:
+def _read_board(shape: Shape, answer: Any) -> Board:
     # One more than any board has, as a row may be an iterator with no end.
     board = Board([list(islice(row, MAX_BOARD_SIDE + 1)) for row in answer])
     if board.shape != shape:

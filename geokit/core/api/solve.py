@@ -19,6 +19,8 @@ from geokit.maze.grid import Maze
 from geokit.maze.heuristics import HEURISTICS, Heuristic
 from geokit.maze.jump_point import jump_point
 
+Search = Callable[..., Any]
+
 SOLVERS: dict[str, Callable[..., list[Cell]]] = {
     "bfs": search.bfs,
     "dfs": search.dfs,
@@ -75,36 +77,36 @@ def solve(
 ) -> Route:
     """A route from start to goal. Left out, they are the maze's start and the nearest of its goals."""
     find = algorithm if callable(algorithm) else SOLVERS[one_of("solver", algorithm, SOLVERS)]
-    if heuristic is not None and find in SOLVERS.values() and find not in (search.astar, search.greedy):
+    is_built_in = find in SOLVERS.values()
+    if heuristic is not None and is_built_in and find not in (search.astar, search.greedy):
         raise GeokitError(
             'Only "astar" and "greedy" use a heuristic. Leave heuristic= out, or use one of them.'
         )
-    start = _start_of(maze, start)
+    start = start_of(maze, start)
     goal = nearest_goal(maze, start) if goal is None else standing_place(maze, goal, "goal")
     expanded: set[Cell] = set()
     options: dict[str, Any] = {} if heuristic is None else {"heuristic": heuristic}
     check_call("algorithm", find, "search", "maze", "start", "goal", **options)
-    if callable(heuristic) and find in SOLVERS.values():
+    if callable(heuristic) and is_built_in:
         check_call("heuristic", heuristic, "estimate", "cell", "goal")
         if not isinstance(guess := call_student(heuristic, start, goal, seconds=None), Real):
             raise WrongType(f"heuristic must return a number, but {name_of(heuristic)} gave {brief(guess)}.")
-    elif heuristic is not None and find in SOLVERS.values():
+    elif heuristic is not None and is_built_in:
         one_of("heuristic", heuristic, HEURISTICS)
     check_fits(maze, find)
     counted_maze = reporting_expansions(maze, expanded.add)
     with collector_paused():
         found = call_student(find, counted_maze, start, goal, seconds=None, **options)
-    path = (found or []) if find in SOLVERS.values() else _walked(maze, start, goal, found, name_of(find))
+    path = (found or []) if is_built_in else _walked(maze, start, goal, found, name_of(find))
     if not path:
         return Route([], inf, len(expanded), _why_none(maze, start, goal, find))
     steps_mislead = find is search.bidirectional and (maze.diagonal or not is_even(maze))
     return Route(path, path_cost(maze, path), len(expanded), COUNTS_STEPS if steps_mislead else "")
 
 
-def check_fits(maze: Maze, find: Callable[..., Any]) -> None:
+def check_fits(maze: Maze, find: Search) -> None:
     """Refuse a maze on which this built-in search would give a wrong answer."""
-    reason = _misfit(maze, find)
-    if reason:
+    if reason := _misfit(maze, find):
         raise GeokitError(f"{name_of(find)} {reason}")
 
 
@@ -118,7 +120,7 @@ def is_even(maze: Maze) -> bool:
     return type(maze).cost is Maze.cost and bool((costs == costs[:1]).all())
 
 
-def _misfit(maze: Maze, find: Callable[..., Any]) -> str:
+def _misfit(maze: Maze, find: Search) -> str:
     if find in (jump_point, walkers.wall_follower) and maze.grid != "square":
         return f'steers along rows and columns, so it cannot search grid="{maze.grid}". Use "astar" or "tremaux".'
     if find is jump_point and not maze.diagonal:
@@ -150,7 +152,7 @@ def _walked(maze: Maze, start: Cell, goal: Cell, found: Any, name: str) -> list[
     return path
 
 
-def _why_none(maze: Maze, start: Cell, goal: Cell, find: Callable[..., Any]) -> str:
+def _why_none(maze: Maze, start: Cell, goal: Cell, find: Search) -> str:
     may_miss = find is walkers.wall_follower or find not in SOLVERS.values()
     if not (may_miss and search.bfs(maze, start, goal)):
         return f"No way leads from {start} to {goal}."
@@ -160,12 +162,12 @@ def _why_none(maze: Maze, start: Cell, goal: Cell, find: Callable[..., Any]) -> 
 
 def flood_fill(maze: Maze, start: Cell | None = None) -> set[Cell]:
     """Every cell that can be reached from the start."""
-    return search.flood_fill(maze, _start_of(maze, start))
+    return search.flood_fill(maze, start_of(maze, start))
 
 
 def distances(maze: Maze, start: Cell | None = None) -> dict[Cell, float]:
     """The lowest cost from the start to every cell that can be reached, nearest first."""
-    return search.distances(maze, _start_of(maze, start))
+    return search.distances(maze, start_of(maze, start))
 
 
 def path_cost(maze: Maze, path: Sequence[Cell]) -> float:
@@ -178,5 +180,5 @@ def nearest_goal(maze: Maze, start: Cell) -> Cell:
     return nearest or maze.goal
 
 
-def _start_of(maze: Maze, start: Cell | None) -> Cell:
+def start_of(maze: Maze, start: Cell | None) -> Cell:
     return standing_place(as_maze(maze), maze.start if start is None else start, "start")

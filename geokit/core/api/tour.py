@@ -4,11 +4,10 @@ from collections.abc import Iterable
 from itertools import pairwise
 from math import inf
 
-from geokit.core.api.mazes import as_maze
-from geokit.core.api.solve import Route, path_cost, reporting_expansions
+from geokit.core.api.solve import Route, path_cost, reporting_expansions, start_of
 from geokit.core.arguments import Cell, one_of
 from geokit.core.errors import GeokitError
-from geokit.core.storage.stored_maze import standing_place, standing_places
+from geokit.core.storage.stored_maze import standing_places
 from geokit.maze import search, tours
 from geokit.maze.grid import Maze
 
@@ -19,7 +18,7 @@ def tour(
     maze: Maze, start: Cell | None = None, targets: Iterable[Cell] | None = None, method: str = "exact"
 ) -> Route:
     """The cheapest route that visits every target and ends at the last. "greedy" takes the nearest each time."""
-    start = standing_place(as_maze(maze), maze.start if start is None else start, "start")
+    start = start_of(maze, start)
     wanted = standing_places(maze, maze.goals if targets is None else targets, "target")
     wanted = [cell for cell in wanted if cell != start]
     if one_of("tour method", method, ("exact", "greedy")) == "exact" and len(wanted) > MAX_EXACT:

@@ -10,10 +10,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from geokit.core.errors import Runaway
+from geokit.core.storage.sides import Flags
 from geokit.match3.cascade import MAX_ROUNDS
 
 Boards = NDArray[np.uint8]
-Flags = NDArray[np.bool_]
 Counts = NDArray[np.int32]
 # From the fallen boards and their numbers, a tile for every cell.
 Refills = Callable[[Boards, NDArray[np.intp]], Boards]

@@ -31,8 +31,7 @@ class Metrics:
 
 def metrics(maze: Maze) -> Metrics:
     """Measure a maze."""
-    maze = as_maze(maze).copy()
-    maze.costs, maze.diagonal = None, False
+    maze = as_maze(maze)._plain()
     exits = [len(maze.neighbors(cell)) for cell in maze.cells]
     seen: set[Cell] = set()
     loops = longest = 0
@@ -69,10 +68,8 @@ def _diameter(maze: Maze, part: dict[Cell, float], is_tree: bool) -> int:
         first = flood(hopeful[low[hopeful].argmin() if turn % 2 else high[hopeful].argmax()])
         second = flood(first.argmax())
         for steps in first, second:
-            record, low = (
-                max(record, int(steps.max())),
-                np.maximum(low, np.maximum(steps, steps.max() - steps)),
-            )
+            record = max(record, int(steps.max()))
+            low = np.maximum(low, np.maximum(steps, steps.max() - steps))
         high = np.minimum(high, _reach_by_either(first, second))
     return record
 

@@ -80,7 +80,8 @@ def simulate(
         for dead in np.flatnonzero(~legal.reshape(-1, tiles.shape[2]).any(axis=0)).tolist():
             tiles[:, :, dead] = reshuffle(tiles[:, :, dead].tolist(), kinds, stream(seed, first + dead, move))
             legal[..., dead : dead + 1] = batch.legal_moves(tiles[:, :, dead : dead + 1])
-            reshuffles += move > 0
+            if move > 0:  # before the first move, it is part of the deal
+                reshuffles += 1
         batch.choose_and_swap(tiles, legal, dice.chances(tiles.shape[2]))
         depths[chunk, move], cleared = batch.settle(tiles, partial(dice.refills, kinds))
         scores[chunk, move] = POINTS_PER_CELL * cleared

@@ -2,9 +2,11 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from math import atan, cos, inf, pi, sin, sqrt
+from math import inf, pi, sqrt, tan
 from statistics import fmean, stdev
 from typing import Any, NamedTuple
+
+import numpy as np
 
 from geokit.core.api.bots import BOTS
 from geokit.core.arguments import brief, cell_within, number_between, one_of, whole_number
@@ -130,18 +132,10 @@ def mean_and_interval(scores: Sequence[float]) -> tuple[float, float, float]:
 
 
 def t_critical(freedom: int) -> float:
-    """The t within which 95% of Student's distribution lies, by bisection on its exact series."""
+    """The t within which 95% of Student's distribution lies.
 
-    def share_within(t: float) -> float:
-        angle = atan(t / sqrt(freedom))
-        term, total = cos(angle) if freedom % 2 else 1.0, 0.0
-        for power in range(freedom % 2, freedom - 1, 2):
-            total += term
-            term *= cos(angle) ** 2 * (power + 1) / (power + 2)
-        return 2 / pi * (angle + sin(angle) * total) if freedom % 2 else sin(angle) * total
-
-    low, high = 1.0, 13.0
-    while high - low > 1e-6:
-        middle = (low + high) / 2
-        low, high = (middle, high) if share_within(middle) < 0.95 else (low, middle)
-    return low
+    With t = √freedom × tan(angle), its density is cos(angle) to the power freedom - 1, which is summed in thin strips.
+    """
+    edges = np.linspace(0, pi / 2, 100_000)
+    areas = np.cumsum(np.cos((edges[:-1] + edges[1:]) / 2) ** (freedom - 1))
+    return sqrt(freedom) * tan(np.interp(0.95 * areas[-1], areas, edges[1:]))

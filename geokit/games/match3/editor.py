@@ -15,7 +15,7 @@ from geokit.games.player_link import player_button, player_for
 from geokit.match3.board import Board
 from geokit.match3.matching import find_matches, legal_moves
 
-BRUSHES = {name.title(): kind for kind, (name, _, _) in tiles.KINDS.items()} | {"Empty": 0}
+BRUSHES = {look.name.title(): kind for kind, look in tiles.KINDS.items()} | {"Empty": 0}
 
 
 class BoardEditor(Editor[Board]):
@@ -48,7 +48,8 @@ class BoardEditor(Editor[Board]):
         board, view = self.world, self.view
         matches = find_matches(board)
         shapes = board_shapes(board, view, matches)
-        shapes += tiles.cursor(view, self.cursor, SKY) if self.cursor else []
+        if self.cursor:
+            shapes += tiles.cursor(view, self.cursor, SKY)
         self.stats.value = stat("Board", "{}×{}".format(*board.shape)) + stat("Matched cells", len(matches))
         self.show_controls()
         if matches:

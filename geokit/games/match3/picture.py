@@ -10,8 +10,8 @@ import numpy as np
 from geokit.canvas import tiles
 from geokit.canvas.scene import Circles, Layer, Shot, Sprite, Still, label, rect
 from geokit.canvas.theme import NIGHT, WHITE, YELLOW
-from geokit.canvas.view import View
-from geokit.core.arguments import Cell
+from geokit.canvas.view import View, cell_array
+from geokit.core.arguments import Cell, Shape
 from geokit.core.movement import movement
 from geokit.games.match3 import sprites
 from geokit.games.match3.rules import Position
@@ -31,22 +31,24 @@ SPARK = Still([Circles(np.zeros((1, 2)), YELLOW, radius=5)], (-6, -6, 12, 12))
 class BoardPicture:
     """The whole board; or, if it is too large, the part round a place."""
 
-    def __init__(self, shape: tuple[int, int], middle: Any = (0, 0)) -> None:
+    def __init__(self, shape: Shape, middle: Any = (0, 0)) -> None:
         view = View.fitted(shape, (BORDER, BORDER, SIDE - 2 * BORDER, SIDE - 2 * BORDER), least=SMALLEST_CELL)
         x, y = np.subtract(view.origin, view.camera_on(middle, SIDE, SIDE, BORDER)).tolist()
         self.view = replace(view, origin=(x, y))
         self.scrolls = max(shape) * SMALLEST_CELL > SIDE - 2 * BORDER
         self.every = np.indices(shape).transpose(1, 2, 0)
-        sockets = [sprites.socket(view.unit, sum(cell) % 2) for cell in self.visible(self.every).tolist()]
-        places = self.view.centres(self.visible(self.every)).tolist()
-        placed = [Sprite(socket, (x, y, 1, 1)) for socket, (x, y) in zip(sockets, places, strict=True)]
+        cells = self.visible(self.every)
+        placed = [
+            Sprite(sprites.socket(view.unit, sum(cell) % 2), (x, y, 1, 1))
+            for cell, (x, y) in zip(cells.tolist(), self.view.centres(cells).tolist(), strict=True)
+        ]
         self.tray = Still(placed, is_backdrop=True)
 
     def sees(self, places: Any) -> Any:
         return self.view.in_box(places, (0, 0, SIDE, SIDE), self.view.unit)
 
     def visible(self, cells: Any) -> Any:
-        array = np.reshape(cells, (-1, 2))
+        array = cell_array(cells)
         return array[self.sees(array)]
 
     def pose(
@@ -55,8 +57,9 @@ class BoardPicture:
         """The tiles. Each goes from the first of two shifts, in (rows, cols), and of two sizes to the second."""
         kinds, places = board.to_numpy(), [self.every + shift for shift in shifts]
         shown = (kinds != EMPTY) & (self.sees(places[0]) | self.sees(places[1]))
+        opacities = np.ones(shown.sum())
         starts, ends = (
-            np.c_[self.view.centres(place[shown]), (size + 0 * kinds)[shown], np.ones(shown.sum())].tolist()
+            np.c_[self.view.centres(place[shown]), np.full(kinds.shape, size)[shown], opacities].tolist()
             for place, size in zip(places, sizes, strict=True)
         )
         marks = [powers.get((row, col)) for row, col in self.every[shown].tolist()]

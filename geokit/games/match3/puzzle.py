@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from collections import Counter, deque
+from collections import Counter
 from random import Random
 
 from geokit.core.api.boards import as_board
-from geokit.core.arguments import one_of, whole_number
+from geokit.core.arguments import Shape, one_of, whole_number
 from geokit.core.errors import GeokitError
 from geokit.core.limits import MAX_KINDS, MIN_KINDS
 from geokit.core.progress import progress
@@ -78,7 +78,8 @@ class Puzzle(Match3):
 
     def hint(self) -> Move | None:
         """The first move of a shortest answer, or None if there is none from here."""
-        return next(iter(self.solve() or ()), None)
+        moves = self.solve()
+        return moves[0] if moves else None
 
     def _supply(self, move_number: int) -> Supply:
         return no_tiles
@@ -95,10 +96,9 @@ def shortest_answer(start: Board, max_moves: int, target: int | None) -> list[Mo
     """Breadth-first search, with boards in place of cells. A board fixes its score: ten for each tile gone."""
     if is_solved(start, 0, target):
         return []
-    frontier: deque[tuple[Board, int, list[Move]]] = deque([(start, 0, [])] if max_moves else [])
+    queue: list[tuple[Board, int, list[Move]]] = [(start, 0, [])] if max_moves else []
     seen = {start}
-    for _ in progress(iter(lambda: len(frontier), 0), "Boards"):  # until it is empty
-        board, score, moves = frontier.popleft()
+    for board, score, moves in progress(iter(queue), "Boards"):  # it grows as the loop runs
         for move in legal_moves(board):
             outcome = sure_outcome(board, move)
             if is_solved(outcome.board, score + outcome.score, target):
@@ -106,7 +106,7 @@ def shortest_answer(start: Board, max_moves: int, target: int | None) -> list[Mo
             if outcome.board not in seen:
                 seen.add(outcome.board)
                 if len(moves) + 1 < max_moves and (target is not None or not has_leftovers(outcome.board)):
-                    frontier.append((outcome.board, score + outcome.score, [*moves, move]))
+                    queue.append((outcome.board, score + outcome.score, [*moves, move]))
         if len(seen) > MAX_BOARDS:
             raise GeokitError(f"This puzzle leads to over {MAX_BOARDS:,} boards. Use fewer moves or tiles.")
     return None
@@ -117,7 +117,7 @@ def has_leftovers(board: Board) -> bool:
     return any(count < 3 for count in Counter(tiles_of(board).values()).values())
 
 
-def propose_clearing(shape: tuple[int, int], kinds: int, moves: int, rng: Random) -> tuple[Board, None]:
+def propose_clearing(shape: Shape, kinds: int, moves: int, rng: Random) -> tuple[Board, None]:
     """Play backwards from an empty board: push in some runs, then hide them with a swap."""
     board = Board([[EMPTY] * shape[1]] * shape[0])
     for _ in range(moves):
@@ -149,7 +149,7 @@ def push_run(board: Board, kinds: int, rng: Random) -> Board:
     return Board(transpose([EMPTY] * (rows - len(stack)) + stack[::-1] for stack in stacks))
 
 
-def propose_scoring(shape: tuple[int, int], kinds: int, moves: int, rng: Random) -> tuple[Board, int]:
+def propose_scoring(shape: Shape, kinds: int, moves: int, rng: Random) -> tuple[Board, int]:
     """A full board, and the best score that a narrow search of it can find."""
     board = Board(deal(shape, kinds, rng))
     beam = {board: 0}

@@ -24,6 +24,7 @@ from geokit.match3.cascade import MAX_ROUNDS, USUAL, Cascade, Rules
 from geokit.match3.deal import reshuffle
 from geokit.match3.gravity import Supply, no_tiles, random_tiles, refill
 from geokit.match3.matching import EMPTY, Move, is_dead, swaps
+from geokit.maze.heuristics import manhattan
 
 MIN_SIDE, USUAL_SIDE = 3, 8
 HINTS_WEIGHED = 50
@@ -78,16 +79,14 @@ class Match3:
         given = as_board(rows) if isinstance(rows, Board | list | tuple) else None
         if given and cols is not None:
             raise GeokitError("Give a board or a size, not both: gk.Match3(board) or gk.Match3(8, 8).")
-        height, width = given.shape if given else (rows, cols)
-        height = whole_number(
-            "A game's rows", USUAL_SIDE if height is None else height, self._min_side, MAX_BOARD_SIDE
+        height, width = (
+            given.shape if given else (USUAL_SIDE if side is None else side for side in (rows, cols))
         )
-        width = whole_number(
-            "A game's cols", USUAL_SIDE if width is None else width, self._min_side, MAX_BOARD_SIDE
-        )
+        height = whole_number("A game's rows", height, self._min_side, MAX_BOARD_SIDE)
+        width = whole_number("A game's cols", width, self._min_side, MAX_BOARD_SIDE)
         fewest, usual = (kinds_on(given), kinds_on(given)) if given else (MIN_KINDS, 4)
         self._kinds = whole_number("kinds", usual if kinds is None else kinds, fewest, MAX_KINDS)
-        self._history = [self._opening(given) if given else self._dealt((height, width))]
+        self._history = [self._opening(given) if given else self._dealt(height, width)]
 
     @property
     def board(self) -> Board:
@@ -177,9 +176,9 @@ class Match3:
     def _supply(self, move_number: int) -> Supply:
         return random_tiles(self._kinds, stream(self._seed, "refill", move_number))
 
-    def _dealt(self, shape: tuple[int, int]) -> Position:
+    def _dealt(self, rows: int, cols: int) -> Position:
         """A new deal has no runs, but a student's rules may find matches on it."""
-        return self._opening(Board.random(*shape, self._kinds, self._seed))._replace(notice="")
+        return self._opening(Board.random(rows, cols, self._kinds, self._seed))._replace(notice="")
 
     def _opening(self, board: Board) -> Position:
         new_tile, has_gaps = self._supply(0), EMPTY in map(min, board)
@@ -206,7 +205,7 @@ class Match3:
 def outcome(position: Position, move: Move, new_tile: Supply, rules: Rules, has_specials: bool) -> Cascade:
     """The cascade after a swap, if the rules allow it."""
     (a, b), board = move, position.board
-    if abs(a[0] - b[0]) + abs(a[1] - b[1]) != 1:
+    if manhattan(a, b) != 1:
         raise IllegalMove(f"{a} and {b} are not neighbours. Swap with the cell above, below, left or right.")
     if EMPTY in (board[a], board[b]):
         raise IllegalMove("An empty cell cannot be swapped. Choose two tiles.")

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from itertools import product
 from types import MappingProxyType
 from typing import Any, NamedTuple
 
@@ -94,7 +95,7 @@ def reach(board: Board, cell: Cell, power: str, move: Move | None) -> set[Cell]:
     if power == BOMB:
         near_rows = range(max(row - 1, 0), min(row + 2, rows))
         near_cols = range(max(col - 1, 0), min(col + 2, cols))
-        return {(down, across) for down in near_rows for across in near_cols}
+        return set(product(near_rows, near_cols))
     kind = board[move[1 - move.index(cell)] if move and cell in move else cell]
     return {other for other, each in tiles_of(board).items() if each == kind}
 

@@ -7,7 +7,7 @@ import numpy as np
 from geokit.canvas.scene import Circles, Floats, Lines, Polygons, Shapes, Still, closed, stamped
 from geokit.canvas.theme import INK, NIGHT, WHITE, YELLOW
 from geokit.canvas.tiles import KINDS, SOCKET, TRAY, outlined, ring, tiles
-from geokit.canvas.view import View
+from geokit.canvas.view import View, cell_array
 from geokit.games.match3.specials import BOMB, COLOUR_BOMB, COLUMN, ROW, Powers
 from geokit.match3.matching import Move
 
@@ -21,7 +21,7 @@ def badges(view: View, powers: Powers) -> list[Shapes]:
     unit = view.unit
 
     def places(power: str) -> Floats:
-        return view.centres(np.reshape([cell for cell, name in powers.items() if name == power], (-1, 2)))
+        return view.centres(cell_array([cell for cell, name in powers.items() if name == power]))
 
     for power, outline in (ROW, ARROW), (COLUMN, ARROW[:, ::-1]), (BOMB, ring([0.27, 0.16] * 8)):
         points = stamped(outline, places(power), unit)
@@ -29,8 +29,8 @@ def badges(view: View, powers: Powers) -> list[Shapes]:
         shapes += [Lines(closed(points), edge, width=unit * 0.07), Polygons(points, fill)]
     wheel = places(COLOUR_BOMB)
     shapes += [Circles(wheel, WHITE, radius=unit * 0.42), Circles(wheel, INK, radius=unit * 0.38)]
-    for offset, (_, paint, _) in zip(ring([0.24] * 6), KINDS.values(), strict=False):
-        shapes.append(Circles(wheel + offset * unit, paint, radius=unit * 0.085))
+    for offset, look in zip(ring([0.24] * 6), KINDS.values(), strict=False):
+        shapes.append(Circles(wheel + offset * unit, look.paint, radius=unit * 0.085))
     return shapes
 
 

@@ -24,11 +24,10 @@ def paint(maze: Maze, brush: str, cell: Cell, beside: Cell | None = None) -> Maz
         maze.build(cell, beside)
     elif beside and on_edge and brush == "Erase" and beside not in maze.neighbors(cell):
         maze.carve(cell, beside)
-    elif brush == "Wall":
-        if maze.tiled and cell in (start, goals[0]):
+    elif brush == "Wall" and maze.tiled:
+        if cell in (start, goals[0]):
             raise GeokitError("The start and the goal need floor. Move them first.")
-        if maze.tiled:
-            maze.fill(cell)
+        maze.fill(cell)
     elif maze.tiled or maze.is_open(cell):
         if not maze.is_open(cell):
             maze.dig(cell)

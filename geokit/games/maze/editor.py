@@ -57,10 +57,10 @@ class MazeEditor(Editor[Maze]):
         shapes += mazes.walls(maze, view, theme)
         shapes += [standing(view, "crystal", cell) for cell in maze.goals[1:]]
         shapes += mazes.ends(view, maze.start, [maze.goal], theme)
-        shapes += tiles.cursor(view, self.cursor, RED) if self.cursor else []
-        self.stats.value = stat("Maze", "{}×{}".format(*maze.shape)) + stat(
-            "Route cost", f"{route.cost:g}" if route.path else "none"
-        )
+        if self.cursor:
+            shapes += tiles.cursor(view, self.cursor, RED)
+        cost = f"{route.cost:g}" if route.path else "none"
+        self.stats.value = stat("Maze", "{}×{}".format(*maze.shape)) + stat("Route cost", cost)
         self.show_controls()
         self.say(
             self.notice

@@ -32,9 +32,7 @@ def lay_out(
     number: int, maze: Maze, algorithm: str | Carver | None, brains: Sequence[str | Brain], rng: Random
 ) -> Level:
     """Put everything where the player can reach it. Marked goals, if there are any, are the crystals."""
-    plain = maze.copy()
-    plain.costs, plain.diagonal = None, False
-    steps_to = distances(plain, maze.start)
+    steps_to = distances(maze._plain(), maze.start)
     free = list(steps_to)[1:]
     if not free:
         raise GeokitError(f"The start {maze.start} is walled in. A level needs at least two joined cells.")

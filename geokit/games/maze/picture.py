@@ -3,6 +3,7 @@
 from collections.abc import Collection, Iterator, Sequence
 from functools import lru_cache
 from itertools import product
+from typing import Any
 
 import numpy as np
 
@@ -10,6 +11,7 @@ from geokit.canvas.mazes import Blocks, view_of
 from geokit.canvas.projected import Project
 from geokit.canvas.scene import Circles, Layer, Lines, Point, Scene, Shot, Sprite, Still, label
 from geokit.canvas.theme import INK, NIGHT, WHITE
+from geokit.canvas.view import cell_array
 from geokit.core.arguments import Cell
 from geokit.games.maze.level import Level
 from geokit.games.maze.rules import State
@@ -56,10 +58,10 @@ class LevelPicture:
         (x, y), (home_x, home_y) = self.view.centres([moment.player, after.player]).tolist()
         (left, top), width = held.cameras[0], self.size[0]
         place = np.clip(x, left + 120, left + width - 120), y - 56 if y - top > 80 else y + 44
-        alarm = [Sprite(ALARM, (x, y - 8, 0.3, 1), (x, y - 8, 1, 1), "out")]
+        alarm = Sprite(ALARM, (x, y - 8, 0.3, 1), (x, y - 8, 1, 1), "out")
         words = label(*place, f"Caught by the {name[:16]}!", 18, WHITE, "#8c1c00")
         home = Sprite(ALARM, (home_x, home_y - 8, 1.6, 0), (home_x, home_y - 8, 0.5, 1))
-        shots = [held._replace(shapes=[*held.shapes, *alarm, words], is_firm=True)]
+        shots = [held._replace(shapes=[*held.shapes, alarm, words], is_firm=True)]
         if after.lives:
             shots.append(back._replace(shapes=[*back.shapes, home]))
         return shots
@@ -95,16 +97,16 @@ class LevelPicture:
     def _things(self, before: State, after: State, hint: Sequence[Cell], plans: bool) -> list[Layer]:
         view, camera = self.view, self.camera(after.player)
 
-        def in_sight(cells: Collection[Cell]) -> list[Cell]:
-            array = np.reshape(sorted(cells), (-1, 2))
-            return list(array[view.in_box(array, (*camera, *self.size), 80)])
+        def in_sight(cells: Collection[Cell]) -> Any:
+            array = cell_array(sorted(cells))
+            return array[view.in_box(array, (*camera, *self.size), 80)]
 
         kinds = [enemy.name if enemy.name in ENEMY_PAINTS else "custom" for enemy in after.enemies]
         layers: list[Layer] = []
         if plans:
             for index, (kind, enemy) in enumerate(zip(kinds, after.enemies, strict=True)):
                 layers += self._plan(enemy.plan, ENEMY_PAINTS[kind], lane=index % 3 - 1)
-        dots = view.centres(np.reshape(in_sight(hint[1:]), (-1, 2)))
+        dots = view.centres(in_sight(hint[1:]))
         layers += [Circles(dots, INK, radius=view.unit * 0.21), Circles(dots, WHITE, radius=view.unit * 0.15)]
         facing = -1 if (np.array(after.heading) @ view.axes)[0] < 0 else 1
         figures = [standing(view, "coin", cell) for cell in in_sight(before.coins)]

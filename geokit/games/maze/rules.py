@@ -209,22 +209,23 @@ class MazeGame:
 
     def hint(self) -> list[Cell]:
         """The way to the nearest crystal, both ends included."""
-        plain = self.maze
-        plain.costs = None
+        plain = self._state.level.maze._plain()
         return bfs(plain, self.player, nearest(plain, self.player, self.crystals) or self.player)
 
     def _enter(self, number: int, score: int, lives: int) -> State:
         level = self._setup.level(number)
         start = level.maze.start
-        state = State(level, start, level.crystals, level.coins, level.enemies, score, lives)
-        return self._plan(replace(state, notice=level.notice))
+        state = State(
+            level, start, level.crystals, level.coins, level.enemies, score, lives, notice=level.notice
+        )
+        return self._plan(state)
 
     def _plan(self, state: State) -> State:
         rng = stream(self._setup.seed, "turn", state.level.number, state.turn)
-        plans = [
-            make_plan(enemy, state.level.maze, state.player, state.heading, rng) for enemy in state.enemies
-        ]
-        enemies = tuple(replace(enemy, plan=plan) for enemy, plan in zip(state.enemies, plans, strict=True))
+        enemies = tuple(
+            replace(enemy, plan=make_plan(enemy, state.level.maze, state.player, state.heading, rng))
+            for enemy in state.enemies
+        )
         return replace(state, enemies=enemies)
 
     def __repr__(self) -> str:

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from geokit.canvas.scene import Floats, Lines, Polygons, Shapes, Sprite, Still, closed, label
+from geokit.canvas.scene import Floats, Lines, Point, Polygons, Shapes, Sprite, Still, closed, label
 from geokit.canvas.theme import INK, PINK, RED, SKY, WHITE
 from geokit.canvas.tiles import ring, rounded, rounded_box
 from geokit.canvas.view import View
@@ -18,7 +18,7 @@ def _oval(x: float, y: float, wide: float, tall: float) -> Floats:
     return DISC * (wide, tall) + (x, y)
 
 
-def _shape(*points: tuple[float, float]) -> Floats:
+def _shape(*points: Point) -> Floats:
     return np.array(points, float)
 
 
