@@ -59,3 +59,10 @@ def test_each_blast_is_a_step_in_the_player():
         assert run.result == cascade and [step.event for step in run.steps].count("blast") == expected
         blasts += expected
     assert blasts > 5 and gk.Match3().specials is None
+
+
+def test_a_cascade_that_runs_away_is_not_blamed_on_code_that_nobody_wrote(monkeypatch):
+    game = gk.Match3(seed=1, specials=True)
+    monkeypatch.setattr("geokit.games.match3.rules.MAX_ROUNDS", 0)
+    with pytest.raises(gk.GeokitError, match="more kinds"):
+        game.swap(*game.hint())

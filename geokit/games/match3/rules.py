@@ -20,7 +20,7 @@ from geokit.games.match3.specials import (
 )
 from geokit.match3.board import Board, kinds_on
 from geokit.match3.bots import allowed
-from geokit.match3.cascade import MAX_ROUNDS, USUAL, Cascade, Rules
+from geokit.match3.cascade import MAX_ROUNDS, USUAL, Cascade, Rules, settle
 from geokit.match3.deal import reshuffle
 from geokit.match3.gravity import Supply, no_tiles, random_tiles, refill
 from geokit.match3.matching import EMPTY, Move, is_dead, swaps
@@ -219,10 +219,11 @@ def outcome(position: Position, move: Move, new_tile: Supply, rules: Rules, has_
 
 
 def cascade_under(rules: Rules, board: Board, new_tile: Supply, specials: Specials | None = None) -> Cascade:
-    most = MAX_ROUNDS if rules == USUAL else OWN_ROUNDS
+    # Only `settled` blames a student's functions for a cascade that runs away.
+    run, most = (settle, MAX_ROUNDS) if rules == USUAL else (settled, OWN_ROUNDS)
     if specials:
-        return specials.annotated(settled(board, new_tile, specials.rules, most))
-    return settled(board, new_tile, rules, most)
+        return specials.annotated(run(board, new_tile, specials.rules, most))
+    return run(board, new_tile, rules, most)
 
 
 def has_move(rules: Rules, board: Board) -> bool:
