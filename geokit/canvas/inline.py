@@ -41,6 +41,6 @@ def img_of(scene: Scene, description: str) -> str:
     else:
         from geokit.canvas.matplotlib_painter import png_of  # matplotlib is slow to load
 
-        source = f"image/png;base64,{b64encode(png_of(scene, scale=2, small=True)).decode()}"
+        source = f"image/png;base64,{b64encode(png_of(scene, small=True)).decode()}"
     size = f'width="{scene.width}" style="max-width:100%;height:auto"'
     return f'<img alt="{escape(description)}" {size} src="data:{source}">'

@@ -68,8 +68,8 @@ def image_of(scene: Scene, scale: float = 1) -> Image.Image:
     return Image.frombytes("RGBA", size, pixels).convert("RGB")
 
 
-def png_of(scene: Scene, scale: float = 1, small: bool = False) -> bytes:
-    """`small` keeps 128 colours, for pictures that are stored in a notebook."""
-    image, buffer = image_of(scene, scale), BytesIO()
+def png_of(scene: Scene, small: bool = False) -> bytes:
+    """At twice its size. `small` keeps 128 colours, for pictures that are stored in a notebook."""
+    image, buffer = image_of(scene, scale=2), BytesIO()
     (image.quantize(128, Image.Quantize.FASTOCTREE) if small else image).save(buffer, "PNG")
     return buffer.getvalue()

@@ -22,7 +22,7 @@ def drawing_of(thing: Maze | Board | Scene, extension: str, isometric: bool) -> 
     if extension == ".svg":
         return svg_of(scene).encode()
     if extension == ".png":
-        return png_of(scene, scale=2)
+        return png_of(scene)
     buffer = BytesIO()
     figure_of(scene).savefig(buffer, format="pdf", metadata={"CreationDate": None})
     return buffer.getvalue()

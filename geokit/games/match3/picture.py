@@ -37,12 +37,7 @@ class BoardPicture:
         self.view = replace(view, origin=(x, y))
         self.scrolls = max(shape) * SMALLEST_CELL > SIDE - 2 * BORDER
         self.every = np.indices(shape).transpose(1, 2, 0)
-        cells = self.visible(self.every)
-        placed = [
-            Sprite(sprites.socket(view.unit, sum(cell) % 2), (x, y, 1, 1))
-            for cell, (x, y) in zip(cells.tolist(), self.view.centres(cells).tolist(), strict=True)
-        ]
-        self.tray = Still(placed, is_backdrop=True)
+        self.tray = Still(tiles.sockets(self.view, self.visible(self.every)), is_backdrop=True)
 
     def sees(self, places: Any) -> Any:
         return self.view.in_box(places, (0, 0, SIDE, SIDE), self.view.unit)

@@ -6,7 +6,7 @@ import numpy as np
 
 from geokit.canvas.scene import Circles, Floats, Lines, Polygons, Shapes, Still, closed, stamped
 from geokit.canvas.theme import INK, NIGHT, WHITE, YELLOW
-from geokit.canvas.tiles import KINDS, SOCKET, TRAY, outlined, ring, tiles
+from geokit.canvas.tiles import KINDS, outlined, ring, tiles
 from geokit.canvas.view import View, cell_array
 from geokit.games.match3.specials import BOMB, COLOUR_BOMB, COLUMN, ROW, Powers
 from geokit.match3.matching import Move
@@ -50,8 +50,3 @@ def tile(unit: float, kind: int, power: str | None) -> Still:
     view = View((1, 1), (0, 0), unit)
     shapes = tiles(view, np.zeros((1, 2)), np.array([kind])) + badges(view, {(0, 0): power} if power else {})
     return Still(shapes, (-unit / 2, -unit / 2, unit, unit))
-
-
-@lru_cache(32)
-def socket(unit: float, is_odd: int) -> Still:
-    return Still([Polygons(SOCKET[None] * unit, TRAY[is_odd])], (-unit / 2, -unit / 2, unit, unit))
