@@ -11,8 +11,11 @@ import geokit as gk
 board_of, maze_of = gk.Board.from_text, gk.Maze.from_text
 
 
-def exercise(name, parameters, examples, hints, **options):
-    """Add an exercise whose solution only looks its answer up. An example is the arguments, then the answer."""
+def exercise(name, parameters, examples, hints, compare=None, **options):
+    """Add an exercise whose solution only looks its answer up. An example is the arguments, then the answer.
+
+    `compare(answer, right)` gives a sentence that says what is wrong, or None.
+    """
 
     def look_up(*arguments):
         return next(example[-1] for example in examples if example[:-1] == arguments)
@@ -20,6 +23,8 @@ def exercise(name, parameters, examples, hints, **options):
     look_up.__signature__ = Signature(
         [Parameter(each, Parameter.POSITIONAL_ONLY) for each in parameters.split()]
     )
+    if compare:
+        options["judge"] = lambda answer, *arguments: compare(answer, look_up(*arguments))
     gk.exercise(name, look_up, [example[:-1] for example in examples], hints, **options)
 
 
@@ -43,11 +48,16 @@ exercise(
 )
 
 
-def whole_cell(cell):
+def compare_cells(cell, right):
     if cell is None:
-        return None
-    row, col = cell
-    return (row, col) if isinstance(row, int) and isinstance(col, int) else "not whole numbers"
+        return None if right is None else f"It gives None, but the point is in {right}."
+    if right is None:
+        return "The point is off the board, so it must return None."
+    if tuple(cell) != right:
+        return f"It gives {cell}, but the point is in {right}."
+    if not all(isinstance(part, int) for part in cell):
+        return f"It gives {cell}. Use int on both parts: a board needs 3, and not 3.0."
+    return None
 
 
 exercise(
@@ -68,7 +78,7 @@ exercise(
         "The row comes from y. Both parts must be whole: 3, and not 3.0.",
         "There are four ways to be off the board. int(-0.5 / 48) is 0, but -0.5 // 48 is -1.0.",
     ],
-    tidy=whole_cell,
+    compare=compare_cells,
 )
 
 exercise(
@@ -200,6 +210,25 @@ def edges_of(corners):
     return sorted(sorted(edge) for edge in pairwise([*points, points[0]]))
 
 
+def compare_corners(corners, right):
+    if missed := set(right) - {tuple(corner) for corner in corners}:
+        return f"It has no corner at {min(missed)}."
+    if len(corners) != len(right):
+        return f"It gives {len(corners)} corners, and must give {len(right)}."
+    if edges_of(corners) != edges_of(right):
+        return "The corners are right, but in this order they make a bow tie. Go round the shape."
+    return None
+
+
+def compare_sides(faces, right):
+    for name, face, right_face in zip(
+        ["left side, which comes first", "right side"], faces, right, strict=True
+    ):
+        if fault := compare_corners(face, right_face):
+            return f"Look at the {name}. {fault}"
+    return None
+
+
 exercise(
     "diamond",
     "x y width height",
@@ -212,7 +241,7 @@ exercise(
         "Each corner is half a width, or half a height, from the middle.",
         "The corners must go round the shape.",
     ],
-    tidy=edges_of,
+    compare=compare_corners,
 )
 
 exercise(
@@ -226,7 +255,7 @@ exercise(
         ),
     ],
     ["Both sides share the diamond's lowest corner.", "Go round each side, and give the left one first."],
-    tidy=lambda faces: [edges_of(face) for face in faces],
+    compare=compare_sides,
 )
 
 CROSS = tiles_in("#.#/.../#..")
@@ -265,6 +294,7 @@ exercise(
         (CROSS, (1, 1), 0, set()),
         (CROSS, (1, 1), 2, {(0, 1), (2, 2)}),
         (CROSS, (2, 1), 5, CROSS - {(2, 1)}),
+        (CROSS, (2, 1), 9, CROSS - {(2, 1)}),
     ],
     ["Take the start out before you pick.", "random.sample refuses to pick more than there are."],
     judge=judge_scatter,
@@ -339,9 +369,16 @@ def moves_to(*states):
     return [(each, 1) for each in states]
 
 
-def in_any_order(moves):
-    """A state must be hashable, so a plain set in place of a frozenset is refused here."""
-    return len(moves), set(moves)
+def compare_moves(moves, right):
+    for move in moves:
+        if move not in right:
+            return f"It gives the move {move}. The right moves are {right}."
+        if not isinstance(move[0][1], frozenset):
+            return "A state must hold a frozenset. A plain set can change, so a search cannot store it."
+    for move in right:
+        if move not in moves:
+            return f"It leaves out the move {move}."
+    return "It gives a move twice." if len(moves) > len(right) else None
 
 
 HALL, ONE_DOOR = maze_of("....."), {(0, 3): (0, 0)}
@@ -367,7 +404,7 @@ exercise(
         "For each neighbour, ask two things. May I enter it? Does a key lie there?",
         "A move is ((cell, keys), 1), and keys is a frozenset. doors.values() gives the cells of all the keys.",
     ],
-    tidy=in_any_order,
+    compare=compare_moves,
 )
 
 
@@ -444,7 +481,7 @@ exercise(
         (maze_of(".#/.."), state((0, 0), (1, 1)), moves_to(state((1, 0), (1, 1)))),
     ],
     ["The crystal that goes is the one on the cell that you step to.", "A move is ((cell, crystals), 1)."],
-    tidy=in_any_order,
+    compare=compare_moves,
 )
 
 

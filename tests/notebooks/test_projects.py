@@ -104,6 +104,17 @@ def test_a_slip_fails_its_check(checks, number, name, right, wrong):
     assert verdict.attempted and not verdict.passed
 
 
+def test_a_verdict_speaks_of_what_the_student_returned(checks):
+    def bow_tie(x, y, width, height):
+        return [(x, y - height / 2), (x, y + height / 2), (x + width / 2, y), (x - width / 2, y)]
+
+    def stays_put(maze, state):
+        return [(state, 1)]
+
+    assert "they make a bow tie" in str(gk.check("diamond", bow_tie))
+    assert "It gives the move (((0, 0), frozenset(" in str(gk.check("crystal_moves", stays_put))
+
+
 def test_every_check_is_used_and_has_a_slip(checks):
     used = {name for number in (1, 2, 3) for name in re.findall(r'gk.check\("(\w+)"', project(number).code)}
     assert set(checks) == used - set(BUILT_IN) == {name for _, name, *_ in SLIPS}
