@@ -1,6 +1,6 @@
 """How a run's collections and variables changed, step by step."""
 
-from collections import deque
+from collections import Counter, deque
 from collections.abc import Iterator
 from itertools import accumulate, chain, groupby
 from operator import itemgetter
@@ -17,6 +17,7 @@ class Turn(NamedTuple):
     added: list[Any]
     size: int
     last: Any  # what is now at the end
+    from_front: bool  # what was at the front has gone
     from_end: bool  # what was at the end has gone
 
     @property
@@ -34,7 +35,8 @@ def turnover(history: History) -> Iterator[Turn]:
     stride = 2 if isinstance(history.live, dict) else 1
     parts = history.at(-1)
     for step, group in groupby(zip(history.steps, history.splices, strict=True), itemgetter(0)):
-        was_last, removed, added = parts[-stride] if parts else None, [], []
+        was_first, was_last = (parts[0], parts[-stride]) if parts else (None, None)
+        removed, added = [], []
         for _, (start, old, new) in group:
             parts[start : start + len(old)] = new
             removed += old[start % stride :: stride]
@@ -43,9 +45,15 @@ def turnover(history: History) -> Iterator[Turn]:
             removed, added = _without(removed, added), _without(added, removed)
         if removed or added:
             last = parts[-stride] if parts else None
-            yield Turn(
-                step, removed, added, len(parts) // stride, last, bool(removed) and removed[-1] is was_last
-            )
+            from_front = bool(removed) and _key(removed[0]) == _key(was_first)
+            from_end = bool(removed) and removed[-1] is was_last
+            yield Turn(step, removed, added, len(parts) // stride, last, from_front, from_end)
+
+
+def keeps_order(turns: list[Turn]) -> bool:
+    """Do the items that leave one by one all leave from the same end, as in a queue or a stack?"""
+    takings = [turn for turn in turns if len(turn.removed) == 1 and not turn.added]
+    return all(turn.from_front for turn in takings) or all(turn.from_end for turn in takings)
 
 
 def states_of(trace: Trace, live: Any) -> list[Any]:
@@ -80,13 +88,16 @@ def bindings_of(trace: Trace) -> Iterator[tuple[str, int, Any]]:
             )
 
 
+def _key(item: Any) -> Any:
+    """Plain items are alike if they are equal. Comparing any others would run the user's code."""
+    return item if is_plain(item) else (id, id(item))
+
+
 def _without(items: list[Any], others: list[Any]) -> list[Any]:
-    spare: dict[Any, int] = {}
-    kept = []
-    for sign, each in (1, others), (-1, items):
-        for item in each:
-            key = item if is_plain(item) else (id, id(item))
-            spare[key] = spare.get(key, 0) + sign
-            if spare[key] < 0:
-                kept.append(item)
+    spare, kept = Counter(map(_key, others)), []
+    for item in items:
+        if spare[key := _key(item)]:
+            spare[key] -= 1
+        else:
+            kept.append(item)
     return kept

@@ -22,7 +22,7 @@ from geokit.core.errors import GeokitError
 from geokit.core.words import cut, listed, short
 from geokit.maze.grid import Maze
 from geokit.player import notes
-from geokit.player.collection_diffs import Turn, bindings_of, is_collection, turnover
+from geokit.player.collection_diffs import Turn, bindings_of, is_collection, keeps_order, turnover
 from geokit.player.overlays import GROUPS, Grid, Overlay, Places
 from geokit.player.recorder.facts import DEEPEST_FIELD, Call, Trace
 from geokit.player.recorder.forms import Instance, Opaque
@@ -159,6 +159,11 @@ class Narration:
         """The ways to draw a variable that the run bears out, the best first."""
         role = self.role_of(name, step)
         if best := self.guess(value, role):
+            if (
+                best.style in ("queue", "paths")
+                and id(self.trace.named_at(step).get(name)) in self._unordered
+            ):
+                yield from filter(None, [self.places.clipped(Overlay("set", best.cells))])
             yield best
             yield from self.places.overlays(value, role)
 
@@ -251,6 +256,11 @@ class Narration:
     def turnovers(self) -> list[tuple[History, list[Turn]]]:
         histories = self.trace.objects.histories.values()
         return [(each, list(turnover(each))) for each in histories if each.steps and is_collection(each)]
+
+    @cached_property
+    def _unordered(self) -> set[int]:
+        """The ids of the collections whose order is not the one in which their items leave."""
+        return {id(history.live) for history, turns in self.turnovers if not keeps_order(turns)}
 
     def _entry(self, history: History, item: Any, step: int) -> tuple[Any, Role]:
         """A collection's item as it was, and its role."""

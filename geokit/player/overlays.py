@@ -326,11 +326,14 @@ class Grid(Places):
         return bool((abs(ends[:, 0] - ends[:, 1]) <= 1).all())
 
     def _by_place(self, value: Any, role: Role) -> tuple[Cells, list[Any]] | None:
-        grid, is_turned = (
-            as_grid(value, self.shape),
-            role[KEY] is self.axes[1] and role[KEY] is not self.axes[0],
-        )
-        if grid is None or is_turned or (isinstance(value, list) and self.place(value[0], role[ITEM])):
+        grid = as_grid(value, self.shape)
+        is_turned = role[KEY] is self.axes[1] and role[KEY] is not self.axes[0]
+        # Two cells in a list or a tuple have the shape of a 2×2 grid.
+        if (
+            grid is None
+            or is_turned
+            or (isinstance(value, list | tuple) and self.place(value[0], role[ITEM]))
+        ):
             return None
         is_known = np.isfinite(grid) & (grid != -1)  # the usual ways to say "not yet"
         return (np.argwhere(is_known), grid[is_known].tolist()) if is_known.any() else None

@@ -3,6 +3,7 @@
 import heapq
 import random
 from collections import deque
+from operator import itemgetter
 from types import SimpleNamespace
 
 import networkx as nx
@@ -265,3 +266,37 @@ def test_a_row_and_a_column_may_lie_flat_in_an_entry():
     assert all(
         overlay.cells.tolist() == [[a, b] for _, a, b in todo] for todo, overlay in overlays_of(run, "todo")
     )
+
+
+@pytest.mark.parametrize("kind", [list, tuple])
+def test_two_cells_are_no_heat_map_on_a_maze_of_their_shape(kind):
+    def walk(maze, start):
+        path = kind([start])
+        for _ in range(2):
+            path = kind([*path, maze.neighbors(path[-1])[0]])
+
+    run = gk.watch(walk, gk.Maze.from_array([[1, 1], [1, 8]]))
+    variables = (each for step in range(len(run.steps)) for each in narration_of(run).variables_at(step))
+    pairs = [each for each in variables if each.name == "path" and len(each.value) == 2]
+    assert pairs
+    for _, path, overlay in pairs:
+        assert overlay.cells.tolist() == [list(cell) for cell in path]
+
+
+def test_a_list_is_numbered_only_if_its_cells_leave_from_one_end():
+    def search(maze, start, pick):
+        todo, seen = [start], {start}
+        while todo:
+            cell = pick(todo)
+            todo.remove(cell)
+            for near in maze.neighbors(cell):
+                if near not in seen:
+                    seen.add(near)
+                    todo.append(near)
+
+    def style(pick, **options):
+        return gk.watch(search, gk.Maze.from_array([[1] * 3] * 3), pick=pick, **options).drawn["todo"]
+
+    assert style(min) == "set"
+    assert style(min, show={"todo": "queue"}) == "queue"
+    assert style(itemgetter(0)) == style(itemgetter(-1)) == "queue"
