@@ -7,13 +7,10 @@ from matplotlib.font_manager import FontProperties, findfont
 from PIL import Image, ImageDraw, ImageFont
 
 from geokit.canvas.matplotlib_painter import image_of
-from geokit.canvas.theme import Theme, theme_now
-from geokit.core.errors import GeokitError
+from geokit.canvas.theme import Theme
 from geokit.core.progress import progress
 from geokit.player.frames import Frame, RaceFrames, RunFrames
 from geokit.player.page import page, thinned
-from geokit.player.race import Race, lanes_of
-from geokit.player.run import Run, narration_of
 
 MOST_GIF_FRAMES = 150
 CAPTION, LEGEND, KEY = 48, 230, 38  # the caption's height, the legend's width, and the height of one key
@@ -47,16 +44,9 @@ def _image(frame: Frame, theme: Theme) -> Image.Image:
     return image.quantize(256, Image.Quantize.FASTOCTREE)
 
 
-def replay(thing: Run | Race, extension: str, isometric: bool) -> tuple[bytes, str]:
-    theme = theme_now()
-    frames = (
-        RaceFrames(lanes_of(thing), theme)
-        if isinstance(thing, Race)
-        else RunFrames(narration_of(thing), theme, isometric)
-    )
-    if extension == ".html":
-        text, notice = page(frames)
-        return text.encode(), notice
-    if isinstance(thing, Run) and not thing.drawn_on:
-        raise GeokitError("This run has no picture to film. Save it as .html.")
-    return film(frames)
+def replay(frames: RunFrames | RaceFrames, extension: str) -> tuple[bytes, str]:
+    """The file's bytes, and a notice of what it leaves out."""
+    if extension != ".html":
+        return film(frames)
+    text, notice = page(frames)
+    return text.encode(), notice

@@ -5,12 +5,12 @@ from geokit.canvas.scene import Scene
 from geokit.canvas.theme import LIGHT
 from geokit.canvas.transport import Transport
 from geokit.player.frames import RaceFrames
-from geokit.player.race import Race, lanes_of
+from geokit.player.race import Race
 
 
 class RacePanel(Transport):
     def __init__(self, race: Race) -> None:
-        self.frames = frames = RaceFrames(lanes_of(race), LIGHT)
+        self.frames = frames = RaceFrames(race._lanes, LIGHT)
         super().__init__(*frames.size, "Algorithms racing on one maze.", frames.stops, frames.pace)
         self.table = Html()
         styled(self.box, "gk-race")

@@ -7,6 +7,7 @@ from typing import Any, overload
 
 from geokit.canvas.theme import theme_now
 from geokit.core.arguments import Cell
+from geokit.core.errors import GeokitError
 from geokit.files.replay import Replay
 from geokit.player.frames import RunFrames
 from geokit.player.narration import Narration, Setting
@@ -112,15 +113,13 @@ class Run(Replay):
     def _export(self, extension: str, isometric: bool) -> tuple[bytes, str]:
         from geokit.player.film import replay  # this brings in matplotlib
 
-        return replay(self, extension, isometric)
+        if extension != ".html" and not self.drawn_on:
+            raise GeokitError("This run has no picture to film. Save it as .html.")
+        return replay(RunFrames(self._narration, theme_now(), isometric), extension)
 
     def __repr__(self) -> str:
         ending = f", ended by {type(self.error).__name__}" if self.error else ""
         return f"<Run of {self._narration.name}{ending}>"
-
-
-def narration_of(run: Run) -> Narration:
-    return run._narration
 
 
 def with_ends(run: Run, moved: dict[str, Cell]) -> Run:
@@ -131,7 +130,5 @@ def with_ends(run: Run, moved: dict[str, Cell]) -> Run:
 
 def redrawn(run: Run, on: str | None, show: Mapping[str, str]) -> Run:
     """The same recording, with another `on` or `show`."""
-    narration = run._narration
-    return Run(
-        narrate(narration.trace, replace(narration.setting, on=on, styles=show, only=False)), run._again
-    )
+    setting = replace(run._narration.setting, on=on, styles=show, only=False)
+    return Run(narrate(run._narration.trace, setting), run._again)

@@ -16,7 +16,7 @@ from geokit.maze.grid import Maze
 from geokit.player.frames import SIZE, RunFrames
 from geokit.player.maze.sentences import MazeNarration
 from geokit.player.predict import Question, Quiz
-from geokit.player.run import Run, narration_of, redrawn, with_ends
+from geokit.player.run import Run, redrawn, with_ends
 
 SIDE = 500
 ENDS = {"s": "start", "g": "goal"}
@@ -24,7 +24,7 @@ ENDS = {"s": "start", "g": "goal"}
 
 class Player(Transport):
     def __init__(self, run: Run, isometric: bool = False) -> None:
-        narration = narration_of(run)
+        narration = run._narration
         super().__init__(*SIZE, f"A run of {narration.name}.", [0], 1)
         self.box.style["width"] = f"{self.stage.page_width + SIDE}px"
         self.isometric, self.by_event = isometric, bool(narration.events)
@@ -56,7 +56,7 @@ class Player(Transport):
         self.position = narration.opens_at
 
     def load(self, run: Run) -> None:
-        self.run, self.narration, self.quiz = run, narration_of(run), None
+        self.run, self.narration, self.quiz = run, run._narration, None
         self.choosing: str | None = None  # the variable whose styles are on offer
         self.keywords = ""  # the arguments of `watch` that ask for what has been chosen
         self.maze: Maze | None = (

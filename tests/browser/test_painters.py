@@ -20,8 +20,6 @@ from geokit.canvas.svg import svg_of
 from geokit.canvas.theme import BLUE, DARK, GREEN, LIGHT, ORANGE, RED, WHITE, rgb
 from geokit.player.film import film
 from geokit.player.frames import Frame, RaceFrames, RunFrames
-from geokit.player.race import lanes_of
-from geokit.player.run import narration_of
 
 SHOWS_SCENES = """import pickle
 from geokit.canvas.panel import Panel
@@ -115,8 +113,8 @@ def scenes():
         "table": (gk.watch(paths, [[1] * 5 for _ in range(4)]), LIGHT),
         "bars": (gk.watch(one_pass, [5, 2, 8, 1, 9, 3]), DARK),
     }
-    found = {name: late_scene(RunFrames(narration_of(run), *manner)) for name, (run, *manner) in runs.items()}
-    race = late_scene(RaceFrames(lanes_of(gk.race("bfs", "dfs", maze)), LIGHT))
+    found = {name: late_scene(RunFrames(run._narration, *manner)) for name, (run, *manner) in runs.items()}
+    race = late_scene(RaceFrames(gk.race("bfs", "dfs", maze)._lanes, LIGHT))
     return {"every shape": every_shape(), **found, "race": race}
 
 

@@ -13,7 +13,6 @@ import geokit as gk
 from geokit.canvas.scene import Lines, Polygons
 from geokit.canvas.theme import LIGHT
 from geokit.player.predict import Quiz
-from geokit.player.run import narration_of
 from tests.player.samples import classes_and_arrays, plain_data
 from tests.player.truth import (
     calls_on,
@@ -104,7 +103,7 @@ def check_overlay(name, value, overlay, nodes):
 @pytest.mark.parametrize("name", calls_on("graph", quick={"dijkstra", "kahn"}))
 def test_every_step_shows_and_says_what_the_variables_held(name):
     run, truth = watched(name), truth_of(name)
-    frames, narration, styles, markers = frames_of(run), narration_of(run), {}, set()
+    frames, narration, styles, markers = frames_of(run), run._narration, {}, set()
     assert (run.drawn_on, run.error, len(run.steps)) == ("graph", None, len(truth))
     for step, names in enumerate(truth):
         check_claims(run.steps[step].sentence, names)
@@ -145,7 +144,7 @@ def test_the_neighbours_that_it_says_are_looked_up_are():
     ]
     assert [match[1] for match, _ in said if match] == ["Ash", "Elm", "Oak", "Fir", "Yew"]
     assert all(match[1] == names["town"] for match, names in said if match)
-    assert [narration_of(run).nodes[n] for n in narration_of(run).answer.cells[:, 1]] == run.result
+    assert [run._narration.nodes[n] for n in run._narration.answer.cells[:, 1]] == run.result
 
 
 def test_lists_in_a_dict_or_a_list_are_not_a_graph_unless_they_are_walked():
@@ -229,7 +228,7 @@ def test_a_frontier_of_costs_and_paths_is_drawn_by_their_ends():
             for town, length in roads[path[-1]].items():
                 heap.put((cost + length, [*path, town]))
 
-    quiz = Quiz(narration_of(gk.watch(cheapest, plain_data.ROADS, "A")))
+    quiz = Quiz(gk.watch(cheapest, plain_data.ROADS, "A")._narration)
     assert [quiz.narration.label_of(*each.answer) for each in quiz.questions[:4]] == ["A", "C", "B", "B"]
     keys = frames_of(gk.watch(cheapest, plain_data.ROADS, "A")).picture.legend
     shown = keys(quiz.narration.variables_at(quiz.questions[1].asked_at), ())
@@ -291,7 +290,7 @@ def test_too_large_says_so_and_still_steps(graph):
 
 
 def test_predict_asks_which_node_leaves_the_heap():
-    quiz, truth = Quiz(narration_of(watched("dijkstra"))), truth_of("dijkstra")
+    quiz, truth = Quiz(watched("dijkstra")._narration), truth_of("dijkstra")
     assert len(quiz.questions) > 4
     for question in quiz.questions:
         assert quiz.mark(question, set()) == f"Not quite: it was {min(truth[question.asked_at]['heap'])[1]}."

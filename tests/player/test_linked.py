@@ -3,7 +3,6 @@
 import pytest
 
 import geokit as gk
-from geokit.player.run import narration_of
 from tests.player.truth import check_escaped, frames_of
 
 
@@ -74,7 +73,7 @@ def test_a_search_tree_grows_with_its_keys_in_order_across_and_its_children_belo
     assert links == (down if kind is Tree else down | {link[::-1] for link in down})
     assert sorted(points, key=points.get) == list("234567")
     assert all(points[above][1] < points[below][1] for above, below in down)
-    narration = narration_of(run)
+    narration = run._narration
     assert narration.left_out(narration.variables_at(narration.last)) == "Not in the picture: keys."
 
 
@@ -104,7 +103,7 @@ def test_a_trie_has_a_node_for_each_prefix_and_letters_on_its_links():
                     node.below.setdefault(letter, Trie()) if letter not in node.below else node.below[letter]
                 )
 
-    narration = narration_of(gk.watch(add, ["bad", "ban", "a"]))
+    narration = gk.watch(add, ["bad", "ban", "a"])._narration
     assert len(narration.nodes) == 6
     assert sorted(narration.graph.edges_at(narration.last).values()) == [(letter,) for letter in "aabdn"]
 
@@ -124,7 +123,7 @@ def test_nodes_show_the_field_that_tells_them_apart_and_a_swap_is_an_event():
 
 
 def test_too_many_objects_say_so():
-    assert "90 nodes" in narration_of(gk.watch(reverse, chain(*range(90)))).remark
+    assert "90 nodes" in gk.watch(reverse, chain(*range(90)))._narration.remark
 
 
 def test_labels_stay_text_in_the_page():

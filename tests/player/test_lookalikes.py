@@ -15,7 +15,6 @@ import geokit as gk
 from geokit.canvas.theme import LIGHT
 from geokit.player.frames import RunFrames
 from geokit.player.predict import Quiz
-from geokit.player.run import narration_of
 
 MAZE = gk.generate(5, 6, seed=3, loops=0.4, terrain=0.4)
 BOARD = gk.Board.from_text("ABCAB/AAACB/CBDCB/DBCDA/CBADC")
@@ -190,7 +189,7 @@ def bellman_ford(maze, start):
 
 def sightings(run, name):
     """The variable, at each event at which it holds anything."""
-    narration = narration_of(run)
+    narration = run._narration
     found = [each for step in narration.stops for each in narration.variables_at(step) if each.name == name]
     assert found
     return [each for each in found if len(each.value)]
@@ -201,13 +200,13 @@ def cells_of(variable):
 
 
 def questions(run):
-    return Quiz(narration_of(run)).questions
+    return Quiz(run._narration).questions
 
 
 def test_a_turned_board_is_no_change():
     run = gk.watch(transposed_matches, BOARD)
     assert {step.event for step in run.steps} == {None, "read", "mark"}
-    assert narration_of(run).board_at(len(run.steps) - 1) == BOARD
+    assert run._narration.board_at(len(run.steps) - 1) == BOARD
 
 
 def test_a_grid_of_counts_is_no_board():
@@ -237,7 +236,7 @@ def test_walls_are_drawn_as_walls(grid):
 
 def test_only_the_first_is_numbered_where_objects_order_themselves():
     run = gk.watch(node_queue, MAZE)
-    frames = RunFrames(narration_of(run), LIGHT)
+    frames = RunFrames(run._narration, LIGHT)
     for question in questions(run)[:20]:
         chips = re.findall(
             r'gk-chip">(\(.*?\))',
@@ -265,7 +264,7 @@ def test_chance_that_cannot_pick_every_cell_asks_nothing():
 
 def test_states_are_not_counted_as_cells():
     run = gk.watch(key_and_door, MAZE)
-    legend = RunFrames(narration_of(run), LIGHT).at(len(run.steps) - 1).side[1]
+    legend = RunFrames(run._narration, LIGHT).at(len(run.steps) - 1).side[1]
     assert f"{len(run.steps[-1].variables['parent'])} items" in legend
 
 

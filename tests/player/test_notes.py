@@ -7,7 +7,6 @@ from geokit.core.api.generate import GENERATORS
 from geokit.core.api.solve import SOLVERS
 from geokit.match3.bots import BOTS
 from geokit.player import notes
-from geokit.player.run import narration_of
 
 
 def cascade_with_a_blast():
@@ -28,7 +27,7 @@ def narrations():
     runs += [gk.watch(name, board, seed=1) for name in (*BOTS, "legal_moves", "find_matches")]
     runs += [gk.watch("cascade", gk.Board.from_text("AAA/BCB"), seed=1), gk.watch(cascade_with_a_blast())]
     runs += [gk.watch("fall", gk.Board.from_text("AB/.C"))]
-    return [narration_of(run) for run in runs]
+    return [run._narration for run in runs]
 
 
 @pytest.fixture(scope="module")

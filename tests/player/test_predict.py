@@ -7,14 +7,13 @@ import pytest
 import geokit as gk
 from geokit.core.api.generate import GENERATORS
 from geokit.player.predict import Quiz
-from geokit.player.run import narration_of
 from tests.player import styles
 
 MAZE = gk.generate(5, 6, seed=3, loops=0.3, terrain=0.4)
 
 
 def quiz_of(run):
-    return Quiz(narration_of(run))
+    return Quiz(run._narration)
 
 
 def visible(run, step):

@@ -10,15 +10,13 @@ from PIL import Image
 import geokit as gk
 from geokit.canvas.theme import LIGHT, rgb
 from geokit.player.frames import RaceFrames, RunFrames
-from geokit.player.race import lanes_of
-from geokit.player.run import narration_of
 from tests.player import styles
 
 MAZE = gk.generate(8, 8, seed=1, loops=0.3, terrain=0.4)
 
 
 def last_frame(race):
-    frames = RaceFrames(lanes_of(race), LIGHT)
+    frames = RaceFrames(race._lanes, LIGHT)
     return frames.at(frames.stops[-1])
 
 
@@ -109,7 +107,7 @@ def test_a_gif_has_the_legend(tmp_path):
     run = gk.watch(styles.textbook, gk.generate(2, 2, seed=1))
     gk.save(run, tmp_path / "run.gif")
     film = Image.open(BytesIO((tmp_path / "run.gif").read_bytes()))
-    frames = RunFrames(narration_of(run), LIGHT)
+    frames = RunFrames(run._narration, LIGHT)
     film.seek(2)
     frame = frames.at(frames.stops[2])
     beside = np.asarray(film.convert("RGB"), int)[: frame.scene.height, frame.scene.width :]

@@ -14,7 +14,7 @@ import geokit as gk
 from geokit.canvas.scene import Circles, Polygons
 from geokit.canvas.theme import ORANGE
 from geokit.player.overlays import Places
-from geokit.player.run import narration_of, redrawn
+from geokit.player.run import redrawn
 from tests.player.samples import plain_data
 from tests.player.truth import frames_of, watched
 
@@ -22,7 +22,7 @@ WIRES = [(0, 1, 7), (0, 2, 9), (1, 2, 5), (1, 3, 8), (2, 3, 6), (3, 4, 1)]
 
 
 def overlays_of(run, name):
-    narration = narration_of(run)
+    narration = run._narration
     variables = (each for step in narration.stops for each in narration.variables_at(step))
     return [(each.value, each.overlay) for each in variables if each.name == name and each.value]
 
@@ -67,9 +67,7 @@ def test_a_list_of_words_is_one_row():
             kept.append(word)
 
     run = gk.watch(collect, ["OSL", "RIX", "VNO"])
-    assert narration_of(run).shape == (1, 3) and "Add 'RIX' to kept" in " ".join(
-        s.sentence for s in run.steps
-    )
+    assert run._narration.shape == (1, 3) and "Add 'RIX' to kept" in " ".join(s.sentence for s in run.steps)
 
 
 def kruskal(anything):
@@ -135,8 +133,8 @@ def test_on_takes_a_dotted_name():
 def test_every_style_that_is_offered_can_be_asked_for(call):
     run = gk.watch(*call)
     step, tried = len(run.steps) * 2 // 3, set()
-    for name, *_ in narration_of(run).variables_at(step):
-        for style in narration_of(run).styles_at(name, step):
+    for name, *_ in run._narration.variables_at(step):
+        for style in run._narration.styles_at(name, step):
             frames = frames_of(redrawn(run, None, {name: style}))
             (overlay,) = [each.overlay for each in frames.narration.variables_at(step) if each.name == name]
             assert (overlay.style if overlay else "text") == style and frames.at(step).scene.shapes
@@ -146,7 +144,7 @@ def test_every_style_that_is_offered_can_be_asked_for(call):
 
 def test_what_is_left_out_is_said_and_can_be_drawn_on():
     run = watched("kahn", on="indegree")
-    narration = narration_of(run)
+    narration = run._narration
     assert "graph" in narration.left_out(narration.variables_at(narration.last))
     assert {"graph", "indegree"} <= narration.drawable and "n" not in narration.drawable
     again = redrawn(run, "graph", {})
@@ -246,7 +244,7 @@ def test_lookalikes_of_a_union_find_a_parent_and_a_two_way_edge():
     run = gk.watch(lowest, [[1], [0, 2], [1]])
     assert run.drawn["low"] != "groups"
     assert max((cells for cells, _ in overlays_of(run, "call stack")), key=len) == [(0, 0), (0, 1), (0, 2)]
-    assert set(narration_of(gk.watch(departures, [("a", "b"), ("b", "c")])).graph.edges) == {
+    assert set(gk.watch(departures, [("a", "b"), ("b", "c")])._narration.graph.edges) == {
         ("a", "b"),
         ("b", "c"),
     }
@@ -276,7 +274,7 @@ def test_two_cells_are_no_heat_map_on_a_maze_of_their_shape(kind):
             path = kind([*path, maze.neighbors(path[-1])[0]])
 
     run = gk.watch(walk, gk.Maze.from_array([[1, 1], [1, 8]]))
-    variables = (each for step in range(len(run.steps)) for each in narration_of(run).variables_at(step))
+    variables = (each for step in range(len(run.steps)) for each in run._narration.variables_at(step))
     pairs = [each for each in variables if each.name == "path" and len(each.value) == 2]
     assert pairs
     for _, path, overlay in pairs:

@@ -15,7 +15,6 @@ from geokit.core.api.generate import GENERATORS
 from geokit.core.api.solve import SOLVERS
 from geokit.match3 import bots
 from geokit.player.frames import RunFrames
-from geokit.player.run import narration_of
 from tests.player import styles
 
 MAZE = gk.generate(5, 6, seed=3, loops=0.3, terrain=0.3)
@@ -229,7 +228,7 @@ def test_every_tile_that_falls_is_outlined(has_specials):
     for _ in range(8):
         cascade = game.swap(*bots.greedy(game.board))
         run = gk.watch(cascade)
-        falls = [event for event in narration_of(run).events if event.kind == "fall"]
+        falls = [event for event in run._narration.events if event.kind == "fall"]
         for event, played in zip(falls, cascade.rounds, strict=True):
             gaps = set(played.matches) - set(getattr(played, "made", ()))
             drop = {(r, c): sum(col == c and row > r for row, col in gaps) for r, c in played.before.cells}
@@ -242,7 +241,7 @@ def test_every_tile_that_falls_is_outlined(has_specials):
 
 
 def test_numpy_numbers_read_as_numbers():
-    frames = RunFrames(narration_of(gk.watch(styles.with_numpy, MAZE)), LIGHT)
+    frames = RunFrames(gk.watch(styles.with_numpy, MAZE)._narration, LIGHT)
     for step in range(60):
         frame = frames.at(step)
         assert not re.search(r"np\.int\d+\(", frame.sentence + frame.side[1])
@@ -263,7 +262,7 @@ def g_and_f(maze, start, goal):
 
 @pytest.mark.parametrize("search", ["astar", "dijkstra", "bfs", "bidirectional", g_and_f])
 def test_labels_never_overlap(search):
-    frames = RunFrames(narration_of(gk.watch(search, MAZE)), LIGHT)
+    frames = RunFrames(gk.watch(search, MAZE)._narration, LIGHT)
     for step in frames.stops[::3]:
         boxes = [
             (point, np.array([0.56 * len(text), 0.72]) * batch.size)  # a bold digit's width and height
@@ -279,7 +278,7 @@ def test_labels_never_overlap(search):
 
 
 def test_the_legend_tells_each_number():
-    frames = RunFrames(narration_of(gk.watch(g_and_f, MAZE)), LIGHT)
+    frames = RunFrames(gk.watch(g_and_f, MAZE)._narration, LIGHT)
     legend = re.sub("<[^>]+>", " ", frames.at(frames.stops[9]).side[1])
     assert re.search(
         r"g\s+upper number.*f\s+lower number.*closed\s+9 cells.*corner number is a cell.*s cost", legend

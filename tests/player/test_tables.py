@@ -10,7 +10,6 @@ import geokit as gk
 from geokit.canvas.scene import Lines
 from geokit.canvas.theme import BLUE, LIGHT, RED
 from geokit.player.predict import Quiz
-from geokit.player.run import narration_of
 from tests.player.samples import plain_data
 from tests.player.truth import (
     calls_on,
@@ -73,7 +72,7 @@ def step_that_says(run, start):
 @pytest.mark.parametrize("name", calls_on("table", quick={"binary_search", "grid_dijkstra", "fib"}))
 def test_every_event_shows_and_says_what_the_variables_held(name):
     run, truth = watched(name), truth_of(name)
-    frames, narration = frames_of(run), narration_of(run)
+    frames, narration = frames_of(run), run._narration
     assert (run.drawn_on, run.error, len(run.steps)) == ("table", None, len(truth))
     assert len(narration.events) > 2
     compared = 0
@@ -98,7 +97,7 @@ def test_every_event_shows_and_says_what_the_variables_held(name):
     "name", [each for each in calls_on("table", quick={"bucket"}) if each.values[0] in MARKS]
 )
 def test_cells_in_variables_land_where_the_code_indexes(name):
-    narration, truth, marked = narration_of(watched(name)), truth_of(name), set()
+    narration, truth, marked = watched(name)._narration, truth_of(name), set()
     for step, names in enumerate(truth):
         for variable, _, overlay in narration.variables_at(step):
             if overlay and overlay.style != "table" and variable != "call stack":
@@ -167,7 +166,7 @@ def test_a_loop_reads_each_item_even_when_it_starts_again():
 
 
 def test_a_recursion_shows_its_stack():
-    narration = narration_of(watched("rat_in_maze"))
+    narration = watched("rat_in_maze")._narration
     stacks = [
         v.value for step in narration.stops for v in narration.variables_at(step) if v.name == "call stack"
     ]
@@ -186,7 +185,7 @@ def test_pairs_that_are_not_cells_are_not_drawn():
             r, c = todo.popleft()
             grid[r][c] = 0
 
-    narration = narration_of(gk.watch(longest_run, [[2, 0, 1, 0], [2, 2, 0, 0], [0, 0, 0, 1]]))
+    narration = gk.watch(longest_run, [[2, 0, 1, 0], [2, 2, 0, 0], [0, 0, 0, 1]])._narration
     drawn = {v.name for step in range(narration.last) for v in narration.variables_at(step) if v.overlay}
     assert drawn == {"grid", "todo"}
 
@@ -207,7 +206,7 @@ def test_a_list_of_letters_is_one_row():
             stack.append(letter)
 
     run = gk.watch(reverse, "abc")
-    assert narration_of(run).shape == (1, 3)
+    assert run._narration.shape == (1, 3)
     assert [step.sentence for step in run.steps if step.event == "write"][1:3] == [
         "Add 'a' to stack.",
         "Add 'b' to stack.",
@@ -222,8 +221,8 @@ def test_show_leaves_the_room_to_the_tables_named():
 
 
 def test_on_picks_the_table():
-    assert narration_of(watched("levenshtein")).main.names == ["dp"]
-    assert narration_of(watched("levenshtein", on="b")).main.names == ["b"]
+    assert watched("levenshtein")._narration.main.names == ["dp"]
+    assert watched("levenshtein", on="b")._narration.main.names == ["b"]
     assert watched("kahn", on="indegree").drawn_on == "table"
     with pytest.raises(gk.GeokitError, match="dp"):
         watched("levenshtein", on="pd")
@@ -285,9 +284,9 @@ def test_odd_data_draws_or_declines(data):
 
 
 def test_predict_asks_for_the_next_write_or_the_next_cell_to_leave():
-    quiz = Quiz(narration_of(watched("unique_paths")))
+    quiz = Quiz(watched("unique_paths")._narration)
     assert [question.answer for question in quiz.questions] == [{(r, c)} for r in range(4) for c in range(6)]
-    truth, quiz = truth_of("steps_by_x_and_y"), Quiz(narration_of(watched("steps_by_x_and_y")))
+    truth, quiz = truth_of("steps_by_x_and_y"), Quiz(watched("steps_by_x_and_y")._narration)
     assert len(quiz.questions) == 11
     for question in quiz.questions:
         x, y = truth[question.asked_at]["queue"][0]
@@ -312,4 +311,4 @@ def test_a_film_has_a_frame_for_each_event(name, tmp_path):
     run = watched(name)
     gk.save(run, tmp_path / "run.gif")
     with Image.open(tmp_path / "run.gif") as film:
-        assert film.n_frames == len(narration_of(run).stops)
+        assert film.n_frames == len(run._narration.stops)

@@ -8,7 +8,6 @@ import pytest
 import geokit as gk
 from geokit.core.api.generate import GENERATORS
 from geokit.core.api.solve import SOLVERS
-from geokit.player.run import narration_of
 from geokit.player.watch import OUR_STEPS_PER_CELL
 from tests.player import styles
 
@@ -25,7 +24,7 @@ def test_watching_changes_no_result(function):
 
 def drawn(run, **wanted):
     """Is there a step at which these variables have these styles?"""
-    narration = narration_of(run)
+    narration = run._narration
     seen = (
         {v.name: v.overlay.style for v in narration.variables_at(k) if v.overlay}
         for k in range(len(run.steps))
@@ -54,7 +53,7 @@ def test_cells_are_drawn_whatever_holds_them(function, wanted):
 
 
 def test_a_heap_is_drawn_in_priority_order():
-    narration = narration_of(gk.watch(styles.with_a_heap, gk.generate(8, 8, seed=1, loops=1, terrain=0.5)))
+    narration = gk.watch(styles.with_a_heap, gk.generate(8, 8, seed=1, loops=1, terrain=0.5))._narration
     heaps = [
         v for step in narration.stops for v in narration.variables_at(step) if v.name == "heap" and v.value
     ]
@@ -72,10 +71,10 @@ def test_show_overrides_the_guess():
 
 def test_counts():
     expanded = gk.solve(MAZE, algorithm="bfs").expanded
-    narration = narration_of(run := gk.watch(styles.textbook, MAZE))
+    narration = (run := gk.watch(styles.textbook, MAZE))._narration
     largest = max(len(step.variables.get("frontier", ())) for step in run.steps)
     assert narration.counts_at(narration.last) == {"expanded": expanded, "largest frontier": largest}
-    built = narration_of(gk.watch(styles.graph_first, MAZE))
+    built = gk.watch(styles.graph_first, MAZE)._narration
     assert built.counts_at(built.last)["expanded"] == expanded + 1  # it takes the goal off the queue too
 
 
@@ -117,7 +116,7 @@ def test_reads_and_nested_lists_on_a_board():
                 rows[1][col] = 0
         return rows
 
-    narration = narration_of(gk.watch(wipe, gk.Board.from_text("BCB/ABA")))
+    narration = gk.watch(wipe, gk.Board.from_text("BCB/ABA"))._narration
     assert [cell for event in narration.reads for cell in event.cells] == [(1, 0), (1, 1), (1, 2)]
     cleared = [event.step for event in narration.events if event.kind == "clear"]
     assert [narration.board_at(step).to_text() for step in cleared] == ["BCB\n.BA", "BCB\n.B."]
@@ -140,7 +139,7 @@ def test_a_crash_keeps_the_run():
             cells.clear()
 
     run = gk.watch(crashes, MAZE)
-    failing = run.steps[narration_of(run).opens_at]
+    failing = run.steps[run._narration.opens_at]
     assert isinstance(run.error, IndexError) and failing.line == helper.__code__.co_firstlineno + 1
     assert failing.stack == ["crashes", "helper"] and failing.variables["cells"] == [(0, 0)]
     assert "IndexError" in failing.sentence
@@ -152,7 +151,7 @@ def test_endless_recursion():
 
     run = gk.watch(wander, MAZE)
     assert isinstance(run.error, RecursionError) and len(run.steps[-1].stack) > 500
-    assert "RecursionError" in run.steps[-1].sentence and narration_of(run).variables_at(len(run.steps) - 1)
+    assert "RecursionError" in run.steps[-1].sentence and run._narration.variables_at(len(run.steps) - 1)
 
 
 ENDLESS = {
@@ -176,7 +175,7 @@ def test_endless_loops_are_stopped_and_pointed_at(name, tmp_path):
     tracer = sys.gettrace()
     run = gk.watch(space["spin"], MAZE)
     assert "The loop at line 3 of spin" in str(run.error) and "max_steps=" in str(run.error)
-    assert run.steps[narration_of(run).opens_at].line == 3 and sys.gettrace() is tracer
+    assert run.steps[run._narration.opens_at].line == 3 and sys.gettrace() is tracer
 
 
 @pytest.mark.slow

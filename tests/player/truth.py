@@ -16,7 +16,6 @@ import geokit as gk
 from geokit.canvas.scene import Labels
 from geokit.canvas.theme import LIGHT
 from geokit.player.frames import RunFrames
-from geokit.player.run import narration_of
 from tests.player.recorder.oracle import Tracer
 from tests.player.samples import classes_and_arrays, plain_data
 
@@ -72,7 +71,7 @@ def truth_of(name):
 
 
 def frames_of(run):
-    return RunFrames(narration_of(run), LIGHT)
+    return RunFrames(run._narration, LIGHT)
 
 
 def watched(name, **options):
