@@ -44,9 +44,7 @@ class Job:
     def call(self, function: Callable[..., Any], /, *args: Any, **kwargs: Any) -> None:
         """Make this the call to watch."""
         try:
-            self.function, self.arguments = (
-                function,
-                inspect.signature(function).bind_partial(*args, **kwargs).arguments,
-            )
+            self.arguments = inspect.signature(function).bind_partial(*args, **kwargs).arguments
         except (TypeError, ValueError) as error:
             raise WrongType(f"{name_of(function)} cannot be called with these arguments: {error}.") from None
+        self.function = function

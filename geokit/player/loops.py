@@ -29,9 +29,11 @@ def laps(trace: Trace) -> Iterator[Lap]:
         loops, (before, lap) = spans[call.source], latest.get(call.scope, (0, None))
         if lap and line in loops[before]:
             yield lap
-        lap = None
-        match call.source.statements[line].parts if line in loops else ():
+        latest[call.scope] = line, None
+        if line not in loops:
+            continue
+        match call.source.statements[line].parts:
             case [ast.Name(_, ast.Store()) | ast.Tuple(_, ast.Store()) as target, ast.expr() as over, *_]:
                 number = counts.get((call.scope, line), -1) + 1 if before in loops[line] else 0
-                counts[call.scope, line], lap = number, Lap(step, target, over, number)
-        latest[call.scope] = line, lap
+                counts[call.scope, line] = number
+                latest[call.scope] = line, Lap(step, target, over, number)

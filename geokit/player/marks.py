@@ -14,7 +14,7 @@ from geokit.canvas.tiles import ring
 from geokit.canvas.view import View, shaded
 from geokit.core.arguments import Cell
 from geokit.core.words import cut
-from geokit.player.overlays import Cells, Overlay, is_number
+from geokit.player.overlays import Cells, Overlay, cell_array, is_number
 from geokit.player.step_picture import Key
 
 MOST_NUMBERED, HEAT_BANDS = 60, 24
@@ -68,17 +68,9 @@ class Marks:
             self.add_line(cells, paint, 0.2)
         elif style != "edges":
             self._add_queue(cells, paint, overlay.ranked or MOST_NUMBERED)
-        if overlay.links is not None and (
-            style in ("paths", "edges") or (style == "tree" and unit >= SMALLEST_TREE)
-        ):
-            links = overlay.links
-            if self.is_labelled:  # only the part between the labels
-                ends = view.centres(links)
-                self.lines.append(
-                    Lines(ends * 0.66 + ends[:, ::-1] * 0.34, self._strong(paint), width=unit * 0.06)
-                )
-            else:
-                self.lines.append(mazes.joins(view, links, self._strong(paint), max(unit * 0.07, 0.7)))
+        has_lines = style in ("paths", "edges") or (style == "tree" and unit >= SMALLEST_TREE)
+        if has_lines and overlay.links is not None:
+            self._add_links(overlay.links, paint)
 
     def add_line(self, cells: Cells, paint: str, width: float) -> None:
         points, width = self.view.centres(cells), max(self.unit * width, 1.5)
@@ -96,21 +88,23 @@ class Marks:
         else:
             self.lines.append(Circles(points[-1:], paint, radius=width * 1.1))
 
-    def _strong(self, paint: str) -> str:
-        """For a line that lies on shading of its own colour."""
-        return mixed(paint, INK if self.view.isometric else self.theme.ink, 0.5)
+    def _add_links(self, links: Cells, paint: str) -> None:
+        """In a stronger paint, as they lie on shading of their own colour."""
+        paint = mixed(paint, INK if self.view.isometric else self.theme.ink, 0.5)
+        if self.is_labelled:  # only the part between the labels
+            ends = self.view.centres(links)
+            self.lines.append(Lines(ends * 0.66 + ends[:, ::-1] * 0.34, paint, width=self.unit * 0.06))
+        else:
+            self.lines.append(mazes.joins(self.view, links, paint, max(self.unit * 0.07, 0.7)))
 
     def _is_chain(self, cells: Cells) -> bool:
         """Does each cell touch the next? A queue's do not, and a trail's do."""
         if ((cells < 0) | (cells >= self.view.shape)).any():
             return False
+        if self.view.has_squares or self.view.isometric:
+            return bool((abs(np.diff(cells, axis=0)).sum(axis=1) == 1).all())
         gaps = np.hypot(*np.diff(self.view.centres(cells), axis=0).T)
-        is_square = self.view.has_squares or self.view.isometric
-        return bool(
-            (abs(np.diff(cells, axis=0)).sum(axis=1) == 1).all()
-            if is_square
-            else (gaps < 2 * self.unit).all()
-        )
+        return bool((gaps < 2 * self.unit).all())
 
     def _add_area(self, cells: Cells, paint: str) -> None:
         """Shaded; or, over colour that means something else, outlined."""
@@ -131,7 +125,7 @@ class Marks:
         self.shading.append(self.view.faces(cells, paints, 0.85))
         if overlay.links is not None:
             roots = set(map(tuple, overlay.cells[(overlay.links[:, 0] == overlay.links[:, 1]).all(axis=1)]))
-            dots = np.reshape(sorted(roots.intersection(map(tuple, cells))), (-1, 2))
+            dots = cell_array(sorted(roots.intersection(map(tuple, cells))))
             self.lines.append(Circles(self.view.centres(dots), INK, radius=self.unit * 0.11))
         elif self.unit >= SMALLEST_LABEL and overlay.numbers is not None:
             texts = list(map(number_text, overlay.numbers))
@@ -169,7 +163,7 @@ class Marks:
         self._middles.update(middles)
         self._corners.update(corners)
         for texts, offset, radius in (middles, (0, 0), 0.27), (corners, (0.33, -0.33), 0.18):
-            points = view.centres(np.reshape(list(texts), (-1, 2))) + np.multiply(offset, unit)
+            points = view.centres(cell_array(list(texts))) + np.multiply(offset, unit)
             self.labels += [
                 Circles(points, paint, radius=unit * radius),
                 Labels(points, INK, texts=list(texts.values()), size=unit * radius * 1.35),
@@ -224,16 +218,13 @@ def _colours_for(cells: Cells, numbers: Cells, shape: tuple[int, int]) -> Cells:
     owners[tuple(cells.T + 1)] = numbers
     touching = defaultdict(set)
     for step in product((0, 1, 2), repeat=2):
-        for number, other in set(
-            zip(numbers.tolist(), owners[tuple((cells + step).T)].tolist(), strict=True)
-        ):
+        beside = owners[tuple((cells + step).T)]
+        for number, other in set(zip(numbers.tolist(), beside.tolist(), strict=True)):
             touching[number].add(other)
     colours: dict[int, int] = {}
     for number, _ in Counter(numbers.tolist()).most_common():
-        used = {
-            colours.get(other)
-            for other in (colours if len(colours) < len(GROUP_PAINTS) else touching[number])
-        }
+        rivals = colours if len(colours) < len(GROUP_PAINTS) else touching[number]
+        used = set(map(colours.get, rivals))
         choices = [(number + turn) % len(GROUP_PAINTS) for turn in range(len(GROUP_PAINTS))]
         colours[number] = min(choices, key=used.__contains__)
     return np.array([colours[number] for number in numbers.tolist()], np.intp)
@@ -255,8 +246,6 @@ def number_text(number: float) -> str:
         return "nan"
     if not -1e7 < number < 1e7 or 0 < abs(number) < 0.005:
         return f"{number:.2g}".replace("e+0", "e").replace("e+", "e") if abs(number) < 1e300 else "huge"
-    return (
-        f"{number:.0f}"
-        if number % 1 == 0 or abs(number) >= 100
-        else f"{number:.{1 if abs(number) >= 1 else 2}f}"
-    )
+    if number % 1 == 0 or abs(number) >= 100:
+        return f"{number:.0f}"
+    return f"{number:.1f}" if abs(number) >= 1 else f"{number:.2f}"

@@ -31,6 +31,7 @@ from geokit.player.recorder.peek import is_plain
 from geokit.player.roles import ANY, Role, Roles
 
 STEPS_SAMPLED = 40
+Total = tuple[list[int], Sequence[int]]  # the steps at which a count changes, and to what
 
 
 class Event(NamedTuple):
@@ -140,9 +141,8 @@ class Narration:
         return variables
 
     def is_wanted(self, name: str) -> bool:
-        return self.setting.styles.get(name) != "text" and (
-            not self.setting.only or name in self.setting.styles
-        )
+        styles = self.setting.styles
+        return styles[name] != "text" if name in styles else not self.setting.only
 
     def overlay_of(self, name: str, value: Any, step: int) -> Overlay | None:
         if not self.drawn_on or not self.is_wanted(name):
@@ -152,8 +152,9 @@ class Narration:
         style = self.setting.styles.get(name) or next(filter(None, usual), None)
         if not style:
             return next(self.overlays_of(name, value, step), None)
-        every = () if style == "text" else self._every_overlay(name, value, step)
-        return next((each for each in every if each.style == style), None)
+        if style == "text":
+            return None
+        return next((each for each in self._every_overlay(name, value, step) if each.style == style), None)
 
     def overlays_of(self, name: str, value: Any, step: int) -> Iterator[Overlay]:
         """The ways to draw a variable that the run bears out, the best first."""
@@ -197,8 +198,10 @@ class Narration:
 
     def styles_at(self, name: str, step: int) -> list[str]:
         """The styles that `show=` could give a variable as it stands."""
+        if not self.drawn_on:
+            return ["text"]
         styles = []
-        for variable in self.variables_at(step) if self.drawn_on else []:
+        for variable in self.variables_at(step):
             if variable.name == name:
                 every = [variable.overlay, *self._every_overlay(name, variable.value, step)]
                 styles = [overlay.style for overlay in every if overlay]
@@ -230,10 +233,8 @@ class Narration:
 
     def cell_of(self, call: Call) -> Cell | None:
         """The place that a call is about: the first among its arguments that its caller did not share."""
-        own, outer = (
-            self._places_given(call),
-            self._places_given(call.caller) if call.caller and call.recurs else {},
-        )
+        own = self._places_given(call)
+        outer = self._places_given(call.caller) if call.caller and call.recurs else {}
         fresh = [cell for name, cell in own.items() if outer.get(name) != cell]
         return min(fresh, key=lambda cell: cell in outer.values(), default=None)  # and not its parent
 
@@ -329,10 +330,9 @@ class Narration:
         return [by_step[step] for step in sorted(by_step)]
 
     def _notes(self) -> Iterator[Event]:
-        calls = self.trace.calls
-        for step, (call, line) in enumerate(zip(calls, self.trace.lines, strict=True)):
+        for step, (call, line) in enumerate(zip(self.trace.calls, self.trace.lines, strict=True)):
             note = call.source.is_ours and self.drawn_on and notes.notes_of(call.source).get(line)
-            if note and step < self.last + (not self.error) and not self._is_unfinished(step):
+            if note and (step < self.last or not self.error) and not self._is_unfinished(step):
                 values = Values(self.trace, step)
                 if note.when(values):
                     yield Event(step, note.kind, partial(note.say, values), tuple(note.cells(values)))
@@ -362,8 +362,7 @@ class Narration:
         }
 
     @cached_property
-    def totals(self) -> dict[str, tuple[list[int], Sequence[int]]]:
-        """For each count, the steps at which it changes, and to what."""
+    def totals(self) -> dict[str, Total]:
         return {}
 
     @cached_property
@@ -393,31 +392,30 @@ class Narration:
         return f"Done: it returned {short(self.result)}."
 
     def plain_sentence(self, step: int) -> str:
-        trace, values = self.trace, Values(self.trace, step)
+        trace = self.trace
         call, line = trace.calls[step], trace.lines[step]
         if step == call.began:
             if line != call.source.def_line:
                 return f"{call.source.name} goes on."
             return f"{call.source.name} is called." if call.caller else f"{self.name} begins."
         if call.ended == step:
-            result = short(trace.objects.recall(call.result, step))
-            return (
-                f"{call.source.name} gives back {result}."
-                if call.result is not None
-                else f"{call.source.name} ends."
-            )
+            if call.result is None:
+                return f"{call.source.name} ends."
+            return f"{call.source.name} gives back {short(trace.objects.recall(call.result, step))}."
         if not self._is_unfinished(step) and line in call.source.tests and trace.calls[step + 1] is call:
             test, if_true = call.source.tests[line]
             return f"“{cut(ast.unparse(test), 70)}” is {'true' if trace.lines[step + 1] == if_true else 'false'}."
-        bound = [name for name, (steps, _) in call.scope.bindings.items() if holds(steps, step)]
         held, histories = trace.held_at(step), trace.objects.histories
+        bound = [
+            name for name, (steps, _) in call.scope.bindings.items() if name in held and holds(steps, step)
+        ]
+        if told := [f"{name} is now {short(trace.objects.recall(held[name], step))}" for name in bound[:3]]:
+            return "; ".join(told) + "."
         changed = [
             name
             for name, value in held.items()
             if id(value) in histories and holds(histories[id(value)].steps, step)
         ]
-        if told := [f"{name} is now {short(getattr(values, name))}" for name in bound if name in held][:3]:
-            return "; ".join(told) + "."
         if changed:
             return f"{listed(changed, 'variable')} {'changes' if len(changed) == 1 else 'change'}."
         return f"Line {line}" + (f": {text}" if (text := call.source.text_of(line)) else " runs.")
@@ -429,13 +427,12 @@ def holds(steps: list[int], step: int) -> bool:
 
 def at_step(facts: Sequence[Any], first: int, last: int | None = None) -> Sequence[Any]:
     """Those of some facts, in order of step, that belong to a step or to a range of them."""
-    key = attrgetter("step")
-    return facts[
-        bisect_left(facts, first, key=key) : bisect_right(facts, first if last is None else last, key=key)
-    ]
+    start = bisect_left(facts, first, key=attrgetter("step"))
+    stop = bisect_right(facts, first if last is None else last, key=attrgetter("step"))
+    return facts[start:stop]
 
 
-def running_total(steps: Iterable[int]) -> tuple[list[int], Sequence[int]]:
+def running_total(steps: Iterable[int]) -> Total:
     """For `Narration.totals`: a count that goes up by one at each of these steps."""
     found = sorted(steps)
     return found, range(1, len(found) + 1)
@@ -447,7 +444,5 @@ def fault_contained(subject: str) -> Iterator[None]:
     try:
         yield
     except Exception as fault:
-        message = (
-            f"geokit could not draw {subject} ({type(fault).__name__}). That is no fault of your function."
-        )
-        warnings.warn(message, RuntimeWarning, stacklevel=1)
+        problem = f"geokit could not draw {subject} ({type(fault).__name__})."
+        warnings.warn(f"{problem} That is no fault of your function.", RuntimeWarning, stacklevel=1)

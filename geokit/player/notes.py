@@ -17,9 +17,8 @@ class Note(NamedTuple):
     kind: str
     # In a text, "{v.hit}" is a variable's value, and "{v.hit:cell}" counts its items, as in "3 cells".
     text: str | Callable[[Any], str]
-    marks: str | Callable[[Any], Iterable[Cell]] = (
-        ""  # the names of the variables that hold the cells to mark
-    )
+    # In a text, the names of the variables that hold the cells to mark.
+    marks: str | Callable[[Any], Iterable[Cell]] = ""
     when: Callable[[Any], object] = lambda v: True
 
     def say(self, v: Any) -> str:

@@ -47,9 +47,13 @@ def is_number(value: Any) -> bool:
     return isinstance(value, NUMBER) and not isinstance(value, bool)
 
 
+def is_flat_sequence(value: Any) -> bool:
+    """Is it a tuple, a list, or an array of one dimension?"""
+    return isinstance(value, tuple | list) or (isinstance(value, np.ndarray) and value.ndim == 1)
+
+
 def _whole_pair(value: Any) -> Cell | None:
-    is_sequence = isinstance(value, tuple | list) or (isinstance(value, np.ndarray) and value.ndim == 1)
-    if is_sequence and len(value) == 2 and type(value[0]) in WHOLE and type(value[1]) in WHOLE:
+    if is_flat_sequence(value) and len(value) == 2 and type(value[0]) in WHOLE and type(value[1]) in WHOLE:
         return int(value[0]), int(value[1])
     return None
 
@@ -90,8 +94,7 @@ def parts_of(record: Any) -> dict[Any, Any]:
     """The parts of a short tuple or list by position, or of an object by name."""
     if isinstance(record, Instance):
         return record.fields
-    is_sequence = isinstance(record, tuple | list) or (isinstance(record, np.ndarray) and record.ndim == 1)
-    return dict(enumerate(record)) if is_sequence and len(record) <= LONGEST_RECORD else {}
+    return dict(enumerate(record)) if is_flat_sequence(record) and len(record) <= LONGEST_RECORD else {}
 
 
 def _is_collection(value: Any, role: Role) -> bool:
@@ -101,7 +104,8 @@ def _is_collection(value: Any, role: Role) -> bool:
     return isinstance(value, (*GROUPS, dict))
 
 
-def _array(cells: Any) -> Cells:
+def cell_array(cells: Any) -> Cells:
+    """An (n, 2) array, even of no cells."""
     return np.array(cells, np.intp).reshape(-1, 2)
 
 
@@ -135,9 +139,11 @@ class Places:
             cells = list(filter(None, (self.place(item, role[ITEM]) for item in last_few)))
             is_path = len(cells) == len(last_few) > 0 and self.are_joined(_steps(cells))
             return {(ITEM, -1): cells[0]} if is_path else {}
+        if not depth:
+            return {}
         found = {
             (label, *route): cell
-            for label, part in (parts_of(entry) if depth else {}).items()
+            for label, part in parts_of(entry).items()
             for route, cell in self.within(part, role[label], depth - 1).items()
         }
         nearest = min(map(len, found), default=0)
@@ -156,7 +162,7 @@ class Places:
             if not (cell := self.place_in(entry, role)):
                 return None
             cells.append(cell)
-        return _array(cells)
+        return cell_array(cells)
 
     def links_in(self, entries: Collection[Any], role: Role) -> Cells | None:
         """The pair of neighbours in each entry, if the same two parts of all of them are neighbours."""
@@ -164,7 +170,9 @@ class Places:
             return None
         found = [self.within(entry, role) for entry in entries]
         readings = [
-            _array([(each[a], each[b]) for each in found if a in each and b in each and each[a] != each[b]])
+            cell_array(
+                [(each[a], each[b]) for each in found if a in each and b in each and each[a] != each[b]]
+            )
             for a, b in combinations(sorted(found, key=len)[-1], 2)
         ]
         joined = [ends.reshape(-1, 2, 2) for ends in readings if len(ends) and self.are_joined(ends)]
@@ -175,14 +183,14 @@ class Places:
         return filter(None, map(self.clipped, self._overlays(value, role)))
 
     def path(self, cells: Any) -> Overlay:
-        return Overlay("path", _array(cells), _steps(cells))
+        return Overlay("path", cell_array(cells), _steps(cells))
 
     def _overlays(self, value: Any, role: Role) -> Iterator[Overlay]:
         if self.place(value, role) or not _is_collection(value, role):
             if (links := self.links_in([value], role)) is not None:
                 yield Overlay("move", links[0], links)
             if cell := self.place_in(value, role):
-                yield Overlay("marker", _array(cell))
+                yield Overlay("marker", cell_array(cell))
                 return
         if by_place := self._by_place(value, role):
             yield from self._of_mapping(*by_place, role)
@@ -203,8 +211,10 @@ class Places:
             if all(type(value) is bool for value in values) and len(values) == len(links):
                 links = links[np.array(values)]
             numbers = np.array(values, float) if all(map(is_number, values)) else None
-            for style in ["edges"] if self.is_graph else ["moves", "edges"]:
-                yield Overlay(style, links.reshape(-1, 2), links, numbers)
+            edges = Overlay("edges", links.reshape(-1, 2), links, numbers)
+            if not self.is_graph:
+                yield replace(edges, style="moves")
+            yield edges
 
     def _of_collection(self, entries: Any, role: Role) -> Iterator[Overlay]:
         if (cells := self.places_in(entries, role)) is None:
@@ -269,7 +279,7 @@ class Places:
 
 
 def _steps(cells: Any) -> Cells:
-    return np.stack([_array(cells)[:-1], _array(cells)[1:]], axis=1)
+    return np.stack([cell_array(cells)[:-1], cell_array(cells)[1:]], axis=1)
 
 
 def _groups(links: Cells) -> Overlay | None:
@@ -328,13 +338,10 @@ class Grid(Places):
     def _by_place(self, value: Any, role: Role) -> tuple[Cells, list[Any]] | None:
         grid = as_grid(value, self.shape)
         is_turned = role[KEY] is self.axes[1] and role[KEY] is not self.axes[0]
-        # Two cells in a list or a tuple have the shape of a 2×2 grid.
-        if (
-            grid is None
-            or is_turned
-            or (isinstance(value, list | tuple) and self.place(value[0], role[ITEM]))
-        ):
+        if grid is None or is_turned:
             return None
+        if isinstance(value, list | tuple) and self.place(value[0], role[ITEM]):
+            return None  # two cells have the shape of a 2×2 grid
         is_known = np.isfinite(grid) & (grid != -1)  # the usual ways to say "not yet"
         return (np.argwhere(is_known), grid[is_known].tolist()) if is_known.any() else None
 

@@ -62,13 +62,11 @@ def page(frames: RunFrames | RaceFrames) -> tuple[str, str]:
 
     entry(frames.stops[-2:][0])  # a late step is among the largest, so it tells how many will fit
     most = min(max(MOST_BYTES // sum(map(len, parts)), 20), MOST_FRAMES)
-    steps, notice = thinned(
-        frames.steps if len(frames.steps) <= most else frames.stops, most, frames.opens_at
-    )
-    if len(frames.steps) > max(most, len(frames.stops)):
-        notice = (
-            f"{notice} Stepping by line is left out: its {len(frames.steps):,} steps would not fit.".strip()
-        )
+    wanted = frames.steps if len(frames.steps) <= most else frames.stops
+    steps, notice = thinned(wanted, most, frames.opens_at)
+    if len(wanted) < len(frames.steps):
+        notice += f" Stepping by line is left out: its {len(frames.steps):,} steps would not fit."
+        notice = notice.strip()
     entries = [entry(step) for step in progress(steps, "Steps")]
     data = json.dumps({"parts": list(parts), "frames": entries, "opens": frames.opens_at, "notice": notice})
     html = Template(files("geokit.player").joinpath("page.html").read_text("utf-8")).substitute(

@@ -223,9 +223,10 @@ class Function:
         """What is starred in a call or a record, as in `(0, *start)`, is nearly always a pair."""
         roles: list[Role] = []
         for node in nodes:
-            roles += (
-                map(self._of(node.value).part, (0, 1)) if isinstance(node, ast.Starred) else [self._of(node)]
-            )
+            if isinstance(node, ast.Starred):
+                roles += map(self._of(node.value).part, (0, 1))
+            else:
+                roles.append(self._of(node))
         return roles
 
     def _of(self, node: ast.AST) -> Role:

@@ -68,9 +68,8 @@ class StepPicture:
     def legend(self, variables: Sequence[Variable], hidden: Collection[str]) -> list[Key]:
         """The variables with something to draw. The start and the goal have their own letters."""
         narration, setting = self.narration, self.narration.setting
-        if (
-            not self._has_looked_ahead
-        ):  # names get colours in the order of the run, not as someone happens to look
+        # Names get colours in the order of the run, not as someone happens to look.
+        if not self._has_looked_ahead:
             self._has_looked_ahead = True
             for step in [*range(min(30, narration.last)), *narration.stops[:6]]:
                 self.legend(narration.variables_at(step), ())

@@ -60,15 +60,13 @@ def watch(
     on = _plan(job, function, args, kwargs, seed)
     start = code_of(job.function)
     is_ours = bool(start and start.co_filename.startswith(PACKAGE))
-    usual = min(
-        max(job.cells * (OUR_STEPS_PER_CELL if is_ours else STEPS_PER_CELL), USUAL_STEPS), MOST_USUAL_STEPS
-    )
+    per_cell = OUR_STEPS_PER_CELL if is_ours else STEPS_PER_CELL
+    usual = min(max(job.cells * per_cell, USUAL_STEPS), MOST_USUAL_STEPS)
     budget = usual if max_steps is None else whole_number("max_steps", max_steps, 1, 10**12)
-    setting = Setting(
-        name_of(job.function), job.seed, _styles(show), not isinstance(show, Mapping | None), on
-    )
-    if setting.name == "settle" and is_ours:
-        setting = replace(setting, name="cascade")
+    name = name_of(job.function)
+    if is_ours and name == "settle":
+        name = "cascade"
+    setting = Setting(name, job.seed, _styles(show), only=not isinstance(show, Mapping | None), on=on)
     job.arguments = _copied(job)  # the caller may go on to change theirs
 
     def record(setting: Setting, moved: Mapping[str, Cell]) -> Run:
@@ -158,9 +156,8 @@ def _styles(show: Show) -> dict[str, str]:
             for name, given in show.items()
         }
     names = [show] if isinstance(show, str) else [] if show is None else show
-    if not isinstance(names, list | tuple | set | frozenset) or not all(
-        isinstance(name, str) for name in names
-    ):
+    is_collection = isinstance(names, list | tuple | set | frozenset)
+    if not is_collection or not all(isinstance(name, str) for name in names):
         raise WrongType(f'show must be like ["frontier"] or {{"frontier": "set"}}, not {brief(show)}.')
     return dict.fromkeys(names, "")
 
@@ -221,11 +218,10 @@ def _check(trace: Trace, job: Job, budget: int) -> None:
 
 def _is_the_recorders(error: BaseException | None) -> bool:
     """Running out of stack or memory is the function's doing, wherever it comes to light."""
-    frames = (
-        walk_tb(error.__traceback__) if error and not isinstance(error, RecursionError | MemoryError) else ()
-    )
+    if not error or isinstance(error, RecursionError | MemoryError):
+        return False
     hooks = {Recorder.on_call.__code__, Recorder.on_event.__code__, Recorder.on_quiet_event.__code__}
-    return any(frame.f_code in hooks for frame, _ in frames)
+    return any(frame.f_code in hooks for frame, _ in walk_tb(error.__traceback__))
 
 
 def _endless_loop(trace: Trace) -> tuple[int, str]:
@@ -233,15 +229,12 @@ def _endless_loop(trace: Trace) -> tuple[int, str]:
     last = len(trace.lines) - 1
     half = last // 2 if last > 100 else last  # so few: one line hung
     for call in trace.calls[-1].chain():
-        steps = (
-            [step for step in range(half, last + 1) if trace.calls[step] is call]
-            if call.began <= half
-            else []
-        )
+        if call.began > half:
+            continue
+        steps = [step for step in range(half, last + 1) if trace.calls[step] is call]
         lines = {trace.lines[step] for step in steps if step != call.began}
-        if loops := [
-            loop for loop in call.source.loops if lines and min(lines) in loop and max(lines) in loop
-        ]:
+        loops = [loop for loop in call.source.loops if lines and min(lines) in loop and max(lines) in loop]
+        if loops:
             head = min(loops, key=len).start
             at_head = max((step for step in steps if trace.lines[step] == head), default=steps[-1])
             return at_head, f"The loop at line {head} of {call.source.name} may never end."

@@ -99,12 +99,12 @@ class Player(Transport):
         style_now = overlay.style if (overlay := overlays.get(name)) else "text"
         controls: list[Control] = [Html(f"Draw <b>{escape(name)}</b> as")]
         for style in narration.styles_at(name, self.position):
-            controls.append(
-                button := self.button(style, partial(self.choose, name, setting.on, {name: style}))
-            )
+            button = self.button(style, partial(self.choose, name, setting.on, {name: style}))
+            controls.append(button)
             light(button, style == style_now)
         if name in narration.drawable:
-            controls.append(button := self.button("Draw on this", partial(self.choose, name, name, {})))
+            button = self.button("Draw on this", partial(self.choose, name, name, {}))
+            controls.append(button)
             light(button, name == setting.on)
         if self.keywords:
             controls.append(Html(f"To keep this, add <code>{escape(self.keywords)}</code>"))
@@ -149,13 +149,12 @@ class Player(Transport):
         self.guess = set()
 
     def advance(self, count: int) -> None:
-        if self.quiz and count > 0:
-            if self.question:
-                self.check()
-            else:
-                self.ask()
-        else:
+        if not self.quiz or count <= 0:
             super().advance(count)
+        elif self.question:
+            self.check()
+        else:
+            self.ask()
 
     def toggle_play(self) -> None:
         if self.quiz:
@@ -259,9 +258,8 @@ class Player(Transport):
 
     def _marks(self) -> list[Shapes]:
         picture, answer = self.picture, self.marked[0].answer if self.marked else frozenset()
-        shapes = picture.highlight(answer, GREEN) + picture.highlight(
-            self.guess - answer, RED if self.marked else SKY
-        )
+        shapes = picture.highlight(answer, GREEN)
+        shapes += picture.highlight(self.guess - answer, RED if self.marked else SKY)
         if self.question and self.cursor:
             shapes += picture.highlight([self.cursor], VIOLET, 0.15)
         if self.held:

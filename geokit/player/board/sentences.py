@@ -1,7 +1,7 @@
 """A run on a match-3 board: reading, marking, clearing, falling and refilling."""
 
 from bisect import bisect_right
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from functools import cached_property
 from itertools import groupby
@@ -19,7 +19,7 @@ from geokit.match3.board import Board
 from geokit.match3.cascade import Cascade
 from geokit.match3.matching import EMPTY
 from geokit.player import overlays
-from geokit.player.narration import Event, Narration, Setting, at_step, running_total
+from geokit.player.narration import Event, Narration, Setting, Total, at_step, running_total
 from geokit.player.overlays import NO_CELLS, Overlay, as_cell
 from geokit.player.recorder.facts import Trace
 from geokit.player.roles import ANY, Role
@@ -103,9 +103,10 @@ class BoardNarration(Narration):
 
     def _is_rearranged(self, board: Board | None) -> bool:
         """Does it hold just the first board's tiles, moved about or with some cleared?"""
-        old, new = self.first.to_numpy(), (board or self.first).to_numpy()
-        is_cleared = ((new == old) | (new == EMPTY)).all()
-        return board is not None and (is_cleared or sorted(old.flat) == sorted(new.flat))
+        if board is None:
+            return False
+        old, new = self.first.to_numpy(), board.to_numpy()
+        return bool(((new == old) | (new == EMPTY)).all()) or sorted(old.flat) == sorted(new.flat)
 
     @cached_property
     def _board_names(self) -> set[str]:
@@ -123,9 +124,8 @@ class BoardNarration(Narration):
             if board and board != current and not self._is_turned(board, current):
                 event = describe_change(step, current, board)
                 from_first = describe_change(step, self.first, board)
-                if (
-                    event.kind == "change" and from_first.kind == "swap"
-                ):  # each move is tried on the first board
+                # Each move is tried on the first board.
+                if event.kind == "change" and from_first.kind == "swap":
                     event = from_first
                 changes.append((event, current := board))
         return changes
@@ -166,9 +166,9 @@ class BoardNarration(Narration):
         return [cell for event in at_step(self.reads, step) for cell in event.cells]
 
     def observed(self) -> Iterable[Event]:
-        reads = [] if self.trace.calls[0].source.is_ours else self.reads  # ours have notes, which say more
-        is_our_cascade = self.trace.calls[0].source.is_ours and isinstance(self.result, Cascade)
-        marks = [] if is_our_cascade else self._marks()
+        is_ours = self.trace.calls[0].source.is_ours  # ours have notes, which say more
+        reads = [] if is_ours else self.reads
+        marks = [] if is_ours and isinstance(self.result, Cascade) else self._marks()
         return [*reads, *marks, *(event for event, _ in self.boards)]
 
     def _marks(self) -> Iterator[Event]:
@@ -182,19 +182,19 @@ class BoardNarration(Narration):
     def is_stale(self, name: str, step: int) -> bool:
         """Have the tiles fallen since this variable last changed? Then its cells point at other tiles."""
         falls = self._falls[: bisect_right(self._falls, step)]
+        if not falls:
+            return False
         history = self.trace.objects.histories.get(id(self.trace.held_at(step).get(name)))
         scopes = [call.scope for call in self.trace.calls[step].chain() if name in call.scope.bindings]
         logs = [scope.bindings[name][0] for scope in scopes[:1]] + ([history.steps] if history else [])
-        return bool(falls) and all(
-            bisect_right(steps, step) == bisect_right(steps, falls[-1]) for steps in logs
-        )
+        return all(bisect_right(steps, step) == bisect_right(steps, falls[-1]) for steps in logs)
 
     @cached_property
     def _falls(self) -> list[int]:
         return [event.step for event in self.events if event.kind in ("fall", "refill")]
 
     @cached_property
-    def totals(self) -> dict[str, tuple[list[int], Sequence[int]]]:
+    def totals(self) -> dict[str, Total]:
         return {"cells read": running_total(event.step for event in self.reads for _ in event.cells)}
 
     @cached_property
@@ -227,9 +227,8 @@ def describe_change(step: int, before: Board, after: Board) -> Event:
     if (new[differs] == EMPTY).all():
         return Event(step, "clear", f"Clear {listed(cells)}.", cells)
     if (old[differs] == EMPTY).all():
-        return Event(
-            step, "refill", f"Put {'a tile' if len(cells) == 1 else 'tiles'} in {listed(cells)}.", cells
-        )
+        tiles = "a tile" if len(cells) == 1 else "tiles"
+        return Event(step, "refill", f"Put {tiles} in {listed(cells)}.", cells)
     moved = movement(before, after) or {}
     if len(cells) == 2 and moved and (new[differs] != EMPTY).all():
         return Event(step, "swap", f"Swap {cells[0]} and {cells[1]}.", cells)

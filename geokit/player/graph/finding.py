@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from functools import cached_property, partial
 from itertools import combinations
+from math import inf
 from typing import Any
 
 from geokit.player.collection_diffs import changes_under, states_of
@@ -57,7 +58,7 @@ class Graph:
 
     @cached_property
     def nodes(self) -> list[Any]:
-        keys = [] if not self.comes_before_grids else _keys(self.live)
+        keys = _keys(self.live) if self.comes_before_grids else []
         nodes = {*keys, *(end for edge in self.edges for end in edge)}
         return sorted(nodes, key=lambda node: (0, node, "") if is_number(node) else (1, 0, repr(node)))
 
@@ -79,10 +80,7 @@ def graphs_in(trace: Trace, roles: Roles, asked: set[str]) -> list[Graph]:
         if graph := max(found, key=lambda graph: graph.is_followed, default=None):
             graph.names = own
             graphs.append(graph)
-    lists = sorted(
-        (graph for graph in graphs if not graph.comes_before_grids), key=lambda graph: -len(graph.edges)
-    )
-    return [*(graph for graph in graphs if graph.comes_before_grids), *lists]
+    return sorted(graphs, key=lambda graph: -inf if graph.comes_before_grids else -len(graph.edges))
 
 
 def _as_neighbours(trace: Trace, live: Any, role: Role, is_asked: bool) -> Iterator[Graph]:
@@ -114,9 +112,8 @@ def _as_neighbours(trace: Trace, live: Any, role: Role, is_asked: bool) -> Itera
 def _leads_on(graph: Graph, are_used_as_keys: bool) -> bool:
     """Any numbers may happen to be keys, but names do not. Routes and groups each list their own key."""
     keys = {*_keys(graph.live), *(start for start, _ in graph.edges)}
-    are_names = not is_number(graph.nodes[0]) and 2 * sum(end in keys for _, end in graph.edges) > len(
-        graph.edges
-    )
+    leading_on = sum(end in keys for _, end in graph.edges)
+    are_names = not is_number(graph.nodes[0]) and 2 * leading_on > len(graph.edges)
     is_whole = isinstance(graph.live, dict) or keys.issuperset(graph.nodes)
     loops = sum(start == end for start, end in graph.edges)
     return (are_used_as_keys or are_names) and is_whole and 2 * loops < len(keys)

@@ -70,10 +70,8 @@ class GraphView(View):
     @classmethod
     def spaced(cls, places: dict[int, tuple[float, float]], count: int, box: Box) -> "GraphView":
         """From the column and row of some nodes. The others are put out of sight."""
-        grid, points = (
-            np.reshape(list(places.values()) or [(0, 0)], (-1, 2)),
-            np.outer(range(count), (99, 0)) - 1e4,
-        )
+        grid = np.reshape(list(places.values()) or [(0, 0)], (-1, 2))
+        points = np.outer(range(count), (99, 0)) - 1e4
         spans = np.ptp(grid, axis=0)
         steps = np.minimum(np.subtract(box[2:], 56) / np.maximum(spans, 1), 80)
         points[list(places)] = (grid - grid.min(axis=0) - spans / 2) * steps + box[:2] + np.divide(box[2:], 2)

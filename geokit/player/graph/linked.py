@@ -65,12 +65,10 @@ class Structure(Graph):
                 parts = history.at(step) if history and history.form is not INSTANCE else [value]
                 for place, part in enumerate(parts):
                     if id(part) in self.numbers:
-                        partner = (
-                            parts[place ^ 1] if isinstance(value, dict) else part
-                        )  # keys and values alternate
-                        yield Link(
-                            start, field, self.numbers[id(part)], (partner,) if type(partner) in ATOMS else ()
-                        )
+                        # A dict's keys and values alternate.
+                        partner = parts[place ^ 1] if isinstance(value, dict) else part
+                        labels = (partner,) if type(partner) in ATOMS else ()
+                        yield Link(start, field, self.numbers[id(part)], labels)
 
     def state_at(self, step: int) -> object:
         return set(self.links_at(step))
@@ -205,7 +203,8 @@ class LinkedSteps(GraphSteps):
             row = -1
             for node, (_, depth) in points.items():
                 lap, col = divmod(int(depth), PER_ROW)
-                row += col == 0
+                if col == 0:
+                    row += 1
                 points[node] = PER_ROW - 1 - col if lap % 2 else col, row
         return GraphView.spaced(points, len(self.narration.nodes), self.box)
 
@@ -214,7 +213,6 @@ def _back_field(links: list[Link]) -> str | None:
     """The field, such as a parent or a previous node, that only leads back along another field's links."""
     fields = {(link.start, link.end): link.field for link in links}
     returns = [link for link in links if fields.get((link.end, link.start), link.field) != link.field]
-    counts = Counter(
-        link.field for link in reversed(returns)
-    )  # in a tie, the first node's links lead forward
+    # Reversed, so that in a tie the first node's links lead forward.
+    counts = Counter(link.field for link in reversed(returns))
     return max(counts, key=counts.__getitem__, default=None)

@@ -116,8 +116,9 @@ class GraphSteps(StepPicture):
             cells, paints = self._fill(fills[0])
             shapes.append(Circles(view.centres(cells), paints, 0.9, radius - 0.5))
         depths = Counter[int]()
-        for key in fills[1:] + [key for key in keys if key.overlay.style == "marker"]:
-            for number in set(key.overlay.cells[:, 1].tolist() if key.overlay.style != "heat" else ()):
+        rings = [key for key in fills[1:] if key.overlay.style != "heat"]
+        for key in rings + [key for key in keys if key.overlay.style == "marker"]:
+            for number in set(key.overlay.cells[:, 1].tolist()):
                 depths[number] += 1
                 wide = radius + 1 + max(radius * 0.19, 2.5) * depths[number]
                 shapes.insert(0, Circles(view.points[[number]], key.paint, radius=wide))

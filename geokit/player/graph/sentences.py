@@ -61,12 +61,8 @@ class GraphNarration(Narration):
 
     def __init__(self, plain: Narration, graph: Graph) -> None:
         super().__init__(plain.trace, plain.setting)
-        self.graph, self.nodes, self.roles, self.places = (
-            graph,
-            graph.nodes,
-            plain.roles,
-            self.places_type(graph),
-        )
+        self.graph, self.nodes, self.roles = graph, graph.nodes, plain.roles
+        self.places = self.places_type(graph)
         self.numbers, self.shape = self.places.numbers, self.places.shape
 
     def names_at(self, step: int) -> dict[int, str]:
@@ -139,9 +135,8 @@ class GraphNarration(Narration):
     def _edge_laps(self) -> Iterator[Event]:
         """Turns of a loop through some edges."""
         for step, target, _, _ in laps(self.trace):
-            role = self.roles.functions[self.trace.calls[step].source].loops.get(
-                self.trace.lines[step], Role()
-            )
+            loops = self.roles.functions[self.trace.calls[step].source].loops
+            role = loops.get(self.trace.lines[step], Role())
             if sum(role[label] in self.places.roles for label in role.labels) > 1:
                 held = self.trace.held_at(step)
                 values = [held.get(ast.unparse(name)) for name in getattr(target, "elts", [target])]

@@ -53,10 +53,8 @@ class MazeSteps(StepPicture):
             return mazes.ends(view, ends.get("start"), [ends["goal"]] if "goal" in ends else [], self.theme)
         shapes: list[Shapes] = []
         for end, cell in ends.items():  # in a corner, clear of the numbers
-            point, radius = (
-                view.centres([cell]) + np.array([-0.33, 0.33]) * view.unit,
-                max(view.unit * 0.19, 5),
-            )
+            point = view.centres([cell]) + np.array([-0.33, 0.33]) * view.unit
+            radius = max(view.unit * 0.19, 5)
             shapes += [
                 Circles(point, BLUE if end == "start" else GREEN, radius=radius),
                 Labels(point, WHITE, texts=[end[0].upper()], size=radius * 1.4),
@@ -87,10 +85,8 @@ class MazeSteps(StepPicture):
                 marks.lines.append(view.faces(answer.cells, GREEN, 0.45, size=0.7))
         else:
             marks.add_line(answer.cells, RED if view.isometric else GREEN, 0.24)
-            wrong, thick = (
-                view.centres(np.reshape(self.narration.wrong_steps, (-1, 2, 2))),
-                max(view.unit * 0.14, 2),
-            )
+            wrong = view.centres(np.reshape(self.narration.wrong_steps, (-1, 2, 2)))
+            thick = max(view.unit * 0.14, 2)
             crosses = (wrong.mean(axis=1)[:, None, None] + CROSS * 2 * thick).reshape(-1, 2, 2)
             for lines, paint, width in (wrong, RED, 1.8), (crosses, WHITE, 2), (crosses, RED, 1):
                 marks.labels.append(Lines(lines, paint, width=thick * width))

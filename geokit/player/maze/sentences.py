@@ -2,7 +2,7 @@
 
 from bisect import bisect_right
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from functools import cached_property, partial
 from itertools import accumulate, groupby, pairwise
 from math import inf
@@ -17,7 +17,7 @@ from geokit.maze.grid import Maze
 from geokit.maze.search import flood_fill
 from geokit.player import notes
 from geokit.player.collection_diffs import bindings_of
-from geokit.player.narration import Event, Narration, Setting, holds, running_total
+from geokit.player.narration import Event, Narration, Setting, Total, holds, running_total
 from geokit.player.overlays import GROUPS, Grid, Overlay, all_cells, as_cell
 from geokit.player.recorder.facts import Request, Trace
 from geokit.player.recorder.history import History
@@ -114,12 +114,12 @@ class MazeNarration(Narration):
     def observed(self) -> Iterable[Event]:
         if self.edits:
             return [*self._pops(), *self._returns(), *self._edit_events()]
+        if self._walks:
+            return ()
         expanding = [
             Event(step, "expand", partial(self._expanding, step, cell), (cell,))
             for step, cell in self.expansions
         ]
-        if self._walks:
-            return ()
         return [*self._returns(), *expanding] or [*self.comings_and_goings()] or self._moves()
 
     @cached_property
@@ -176,11 +176,8 @@ class MazeNarration(Narration):
 
         is_dead_end = self.edits and not any(map(is_new, adjacent(cell)))
         if back is None:
-            return Event(
-                step,
-                "back",
-                f"{'Dead end at' if is_dead_end else 'Leave'} {cell}, with nowhere left to back up to.",
-            )
+            opening = "Dead end at" if is_dead_end else "Leave"
+            return Event(step, "back", f"{opening} {cell}, with nowhere left to back up to.")
         told = f"Dead end at {cell}: back up to {back}." if is_dead_end else f"Back up from {cell} to {back}."
         return Event(step, "back", told, (back,))
 
@@ -223,17 +220,15 @@ class MazeNarration(Narration):
         return max(moves.values(), key=len, default=[])
 
     @cached_property
-    def totals(self) -> dict[str, tuple[list[int], Sequence[int]]]:
-        history, turns = (
-            self.frontier if self.expansions and len(set(self._frontiers.values())) == 1 else (None, [])
-        )
+    def totals(self) -> dict[str, Total]:
+        has_one_frontier = self.expansions and len(set(self._frontiers.values())) == 1
+        history, turns = self.frontier if has_one_frontier else (None, [])
         sizes = accumulate((turn.size for turn in turns), max, initial=len(history.at(-1)) if history else 0)
-        sources = [call.source for call in self.trace.calls] if self.edits else []
         real = [
             each
             for each in self.edits
             if holds(self.history.steps, each.step)
-            and not (sources[each.step].is_ours and sources[each.step].name == "open_up")
+            and not ((source := self.trace.calls[each.step].source).is_ours and source.name == "open_up")
         ]
         return {
             "expanded": running_total({cell: step for step, cell in reversed(self.expansions)}.values()),
@@ -259,8 +254,9 @@ class MazeNarration(Narration):
 
     @cached_property
     def path(self) -> list[Cell]:
-        is_path = self.answer and self.answer.style == "path"
-        return [(row, col) for row, col in self.answer.cells.tolist()] if self.answer and is_path else []
+        if not self.answer or self.answer.style != "path":
+            return []
+        return [(row, col) for row, col in self.answer.cells.tolist()]
 
     @cached_property
     def wrong_steps(self) -> list[tuple[Cell, Cell]]:
@@ -270,11 +266,8 @@ class MazeNarration(Narration):
 
     @cached_property
     def is_route(self) -> bool:
-        ends = self.setting.ends
-        return not self.wrong_steps and self.path[:1] + self.path[-1:] == [
-            ends.get("start"),
-            ends.get("goal"),
-        ]
+        ends = [self.setting.ends.get(end) for end in ("start", "goal")]
+        return not self.wrong_steps and self.path[:1] + self.path[-1:] == ends
 
     @property
     def cost(self) -> float | None:
@@ -298,11 +291,9 @@ class MazeNarration(Narration):
             return f"Done, but as a path, what it returned {how} from {a} to {b}."
         if path:
             steps = f"it returned a path of {counted(len(path) - 1, 'step')}"
-            return (
-                f"Done: {steps}."
-                if self.is_route
-                else f"Done: {steps} from {path[0]} to {path[-1]}, not from the start to the goal."
-            )
+            if self.is_route:
+                return f"Done: {steps}."
+            return f"Done: {steps} from {path[0]} to {path[-1]}, not from the start to the goal."
         if self.answer and self.answer.style in ("set", "queue") and not isinstance(self.result, dict):
             return f"Done: it returned {counted(len(self.answer.cells), 'cell')}."
         if self.edits and self.result is self.history.live:

@@ -18,6 +18,7 @@ from geokit.maze.grid import Maze
 from geokit.maze.heuristics import HEURISTICS
 from geokit.player.job import Job
 from geokit.player.maze.sentences import EDITS
+from geokit.player.overlays import is_flat_sequence
 from geokit.player.recorder.history import Form
 
 BUILT_INS: dict[str, Callable[..., Any]] = {
@@ -43,10 +44,8 @@ def rebuild(live: Maze, earlier: list[Any]) -> Maze:
     if earlier:
         rest, *layers = earlier
         vars(maze).update(rest)
-        maze._floor, maze._passages = (
-            list(map(bytearray, layers[:rows])),
-            list(map(bytearray, layers[rows : 2 * rows])),
-        )
+        maze._floor = list(map(bytearray, layers[:rows]))
+        maze._passages = list(map(bytearray, layers[rows : 2 * rows]))
         depths = np.frombuffer(bytearray().join(layers[2 * rows :]), np.int32)
         maze._cells, maze._depths = None, depths.reshape(maze.shape) if len(depths) else None
     return maze
@@ -81,11 +80,8 @@ def _find_ends(job: Job, maze: Maze) -> None:
     job.ends = {end: name for end in ("start", "goal") if (name := end if end in places else next(spare, ""))}
     for end, name in job.ends.items():
         if name in missing:
-            given[name] = (
-                maze.start
-                if end == "start"
-                else nearest_goal(maze, given.get(job.ends.get("start", ""), maze.start))
-            )
+            start = given.get(job.ends.get("start", ""), maze.start)
+            given[name] = start if end == "start" else nearest_goal(maze, start)
         elif name == end:
             given[name] = standing_place(maze, given[name], end)
     for end in "start", "goal":
@@ -94,8 +90,7 @@ def _find_ends(job: Job, maze: Maze) -> None:
 
 
 def _is_pair(value: Any) -> bool:
-    is_sequence = isinstance(value, tuple | list) or (isinstance(value, np.ndarray) and value.ndim == 1)
-    return is_sequence and len(value) == 2 and all(isinstance(part, int | np.integer) for part in value)
+    return is_flat_sequence(value) and len(value) == 2 and all(isinstance(n, int | np.integer) for n in value)
 
 
 FORM = Form(

@@ -60,11 +60,8 @@ class Table:
     @property
     def is_grid(self) -> bool:
         """Does the code work out both the row and the column of a cell? In a list of records it does not."""
-        return (
-            self.has_rows
-            and bool(self.role[KEY].labels or KEY in self.role[ITEM].labels)
-            and bool(self.touches)
-        )
+        has_two_indexes = self.role[KEY].labels or KEY in self.role[ITEM].labels
+        return bool(self.has_rows and has_two_indexes and self.touches)
 
     def is_a(self, *kinds: type) -> bool:
         return isinstance(next(iter(self.objects.values())), kinds)

@@ -13,7 +13,7 @@ from geokit.canvas.view import Box, View
 from geokit.core.arguments import Cell
 from geokit.core.words import cut
 from geokit.player.marks import AREAS, SMALLEST_BADGE, Marks, text_of
-from geokit.player.overlays import as_cell, is_number
+from geokit.player.overlays import as_cell, cell_array, is_number
 from geokit.player.step_picture import Key, StepPicture
 from geokit.player.table.finding import Cells, Table
 from geokit.player.table.sentences import TableNarration
@@ -63,29 +63,23 @@ class TableSteps(StepPicture):
             return 10
         return 20 if length * len(self.tables) <= 120 else length
 
+    def _bar_room(self, table: Table) -> int:
+        return BARS if table is self.bars else 0
+
     def _flow(self, unit: float) -> dict[Table, TableView] | None:
         """Where each table goes, if all fit at this size."""
         left, top, width, height = self.box
         lines: list[list[tuple[Table, float, float]]] = [[]]
         for table in self.tables:
             (rows, cols), across = table.shape, self._per_line(table)
-            wide = max(
-                across * unit + (LEFT + RIGHT if table.has_rows else LEFT), min(8 * len(table.names[0]), 180)
-            )
-            tall = (
-                rows * unit
-                + (cols - 1) // across * (unit + LEADING)
-                + HEAD
-                + FOOT
-                + BARS * (table is self.bars)
-            )
+            margins = LEFT + RIGHT if table.has_rows else LEFT
+            wide = max(across * unit + margins, min(8 * len(table.names[0]), 180))
+            tall = rows * unit + (cols - 1) // across * (unit + LEADING) + HEAD + FOOT + self._bar_room(table)
             if lines[-1] and sum(each[1] for each in lines[-1]) + wide > width:
                 lines.append([])
             lines[-1].append((table, wide, tall))
-        wides, talls = (
-            [sum(e[1] for e in line) for line in lines],
-            [max(e[2] for e in line) for line in lines],
-        )
+        wides = [sum(wide for _, wide, _ in line) for line in lines]
+        talls = [max(tall for _, _, tall in line) for line in lines]
         if sum(talls) > height - KEY or max(wides) > width:
             return None
         views, y = {}, top + (height - KEY - sum(talls)) / 2
@@ -93,9 +87,9 @@ class TableSteps(StepPicture):
             x = left + (width - line_width) / 2
             for table, wide, _ in line:
                 across = self._per_line(table)
-                first = x + (wide - (across - 1) * unit - (RIGHT - LEFT) * table.has_rows) / 2
+                first = x + (wide - (across - 1) * unit - (RIGHT - LEFT if table.has_rows else 0)) / 2
                 bars = BARS + unit / 2 + 16 if table is self.bars else 0
-                origin = first, y + HEAD + BARS * (table is self.bars) + unit / 2
+                origin = first, y + HEAD + self._bar_room(table) + unit / 2
                 views[table] = TableView(table.shape, origin, unit, per_line=across, bar_height=bars)
                 x += wide
             y += line_height
@@ -121,7 +115,7 @@ class TableSteps(StepPicture):
     def _table(self, table: Table, step: int, is_shown: bool, keys: list[Key]) -> list[Shapes]:
         narration, view, theme = self.narration, self.views[table], self.theme
         (name, held), unit = narration.held_by(table, step), view.unit
-        x, y = view.centres((-0.5, (view.per_line - 1) / 2)) - (0, HEAD - 9 + BARS * (table is self.bars))
+        x, y = view.centres((-0.5, (view.per_line - 1) / 2)) - (0, HEAD - 9 + self._bar_room(table))
         cells = {cell: item for cell, item in (held or {}).items() if as_cell(cell, table.shape)}
         name = cut(name, 22) + (" (in part)" if len(cells) < len(held or ()) else "")
         shapes: list[Shapes] = [label(x, y, name, 14, theme.ink, alpha=0.4 if held is None else 1)]
@@ -131,7 +125,7 @@ class TableSteps(StepPicture):
             )
         if held is None or not is_shown:
             return shapes
-        places = np.reshape(list(cells), (-1, 2))
+        places = cell_array(list(cells))
         fills, is_coloured = self._fills(table, list(cells.values()))
         is_grid = table is narration.grid
         marks = Marks(
@@ -141,11 +135,10 @@ class TableSteps(StepPicture):
             marks.add(narration.answer, GREEN)
         if unit > 7:
             shapes.append(view.faces(places, theme.uncarved, size=1 + 1 / unit))
-        shapes += [view.faces(places, fills, size=1 - 1.5 / unit * (unit > 7))]
-        is_clear = (
-            is_coloured and unit >= SMALLEST_BADGE
-        )  # a queue's badges will do, and shading would be muddy
-        shapes += [*([] if is_clear else marks.shading), *marks.lines]
+        shapes.append(view.faces(places, fills, size=1 - 1.5 / unit if unit > 7 else 1))
+        if not is_coloured or unit < SMALLEST_BADGE:  # or else badges will do, and shading would be muddy
+            shapes += marks.shading
+        shapes += marks.lines
         if table is self.bars:
             shapes.append(self._bars(table, cells))
         if not self.is_finished(step):
@@ -182,7 +175,7 @@ class TableSteps(StepPicture):
     def _bars(self, table: Table, cells: Cells) -> Shapes:
         view, high = self.views[table], max(self.kinds[table]) or 1
         shares = np.clip([item / high if _is_finite(item) else 0 for item in cells.values()], 0, 1)
-        feet = view.centres(np.reshape(list(cells), (-1, 2))) - (0, view.unit / 2 + 16)
+        feet = view.centres(cell_array(list(cells))) - (0, view.unit / 2 + 16)
         tops, half = feet - np.outer(shares * (BARS - 12) + 1, (0, 1)), np.array([view.unit * 0.4, 0])
         return Rects(np.stack([tops - half, feet + half], axis=1), SKY)
 
@@ -198,8 +191,8 @@ class TableSteps(StepPicture):
     def _indexes(self, table: Table) -> Shapes:
         """Above and to the left."""
         view, (rows, cols) = self.views[table], table.shape
-        every = 1 if view.unit >= 14 + 6 * (cols > 100) else 5 * int(np.ceil(4.5 / view.unit))
-        across, down = range(0, cols, every), range(0, rows * table.has_rows, every)
+        every = 1 if view.unit >= (20 if cols > 100 else 14) else 5 * int(np.ceil(4.5 / view.unit))
+        across, down = range(0, cols, every), range(0, rows if table.has_rows else 0, every)
         points = [view.centres((-0.5, col)) - (0, 8) for col in across]
         points += [view.centres((row, -0.5)) - (9, 0) for row in down]
         return Labels(np.array(points), self.theme.ink, 0.55, list(map(str, [*across, *down])), 10)

@@ -5,6 +5,7 @@ from bisect import bisect_left
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from functools import cached_property, partial
+from itertools import chain
 from typing import Any
 
 import numpy as np
@@ -94,7 +95,9 @@ class TableNarration(Narration):
 
     def _touched(self, table: Table, first: int, step: int, is_write: bool) -> list[Cell]:
         live, touches = self.holder(table, step)[1], at_step(table.touches, first, step)
-        present = self._cells(table, live, step) or {} if touches else {}
+        if not touches:
+            return []
+        present = self._cells(table, live, step) or {}
         cells = (each.cell for each in touches if each.is_write == is_write and each.owner is live)
         return [cell for cell in dict.fromkeys(cells) if cell in present]
 
@@ -159,9 +162,8 @@ class TableNarration(Narration):
     def _bounds(self) -> dict[str, list[str]]:
         """For an index that is put half way between two variables, as in a binary search, those two."""
         found = {}
-        for node in (
-            each for source in self.roles.functions for top in source.nodes for each in ast.walk(top)
-        ):
+        tops = [top for source in self.roles.functions for top in source.nodes]
+        for node in chain.from_iterable(map(ast.walk, tops)):
             match node:
                 case ast.Assign([ast.Name(name)], ast.BinOp() as value):
                     is_halved = any(isinstance(each, ast.FloorDiv | ast.RShift) for each in ast.walk(value))
@@ -195,9 +197,9 @@ class TableNarration(Narration):
 
     def styles_at(self, name: str, step: int) -> list[str]:
         *styles, text = super().styles_at(name, step)
-        return (
-            [*styles, "table", text] if name in self.drawable and "table" not in styles else [*styles, text]
-        )
+        if name in self.drawable and "table" not in styles:
+            styles.append("table")
+        return [*styles, text]
 
     @cached_property
     def turnovers(self) -> list[tuple[History, list[Turn]]]:
