@@ -58,7 +58,7 @@ def keeps_order(turns: list[Turn]) -> bool:
 
 def states_of(trace: Trace, live: Any) -> list[Any]:
     """Copies of an object as it began, at its longest, half way, and as it ended."""
-    history, between = trace.objects.histories.get(id(live)), []
+    history, between = trace.history_of(live), []
     if history and history.steps:
         sizes = list(accumulate(len(added) - len(removed) for _, removed, added in history.splices))
         between = [history.steps[sizes.index(max(sizes))], history.steps[len(sizes) // 2]]
@@ -67,7 +67,7 @@ def states_of(trace: Trace, live: Any) -> list[Any]:
 
 def changes_under(trace: Trace, live: Any, depth: int) -> set[int]:
     """The steps at which an object changes, or anything in it down to some depth."""
-    history = trace.objects.histories.get(id(live))
+    history = trace.history_of(live)
     if not history or not depth:
         return set()
     former = (part for _, removed, _ in history.splices for part in removed)

@@ -9,7 +9,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
-from functools import cached_property, partial
+from functools import cache, cached_property, partial
 from itertools import chain
 from operator import attrgetter, itemgetter
 from statistics import mode
@@ -86,7 +86,8 @@ class Narration:
         self.trace, self.setting, self.name = trace, setting, setting.name
         self.last, self.error, self.result = len(trace.lines) - 1, trace.error, trace.result
         self.opens_at = trace.failed_at if trace.error else 0
-        self._given: dict[Call, dict[str, Cell]] = {}
+        self.recall, self.is_ours = trace.objects.recall, trace.calls[0].source.is_ours
+        self._places_given = cache(self._find_places_given)
         self.drawable: set[str] = set()  # the names that `on=` can take
 
     def too_large(self, what: str) -> Narration:
@@ -111,7 +112,7 @@ class Narration:
     def values_at(self, step: int) -> dict[str, Any]:
         copies: dict[int, Any] = {}
         held = self.trace.held_at(step)
-        return {name: self.trace.objects.recall(value, step, copies) for name, value in held.items()}
+        return {name: self.recall(value, step, copies) for name, value in held.items()}
 
     def variables_at(self, step: int) -> list[Variable]:
         """What to show: an object's fields in its place, and nothing twice under two names."""
@@ -182,8 +183,7 @@ class Narration:
         return next(self.places.overlays(value, role), None)
 
     def overlay_of_result(self) -> Overlay | None:
-        result = self.trace.objects.recall(self.result, self.last)
-        return self.guess(result, self.roles.of_object(self.result))
+        return self.guess(self.recall(self.result, self.last), self.roles.of_object(self.result))
 
     @cached_property
     def is_trusted(self) -> bool:
@@ -228,7 +228,7 @@ class Narration:
             if not overlay and self.is_wanted(name) and not is_plain(value)
             if isinstance(value, Instance | np.ndarray) or (isinstance(value, (*GROUPS, dict)) and value)
         ]
-        is_worth_saying = names and self.drawn_on and not self.trace.calls[0].source.is_ours
+        is_worth_saying = names and self.drawn_on and not self.is_ours
         return f"Not in the picture: {', '.join(names)}." if is_worth_saying else ""
 
     def cell_of(self, call: Call) -> Cell | None:
@@ -238,18 +238,16 @@ class Narration:
         fresh = [cell for name, cell in own.items() if outer.get(name) != cell]
         return min(fresh, key=lambda cell: cell in outer.values(), default=None)  # and not its parent
 
-    def _places_given(self, call: Call) -> dict[str, Cell]:
-        if call not in self._given:
-            role = ANY if self.is_trusted else self.roles.functions[call.source].parameters
-            given = {
-                name: self.trace.objects.recall(value, call.began)
-                for name, value in call.scope.at(call.began).items()
-                if name in call.source.arguments and not isinstance(value, set | dict | Maze)  # slow to copy
-            }
-            found = {name: self.places.place(value, role[name]) for name, value in given.items()}
-            found[""] = self.places.place(given, role)  # a row and a column may come apart
-            self._given[call] = {name: cell for name, cell in found.items() if cell}
-        return self._given[call]
+    def _find_places_given(self, call: Call) -> dict[str, Cell]:
+        role = ANY if self.is_trusted else self.roles.functions[call.source].parameters
+        given = {
+            name: self.recall(value, call.began)
+            for name, value in call.scope.at(call.began).items()
+            if name in call.source.arguments and not isinstance(value, set | dict | Maze)  # slow to copy
+        }
+        found = {name: self.places.place(value, role[name]) for name, value in given.items()}
+        found[""] = self.places.place(given, role)  # a row and a column may come apart
+        return {name: cell for name, cell in found.items() if cell}
 
     # Collections
 
@@ -266,7 +264,7 @@ class Narration:
     def _entry(self, history: History, item: Any, step: int) -> tuple[Any, Role]:
         """A collection's item as it was, and its role."""
         role = ANY if self.is_trusted else self.roles.of_object(history.live).member
-        return item if is_plain(item) else self.trace.objects.recall(item, step), role
+        return item if is_plain(item) else self.recall(item, step), role
 
     def place_of(self, history: History, item: Any, step: int) -> Cell | None:
         """The cell that a collection's item stands for."""
@@ -285,7 +283,7 @@ class Narration:
     def name_of(self, live: Any, step: int) -> str | None:
         """What an object is called at a step, if it is a variable or a field of one."""
         for name, value in self.trace.named_at(step).items():
-            history = self.trace.objects.histories.get(id(value))
+            history = self.trace.history_of(value)
             if value is live or (history and history.form.has_store and history.now[0] is live):
                 return name
         return None
@@ -316,14 +314,13 @@ class Narration:
 
     @cached_property
     def events(self) -> list[Event]:
-        calls = self.trace.calls
         by_step: dict[int, Event] = {}
         with fault_contained("this run's events"):
             by_step = {
                 event.step: event
                 for event in self.observed()
                 if event.step <= self.last
-                and not notes.is_quiet(calls[event.step].source, self.trace.lines[event.step])
+                and not notes.is_quiet(self.trace.calls[event.step].source, self.trace.lines[event.step])
             }
         for note in self._notes():
             by_step[note.step] = note._replace(cells=note.cells or by_step.get(note.step, note).cells)
@@ -401,20 +398,20 @@ class Narration:
         if call.ended == step:
             if call.result is None:
                 return f"{call.source.name} ends."
-            return f"{call.source.name} gives back {short(trace.objects.recall(call.result, step))}."
+            return f"{call.source.name} gives back {short(self.recall(call.result, step))}."
         if not self._is_unfinished(step) and line in call.source.tests and trace.calls[step + 1] is call:
             test, if_true = call.source.tests[line]
             return f"“{cut(ast.unparse(test), 70)}” is {'true' if trace.lines[step + 1] == if_true else 'false'}."
-        held, histories = trace.held_at(step), trace.objects.histories
+        held = trace.held_at(step)
         bound = [
             name for name, (steps, _) in call.scope.bindings.items() if name in held and holds(steps, step)
         ]
-        if told := [f"{name} is now {short(trace.objects.recall(held[name], step))}" for name in bound[:3]]:
+        if told := [f"{name} is now {short(self.recall(held[name], step))}" for name in bound[:3]]:
             return "; ".join(told) + "."
         changed = [
             name
             for name, value in held.items()
-            if id(value) in histories and holds(histories[id(value)].steps, step)
+            if (history := trace.history_of(value)) and holds(history.steps, step)
         ]
         if changed:
             return f"{listed(changed, 'variable')} {'changes' if len(changed) == 1 else 'change'}."

@@ -4,7 +4,6 @@ import ast
 import re
 from bisect import bisect_right
 from collections.abc import Iterator
-from dataclasses import dataclass, field
 from itertools import chain, pairwise
 from math import inf
 from typing import Any, NamedTuple
@@ -80,7 +79,7 @@ def _choices(narration: Narration) -> Iterator[Question]:
             steps[position - 1]
             for steps, values in trace.calls[step].scope.bindings.values()
             if (position := bisect_right(steps, step - 1))
-            and (history := trace.objects.histories.get(id(values[position - 1])))
+            and (history := trace.history_of(values[position - 1]))
             and not history.steps
             and tuple(map(id, history.now)) == tuple(map(id, options))
         ]
@@ -183,15 +182,12 @@ def _next_events(narration: Narration) -> Iterator[Question]:
             yield Question(before.step, event.step, prompt, frozenset(event.cells))
 
 
-@dataclass
 class Quiz:
     """Marks guesses and keeps the score. A question counts only the first time that it is answered."""
 
-    narration: Narration
-    marks: dict[int, bool] = field(default_factory=dict)
-
-    def __post_init__(self) -> None:
-        self.questions = questions(self.narration)
+    def __init__(self, narration: Narration) -> None:
+        self.narration, self.questions = narration, questions(narration)
+        self.marks: dict[int, bool] = {}
 
     def next_after(self, step: int) -> Question | None:
         return next((question for question in self.questions if question.shown_at > step), None)

@@ -125,7 +125,7 @@ class Roles:
             self._learn(function.result, call.result)
             for name, (steps, values) in call.scope.bindings.items():
                 for step, value in zip(steps, values, strict=True):
-                    if id(value) in trace.objects.histories:
+                    if trace.history_of(value):
                         self._learn(function.bound[name, self._line_at(step)], value)
         for scope in {call.shared for call in calls}:
             for name, value in scope.now.items():
@@ -163,7 +163,7 @@ class Roles:
 
     def _learn(self, role: Role, live: Any, depth: int = DEEPEST) -> None:
         """What the code does not say: which roles hold the very same object, and what kind of object that is."""
-        history = self.trace.objects.histories.get(id(live))
+        history = self.trace.history_of(live)
         if history is None or not depth:
             return
         if id(live) in self._objects:

@@ -41,11 +41,8 @@ class BoardSteps(StepPicture):
         narration, view = self.narration, self.view
         board, event = narration.board_at(step), narration.event_at(step)
         held = [key.overlay.content for key in shown if key.overlay.style == "board"]
-        every = [
-            each.overlay.content
-            for each in narration.variables_at(step)
-            if each.overlay and each.overlay.style == "board"
-        ]
+        overlays = (each.overlay for each in narration.variables_at(step))
+        every = [overlay.content for overlay in overlays if overlay and overlay.style == "board"]
         if held and board not in held and board in every:  # switching the newest board off shows another
             board = held[0]
         under, over = self.highlight(narration.reads_at(step), ORANGE, 0.45), list[Shapes]()

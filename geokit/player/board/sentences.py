@@ -19,6 +19,7 @@ from geokit.match3.board import Board
 from geokit.match3.cascade import Cascade
 from geokit.match3.matching import EMPTY
 from geokit.player import overlays
+from geokit.player.collection_diffs import bindings_of
 from geokit.player.narration import Event, Narration, Setting, Total, at_step, running_total
 from geokit.player.overlays import NO_CELLS, Overlay, as_cell
 from geokit.player.recorder.facts import Trace
@@ -73,30 +74,24 @@ class BoardNarration(Narration):
         Rows count as a board only if they start as a copy of one. Others may hold counts, and not tiles.
         """
         trace = self.trace
-        bindings = [
-            (step, name, value)
-            for scope in trace.scopes
-            for name, (steps, values) in scope.bindings.items()
-            for step, value in zip(steps, values, strict=True)
-            if isinstance(value, Board | list | np.ndarray)
-        ]
-        first_bound: dict[int, tuple[int, str, Any]] = {id(self.first): (0, "", self.first)}
-        for binding in sorted(bindings, key=itemgetter(0)):
-            first_bound.setdefault(id(binding[2]), binding)
+        first_bound: dict[int, tuple[str, int, Any]] = {id(self.first): ("", 0, self.first)}
+        for name, step, value in sorted(bindings_of(trace), key=itemgetter(1)):
+            if isinstance(value, Board | list | np.ndarray):
+                first_bound.setdefault(id(value), (name, step, value))
         boards = {value for _, _, value in first_bound.values() if isinstance(value, Board)}
-        histories, sightings = trace.objects.histories, []
-        for first, name, value in first_bound.values():
-            history = histories.get(id(value))
+        sightings = []
+        for name, first, value in first_bound.values():
+            history = trace.history_of(value)
             if isinstance(value, Board):
                 sightings.append((first, value))
             elif history and (isinstance(value, np.ndarray) or len(history.now) == self.shape[0]):
-                parts = [histories[id(part)] for part in (value, *history.now) if id(part) in histories]
+                parts = filter(None, map(trace.history_of, (value, *history.now)))
                 steps = sorted({first, *(step for part in parts for step in part.steps if step > first)})
                 tried = *steps[: 2 * self.shape[0]], steps[-1]
                 if (
                     self.setting.styles.get(name) == "board"
                     or (value is trace.result and self._is_rearranged(self.as_board(value)))
-                    or any(self.as_board(trace.objects.recall(value, step)) in boards for step in tried)
+                    or any(self.as_board(self.recall(value, step)) in boards for step in tried)
                 ):
                     sightings += [(step, value) for step in steps]
         return sorted(sightings, key=itemgetter(0))
@@ -120,7 +115,7 @@ class BoardNarration(Narration):
         """Each new board, and how it differs from the one before."""
         current, changes = self.first, []
         for step, value in self._sightings:
-            board = self.as_board(self.trace.objects.recall(value, step))
+            board = self.as_board(self.recall(value, step))
             if board and board != current and not self._is_turned(board, current):
                 event = describe_change(step, current, board)
                 from_first = describe_change(step, self.first, board)
@@ -166,9 +161,8 @@ class BoardNarration(Narration):
         return [cell for event in at_step(self.reads, step) for cell in event.cells]
 
     def observed(self) -> Iterable[Event]:
-        is_ours = self.trace.calls[0].source.is_ours  # ours have notes, which say more
-        reads = [] if is_ours else self.reads
-        marks = [] if is_ours and isinstance(self.result, Cascade) else self._marks()
+        reads = [] if self.is_ours else self.reads  # ours have notes, which say more
+        marks = [] if self.is_ours and isinstance(self.result, Cascade) else self._marks()
         return [*reads, *marks, *(event for event, _ in self.boards)]
 
     def _marks(self) -> Iterator[Event]:
@@ -184,7 +178,7 @@ class BoardNarration(Narration):
         falls = self._falls[: bisect_right(self._falls, step)]
         if not falls:
             return False
-        history = self.trace.objects.histories.get(id(self.trace.held_at(step).get(name)))
+        history = self.trace.history_of(self.trace.held_at(step).get(name))
         scopes = [call.scope for call in self.trace.calls[step].chain() if name in call.scope.bindings]
         logs = [scope.bindings[name][0] for scope in scopes[:1]] + ([history.steps] if history else [])
         return all(bisect_right(steps, step) == bisect_right(steps, falls[-1]) for steps in logs)

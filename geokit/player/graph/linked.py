@@ -61,7 +61,7 @@ class Structure(Graph):
     def links_at(self, step: int) -> Iterator[Link]:
         for start, fields in self.fields_at(step).items():
             for field, value in fields.items():
-                history = self.trace.objects.histories.get(id(value))
+                history = self.trace.history_of(value)
                 parts = history.at(step) if history and history.form is not INSTANCE else [value]
                 for place, part in enumerate(parts):
                     if id(part) in self.numbers:

@@ -140,7 +140,7 @@ class GraphNarration(Narration):
             if sum(role[label] in self.places.roles for label in role.labels) > 1:
                 held = self.trace.held_at(step)
                 values = [held.get(ast.unparse(name)) for name in getattr(target, "elts", [target])]
-                entry = tuple(values) if len(values) > 1 else self.trace.objects.recall(values[0], step)
+                entry = tuple(values) if len(values) > 1 else self.recall(values[0], step)
                 if (links := self.places.links_in([entry], role)) is not None:
                     a, b = map(self.label_of, links[0])
                     yield Event(step, "edge", f"Look at the edge that joins {a} and {b}.")
@@ -156,7 +156,7 @@ class GraphNarration(Narration):
         for _, owner, keys, is_write, _ in at_step(self.trace.accesses, step):
             if is_write and (name := self.name_of(owner, step)):
                 with suppress(LookupError, TypeError):  # the store may have failed
-                    value = reduce(getitem, keys, self.trace.objects.recall(owner, step))
+                    value = reduce(getitem, keys, self.recall(owner, step))
                     told[name + "".join(f"[{short(key)}]" for key in keys)] = short(value)
         sentence = "; ".join(f"{place} is now {value}" for place, value in list(told.items())[:3])
         return f"{sentence}." if told else self.plain_sentence(step)

@@ -31,7 +31,7 @@ class MazeNarration(Narration):
 
     def __init__(self, trace: Trace, setting: Setting, maze: Maze) -> None:
         super().__init__(trace, setting)
-        self.history, self.shape = trace.objects.histories[id(maze)], maze.shape
+        self.maze, self.history, self.shape = maze, trace.objects.histories[id(maze)], maze.shape
         self._recalled: tuple[int, Maze] | None = None
         if self.result is None and not self.error and self.history.steps and self.edits:
             self.result = maze  # a generator's answer is the maze that it carved
@@ -48,7 +48,7 @@ class MazeNarration(Narration):
 
     def maze_at(self, step: int) -> Maze:
         if not self._recalled or self._recalled[0] != self.version_at(step):
-            self._recalled = self.version_at(step), self.trace.objects.recall(self.history.live, step)
+            self._recalled = self.version_at(step), self.recall(self.maze, step)
         return self._recalled[1]
 
     @cached_property
@@ -61,7 +61,7 @@ class MazeNarration(Narration):
                 role = self.roles.functions[first.source].parameters[name]
                 self.roles.place.join(role.part(ITEM) if is_cells else role)
         grid = self._grid()
-        grid.is_round = self.history.live.grid == "rings"
+        grid.is_round = self.maze.grid == "rings"
         return grid
 
     # Events
@@ -70,7 +70,7 @@ class MazeNarration(Narration):
         """Those that the maze accepted, with plain cells for arguments."""
         found = []
         for step, owner, method, given in self.trace.requests:
-            if owner is self.history.live and method in methods:
+            if owner is self.maze and method in methods:
                 places = given if method in ("carve", "build") else [] if given[0] is None else given[:1]
                 cells = tuple(as_cell(place, self.shape) for place in places)
                 if all(cells) and not (self.error and step == self.opens_at):
@@ -88,10 +88,8 @@ class MazeNarration(Narration):
     @cached_property
     def _walks(self) -> bool:
         """Do its notes tell of walking or filling, rather than of a frontier?"""
-        source = self.trace.calls[0].source
-        return source.is_ours and any(
-            note.kind in ("walk", "fill") for note in notes.notes_of(source).values()
-        )
+        own = notes.notes_of(self.trace.calls[0].source).values()
+        return self.is_ours and any(note.kind in ("walk", "fill") for note in own)
 
     @cached_property
     def expansions(self) -> list[tuple[int, Cell]]:
@@ -168,11 +166,11 @@ class MazeNarration(Narration):
 
     def _backing_up(self, step: int, cell: Cell, back: Cell | None) -> Event:
         """It is called a dead end only if there was nowhere new to carve."""
-        adjacent, opened = self.history.live.adjacent, self._opened
+        adjacent, opened = self.maze.adjacent, self._opened
 
         def is_new(near: Cell) -> bool:
             sides = sum(opened.get(side, step) < step for side in adjacent(near))
-            return opened.get(near, step) >= step and (not self.history.live.tiled or sides == 1)
+            return opened.get(near, step) >= step and (not self.maze.tiled or sides == 1)
 
         is_dead_end = self.edits and not any(map(is_new, adjacent(cell)))
         if back is None:
@@ -184,7 +182,7 @@ class MazeNarration(Narration):
     def _pops(self) -> Iterator[Event]:
         """A stack that is a trail: each cell leaves from its end, next to the one before, and is not used again."""
         last_used = {cell: each.step for each in self.edits for cell in each.arguments}
-        adjacent = self.history.live.adjacent
+        adjacent = self.maze.adjacent
         for history, turns in self.turnovers:
             pops = [
                 (turn, as_cell(turn.removed[0], self.shape), as_cell(turn.last, self.shape))
@@ -208,7 +206,7 @@ class MazeNarration(Narration):
             ended = calls[step - 1]
             if ended.caller is calls[step] and ended.recurs:
                 cell, back = self.cell_of(ended), self.cell_of(calls[step])
-                if cell and back in self.history.live.adjacent(cell):
+                if cell and back in self.maze.adjacent(cell):
                     yield self._backing_up(step, cell, back)
 
     def _moves(self) -> list[Event]:
@@ -296,7 +294,7 @@ class MazeNarration(Narration):
             return f"Done: {steps} from {path[0]} to {path[-1]}, not from the start to the goal."
         if self.answer and self.answer.style in ("set", "queue") and not isinstance(self.result, dict):
             return f"Done: it returned {counted(len(self.answer.cells), 'cell')}."
-        if self.edits and self.result is self.history.live:
+        if self.edits and self.result is self.maze:
             return describe_carving(maze)
         if len(ends) == 2 and self._is_empty:
             exists = maze.is_open(ends["start"]) and ends["goal"] in flood_fill(maze, ends["start"])

@@ -10,6 +10,7 @@ from functools import cached_property
 from typing import Any, NamedTuple
 
 from geokit.player.recorder.forms import INSTANCE
+from geokit.player.recorder.history import History
 from geokit.player.recorder.objects import Objects
 from geokit.player.recorder.peek import GONE
 from geokit.player.recorder.source import Source
@@ -110,9 +111,13 @@ class Trace:
                     found.setdefault(dotted, []).append(part)
         return found
 
+    def history_of(self, live: Any) -> History | None:
+        """The past of an object, if the recorder followed it."""
+        return self.objects.histories.get(id(live))
+
     def fields_of(self, value: Any, step: int) -> dict[str, Any]:
         """The live objects that one of the user's own objects held after a step."""
-        history = self.objects.histories.get(id(value))
+        history = self.history_of(value)
         if not history or history.form is not INSTANCE:
             return {}
         own, _, *slots = history.at(step)
@@ -158,5 +163,5 @@ class Trace:
         return named
 
     def _is_constant(self, value: Any) -> bool:
-        history = self.objects.histories.get(id(value))
+        history = self.history_of(value)
         return not history or (isinstance(value, tuple) and not history.is_nested)

@@ -186,7 +186,7 @@ def _table_of(trace: Trace, roles: Roles, name: str, objects: dict[int, Any]) ->
     every = sorted(objects.values(), key=lambda each: -each.size if type(each) is np.ndarray else -len(each))
     samples = every[:: max(len(every) // SAMPLES, 1)]
     values = [state for each in samples for state in states_of(trace, each)]
-    role = roles.of_object(every[0]) if id(every[0]) in trace.objects.histories else roles.of_name(name)
+    role = roles.of_object(every[0]) if trace.history_of(every[0]) else roles.of_name(name)
     # Texts are the lines of a map only if the code picks letters out of them.
     has_texts = any(isinstance(value, ROWS[:3]) and value and isinstance(value[0], str) for value in values)
     for has_rows in [False] if has_texts and KEY not in role[ITEM].labels else [True, False]:
@@ -201,11 +201,12 @@ def _rows_of(trace: Trace, table: Table) -> Iterator[tuple[Any, int | None, Any]
     """Each row's own object, with its place if it has only ever had one."""
     if not (table.has_rows and table.is_a(list, tuple)):
         return
-    for key, owner in table.objects.items():
-        history = trace.objects.histories.get(key)
+    for owner in table.objects.values():
+        history = trace.history_of(owner)
         rows = history.now if history else owner
-        splices = history.splices if history else []
-        has_moved = any(old for _, old, _ in splices)  # an insertion shows as rows replaced
+        has_moved = history and any(
+            old for _, old, _ in history.splices
+        )  # an insertion shows as rows replaced
         is_fixed = len(set(map(id, rows))) == len(rows) and not has_moved
         yield from ((owner, index if is_fixed else None, row) for index, row in enumerate(rows))
 

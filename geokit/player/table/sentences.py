@@ -85,7 +85,7 @@ class TableNarration(Narration):
         return next(found, (table.names[0], None))
 
     def _cells(self, table: Table, live: Any, step: int) -> Cells | None:
-        cells = cells_of(self.trace.objects.recall(live, step), table.has_rows)
+        cells = cells_of(self.recall(live, step), table.has_rows)
         return {key[::-1]: item for key, item in cells.items()} if cells and table.is_transposed else cells
 
     def held_by(self, table: Table, step: int) -> tuple[str, Cells | None]:
@@ -127,11 +127,10 @@ class TableNarration(Narration):
     @cached_property
     def _made(self) -> set[tuple[Table, int]]:
         """The steps at which a statement gives a table's name to a new object."""
-        histories = self.trace.objects.histories
         return {
             (table, step)
             for name, step, value in bindings_of(self.trace)
-            if id(value) in histories and histories[id(value)].born >= step - 1
+            if (history := self.trace.history_of(value)) and history.born >= step - 1
             for table in self.tables
             if name in table.names and id(value) in table.objects and self.trace.calls[step].began != step
         }
@@ -257,7 +256,7 @@ class TableNarration(Narration):
         if is_new and (table.has_rows or table.is_a(dict)):
             return f"{name} is a new table"
         if not table.is_a(dict):
-            now, before = (list(self.trace.objects.recall(live, each)) for each in (step, step - 1))
+            now, before = (list(self.recall(live, each)) for each in (step, step - 1))
             if not is_new and len(now) > len(before) and repr(now[:-1]) == repr(before):
                 return f"Add {short(now[-1])} to {name}"
             if is_new or len(now) != len(before):
