@@ -7,13 +7,13 @@ page, and that description travels in the panel's frames. controls.js makes the 
 from collections.abc import Callable, Iterable
 from html import escape
 from itertools import count
-from typing import Any, TypeVar
+from typing import Any
 
-from geokit.core.arguments import Cell
+from geokit.core.arguments import Cell, Shape
 
 ARROWS = {"ArrowUp": (-1, 0), "ArrowRight": (0, 1), "ArrowDown": (1, 0), "ArrowLeft": (0, -1)}
 NUMBERS = count()
-AnyControl = TypeVar("AnyControl", bound="Control")
+Action = Callable[..., object]  # what a control does when it is used
 
 
 class Control:
@@ -41,17 +41,15 @@ class Control:
         """A person has clicked it, or has given it this value."""
 
 
-class Box(Control):
+class Row(Control):
+    """Side by side, unless its style says otherwise."""
+
     def __init__(self, children: Iterable[Control] = (), *classes: str) -> None:
         super().__init__("div", "gk-box", *classes)
         self.children = list(children)
 
 
-class Row(Box):
-    """Side by side."""
-
-
-class Column(Box):
+class Column(Row):
     def __init__(self, children: Iterable[Control] = (), *classes: str) -> None:
         super().__init__(children, "gk-column", *classes)
 
@@ -70,7 +68,7 @@ class Html(Control):
 class Button(Control):
     """One with no action is left to the page's script, which knows it by its class."""
 
-    def __init__(self, text: str, *classes: str, tip: str = "", action: Callable[[], object] | None = None):
+    def __init__(self, text: str, *classes: str, tip: str = "", action: Action | None = None):
         super().__init__("button", "gk-button", *classes)
         self.description, self.tooltip, self.action = text, tip, action
         if action:
@@ -92,7 +90,7 @@ class Button(Control):
 class Chooser(Control):
     """A control with a value. The action is called when a person changes that, and not when the program does."""
 
-    def __init__(self, tag: str, name: str, value: Any, action: Callable[[Any], object]) -> None:
+    def __init__(self, tag: str, name: str, value: Any, action: Action) -> None:
         super().__init__(tag)
         self.name, self.value, self.action = name, value, action
         self.attributes |= {"data-control": self.id, "aria-label": name}
@@ -106,9 +104,7 @@ class Chooser(Control):
 class Menu(Chooser):
     """Each option is a text, or a pair of a text and the value that it stands for."""
 
-    def __init__(
-        self, name: str, options: Iterable[Any], value: Any, action: Callable[[Any], object]
-    ) -> None:
+    def __init__(self, name: str, options: Iterable[Any], value: Any, action: Action) -> None:
         super().__init__("select", name, value, action)
         self.options = list(options)
         if value is None:
@@ -133,7 +129,7 @@ class Menu(Chooser):
 class Number(Chooser):
     """A whole number within limits. The kind is "number" for a field, or "range" for a slider."""
 
-    def __init__(self, kind: str, name: str, least: int, most: int, action: Callable[[int], object]) -> None:
+    def __init__(self, kind: str, name: str, least: int, most: int, action: Action) -> None:
         super().__init__("input", name, least, action)
         self.attributes["type"] = kind
         self.least, self.most = least, most
@@ -154,11 +150,6 @@ def shown_controls(control: Control) -> list[Control]:
         for child in control.children:
             found += shown_controls(child)
     return found
-
-
-def styled(control: AnyControl, *classes: str) -> AnyControl:
-    control.classes.update(classes)
-    return control
 
 
 def toolbar(controls: Iterable[Control]) -> Row:
@@ -185,7 +176,7 @@ def light(button: Button, on: object) -> None:
     button.attributes["aria-pressed"] = "true" if on else "false"
 
 
-def moved(cursor: Cell | None, key: str, shape: tuple[int, int]) -> Cell:
+def moved(cursor: Cell | None, key: str, shape: Shape) -> Cell:
     """A keyboard cursor after a key. The first key only makes it appear."""
     if cursor is None:
         return 0, 0

@@ -13,6 +13,7 @@ from typing import Any
 
 from geokit.canvas.bridge import MOST_UPLOADED, Bridge
 from geokit.canvas.controls import (
+    Action,
     Button,
     Column,
     Control,
@@ -96,13 +97,13 @@ class Panel:
         rows = [bar if isinstance(bar, Control) else toolbar(bar) for bar in bars]
         self.box.children = [self.head, body, self.sentence, *rows]
 
-    def button(self, text: str, action: Callable[[], object], *classes: str, tip: str = "") -> Button:
+    def button(self, text: str, action: Action, *classes: str, tip: str = "") -> Button:
         return Button(text, *classes, tip=tip, action=partial(self.post, action))
 
-    def menu(self, name: str, options: Any, action: Callable[[Any], object], value: Any = None) -> Menu:
+    def menu(self, name: str, options: Any, action: Action, value: Any = None) -> Menu:
         return Menu(name, options, value, partial(self.post, action))
 
-    def number_field(self, name: str, least: int, most: int, action: Callable[[int], object]) -> Number:
+    def number_field(self, name: str, least: int, most: int, action: Action) -> Number:
         return Number("number", name, least, most, partial(self.post, action))
 
     def cover(self, bridge_id: str) -> None:
@@ -178,7 +179,7 @@ class Panel:
     def next_frame(self, now: float, cost: int) -> float:
         return now + max(FRAME, cost / BYTES_A_SECOND)
 
-    def post(self, action: Callable[..., object], *args: Any) -> None:
+    def post(self, action: Action, *args: Any) -> None:
         """Do what a person asked for, show any error, and draw the result."""
         if self.closed:
             return

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from geokit.core.arguments import Shape
+from geokit.core.arguments import Cell, Shape
 
 Floats = NDArray[Any]
 Paint = str | NDArray[np.uint8]  # "#rrggbb" for all, or a row of red, green and blue for each shape
@@ -101,7 +101,7 @@ class Grid(NamedTuple):
     shape: Shape
     hover: Still
     mark: Still
-    chosen: tuple[int, int] | None = None
+    chosen: Cell | None = None
     swaps: bool = False  # a drag slides two cells' sprites; otherwise it marks each cell on its way
 
 

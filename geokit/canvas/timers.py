@@ -5,6 +5,8 @@ from collections import deque
 from collections.abc import Callable
 from time import perf_counter
 
+Job = Callable[[], object]
+
 
 class Timers:
     """JupyterLab may call handlers on another thread, so this remembers the loop that made it.
@@ -14,10 +16,10 @@ class Timers:
 
     def __init__(self) -> None:
         self.loop = asyncio._get_running_loop()
-        self.waiting: deque[Callable[[], object]] = deque()
-        self.handles: dict[Callable[[], object], asyncio.TimerHandle] = {}
+        self.waiting: deque[Job] = deque()
+        self.handles: dict[Job, asyncio.TimerHandle] = {}
 
-    def post(self, action: Callable[[], object]) -> None:
+    def post(self, action: Job) -> None:
         self.waiting.append(action)
         if self.loop is asyncio._get_running_loop():
             self._catch_up()
@@ -28,7 +30,7 @@ class Timers:
         while self.waiting:
             self.waiting.popleft()()
 
-    def at(self, due: float, action: Callable[[], object]) -> None:
+    def at(self, due: float, action: Job) -> None:
         """Run the action then, and not at any time that it was given before."""
         if timer := self.handles.pop(action, None):
             timer.cancel()

@@ -6,7 +6,7 @@ from functools import partial
 from math import inf
 from typing import Any
 
-from geokit.canvas.controls import Button, Control, Html, Menu, Number, styled
+from geokit.canvas.controls import Button, Control, Html, Menu, Number
 from geokit.canvas.panel import Panel
 
 SPEEDS = (0.25, 0.5, 1, 2, 4, 16, 64)
@@ -18,7 +18,7 @@ class Transport(Panel):
 
     def __init__(self, width: int, height: int, label: str, stops: Sequence[int], rate: float) -> None:
         super().__init__(width, height, f"{label} Left and right arrows step, and Space plays.", KEYS)
-        styled(self.box, "gk-player")
+        self.box.classes.add("gk-player")
         self.stops, self.rate, self.speed = stops, rate, self.settings.speed  # the rate is in stops a second
         self.position, self.playing, self.clock = stops[0], False, 0.0
         self.play_button = self.button("Play", self.toggle_play, "gk-primary", "gk-play", tip="Play or pause")

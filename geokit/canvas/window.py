@@ -100,10 +100,8 @@ class Window(AnyWidget):
         """Its poster goes first, as an output of its own. The widget's output shows only while it is alive."""
         if self._poster:
             Poster(self._panels[0], self._description, self._poster)
-        data, metadata = super()._repr_mimebundle_() or (
-            {},
-            {},
-        )  # the metadata asks Colab for its widget manager
+        # The metadata asks Colab for its widget manager.
+        data, metadata = super()._repr_mimebundle_() or ({}, {})
         return data | {"text/plain": self._description, "text/html": ""}, metadata
 
 

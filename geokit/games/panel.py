@@ -6,7 +6,7 @@ from dataclasses import replace
 from math import inf
 from typing import Any, Generic
 
-from geokit.canvas.controls import Column, Control, show, styled
+from geokit.canvas.controls import Column, Control, show
 from geokit.canvas.html import stat
 from geokit.canvas.panel import Panel, sentence_html
 from geokit.canvas.scene import Scene, Shot
@@ -25,7 +25,7 @@ class GamePanel(Panel, Generic[Game]):
 
     def __init__(self, game: Game, speed: float | None, has_bot: bool, *stage: Any) -> None:
         super().__init__(*stage)
-        styled(self.box, "gk-game")
+        self.box.classes.add("gk-game")
         self.game: Game = game
         self.kind: Any = Match3 if isinstance(game, Match3) else MazeGame
         self.session: Session[Game] = Session(game)

@@ -1,6 +1,6 @@
 """A race: runs side by side, each moved on by one event for each step of the slider."""
 
-from geokit.canvas.controls import Column, Html, styled
+from geokit.canvas.controls import Column, Html
 from geokit.canvas.scene import Scene
 from geokit.canvas.theme import LIGHT
 from geokit.canvas.transport import Transport
@@ -13,7 +13,7 @@ class RacePanel(Transport):
         self.frames = frames = RaceFrames(race._lanes, LIGHT)
         super().__init__(*frames.size, "Algorithms racing on one maze.", frames.stops, frames.pace)
         self.table = Html()
-        styled(self.box, "gk-race")
+        self.box.classes.add("gk-race")
         self.lay_out(Column([self.stage.canvas, self.table], "gk-body"), self.transport)
         self.offer_files(lambda: race, "race.html", "race.gif")
 

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from geokit.canvas.controls import Box, light, show
+from geokit.canvas.controls import Row, light, show
 from geokit.canvas.html import stat
 from geokit.canvas.scene import Point, Scene, Shot
 from geokit.canvas.view import Size
@@ -44,7 +44,7 @@ class MazePanel(GamePanel[MazeGame]):
             way: self.button(key, partial(self.move, way), "gk-icon", tip=f"Move {way}")
             for way, key in PAD.items()
         }
-        self.pad = Box(self.pad_buttons.values(), "gk-pad")
+        self.pad = Row(self.pad_buttons.values(), "gk-pad")
         self.wait_button = self.button("Wait", partial(self.move, "wait"), tip="Let the enemies move")
         self.view_button = self.button("", self.toggle_view, tip="Change the view")
         self.plans_button = self.button("Plans", self.toggle_plans, tip="Show where each enemy means to go")
