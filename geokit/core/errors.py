@@ -41,8 +41,8 @@ class Runaway(GeokitError):
 
     def __str__(self) -> str:
         return (
-            f"The board still has matches after {self.args[0]:,} rounds. Raise max_rounds, or use more kinds: "
-            "with fewer than three, a cascade may never end."
+            f"The board still has matches after {self.args[0]:,} rounds. Use more kinds: with few, a "
+            "cascade may never end. gk.cascade can go on for longer, with max_rounds=."
         )
 
 

@@ -11,7 +11,7 @@ from geokit.player.recorder.history import History
 from geokit.player.recorder.peek import is_plain
 
 
-class Turn(NamedTuple):
+class Diff(NamedTuple):
     step: int
     removed: list[Any]
     added: list[Any]
@@ -30,7 +30,7 @@ def is_collection(history: History) -> bool:
     return isinstance(history.live, list | deque | set | dict)
 
 
-def turnover(history: History) -> Iterator[Turn]:
+def diffs_of(history: History) -> Iterator[Diff]:
     """For a dict, this follows the keys. An item that only moved, as in a heap, neither leaves nor enters."""
     stride = 2 if isinstance(history.live, dict) else 1
     parts = history.at(-1)
@@ -47,13 +47,13 @@ def turnover(history: History) -> Iterator[Turn]:
             last = parts[-stride] if parts else None
             from_front = bool(removed) and _key(removed[0]) == _key(was_first)
             from_end = bool(removed) and removed[-1] is was_last
-            yield Turn(step, removed, added, len(parts) // stride, last, from_front, from_end)
+            yield Diff(step, removed, added, len(parts) // stride, last, from_front, from_end)
 
 
-def keeps_order(turns: list[Turn]) -> bool:
+def keeps_order(diffs: list[Diff]) -> bool:
     """Do the items that leave one by one all leave from the same end, as in a queue or a stack?"""
-    takings = [turn for turn in turns if len(turn.removed) == 1 and not turn.added]
-    return all(turn.from_front for turn in takings) or all(turn.from_end for turn in takings)
+    takings = [diff for diff in diffs if len(diff.removed) == 1 and not diff.added]
+    return all(diff.from_front for diff in takings) or all(diff.from_end for diff in takings)
 
 
 def states_of(trace: Trace, live: Any) -> list[Any]:

@@ -22,7 +22,7 @@ from geokit.core.errors import GeokitError
 from geokit.core.words import cut, listed, short
 from geokit.maze.grid import Maze
 from geokit.player import notes
-from geokit.player.collection_diffs import Turn, bindings_of, is_collection, keeps_order, turnover
+from geokit.player.collection_diffs import Diff, bindings_of, diffs_of, is_collection, keeps_order
 from geokit.player.overlays import GROUPS, Grid, Overlay, Places
 from geokit.player.recorder.facts import DEEPEST_FIELD, Call, Trace
 from geokit.player.recorder.forms import Instance, Opaque
@@ -252,14 +252,14 @@ class Narration:
     # Collections
 
     @cached_property
-    def turnovers(self) -> list[tuple[History, list[Turn]]]:
+    def collections(self) -> list[tuple[History, list[Diff]]]:
         histories = self.trace.objects.histories.values()
-        return [(each, list(turnover(each))) for each in histories if each.steps and is_collection(each)]
+        return [(each, list(diffs_of(each))) for each in histories if each.steps and is_collection(each)]
 
     @cached_property
     def _unordered(self) -> set[int]:
         """The ids of the collections whose order is not the one in which their items leave."""
-        return {id(history.live) for history, turns in self.turnovers if not keeps_order(turns)}
+        return {id(history.live) for history, diffs in self.collections if not keeps_order(diffs)}
 
     def _entry(self, history: History, item: Any, step: int) -> tuple[Any, Role]:
         """A collection's item as it was, and its role."""
@@ -270,15 +270,15 @@ class Narration:
         """The cell that a collection's item stands for."""
         return self.places.place_in(*self._entry(history, item, step))
 
-    def taken_in(self, history: History, turn: Turn) -> Cell | None:
-        is_taken = len(turn.removed) == 1 and not turn.is_overwrite
-        return self.place_of(history, turn.removed[0], turn.step) if is_taken else None
+    def taken_in(self, history: History, diff: Diff) -> Cell | None:
+        is_taken = len(diff.removed) == 1 and not diff.is_overwrite
+        return self.place_of(history, diff.removed[0], diff.step) if is_taken else None
 
     @cached_property
-    def frontier(self) -> tuple[History | None, list[Turn]]:
-        """The collection that cells were taken out of most often, and its turnover."""
-        counts = [sum(bool(self.taken_in(each, turn)) for turn in turns) for each, turns in self.turnovers]
-        return self.turnovers[counts.index(max(counts))] if any(counts) else (None, [])
+    def frontier(self) -> tuple[History | None, list[Diff]]:
+        """The collection that cells were taken out of most often, and how it changed."""
+        counts = [sum(bool(self.taken_in(each, diff)) for diff in diffs) for each, diffs in self.collections]
+        return self.collections[counts.index(max(counts))] if any(counts) else (None, [])
 
     def name_of(self, live: Any, step: int) -> str | None:
         """What an object is called at a step, if it is a variable or a field of one."""
@@ -300,17 +300,17 @@ class Narration:
 
     def comings_and_goings(self) -> Iterator[Event]:
         """Places, and pairs of places, that enter or leave a collection."""
-        for history, turns in self.turnovers:
-            for turn in turns:
-                entries = [self._entry(history, item, turn.step) for item in turn.removed or turn.added]
-                is_about_places = not turn.is_overwrite and any(self.places.within(*each) for each in entries)
-                if is_about_places and (name := self.name_of(history.live, turn.step)):
+        for history, diffs in self.collections:
+            for diff in diffs:
+                entries = [self._entry(history, item, diff.step) for item in diff.removed or diff.added]
+                is_about_places = not diff.is_overwrite and any(self.places.within(*each) for each in entries)
+                if is_about_places and (name := self.name_of(history.live, diff.step)):
                     told = listed([short(entry) for entry, _ in entries], "item")
                     cells = tuple(filter(None, (self.places.place_in(*each) for each in entries)))
-                    if turn.removed:
-                        yield Event(turn.step, "take", f"Take {told} from {name}.", cells)
+                    if diff.removed:
+                        yield Event(diff.step, "take", f"Take {told} from {name}.", cells)
                     else:
-                        yield Event(turn.step, "mark", f"Add {told} to {name}.", cells)
+                        yield Event(diff.step, "mark", f"Add {told} to {name}.", cells)
 
     @cached_property
     def events(self) -> list[Event]:

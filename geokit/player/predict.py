@@ -9,7 +9,7 @@ from math import inf
 from typing import Any, NamedTuple
 
 from geokit.core.arguments import Cell
-from geokit.player.collection_diffs import Turn
+from geokit.player.collection_diffs import Diff
 from geokit.player.narration import Event, Narration
 from geokit.player.overlays import NUMBER, as_cell
 from geokit.player.recorder.history import History
@@ -92,48 +92,48 @@ def _choices(narration: Narration) -> Iterator[Question]:
 
 def _takings(narration: Narration, by_chance: list[int]) -> Iterator[Question]:
     """Asked just before a cell leaves the frontier."""
-    history, turns = narration.frontier
+    history, diffs = narration.frontier
     is_walk = any(event.kind in ("walk", "back") for event in narration.events)
     if history is None or is_walk or narration.drawn_on == "board":
         return
     trace, noun = narration.trace, narration.noun
-    lowest = _lowest_each_time(narration, history, turns) if isinstance(history.live, set) else {}
-    for before, turn in zip([None, *turns], turns, strict=False):
-        cell, name = narration.taken_in(history, turn), narration.name_of(history.live, turn.step - 1)
+    lowest = _lowest_each_time(narration, history, diffs) if isinstance(history.live, set) else {}
+    for before, diff in zip([None, *diffs], diffs, strict=False):
+        cell, name = narration.taken_in(history, diff), narration.name_of(history.live, diff.step - 1)
         if cell is None or name is None:
             continue
         since = by_chance[
-            bisect_right(by_chance, before.step if before else 0) : bisect_right(by_chance, turn.step)
+            bisect_right(by_chance, before.step if before else 0) : bisect_right(by_chance, diff.step)
         ]
-        *lucky, taking = (trace.calls[step].source.text_of(trace.lines[step]) for step in (*since, turn.step))
+        *lucky, taking = (trace.calls[step].source.text_of(trace.lines[step]) for step in (*since, diff.step))
         prompt = f"Click the {noun} that will leave {name} next."
         if history.is_heap or not (lucky or isinstance(history.live, set)):
-            items = turn.removed
+            items = diff.removed
         elif any(map(FROM_ALL.search, lucky)) or (not lucky and ".pop(" in taking):
-            items, prompt = history.at(turn.step - 1), f"Any {noun} in {name} could leave it next. Click one."
+            items, prompt = history.at(diff.step - 1), f"Any {noun} in {name} could leave it next. Click one."
         else:
-            items = lowest.get(turn.step, [])
-        if cells := frozenset(filter(None, (narration.place_of(history, item, turn.step) for item in items))):
-            yield Question(turn.step - 1, turn.step, prompt, cells)
+            items = lowest.get(diff.step, [])
+        if cells := frozenset(filter(None, (narration.place_of(history, item, diff.step) for item in items))):
+            yield Question(diff.step - 1, diff.step, prompt, cells)
 
 
-def _lowest_each_time(narration: Narration, frontier: History, turns: list[Turn]) -> dict[int, list[Any]]:
+def _lowest_each_time(narration: Narration, frontier: History, diffs: list[Diff]) -> dict[int, list[Any]]:
     """A set has no order. But if what leaves it is always lowest in some dict, so could each that ties with it."""
     for history in narration.trace.objects.histories.values():
         if not isinstance(history.live, dict):
             continue
         ties = {}
-        for turn in (turn for turn in turns if len(turn.removed) == 1):
-            parts, members = history.at(turn.step - 1), frontier.at(turn.step - 1)
+        for diff in (diff for diff in diffs if len(diff.removed) == 1):
+            parts, members = history.at(diff.step - 1), frontier.at(diff.step - 1)
             numbers = {
                 key: part
                 for key, part in zip(parts[::2], parts[1::2], strict=True)
                 if isinstance(part, NUMBER)
             }
             least = min(numbers.get(member, inf) for member in members)
-            if numbers.get(turn.removed[0]) != least:
+            if numbers.get(diff.removed[0]) != least:
                 break
-            ties[turn.step] = [member for member in members if numbers.get(member) == least]
+            ties[diff.step] = [member for member in members if numbers.get(member) == least]
         else:
             if ties:
                 return ties

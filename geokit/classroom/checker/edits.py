@@ -113,9 +113,8 @@ def rewrites(node: Any, source: Source, types: Types) -> Iterator[tuple[str, str
         case ast.Name(name) if name in types:
             others = get_close_matches(name, types) if "unknown" in types[name] else []
             yield from (("wrong_variable", other) for other in others + alike(name, types))
-            if (
-                "cell" in types[name]
-            ):  # `a` for `root(parent, a)`, if there is a call such as `root(parent, b)`
+            if "cell" in types[name]:
+                # `a` for `root(parent, a)`, if there is a call such as `root(parent, b)`.
                 calls = dict.fromkeys(re.findall(CALL_BEFORE_LAST_ARGUMENT, source.text[source.whole]))
                 yield from (("wrong_value", f"{call}{name})") for call in calls)
             if "number" in types[name]:

@@ -98,9 +98,10 @@ class Meter(Guard):
         def on_event(frame: FrameType, event: str, arg: Any) -> Any:
             if event != "opcode" or spins:
                 self.on_line(frame, event, arg)
-            for name, kinds, cost in hidden.get(frame.f_lasti, ()) if event == "opcode" else ():
-                if cost >= self.least_cost and isinstance(value := value_of(name, frame), kinds):
-                    self.items[frame.f_lineno, name] += round(10 * cost * len(value))
+            if event == "opcode":
+                for name, kinds, cost in hidden.get(frame.f_lasti, ()):
+                    if cost >= self.least_cost and isinstance(value := value_of(name, frame), kinds):
+                        self.items[frame.f_lineno, name] += round(10 * cost * len(value))
             return on_event
 
         return traced(frame, on_event, spins or bool(hidden))

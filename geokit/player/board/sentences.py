@@ -166,12 +166,12 @@ class BoardNarration(Narration):
         return [*reads, *marks, *(event for event, _ in self.boards)]
 
     def _marks(self) -> Iterator[Event]:
-        for history, turns in self.turnovers:
-            for turn in turns:
-                added = [as_cell(item, self.shape) for item in turn.added if type(item) is tuple]
+        for history, diffs in self.collections:
+            for diff in diffs:
+                added = [as_cell(item, self.shape) for item in diff.added if type(item) is tuple]
                 cells = tuple(sorted(filter(None, added)))
-                if cells and (name := self.name_of(history.live, turn.step)):
-                    yield Event(turn.step, "mark", f"Add {listed(cells)} to {name}.", cells)
+                if cells and (name := self.name_of(history.live, diff.step)):
+                    yield Event(diff.step, "mark", f"Add {listed(cells)} to {name}.", cells)
 
     def is_stale(self, name: str, step: int) -> bool:
         """Have the tiles fallen since this variable last changed? Then its cells point at other tiles."""

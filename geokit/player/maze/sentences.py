@@ -96,8 +96,8 @@ class MazeNarration(Narration):
         """Calls of `neighbors`. If those only built a graph: cells leaving the frontier, or else recursion."""
         if self.edits:
             return []
-        looks, (history, turns), cells = self.looks, self.frontier, self.maze_at(0).cells
-        taken = [(turn.step, cell) for turn in turns if history and (cell := self.taken_in(history, turn))]
+        looks, (history, diffs), cells = self.looks, self.frontier, self.maze_at(0).cells
+        taken = [(diff.step, cell) for diff in diffs if history and (cell := self.taken_in(history, diff))]
         is_sweep = len(looks) > 1 and tuple(cell for _, cell in looks) == cells
         if is_sweep and not (taken and taken[0][0] < looks[-1][0]) and not self._walks:
             looks = []
@@ -124,7 +124,7 @@ class MazeNarration(Narration):
     def _frontiers(self) -> dict[Cell | None, History]:
         """The collection that each cell first left. A search from both ends has two."""
         left = [
-            (turn.step, self.taken_in(each, turn), each) for each, turns in self.turnovers for turn in turns
+            (diff.step, self.taken_in(each, diff), each) for each, diffs in self.collections for diff in diffs
         ]
         return {cell: each for _, cell, each in sorted(left, key=itemgetter(0), reverse=True) if cell}
 
@@ -183,21 +183,21 @@ class MazeNarration(Narration):
         """A stack that is a trail: each cell leaves from its end, next to the one before, and is not used again."""
         last_used = {cell: each.step for each in self.edits for cell in each.arguments}
         adjacent = self.maze.adjacent
-        for history, turns in self.turnovers:
+        for history, diffs in self.collections:
             pops = [
-                (turn, as_cell(turn.removed[0], self.shape), as_cell(turn.last, self.shape))
-                for turn in turns
-                if turn.removed
+                (diff, as_cell(diff.removed[0], self.shape), as_cell(diff.last, self.shape))
+                for diff in diffs
+                if diff.removed
             ]
             if not isinstance(history.live, set | dict) and all(
-                turn.from_end
-                and len(turn.removed) == 1
+                diff.from_end
+                and len(diff.removed) == 1
                 and cell
-                and last_used.get(cell, turn.step) < turn.step
-                and (not turn.size or back in adjacent(cell))
-                for turn, cell, back in pops
+                and last_used.get(cell, diff.step) < diff.step
+                and (not diff.size or back in adjacent(cell))
+                for diff, cell, back in pops
             ):
-                yield from (self._backing_up(turn.step, cell, back) for turn, cell, back in pops if cell)
+                yield from (self._backing_up(diff.step, cell, back) for diff, cell, back in pops if cell)
 
     def _returns(self) -> Iterator[Event]:
         """A recursive call about one cell returns to a call about the next, and the work goes on."""
@@ -220,8 +220,8 @@ class MazeNarration(Narration):
     @cached_property
     def totals(self) -> dict[str, Total]:
         has_one_frontier = self.expansions and len(set(self._frontiers.values())) == 1
-        history, turns = self.frontier if has_one_frontier else (None, [])
-        sizes = accumulate((turn.size for turn in turns), max, initial=len(history.at(-1)) if history else 0)
+        history, diffs = self.frontier if has_one_frontier else (None, [])
+        sizes = accumulate((diff.size for diff in diffs), max, initial=len(history.at(-1)) if history else 0)
         real = [
             each
             for each in self.edits
@@ -230,7 +230,7 @@ class MazeNarration(Narration):
         ]
         return {
             "expanded": running_total({cell: step for step, cell in reversed(self.expansions)}.values()),
-            "largest frontier": ([turn.step for turn in turns], list(sizes)[1:]),
+            "largest frontier": ([diff.step for diff in diffs], list(sizes)[1:]),
             "carved": running_total(each.step for each in real if each.method in ("carve", "dig")),
             "built": running_total(each.step for each in real if each.method == "build"),
         }

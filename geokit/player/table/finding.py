@@ -204,9 +204,8 @@ def _rows_of(trace: Trace, table: Table) -> Iterator[tuple[Any, int | None, Any]
     for owner in table.objects.values():
         history = trace.history_of(owner)
         rows = history.now if history else owner
-        has_moved = history and any(
-            old for _, old, _ in history.splices
-        )  # an insertion shows as rows replaced
+        # An insertion shows as rows that were replaced.
+        has_moved = history and any(old for _, old, _ in history.splices)
         is_fixed = len(set(map(id, rows))) == len(rows) and not has_moved
         yield from ((owner, index if is_fixed else None, row) for index, row in enumerate(rows))
 

@@ -12,7 +12,7 @@ import numpy as np
 
 from geokit.core.arguments import Cell, counted
 from geokit.core.words import listed, short
-from geokit.player.collection_diffs import Turn, bindings_of
+from geokit.player.collection_diffs import Diff, bindings_of
 from geokit.player.narration import Event, Narration, at_step
 from geokit.player.overlays import NO_CELLS, WHOLE, Grid, Overlay, as_cell
 from geokit.player.recorder.history import History
@@ -201,10 +201,10 @@ class TableNarration(Narration):
         return [*styles, text]
 
     @cached_property
-    def turnovers(self) -> list[tuple[History, list[Turn]]]:
+    def collections(self) -> list[tuple[History, list[Diff]]]:
         """A table's changes are told as writes."""
         tables = {key for table in self.tables for key in table.objects}
-        return [(history, turns) for history, turns in super().turnovers if id(history.live) not in tables]
+        return [(history, diffs) for history, diffs in super().collections if id(history.live) not in tables]
 
     @cached_property
     def answer(self) -> Overlay | None:
