@@ -5,10 +5,12 @@ import sys
 from importlib import invalidate_caches
 from importlib.machinery import ModuleSpec, PathFinder
 from io import BytesIO
+from typing import Any
 from zipfile import ZipFile
 
 import js
 import pyodide_js
+from IPython.core.getipython import get_ipython
 
 # Little enough to be used up before Chromium's own stack is, which the site's test checks.
 C_STACK_BYTES = 144_000
@@ -53,6 +55,20 @@ class FetchOnImport:
         return PathFinder.find_spec(module)
 
 
+def show_errors_in_handlers(shell: Any) -> None:
+    """This kernel reports an error only as a cell ends, so one in a widget's handler would reach no `Output`."""
+    keep_for_the_cell = shell._showtraceback
+
+    def show(kind: type, error: BaseException, lines: list[str]) -> None:
+        if shell.kernel.get_parent()["header"]["msg_type"] == "comm_msg":
+            print("\n".join(lines), file=sys.stderr)
+        else:
+            keep_for_the_cell(kind, error, lines)
+
+    shell._showtraceback = show
+
+
 def prepare() -> None:
+    show_errors_in_handlers(get_ipython())
     limit_c_stack()
     sys.meta_path.append(FetchOnImport())
