@@ -1,6 +1,17 @@
 // Keys and focus. A key meant for the panel must never reach the notebook, where "d d" deletes a cell.
 
-function bringForward(panel, canvas) {
+function bringForward(panel, canvas, pagesLeft = 50) {
+  // JupyterLab 4.4 folds away the cells that are far off the screen, so turn the pages until this one unfolds.
+  const cell = panel.closest(".jp-Cell");
+  const scroller = panel.closest(".jp-WindowedPanel-outer");
+  const isUnfolded = (each) => each.offsetHeight > 0 && each.style.opacity !== "0";
+  const shown = scroller && [...scroller.querySelectorAll(".jp-Cell")].find(isUnfolded);
+  if (shown && !isUnfolded(cell) && pagesLeft) {
+    const direction = Math.sign(cell.dataset.windowedListIndex - shown.dataset.windowedListIndex);
+    scroller.scrollTop += direction * scroller.clientHeight;
+    setTimeout(bringForward, 100, panel, canvas, pagesLeft - 1);
+    return;
+  }
   canvas.focus({ preventScroll: true });
   panel.scrollIntoView({ block: "nearest" });
 }
