@@ -1,5 +1,6 @@
 import re
 from pathlib import Path
+from runpy import run_path
 
 import pytest
 
@@ -22,11 +23,12 @@ def anchors_in(page):
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
-def test_examples_run(page, monkeypatch):
+def test_examples_run(page, tmp_path, monkeypatch):
     monkeypatch.setattr("geokit.core.settings._configured", {})
-    space = {"gk": gk}
-    for example in re.findall(r"```python\n(.*?)```", page.read_text("utf-8"), re.DOTALL):
-        exec(example, space)
+    examples = re.findall(r"```python\n(.*?)```", page.read_text("utf-8"), re.DOTALL)
+    script = tmp_path / "examples.py"  # the player reads a function's source, so it must be in a file
+    script.write_text("\n".join(examples), "utf-8")
+    run_path(str(script), {"gk": gk})
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
