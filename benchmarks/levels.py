@@ -5,9 +5,7 @@ from functools import partial
 import numpy as np
 
 import geokit as gk
-from geokit.games.match3.ladder import LEVELS, options_for
-from geokit.games.match3.rules import outcome, sure_value
-from geokit.match3.gravity import no_tiles
+from geokit.games.match3.ladder import LEVELS
 
 DEALS = 200
 
@@ -20,7 +18,7 @@ def careful(game):
     """Sees a match and the one round that it sets off, as a person can. Of equals, takes the lowest."""
 
     def seen(move):
-        sure = outcome(game._history[-1], move, no_tiles, game._rules, game.specials is not None)
+        sure = game._sure_outcome(move)
         return sum(played.points for played in sure.rounds[:2]), move
 
     return max(gk.legal_moves(game.board), key=seen)
@@ -31,7 +29,7 @@ def play(player, seed, **options):
     game, foreseen = gk.Match3(seed=seed, **options), 0
     while game.status == "playing":
         move = player(game)
-        foreseen += min(sure_value(game, move), game.swap(*move).score)
+        foreseen += min(game._sure_outcome(move).score, game.swap(*move).score)
     return game, foreseen
 
 
@@ -44,7 +42,7 @@ def main():
         )
     for title, level in LEVELS.items():
         low, high = (
-            np.mean([play(player, seed, **options_for(title))[0].status == "won" for seed in range(DEALS)])
+            np.mean([play(player, seed, **level._asdict())[0].status == "won" for seed in range(DEALS)])
             for player in (careless, careful)
         )
-        print(f"  {title}, {tuple(level)}: careless play wins {low:.0%}, careful play {high:.0%}")
+        print(f"  {title}, {level[:4]}: careless play wins {low:.0%}, careful play {high:.0%}")

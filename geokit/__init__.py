@@ -15,8 +15,8 @@ from geokit.core.errors import GeokitError, IllegalMove
 from geokit.core.settings import configure
 from geokit.display import edit, play, teach_ipython
 from geokit.games.experiments.metrics import metrics
-from geokit.games.match3.rules import Match3
-from geokit.games.maze.rules import MazeGame
+from geokit.games.match3.game import Match3
+from geokit.games.maze.game import MazeGame
 from geokit.match3.board import Board
 from geokit.match3.cascade import Cascade
 from geokit.maze.grid import Maze

@@ -13,8 +13,8 @@ from geokit.canvas.theme import theme_now
 from geokit.core.api.solve import SOLVERS, check_fits
 from geokit.core.arguments import brief, function_of, number_between, one_of
 from geokit.core.errors import GeokitError, WrongType
-from geokit.games.match3.rules import Match3
-from geokit.games.maze.rules import MazeGame
+from geokit.games.match3.game import Match3
+from geokit.games.maze.game import MazeGame
 from geokit.match3.board import Board
 from geokit.maze.grid import Maze
 

@@ -10,8 +10,8 @@ from geokit.core.errors import GeokitError
 from geokit.files import games, plain
 from geokit.files.mazes import Fields, lattice_from, maze_fields, maze_from
 from geokit.files.text.lines import LOOKALIKES
-from geokit.games.match3.rules import Match3
-from geokit.games.maze.rules import MazeGame
+from geokit.games.match3.game import Match3
+from geokit.games.maze.game import MazeGame
 from geokit.match3.board import Board
 from geokit.maze.grid import Maze
 

@@ -19,8 +19,8 @@ from geokit.core.errors import GeokitError, WrongType, warn
 from geokit.files import document, micromouse, movingai, plain, png, tiles
 from geokit.files.replay import Replay
 from geokit.files.text.lines import MAX_TEXT
-from geokit.games.match3.rules import Match3
-from geokit.games.maze.rules import MazeGame
+from geokit.games.match3.game import Match3
+from geokit.games.maze.game import MazeGame
 from geokit.match3.board import Board
 from geokit.maze.grid import Maze
 

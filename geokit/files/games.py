@@ -10,18 +10,13 @@ from geokit.core.limits import MAX_GENERATED_SIDE
 from geokit.core.seeds import MAX_SEED
 from geokit.core.storage.stored_maze import standing_place, standing_places
 from geokit.files.mazes import Fields, maze_fields, maze_from
+from geokit.games.match3.game import Match3
 from geokit.games.match3.puzzle import Puzzle
-from geokit.games.match3.rules import Match3, Position
+from geokit.games.match3.rules import Position
 from geokit.games.match3.specials import NO_POWERS, POWERS
-from geokit.games.maze.rules import (
-    CRYSTAL_POINTS,
-    DIRECTIONS,
-    FREEZE_MOVES,
-    LIVES,
-    MazeGame,
-    Setup,
-    opening_of,
-)
+from geokit.games.maze.game import MazeGame, opening_of
+from geokit.games.maze.level import Setup
+from geokit.games.maze.rules import CRYSTAL_POINTS, DIRECTIONS, FREEZE_MOVES, LIVES
 from geokit.match3.board import Board, kinds_on
 from geokit.match3.cascade import USUAL
 from geokit.match3.matching import find_matches, is_dead
@@ -41,7 +36,7 @@ def match3_fields(game: Match3) -> Fields:
         "type": "puzzle" if isinstance(game, Puzzle) else "match3",
         "seed": game.seed,
         "kinds": game.kinds,
-        "specials": game._specials,
+        "specials": game._terms.specials,
         "max_moves": game.max_moves,
         "target": game.target,
         "history": history,

@@ -5,17 +5,17 @@ import ipywidgets as ui
 from geokit.canvas.panel import Panel
 from geokit.canvas.window import Window
 from geokit.games.keeper import Keeper, KeptInBrowser
-from geokit.games.match3.ladder import options_for
+from geokit.games.match3.game import Match3
+from geokit.games.match3.ladder import LEVELS
 from geokit.games.match3.panel import Match3Panel
-from geokit.games.match3.rules import Match3
+from geokit.games.maze.game import MazeGame
 from geokit.games.maze.panel import MazePanel
-from geokit.games.maze.rules import MazeGame
 from geokit.games.player_link import HAS_PLAYER
 
 
 def app() -> ui.Widget:
     panels: dict[str, Panel] = {
-        "The Geometrician": Match3Panel(Match3(**options_for("Level 1"))),
+        "The Geometrician": Match3Panel(Match3(**LEVELS["Level 1"]._asdict())),
         "The maze": MazePanel(MazeGame()),
     }
     for title, panel in panels.items():

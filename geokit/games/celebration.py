@@ -1,9 +1,10 @@
 """The card that ends a game or a level, and the film of a win."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from itertools import cycle
 
-from geokit.canvas.scene import Layer, Point, Polygons, Shot, Sprite, Still, label, rect
+from geokit.canvas.scene import Layer, Polygons, Scene, Shot, Sprite, Still, label, rect
 from geokit.canvas.theme import WHITE
 from geokit.canvas.tiles import ring, rounded, rounded_box
 from geokit.games.stars import Rating
@@ -16,19 +17,16 @@ CONFETTI = ring([0.46, 0.38, 0.5] * 10)  # where each piece flies to, as a share
 
 
 class Card:
-    """A message in the middle of the picture, and the same as a sentence. With a rating, it is for a win."""
+    """A message over the middle of a scene, and the same as a sentence. With a rating, it is for a win."""
 
-    def __init__(
-        self, size: Point, camera: Point, title: str, *details: str, rating: Rating | None = None
-    ) -> None:
-        (width, height), (left, top) = size, camera
-        x, y = left + width / 2, top + height / 2
-        self.size, self.cameras, self.middle = size, (camera, camera), (x, y)
+    def __init__(self, scene: Scene, title: str, *details: str, rating: Rating | None = None) -> None:
+        (left, top), width, height = scene.camera, scene.width, scene.height
+        self.middle = x, y = left + width / 2, top + height / 2
         self.sentence = " ".join(filter(None, [title, *details, rating and str(rating)]))
         lines = [*filter(None, [*details, rating and rating.advice])]
         half, title_y = min(width / 2 - 10, 165), y + 6 - 22 * len(lines)
         outline = rounded_box(x - half, title_y - (104 if rating else 40), x + half, y + 52, 18)
-        self.veil = rect(left, top, left + width, top + height, "#0b1020", 0.6)
+        self.veiled = [*scene.shapes, rect(left, top, left + width, top + height, "#0b1020", 0.6)]
         self.face: list[Layer] = [
             Polygons(outline[None], "#252f55"),
             label(x, title_y, title, half / 5.2, WHITE),
@@ -41,21 +39,22 @@ class Card:
             poses = [(x + across, title_y - 58, 1, 1) for across in (-72, 0, 72)]
             self.face += [Sprite(EMPTY_STAR, pose) for pose in poses]
             self.stars = [Sprite(GOLD_STAR, pose) for pose in poses[: rating.stars]]
+        self.scene = replace(scene, shapes=[*self.veiled, *self.face, *self.stars])
 
-    def over(self, picture: Sequence[Layer], confetti: Sequence[Layer] = ()) -> list[Layer]:
-        return [*picture, self.veil, *confetti, *self.face, *self.stars]
-
-    def celebration(self, picture: Sequence[Layer], pieces: Sequence[Still]) -> list[Shot]:
+    def celebration(self, pieces: Sequence[Still]) -> list[Shot]:
         """The stars land one by one. Then confetti of these pieces bursts from behind the card, and falls."""
-        film, shown = [], [*picture, self.veil, *self.face]
-        for star in self.stars:
+        scene, film = self.scene, []
+        for count, star in enumerate(self.stars):
             landing = Sprite(GOLD_STAR, (*star.start[:2], 2.2, 0), star.start, "out")
-            film.append(Shot(0.2, [*shown, landing], self.cameras))
-            shown.append(star)
+            film.append((0.2, [*self.face, *self.stars[:count], landing]))
         burst, fall = [], []
-        for piece, (x, y) in zip(cycle(pieces), (CONFETTI * self.size + self.middle).tolist(), strict=False):
+        places = CONFETTI * (scene.width, scene.height) + self.middle
+        for piece, (x, y) in zip(cycle(pieces), places.tolist(), strict=False):
             burst.append(Sprite(piece, (*self.middle, 0.2, 1), (x, y, 1, 1), "out"))
             fall.append(Sprite(piece, (x, y, 1, 1), (x, y + 90, 0.6, 0), "in"))
-        film.append(Shot(0.45, self.over(picture, burst), self.cameras))
-        film.append(Shot(0.9, self.over(picture, fall), self.cameras))
-        return film
+        for seconds, confetti in (0.45, burst), (0.9, fall):
+            film.append((seconds, [*confetti, *self.face, *self.stars]))
+        return [self.shot(seconds)._replace(shapes=self.veiled + shapes) for seconds, shapes in film]
+
+    def shot(self, seconds: float) -> Shot:
+        return Shot(seconds, self.scene.shapes, (self.scene.camera, self.scene.camera))

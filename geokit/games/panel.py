@@ -13,9 +13,9 @@ from geokit.canvas.scene import Scene, Shot
 from geokit.canvas.stage import Caption
 from geokit.core.arguments import instance_of, whole_number
 from geokit.files import formats
-from geokit.games.match3.rules import Match3
-from geokit.games.maze.rules import MazeGame
-from geokit.games.session import Game, Session, position_of
+from geokit.games.match3.game import Match3
+from geokit.games.maze.game import MazeGame
+from geokit.games.session import Game, Session
 from geokit.match3.board import Board
 from geokit.maze.grid import Maze
 
@@ -110,7 +110,7 @@ class GamePanel(Panel, Generic[Game]):
         return self.game, {"best": dict(sorted(self.session.best.items()))}
 
     def version(self) -> tuple[object, ...]:
-        return position_of(self.game), getattr(self.game, "_hints", 0)
+        return self.game._state, getattr(self.game, "_hints", 0)
 
     def resume(self, game: Any, extras: dict[str, Any]) -> None:
         scores = instance_of(dict, extras.get("best", {}), '{"maze": 50}', "best")
@@ -124,19 +124,19 @@ class GamePanel(Panel, Generic[Game]):
     # Drawing
 
     def render(self, now: float) -> tuple[Scene, bool]:
-        wait, before = None, position_of(self.game)
+        wait, before = 0.0, self.game._state
         if self.bot_is_on and self.scene and self.rests_at <= now < inf:
             try:
                 wait = self.bot_turn()
             except Exception as error:  # the bot's fault is shown, and the game is still drawn
                 self._report(error)
-            self.game._by_bot |= position_of(self.game) is not before
+            self.game._by_bot |= self.game._state is not before
         self.best_before = self.session.best_score
         self.session.note_result()
         scene = self.at_rest()
         film, self.film = [shot._replace(seconds=shot.seconds / self.speed) for shot in self.film], []
-        if wait is not None or film:
-            self.rests_at = now + sum(shot.seconds for shot in film) + (wait or 0) / self.speed
+        if film:
+            self.rests_at = now + sum(shot.seconds for shot in film) + wait / self.speed
         if self.is_calm:
             film = [shot for shot in film if shot.is_firm]
         self.stats.value = self.stats_html()

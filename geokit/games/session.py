@@ -4,10 +4,10 @@ from collections import Counter, deque
 from copy import copy
 from typing import Generic, TypeVar
 
+from geokit.games.match3.game import Match3
 from geokit.games.match3.ladder import LEVELS, PUZZLES, title_of
 from geokit.games.match3.puzzle import Puzzle
-from geokit.games.match3.rules import Match3
-from geokit.games.maze.rules import MazeGame
+from geokit.games.maze.game import MazeGame
 from geokit.games.stars import rate_match3
 
 Game = TypeVar("Game", Match3, MazeGame)
@@ -52,20 +52,15 @@ class Session(Generic[Game]):
         vars(self.game).update(vars(other))
 
 
-def has_begun(game: Match3 | MazeGame) -> bool:
+def has_begun(game: Game) -> bool:
     return bool(game.moves if isinstance(game, Match3) else game.score or game._state.turn)
 
 
-def position_of(game: Match3 | MazeGame) -> object:
-    """An object that is replaced whenever the game changes."""
-    return game._history[-1] if isinstance(game, Match3) else game._state
-
-
-def contest_of(game: Match3 | MazeGame) -> str:
+def contest_of(game: Game) -> str:
     """Results are compared only between games of one name. Kept files hold these names."""
     if isinstance(game, MazeGame):
         return "maze"
     if (title := title_of(game)) in LEVELS | PUZZLES:
         return title.lower()
-    rules = *game.board.shape, game.kinds, game.max_moves, game.target, game._specials
-    return "{} by {}, {} kinds, moves {}, target {}, specials {}".format(*rules)
+    name = "{rows} by {cols}, {kinds} kinds, moves {max_moves}, target {target}, specials {specials}"
+    return name.format_map(game._terms._asdict())

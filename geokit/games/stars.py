@@ -4,8 +4,8 @@ from typing import NamedTuple
 
 from geokit.core.api.tour import tour
 from geokit.core.arguments import counted
+from geokit.games.match3.game import Match3
 from geokit.games.match3.puzzle import Puzzle
-from geokit.games.match3.rules import Match3
 from geokit.games.maze.level import Level
 
 IN_WORDS = {1: "One star.", 2: "Two stars.", 3: "Three stars."}

@@ -67,7 +67,7 @@ def test_code_is_never_saved(tmp_path):
 )
 def test_an_absurd_level_is_refused_before_its_maze_is_made(name, changes, monkeypatch):
     monkeypatch.setattr(
-        "geokit.games.maze.rules.generate", lambda *args, **kwargs: pytest.fail("A maze was made.")
+        "geokit.games.maze.level.generate", lambda *args, **kwargs: pytest.fail("A maze was made.")
     )
     fields = json.loads((SAMPLES / f"{name}-v1.json").read_text()) | changes
     with pytest.raises(gk.GeokitError, match=r"too few for level [\d,]+\. The file is damaged"):

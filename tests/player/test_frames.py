@@ -13,7 +13,6 @@ from geokit.canvas.inline import img_of
 from geokit.canvas.pictures import picture_of
 from geokit.games.match3 import sprites
 from geokit.games.match3.picture import LONGEST_FILM, BoardPicture
-from geokit.games.match3.rules import sure_value
 
 
 def board_in(shot, picture, end):
@@ -51,7 +50,7 @@ def test_a_moves_value_counts_special_tiles():
     game = gk.Match3(seed=1, specials=True)
     while True:
         move, board = game.hint(), game.board
-        value, first = sure_value(game, move), game.swap(*move).rounds[0]
+        value, first = game._sure_outcome(move).score, game.swap(*move).rounds[0]
         if first.blasts:
             break
     assert value >= first.points > 10 * len(gk.find_matches(board.swapped(*move)))

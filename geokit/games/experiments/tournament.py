@@ -15,7 +15,7 @@ from geokit.core.guard import name_of
 from geokit.core.progress import progress
 from geokit.core.seeds import MAX_SEED, choose_seed
 from geokit.core.student_code import call_student
-from geokit.games.match3.rules import Match3
+from geokit.games.match3.game import Match3
 from geokit.match3.board import Board
 from geokit.match3.bots import Bot
 from geokit.match3.matching import Move

@@ -9,8 +9,8 @@ from geokit.canvas.scene import Scene
 from geokit.canvas.theme import NIGHT, SKY
 from geokit.core.arguments import Cell, counted, instance_of
 from geokit.games.editor import Editor
+from geokit.games.match3.game import Match3
 from geokit.games.match3.panel import Match3Panel
-from geokit.games.match3.rules import Match3
 from geokit.games.player_link import player_button, player_for
 from geokit.match3.board import Board
 from geokit.match3.matching import find_matches, legal_moves

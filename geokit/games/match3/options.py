@@ -9,9 +9,10 @@ from geokit.canvas.transport import SPEEDS, speed_menu
 from geokit.core.api.bots import BOTS, following
 from geokit.core.guard import name_of
 from geokit.core.limits import MAX_BOARD_SIDE, MAX_KINDS, MIN_KINDS
+from geokit.games.match3.game import Match3
 from geokit.games.match3.ladder import ENDLESS, LEVELS, OTHER, PUZZLES, game_titled, new_deal, title_of
 from geokit.games.match3.puzzle import Puzzle
-from geokit.games.match3.rules import MIN_SIDE, Match3
+from geokit.games.match3.rules import MIN_SIDE
 from geokit.games.panel import GamePanel
 from geokit.games.player_link import HAS_PLAYER, player_for
 from geokit.match3.bots import Bot
@@ -61,7 +62,7 @@ class Options:
         self.shows_values = not self.shows_values
 
     def toggle_specials(self) -> None:
-        self.change("specials", not self.game._specials)
+        self.change("specials", not self.game._terms.specials)
 
     def watch_bot(self) -> None:
         self.panel.open_panel(player_for(self.bot, self.game.board))
@@ -83,11 +84,11 @@ class Options:
         show(self.think, HAS_PLAYER and following(self.bot, game._rules) is self.bot)
         light(self.bot_button, self.panel.bot_is_on)
         light(self.values, self.shows_values)
-        light(self.specials, game._specials)
+        light(self.specials, game._terms.specials)
 
     def _with_stars(self, title: str) -> str:
         best, contest = self.panel.session.best, title.lower()
         stars = best[f"{contest} stars"]
-        if title in LEVELS and best[contest] >= LEVELS[title].target:
+        if title in LEVELS and best[contest] >= (LEVELS[title].target or 0):
             stars = max(stars, 1)  # an older kept file has the score of a win, but not its stars
         return f"{title} {'★' * stars}".strip()

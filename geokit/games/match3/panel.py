@@ -7,19 +7,19 @@ import numpy as np
 from geokit.canvas import tiles
 from geokit.canvas.controls import ARROWS, Column, Row, moved, show, toolbar
 from geokit.canvas.html import stat
-from geokit.canvas.scene import Layer, Scene, Shot
-from geokit.canvas.theme import NIGHT, SKY, WHITE
+from geokit.canvas.scene import Scene, Shapes, Shot
+from geokit.canvas.theme import SKY, WHITE
 from geokit.core.api.bots import following
 from geokit.core.arguments import Cell, counted
 from geokit.core.errors import GeokitError, IllegalMove
 from geokit.games.celebration import Card
 from geokit.games.experiments.tournament import as_bot, ask
 from geokit.games.match3 import sprites
+from geokit.games.match3.game import Match3
 from geokit.games.match3.ladder import OTHER, game_titled, new_deal, title_after, title_of
 from geokit.games.match3.options import Options
 from geokit.games.match3.picture import SIDE, BoardPicture
 from geokit.games.match3.puzzle import Puzzle
-from geokit.games.match3.rules import Match3, moves_in, sure_value
 from geokit.games.panel import GamePanel, progress_html
 from geokit.games.player_link import player_button, player_for
 from geokit.games.stars import rate_match3
@@ -27,7 +27,6 @@ from geokit.match3.board import Board
 from geokit.match3.bots import Bot
 from geokit.match3.cascade import USUAL
 from geokit.match3.matching import Move
-from geokit.match3.rounds import POINTS_PER_CELL, tiles_of
 from geokit.maze.heuristics import manhattan
 
 LABEL = "Match-3 board. Arrows move the cursor, Space selects, H hints, U undoes."
@@ -43,9 +42,7 @@ class Match3Panel(GamePanel[Match3]):
         self.cursor: Cell | None = None
         self.step_button = player_button(self, "Step through", self.step_through, "gk-primary", "gk-right")
         self.scroll_bar = toolbar(
-            self.button(
-                arrow, partial(self.scroll, ARROWS[f"Arrow{way.title()}"]), "gk-icon", tip=f"Scroll {way}"
-            )
+            self.button(arrow, partial(self.scroll, way), "gk-icon", tip=f"Scroll {way}")
             for way, arrow in SCROLLS.items()
         )
         self.new_button = self.button("New", self.new_game)
@@ -63,14 +60,14 @@ class Match3Panel(GamePanel[Match3]):
         """Drop the selection, the hint and the film, which were for another position."""
         self.selected: Cell | None = None
         self.hinted: Move | None = None
-        self.notice, self.seen, self.film = notice, self.game._history[-1], []
+        self.notice, self.seen, self.film = notice, self.game._state, []
         if self.game.board.shape != self.picture.view.shape:
             self.picture, self.cursor = BoardPicture(self.game.board.shape), None
 
     def swap(self, move: Move, share: float = 0, by_bot: bool = False) -> None:
         """`share` is how far a hand has already dragged the tiles."""
         game, is_usual = self.game, self.game._rules == USUAL
-        slide, score = partial(self.picture.slide, game._history[-1], move), game.score
+        slide, score = partial(self.picture.slide, game._state, move), game.score
         try:
             cascade = game.swap(*move)
         except IllegalMove as refusal:
@@ -87,12 +84,12 @@ class Match3Panel(GamePanel[Match3]):
             self.film.append(self.picture.arrival(self.seen))
         if game.status == "won" and not self.is_calm:
             confetti = [sprites.tile(30, kind, None) for kind in tiles.KINDS]
-            self.film += card_for(game).celebration(self.picture.still(self.seen), confetti)
+            self.film += card_for(game, self.picture.scene(self.seen)).celebration(confetti)
 
     def bot_turn(self) -> float:
         if self.game.status == "playing":
             move = ask(following(self.options.bot, self.game._rules), self.game.board)
-            self._keep_in_sight(move[0])
+            self.picture.keep_in_sight(move[0])
             self.swap(move, by_bot=True)
         return 1.2 if self.options.shows_values else 0.2
 
@@ -108,7 +105,7 @@ class Match3Panel(GamePanel[Match3]):
             first, second = (name_at(game.board, cell) for cell in move)
             where = "to its right" if move[0][0] == move[1][0] else "below it"
             self.hinted, self.notice = move, f"Swap the marked {first} with the {second} {where}."
-            self._keep_in_sight(move[0])
+            self.picture.keep_in_sight(move[0])
 
     def undo(self) -> None:
         if self.game.moves:
@@ -133,13 +130,8 @@ class Match3Panel(GamePanel[Match3]):
         if cascade := self.game.last_cascade:
             self.open_panel(player_for(cascade))
 
-    def scroll(self, step: Cell) -> None:
-        middle = self.picture.view.place_at(SIDE / 2, SIDE / 2) + np.multiply(step, 8)
-        self.picture = BoardPicture(self.game.board.shape, middle)
-
-    def _keep_in_sight(self, cell: Cell) -> None:
-        if self.picture.scrolls and not self.picture.view.in_box(cell, (0, 0, SIDE, SIDE), -40):
-            self.picture = BoardPicture(self.game.board.shape, cell)
+    def scroll(self, way: str) -> None:
+        self.picture.scroll(ARROWS[f"Arrow{way.title()}"])
 
     def choose(self, cell: Cell) -> None:
         previous, self.selected = self.selected, None
@@ -166,7 +158,7 @@ class Match3Panel(GamePanel[Match3]):
             self.undo()
         elif self.game.status == "playing":
             self.cursor = moved(self.cursor or self.selected, key, self.game.board.shape)
-            self._keep_in_sight(self.cursor)
+            self.picture.keep_in_sight(self.cursor)
             if key not in ARROWS or (self.selected and self.cursor != self.selected):
                 self.choose(self.cursor)
         elif key not in ARROWS and self.now() > self.rests_at:  # once the result has been seen
@@ -174,35 +166,33 @@ class Match3Panel(GamePanel[Match3]):
 
     def at_rest(self) -> Scene:
         game = self.game
-        if game._history[-1] is not self.seen:  # undone, replaced, or moved by code in another cell
+        if game._state is not self.seen:  # undone, replaced, or moved by code in another cell
             self._reset(game.notice)
-        picture, view, is_over = self.picture, self.picture.view, game.status != "playing"
-        self.bot_is_on &= not is_over
+        picture, view, is_playing = self.picture, self.picture.view, game.status == "playing"
+        self.bot_is_on &= is_playing
         self.undo_button.disabled = not (game.moves or self.session.earlier)
         self.step_button.disabled = not game.moves
         self.new_button.description = "Restart" if isinstance(game, Puzzle) else "New"
         show(self.scroll_bar, picture.scrolls)
-        shapes = picture.still(self.seen)
-        if self.options.shows_values and not is_over:
-            shapes += self._values()
+        marks = self._values() if self.options.shows_values and is_playing else []
         self.options.update()
-        if is_over:
+        if not is_playing:
             following = "Next puzzle" if isinstance(game, Puzzle) else "Next level"
             self.offer_again(following if title_after(game) else "Play again")
-            card = card_for(game)
+            card = card_for(game, picture.scene(self.seen))
             self.say(card.sentence)
-            return Scene(SIDE, SIDE, NIGHT, card.over(shapes))
+            return card.scene
         self.offer_again("")
+        spoken = ""
         if self.hinted:
-            shapes += sprites.hint_marks(view, self.hinted)
+            marks += sprites.hint_marks(view, self.hinted)
+            spoken = "The marked tiles are at {} and {}.".format(*self.hinted)
         if self.cursor:
-            shapes += tiles.cursor(view, self.cursor, SKY)
+            marks += tiles.cursor(view, self.cursor, SKY)
         if picture.scrolls:
-            shapes += picture.scroll_bars()
-        self.tell(
-            self._sentence(), "The marked tiles are at {} and {}.".format(*self.hinted) if self.hinted else ""
-        )
-        return Scene(SIDE, SIDE, NIGHT, shapes, grid=tiles.grid_of(view, WHITE, self.selected, swaps=True))
+            marks += picture.scroll_bars()
+        self.tell(self._sentence(), spoken)
+        return picture.scene(self.seen, marks, tiles.grid_of(view, WHITE, self.selected, swaps=True))
 
     def stats_html(self, shot: Shot | None = None) -> str:
         game = self.game
@@ -210,8 +200,7 @@ class Match3Panel(GamePanel[Match3]):
         html = stat("Score", f"{score:,} / {game.target:,}" if game.target else score)
         html += stat("Move", f"{game.moves} / {game.max_moves}" if game.max_moves else game.moves)
         if isinstance(game, Puzzle):
-            every_tile = POINTS_PER_CELL * len(tiles_of(game._history[0].board))
-            return html + progress_html(score, game.target or every_tile)
+            return html + progress_html(score, game._goal)
         return html + self.best_html(shot) + (progress_html(score, game.target) if game.target else "")
 
     def _sentence(self) -> str:
@@ -222,12 +211,14 @@ class Match3Panel(GamePanel[Match3]):
             return f"A {name_at(board, self.cursor)} at {self.cursor}."
         return self.notice or aim(self.game)
 
-    def _values(self) -> list[Layer]:
+    def _values(self) -> list[Shapes]:
+        game, picture = self.game, self.picture
         try:
-            moves, view = moves_in(self.game), self.picture.view
-            if self.picture.scrolls:  # a cascade for each of thousands of moves would take minutes
-                return [*tiles.move_marks(view, np.array(moves)[self.picture.sees(np.array(moves)[:, 0])])]
-            return [*tiles.move_marks(view, moves, [sure_value(self.game, move) for move in moves])]
+            moves = game._legal_moves()
+            if picture.scrolls:  # a cascade for each of thousands of moves would take minutes
+                ends = np.array(moves)
+                return tiles.move_marks(picture.view, ends[picture.sees(ends[:, 0])])
+            return tiles.move_marks(picture.view, moves, [game._sure_outcome(move).score for move in moves])
         except GeokitError as error:  # a student's function failed, and the board must still be drawn
             self.options.shows_values = False
             self._report(error)
@@ -242,16 +233,16 @@ def aim(game: Match3) -> str:
     within = f" in {counted(game.max_moves, 'move')}" if game.max_moves else ""
     if isinstance(game, Puzzle) and not game.target:
         return f"Clear the board{within}."
-    how = "line up three" if game._rules.find_matches is USUAL.find_matches else "make a match"
+    how = "make a match" if game._has_own_matching else "line up three"
     return f"Swap neighbours to {how}." + (f" Score {game.target:,}{within}." if game.target else "")
 
 
-def card_for(game: Match3) -> Card:
+def card_for(game: Match3, scene: Scene) -> Card:
     """How the game has ended."""
     if game.status == "won":
         title = "You win!" if title_of(game) == OTHER else f"{title_of(game)} won!"
         result = f"{counted(game.score, 'point')} in {counted(game.moves, 'move')}."
-        return Card((SIDE, SIDE), (0, 0), title, result, rating=rate_match3(game))
+        return Card(scene, title, result, rating=rate_match3(game))
     cause = "Out of moves." if game.moves == game.max_moves else "No swap is left."
     short = f"{counted(game.target - game.score, 'point')} short." if game.target else ""
-    return Card((SIDE, SIDE), (0, 0), cause, short, "Undo a move, or start again." if game.moves else "")
+    return Card(scene, cause, short, "Undo a move, or start again." if game.moves else "")

@@ -2,17 +2,16 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
-from functools import lru_cache, partial
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
 
 from geokit.canvas import tiles
-from geokit.canvas.scene import Circles, Layer, Shot, Sprite, Still, label, rect
+from geokit.canvas.scene import Circles, Grid, Layer, Scene, Shapes, Shot, Sprite, Still, label, rect
 from geokit.canvas.theme import NIGHT, WHITE, YELLOW
 from geokit.canvas.view import View, cell_array
 from geokit.core.arguments import Cell, Shape
-from geokit.core.movement import movement
 from geokit.games.match3 import sprites
 from geokit.games.match3.rules import Position
 from geokit.games.match3.specials import NO_POWERS, Blast, Powers, SpecialRound
@@ -22,6 +21,7 @@ from geokit.match3.matching import EMPTY, Move
 from geokit.match3.rounds import Round
 
 SIDE, BORDER = 400, 8
+FRAME, INSIDE = (0, 0, SIDE, SIDE), SIDE - 2 * BORDER
 SMALLEST_CELL = 22  # a board that needs smaller cells scrolls
 LONGEST_FILM = 6.0  # seconds, however many rounds there are
 MOST_ROUNDS, MOST_BLASTS = 12, 6  # that are shown
@@ -31,16 +31,26 @@ SPARK = Still([Circles(np.zeros((1, 2)), YELLOW, radius=5)], (-6, -6, 12, 12))
 class BoardPicture:
     """The whole board; or, if it is too large, the part round a place."""
 
-    def __init__(self, shape: Shape, middle: Any = (0, 0)) -> None:
-        view = View.fitted(shape, (BORDER, BORDER, SIDE - 2 * BORDER, SIDE - 2 * BORDER), least=SMALLEST_CELL)
-        x, y = np.subtract(view.origin, view.camera_on(middle, SIDE, SIDE, BORDER)).tolist()
-        self.view = replace(view, origin=(x, y))
-        self.scrolls = max(shape) * SMALLEST_CELL > SIDE - 2 * BORDER
+    def __init__(self, shape: Shape) -> None:
+        self.view = View.fitted(shape, (BORDER, BORDER, INSIDE, INSIDE), least=SMALLEST_CELL)
+        self.scrolls = max(shape) * SMALLEST_CELL > INSIDE
         self.every = np.indices(shape).transpose(1, 2, 0)
+        self.look_at((0, 0))
+
+    def look_at(self, middle: Any) -> None:
+        origin = np.subtract(self.view.origin, self.view.camera_on(middle, SIDE, SIDE, BORDER))
+        self.view = replace(self.view, origin=tuple(origin.tolist()))
         self.tray = Still(tiles.sockets(self.view, self.visible(self.every)), is_backdrop=True)
 
+    def scroll(self, step: Cell) -> None:
+        self.look_at(self.view.place_at(SIDE / 2, SIDE / 2) + np.multiply(step, 8))
+
+    def keep_in_sight(self, cell: Cell) -> None:
+        if self.scrolls and not self.view.in_box(cell, FRAME, -40):
+            self.look_at(cell)
+
     def sees(self, places: Any) -> Any:
-        return self.view.in_box(places, (0, 0, SIDE, SIDE), self.view.unit)
+        return self.view.in_box(places, FRAME, self.view.unit)
 
     def visible(self, cells: Any) -> Any:
         array = cell_array(cells)
@@ -51,20 +61,23 @@ class BoardPicture:
     ) -> list[Layer]:
         """The tiles. Each goes from the first of two shifts, in (rows, cols), and of two sizes to the second."""
         kinds, places = board.to_numpy(), [self.every + shift for shift in shifts]
-        shown = (kinds != EMPTY) & (self.sees(places[0]) | self.sees(places[1]))
+        shown = (kinds != EMPTY) & self.sees(places).any(axis=0)
         opacities = np.ones(shown.sum())
         starts, ends = (
             np.c_[self.view.centres(place[shown]), np.full(kinds.shape, size)[shown], opacities].tolist()
             for place, size in zip(places, sizes, strict=True)
         )
-        marks = [powers.get((row, col)) for row, col in self.every[shown].tolist()]
-        looks = map(partial(sprites.tile, self.view.unit), kinds[shown].tolist(), marks)
-        return [Sprite(*each, ease) for each in zip(looks, starts, ends, strict=True)]
+        cells = map(tuple, self.every[shown].tolist())
+        return [
+            Sprite(sprites.tile(self.view.unit, kind, powers.get(cell)), start, end, ease)
+            for cell, kind, start, end in zip(cells, kinds[shown].tolist(), starts, ends, strict=True)
+        ]
 
-    def still(self, position: Position) -> list[Layer]:
-        return [self.tray, *self.pose(position.board, position.powers)]
+    def scene(self, position: Position, marks: Iterable[Layer] = (), grid: Grid | None = None) -> Scene:
+        shapes = [self.tray, *self.pose(position.board, position.powers), *marks]
+        return Scene(SIDE, SIDE, NIGHT, shapes, grid=grid)
 
-    def scroll_bars(self) -> list[Layer]:
+    def scroll_bars(self) -> list[Shapes]:
         ends = np.array([self.view.place_at(0, 0), self.view.place_at(SIDE, SIDE)]) + 0.5
         (y1, x1), (y2, x2) = SIDE * np.clip(ends / self.view.shape, 0, 1)
         return [rect(x1, SIDE - 4, x2, SIDE, WHITE, 0.8), rect(SIDE - 4, y1, SIDE, y2, WHITE, 0.8)]
@@ -129,16 +142,14 @@ def points_label(points: int) -> Still:
 def arrivals(played: Round) -> tuple[Any, Any]:
     """For each cell after a round: the (rows, cols) back to where its tile came from, and whether it came
     from nowhere, and so should grow in place."""
-    shift, fallen = np.zeros((*played.after.shape, 2)), played.fallen.to_numpy()
-    falls = movement(played.gapped, played.fallen)
-    for source, landing in (falls or {}).items():
+    shift, fallen, falls = np.zeros((*played.after.shape, 2)), played.fallen.to_numpy(), played.falls
+    for source, landing in falls.items():
         shift[landing] = source[0] - landing[0], source[1] - landing[1]
     gaps, pull = fallen == EMPTY, shift.sum(axis=(0, 1))
     # New tiles follow the others in from the edge that those left, if their way from it is clear.
-    axis = int(abs(pull[1]) > abs(pull[0]))
-    side = 1 if pull[axis] > 0 else -1
-    from_edge = np.logical_and.accumulate(np.flip(gaps, axis) if side > 0 else gaps, axis)
-    entering = np.flip(from_edge, axis) if side > 0 else from_edge
+    axis = abs(pull).argmax()
+    side, flipped = (1, axis) if pull[axis] > 0 else (-1, ())
+    entering = np.flip(np.logical_and.accumulate(np.flip(gaps, flipped), axis), flipped)
     shift[..., axis] += entering * side * (entering.sum(axis=axis, keepdims=True) + 0.3)
-    unexplained = (fallen != played.gapped.to_numpy()) & (falls is None)  # a student's fall changed tiles
+    unexplained = (fallen != played.gapped.to_numpy()) & (not falls)  # a student's fall changed tiles
     return shift, (gaps & ~entering) | unexplained

@@ -11,13 +11,14 @@ from geokit.core.errors import GeokitError
 from geokit.core.limits import MAX_KINDS, MIN_KINDS
 from geokit.core.progress import progress
 from geokit.core.seeds import choose_seed, stream
-from geokit.games.match3.rules import Match3, Position
+from geokit.games.match3.game import Match3
+from geokit.games.match3.rules import Position
 from geokit.match3.board import Board
 from geokit.match3.bots import sure_outcome
 from geokit.match3.deal import deal
 from geokit.match3.gravity import Supply, fall, no_tiles
 from geokit.match3.matching import EMPTY, Move, find_matches, is_dead, legal_moves, transpose
-from geokit.match3.rounds import tiles_of
+from geokit.match3.rounds import POINTS_PER_CELL, tiles_of
 
 MAX_PUZZLE_SIDE, MAX_PUZZLE_MOVES = 10, 6
 MAX_BOARDS = 50_000
@@ -58,23 +59,46 @@ class Puzzle(Match3):
         rng = stream(seed, "puzzle")
         for _ in progress(range(TRIES), "Trying puzzles"):
             board, target = propose(shape, kinds, max_moves, rng)
-            if len(shortest_answer(board, max_moves, target) or ()) == max_moves:
-                return cls(board, max_moves, target, seed=seed)
+            puzzle = cls(board, max_moves, target, seed=seed)
+            if len(puzzle.solve() or ()) == max_moves:
+                return puzzle
         raise GeokitError(
             f"Found no {rows}×{cols} puzzle of {max_moves} moves. Use a larger board or fewer moves."
         )
 
     @property
+    def _goal(self) -> int:
+        """The score that wins. To clear the board is to score for every tile."""
+        return self.target or POINTS_PER_CELL * len(tiles_of(self._history[0].board))
+
+    @property
     def status(self) -> str:
         """One of "playing", "won" and "lost"."""
-        if is_solved(self.board, self.score, self.target):
+        if self.score >= self._goal:
             return "won"
         return "lost" if self.moves == self.max_moves or is_dead(self.board) else "playing"
 
     def solve(self) -> list[Move] | None:
         """The fewest moves that win from here, or None if the moves left cannot."""
-        target = None if self.target is None else self.target - self.score
-        return shortest_answer(self.board, (self.max_moves or 0) - self.moves, target)
+        if self.status != "playing":
+            return [] if self.status == "won" else None
+        # Breadth-first search, with boards in place of cells. A board fixes its score: ten for each tile gone.
+        queue, seen, goal = [(self.board, self.score, list[Move]())], {self.board}, self._goal
+        for board, score, moves in progress(iter(queue), "Boards"):  # it grows as the loop runs
+            is_last_move = self.moves + len(moves) + 1 == self.max_moves
+            for move in legal_moves(board):
+                outcome = sure_outcome(board, move)
+                after, total = outcome.board, score + outcome.score
+                if total >= goal:
+                    return [*moves, move]
+                if not is_last_move and after not in seen and (self.target or not has_leftovers(after)):
+                    queue.append((after, total, [*moves, move]))
+                seen.add(after)
+            if len(seen) > MAX_BOARDS:
+                raise GeokitError(
+                    f"This puzzle leads to over {MAX_BOARDS:,} boards. Use fewer moves or tiles."
+                )
+        return None
 
     def hint(self) -> Move | None:
         """The first move of a shortest answer, or None if there is none from here."""
@@ -86,30 +110,6 @@ class Puzzle(Match3):
 
     def _playable(self, position: Position, move_number: int) -> Position:
         return position
-
-
-def is_solved(board: Board, score: int, target: int | None) -> bool:
-    return not any(map(any, board)) if target is None else score >= target
-
-
-def shortest_answer(start: Board, max_moves: int, target: int | None) -> list[Move] | None:
-    """Breadth-first search, with boards in place of cells. A board fixes its score: ten for each tile gone."""
-    if is_solved(start, 0, target):
-        return []
-    queue: list[tuple[Board, int, list[Move]]] = [(start, 0, [])] if max_moves else []
-    seen = {start}
-    for board, score, moves in progress(iter(queue), "Boards"):  # it grows as the loop runs
-        for move in legal_moves(board):
-            outcome = sure_outcome(board, move)
-            if is_solved(outcome.board, score + outcome.score, target):
-                return [*moves, move]
-            if outcome.board not in seen:
-                seen.add(outcome.board)
-                if len(moves) + 1 < max_moves and (target is not None or not has_leftovers(outcome.board)):
-                    queue.append((outcome.board, score + outcome.score, [*moves, move]))
-        if len(seen) > MAX_BOARDS:
-            raise GeokitError(f"This puzzle leads to over {MAX_BOARDS:,} boards. Use fewer moves or tiles.")
-    return None
 
 
 def has_leftovers(board: Board) -> bool:
@@ -154,9 +154,10 @@ def propose_scoring(shape: Shape, kinds: int, moves: int, rng: Random) -> tuple[
     board = Board(deal(shape, kinds, rng))
     beam = {board: 0}
     for _ in range(moves):
-        outcomes = [
-            (score, sure_outcome(here, move)) for here, score in beam.items() for move in legal_moves(here)
-        ]
-        reached = {outcome.board: score + outcome.score for score, outcome in outcomes}
-        beam = dict(sorted(reached.items(), key=lambda entry: -entry[1])[:8]) or beam
+        reached = Counter[Board]()
+        for here, score in beam.items():
+            for move in legal_moves(here):
+                outcome = sure_outcome(here, move)
+                reached[outcome.board] = score + outcome.score
+        beam = dict(reached.most_common(8)) or beam
     return board, max(beam.values())

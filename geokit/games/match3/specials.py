@@ -1,8 +1,9 @@
 """Special tiles, which long runs leave behind. A special tile is an ordinary one that also has a power."""
 
+from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass
-from itertools import product
+from itertools import chain, product
 from types import MappingProxyType
 from typing import Any, NamedTuple
 
@@ -104,15 +105,14 @@ def earned(runs: list[Line], move: Move | None) -> dict[Cell, str]:
     """Five in a line earn a colour bomb, runs that cross a bomb, and four in a line a clearer of that line."""
     made: dict[Cell, str] = {}
     spent: set[Cell] = set()
-    across = {cell for line in runs if line[0][0] == line[1][0] for cell in line}
-    crossings = across & {cell for line in runs if line[0][1] == line[1][1] for cell in line}
+    runs_through = Counter(chain(*runs))
     for run in sorted(runs, key=len, reverse=True):
         place = next((cell for cell in move or () if cell in run), run[len(run) // 2])
         if spent.isdisjoint(run):
             if len(run) >= 5:
                 made[place] = COLOUR_BOMB
-            elif not crossings.isdisjoint(run):
-                made[min(crossings.intersection(run))] = BOMB
+            elif crossings := [cell for cell in run if runs_through[cell] > 1]:
+                made[crossings[0]] = BOMB
             elif len(run) == 4:
                 made[place] = ROW if run[0][0] == run[1][0] else COLUMN
         spent.update(run)

@@ -11,8 +11,8 @@ from geokit.core.api.solve import solvers_for
 from geokit.core.arguments import Cell, counted
 from geokit.games.editor import Editor
 from geokit.games.maze.editing import BRUSHES, paint, route_of
+from geokit.games.maze.game import MazeGame
 from geokit.games.maze.panel import MazePanel
-from geokit.games.maze.rules import MazeGame
 from geokit.games.maze.sprites import standing
 from geokit.games.player_link import player_button, player_for
 from geokit.maze.grid import Maze

@@ -13,7 +13,9 @@ from geokit.core.student_code import call_student, seconds_for
 from geokit.maze.grid import Maze
 from geokit.maze.search import astar, bfs
 
-Brain = Callable[[Maze, Cell, Cell], Any]
+Search = Callable[[Maze, Cell, Cell], Any]
+Brain = str | Search  # one of the kinds, or a student's function
+Plan = tuple[Cell, ...]
 
 KINDS = ("wanderer", "chaser", "ambusher")
 AMBUSH_LEAD = 4
@@ -23,9 +25,8 @@ AMBUSH_LEAD = 4
 class Enemy:
     """An enemy and the path it means to take, which starts where it stands."""
 
-    brain: str | Brain
-    home: Cell
-    plan: tuple[Cell, ...]
+    brain: Brain
+    plan: Plan
 
     @property
     def cell(self) -> Cell:
@@ -36,20 +37,25 @@ class Enemy:
         return self.brain if isinstance(self.brain, str) else name_of(self.brain)
 
 
-def make_plan(enemy: Enemy, maze: Maze, player: Cell, heading: Cell, rng: Random) -> tuple[Cell, ...]:
+Enemies = tuple[Enemy, ...]
+
+
+def make_plan(enemy: Enemy, maze: Maze, player: Cell, heading: Cell, rng: Random) -> Plan:
     """Where the enemy will go next."""
-    if enemy.brain == "wanderer":
+    brain, here = enemy.brain, enemy.cell
+    if callable(brain):
+        return ask(brain, maze, here, player)
+    if brain == "wanderer":
         return wander(maze, enemy.plan, rng)
-    if enemy.brain == "chaser":
-        return tuple(bfs(maze, enemy.cell, player)) or (enemy.cell,)
-    if enemy.brain == "ambusher":
-        target = ahead_of(maze, player, heading)
-        return tuple(astar(maze, enemy.cell, player if target == enemy.cell else target)) or (enemy.cell,)
-    assert callable(enemy.brain)
-    return ask(enemy.brain, maze, enemy.cell, player)
+    if brain == "chaser":
+        path = bfs(maze, here, player)
+    else:
+        ambush = ahead_of(maze, player, heading)
+        path = astar(maze, here, player if ambush == here else ambush)
+    return tuple(path or [here])
 
 
-def wander(maze: Maze, plan: tuple[Cell, ...], rng: Random) -> tuple[Cell, ...]:
+def wander(maze: Maze, plan: Plan, rng: Random) -> Plan:
     """Keep a few random steps in hand, and turn back only at a dead end."""
     while len(plan) < 4 and (exits := maze.neighbors(plan[-1])):
         plan += (rng.choice([near for near in exits if near not in plan[-2:]] or exits),)
@@ -66,10 +72,10 @@ def ahead_of(maze: Maze, cell: Cell, heading: Cell) -> Cell:
     return cell
 
 
-def ask(brain: Brain, maze: Maze, here: Cell, target: Cell) -> tuple[Cell, ...]:
+def ask(brain: Search, maze: Maze, here: Cell, target: Cell) -> Plan:
     """A student's answer as a plan. It may be a path, just the next cell, or nothing to stay put."""
 
-    def read(answer: Any) -> tuple[Cell, ...]:
+    def read(answer: Any) -> Plan:
         steps = [] if answer is None else list(answer)
         is_one_cell = steps and hasattr(steps[0], "__index__")
         plan = [cell_within(maze.shape, cell) for cell in ([steps] if is_one_cell else steps)]
@@ -82,7 +88,5 @@ def ask(brain: Brain, maze: Maze, here: Cell, target: Cell) -> tuple[Cell, ...]:
         return tuple(plan)
 
     seconds, wanted = seconds_for(prod(maze.shape)), "a path, or the next cell"
-    plan: tuple[Cell, ...] = call_student(
-        brain, maze.copy(), here, target, seconds=seconds, read=read, wanted=wanted
-    )
+    plan: Plan = call_student(brain, maze.copy(), here, target, seconds=seconds, read=read, wanted=wanted)
     return plan

@@ -1,36 +1,116 @@
-"""Laying out a level: its maze, and where the player, the crystals, the coins and the enemies begin."""
+"""Making a level: its maze, and where the player, the crystals, the coins and the enemies begin."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
 from random import Random
+from typing import NamedTuple
 
-from geokit.core.arguments import Cell, counted
-from geokit.core.errors import GeokitError
+from geokit.core.api.generate import GENERATORS, generate
+from geokit.core.api.mazes import as_square
+from geokit.core.arguments import Cell, brief, counted, one_of, whole_number
+from geokit.core.errors import GeokitError, WrongType
 from geokit.core.guard import name_of
+from geokit.core.limits import MAX_GENERATED_SIDE
+from geokit.core.seeds import stream
+from geokit.core.student_code import call_student, seconds_for
 from geokit.core.words import listed
-from geokit.games.maze.enemies import Brain, Enemy
+from geokit.games.maze.enemies import KINDS, Brain, Enemies, Enemy
+from geokit.maze.finishing import add_loops
 from geokit.maze.grid import Maze
-from geokit.maze.search import distances
+from geokit.maze.search import distances, flood_fill
 
 SAFE_STEPS = 8
+ENEMY_LOOPS = 0.3
 
-Carver = Callable[[Maze, Random], object]
+Carver = str | Callable[[Maze, Random], object]  # a generator's name, or a student's function
+EnemyChoice = bool | Sequence[Brain]
 
 
-@dataclass(frozen=True)
-class Level:
+class Level(NamedTuple):
     number: int
     maze: Maze
-    algorithm: str | Carver | None  # None for a maze that was given
+    algorithm: Carver | None  # None for a maze that was given
     crystals: frozenset[Cell]
     coins: frozenset[Cell]
-    enemies: tuple[Enemy, ...]
+    enemies: Enemies
     notice: str
 
 
-def lay_out(
-    number: int, maze: Maze, algorithm: str | Carver | None, brains: Sequence[str | Brain], rng: Random
-) -> Level:
+class Setup(NamedTuple):
+    """What every level follows from."""
+
+    maze: Maze | None
+    seed: int
+    algorithm: Carver
+    enemies: EnemyChoice
+    first_level: int
+    first_side: int
+
+    def checked(self) -> "Setup":
+        enemies = self.enemies
+        if isinstance(enemies, list | tuple):
+            enemies = [brain if callable(brain) else one_of("enemy", brain, KINDS) for brain in enemies]
+        elif not isinstance(enemies, bool):
+            raise WrongType(f'enemies must be True, False or a list like ["chaser"], not {brief(enemies)}.')
+        return Setup(
+            None if self.maze is None else as_square(self.maze, "The game").copy(),
+            self.seed,
+            self.algorithm if callable(self.algorithm) else one_of("algorithm", self.algorithm, GENERATORS),
+            enemies,
+            whole_number("level", self.first_level, 1, 10**9),
+            whole_number("The first level's side", self.first_side, 1),
+        )
+
+    def side(self, number: int) -> int:
+        """Each level is two cells wider than the last, but for the limits of what is generated."""
+        if self.maze:
+            return max(self.maze.shape) + 2 * (number - self.first_level)
+        return self.first_side + 2 * (number - 1)
+
+    def level(self, number: int) -> Level:
+        rng = stream(self.seed, "level", number)
+        brains = self.enemies
+        if isinstance(brains, bool):
+            brains = KINDS[: number - 1] if brains else ()
+        if self.maze and number == self.first_level:
+            maze = self.maze.copy()
+            maze.diagonal = False  # the player has four ways to go, and so have the enemies
+            return lay_out(number, maze, None, brains, rng)
+        side = min(max(self.side(number), 7), MAX_GENERATED_SIDE)
+        maze = generate(side, side, with_time_limit(self.algorithm), seed=int(rng.random() * 1_000_000))
+        if brains:
+            add_loops(maze, ENEMY_LOOPS, rng)
+        maze.start = min(largest_part(maze), key=maze.depth)
+        return lay_out(number, maze, self.algorithm, brains, rng)
+
+
+def with_time_limit(carve: Carver) -> Carver:
+    """A student's generator may leave cells cut off, but it must leave somewhere to walk."""
+    if isinstance(carve, str):
+        return carve
+
+    def checked(maze: Maze, rng: Random) -> None:
+        call_student(carve, maze, rng, seconds=seconds_for(5 * len(maze.cells)))
+        maze.diagonal = False
+        if not maze._passage_array().any():
+            raise GeokitError(
+                f"{name_of(carve)} left no passage. Call maze.carve(a, b) on the maze that it is given."
+            )
+
+    return checked
+
+
+def largest_part(maze: Maze) -> list[Cell]:
+    """The most cells that are all joined, in reading order."""
+    left, largest = set(maze.cells), set[Cell]()
+    for cell in maze.cells:
+        if cell in left:
+            part = flood_fill(maze, cell)
+            left -= part
+            largest = max(largest, part, key=len)
+    return sorted(largest)
+
+
+def lay_out(number: int, maze: Maze, algorithm: Carver | None, brains: Sequence[Brain], rng: Random) -> Level:
     """Put everything where the player can reach it. Marked goals, if there are any, are the crystals."""
     steps_to = distances(maze._plain(), maze.start)
     free = list(steps_to)[1:]
@@ -51,7 +131,7 @@ def lay_out(
     coins = [cell for cell in free if cell not in crystals][: min(4 + 2 * number, len(free) // 4)]
 
     homes = [cell for cell in free if steps_to[cell] >= safe and cell not in crystals]
-    enemies = tuple(Enemy(brain, home, (home,)) for brain, home in zip(brains, homes, strict=False))
+    enemies = tuple(Enemy(brain, (home,)) for brain, home in zip(brains, homes, strict=False))
     if len(enemies) < len(brains):
         notes.append(
             f"Enemies start {SAFE_STEPS} or more steps away, so this maze has room for {len(enemies)}."

@@ -12,15 +12,17 @@ from geokit.canvas.scene import Point, Scene, Shot
 from geokit.canvas.view import Size
 from geokit.core.arguments import Cell, counted
 from geokit.core.errors import GeokitError
-from geokit.core.seeds import stream
+from geokit.core.seeds import choose_seed, stream
 from geokit.games.celebration import Card
 from geokit.games.maze.enemies import ask
+from geokit.games.maze.game import MazeGame, opening_of
+from geokit.games.maze.level import Setup
 from geokit.games.maze.picture import LevelPicture
-from geokit.games.maze.rules import DIRECTIONS, LIVES, MazeGame, State, direction_to, new_run
+from geokit.games.maze.rules import DIRECTIONS, LIVES, State, direction_to
 from geokit.games.maze.sprites import figure
 from geokit.games.panel import GamePanel, progress_html
 from geokit.games.player_link import player_button, player_for
-from geokit.games.stars import Rating, rate_maze
+from geokit.games.stars import rate_maze
 from geokit.maze.grid import Maze
 
 WIDTH, HEIGHT, NARROW_HEIGHT = 700, 410, 320
@@ -30,6 +32,7 @@ KEYS = {"ArrowUp": "up", "ArrowRight": "right", "ArrowDown": "down", "ArrowLeft"
 KEYS |= {"w": "up", "d": "right", "s": "down", "a": "left", " ": "wait"}
 PAD = {"left": "←", "up": "↑", "down": "↓", "right": "→"}
 WAYS = "↖↑↗", "← →", "↙↓↘"
+CONFETTI = figure("crystal", 28), figure("coin", 36)
 LABEL = "Maze. Arrows or WASD move, Space waits, H hints, V changes the view, N is a new maze."
 
 
@@ -67,13 +70,17 @@ class MazePanel(GamePanel[MazeGame]):
         self.undo_button.tooltip = "Bring back the game before this one"
         self.lay_out(self.field(self.pad), tools)
         self.offer_saving(lambda: f"maze-{self.game.seed}-level-{self.game.level}.json")
+        self._reset()
+
+    def _reset(self) -> None:
+        """Show the game afresh."""
+        self.seen, self.film = self.game._state, []
+        self.way: list[Cell] = []  # the hint
+        self.rating = ""  # of the level that has just been won
         self._draw_level()
 
     def _draw_level(self) -> None:
-        """Draw the level afresh."""
-        self.seen, self.film, size = self.game._state, [], self._size()
-        self.way: list[Cell] = []  # the hint
-        self.rating = ""  # of the level that has just been won
+        size = self._size()
         try:
             self.picture = LevelPicture(self.seen.level, *size, self.isometric, self.project)
         except GeokitError as error:  # the student's projection: say so, and draw from above instead
@@ -81,10 +88,9 @@ class MazePanel(GamePanel[MazeGame]):
             self.picture = LevelPicture(self.seen.level, *size, self.isometric)
         self.sides = sides_of(self.picture.view.axes)
 
-    def _arrange_pad(self) -> None:
+    def _arrange_pad(self, hinted: str) -> None:
         """Each button lies on the side that it walks to. It shows its key, or on a phone its direction."""
         span = 2 if self.sides.all() else 1  # four corners close up into a square
-        hinted = direction_to(*self.way[:2]) if self.way else None
         for (way, button), (x, y) in zip(self.pad_buttons.items(), self.sides + 1, strict=True):
             button.style["grid-area"] = f"{y // span + 1} / {x // span + 1}"
             button.description = PAD[way] if self._has_keys() else WAYS[y][x]
@@ -98,55 +104,37 @@ class MazePanel(GamePanel[MazeGame]):
         return (width, NARROW_HEIGHT) if (width := self.narrow_width()) else (WIDTH, HEIGHT)
 
     def move(self, direction: str, seconds: float = STEP) -> None:
-        game, before = self.game, self.game._state
-        if not game.lives or not game.move(direction):
+        game, before, picture = self.game, self.game._state, self.picture
+        if not (game.lives and game.move(direction)) or before is not self.seen:
             return
-        after, picture = game._state, self.picture
+        self.seen = after = game._state
         # The steps that have yet to be sent are hurried, and only the last few of them are shown.
-        unsent = [shot for shot in self.film[:-4] if shot.is_firm]
-        unsent += [shot if shot.is_firm else shot._replace(seconds=0.02) for shot in self.film[-4:]]
-        if before is not self.seen:
-            self._draw_level()
-        elif after.level is not before.level:
-            (last_crystal,) = before.crystals
-            self.won = replace(before, player=last_crystal, crystals=frozenset(), score=after.score)
-            rating = rate_maze(before.level, before.turn + 1)
-            film = [*unsent, picture.step(before, self.won, seconds), *self._celebration(rating)]
-            self._draw_level()
-            self.film, self.rating = [*film, self._announcement()], str(rating)
+        film = [shot for shot in self.film[:-4] if shot.is_firm]
+        film += [shot if shot.is_firm else shot._replace(seconds=0.02) for shot in self.film[-4:]]
+        if after.level is not before.level:
+            film += self._change_level(before, seconds)
         elif after.catch:
-            self.seen, self.way = after, []
-            self.film = [
-                *unsent,
-                picture.step(before, after.catch, seconds),
-                *picture.catch(after.catch, after),
-            ]
+            self.way = []
+            film += [picture.step(before, after.catch, seconds), *picture.catch(after.catch, after)]
         else:
-            self.seen = after
             self.way = self.way[1:] if self.way[1:2] == [game.player] and len(self.way) > 2 else []
-            self.film = [*unsent, picture.step(before, after, seconds, self.way, self.shows_plans)]
+            film.append(picture.step(before, after, seconds, self.way, self.shows_plans))
+        self.film = film
 
-    def _celebration(self, rating: Rating) -> list[Shot]:
-        """It is firm, but for its end, or the player's next key would cut it short before it was seen."""
-        won = self.won
-        still = self.picture.step(won, won, CARD)
-        moves = f"Every crystal in {counted(won.turn + 1, 'move')}."
-        card = Card(
-            self.picture.size, still.cameras[0], f"Level {won.level.number} won!", moves, rating=rating
-        )
-        if self.is_calm:
-            film = [still._replace(shapes=card.over(still.shapes), is_firm=True)]
-        else:
-            *start, end = card.celebration(still.shapes, [figure("crystal", 28), figure("coin", 36)])
-            film = [*(shot._replace(is_firm=True) for shot in start), end]
-        return [shot._replace(score=won.score, caption=card.sentence) for shot in film]
-
-    def _announcement(self) -> Shot:
-        state = self.seen
-        shot = self.picture.step(state, state, CARD)
-        aim = f"Collect {counted(len(state.crystals), 'crystal')}."
-        card = Card(self.picture.size, shot.cameras[0], f"Level {state.level.number}", aim)
-        return shot._replace(shapes=card.over(shot.shapes))
+    def _change_level(self, before: State, seconds: float) -> list[Shot]:
+        """The film of the last step, the celebration, and the card that announces the next level."""
+        game, moves, (last_crystal,) = self.game, before.turn + 1, before.crystals
+        self.won = replace(before, player=last_crystal, crystals=frozenset(), score=game.score)
+        film, rating = [self.picture.step(before, self.won, seconds)], rate_maze(before.level, moves)
+        title, result = f"Level {before.level.number} won!", f"Every crystal in {counted(moves, 'move')}."
+        card = Card(self.picture.scene(self.won), title, result, rating=rating)
+        shots = [card.shot(CARD)] if self.is_calm else card.celebration(CONFETTI)
+        for shot in shots:  # firm, or the player's next key would cut it short before it was seen
+            is_firm = self.is_calm or shot is not shots[-1]
+            film.append(shot._replace(score=game.score, caption=card.sentence, is_firm=is_firm))
+        self._reset()
+        self.rating, aim = str(rating), f"Collect {counted(len(game.crystals), 'crystal')}."
+        return [*film, Card(self.picture.scene(self.seen), f"Level {game.level}", aim).shot(CARD)]
 
     def bot_turn(self) -> float:
         game = self.game
@@ -159,15 +147,18 @@ class MazePanel(GamePanel[MazeGame]):
         self.way = self.game.hint() if self.game.lives else []
 
     def play_again(self) -> None:
-        self.session.replace(new_run(self.game, same_mazes=True))
+        self._start(self.game._setup)
 
     def new_maze(self) -> None:
-        self.session.replace(new_run(self.game, same_mazes=False))
+        setup = self.game._setup
+        self._start(setup._replace(maze=None, seed=choose_seed(None), first_side=max(setup.side(1), 1)))
+
+    def _start(self, setup: Setup) -> None:
+        self.session.replace(opening_of(setup, setup.first_level))
 
     def toggle_view(self) -> None:
-        self.isometric, way = not self.isometric, self.way
+        self.isometric = not self.isometric
         self._draw_level()
-        self.way = way
 
     def toggle_plans(self) -> None:
         self.shows_plans = not self.shows_plans
@@ -214,13 +205,12 @@ class MazePanel(GamePanel[MazeGame]):
             self._step_along(offset)
 
     def _step_along(self, offset: Any) -> None:
-        down, across = np.sign(offset).astype(int).tolist()
-        self.move(direction_to((0, 0), (down, 0) if abs(offset[0]) > abs(offset[1]) else (0, across)))
+        self.move(max(PAD, key=lambda direction: offset @ DIRECTIONS[direction]))
 
     def at_rest(self) -> Scene:
         # The game may have been replaced, or moved by code in another cell.
         if self.game._state is not self.seen or self.picture.size != self._size():
-            self._draw_level()
+            self._reset()
         state = self.seen
         self.bot_is_on &= state.lives > 0
         self.view_button.description = "Top view" if self.isometric else "Isometric"
@@ -229,18 +219,18 @@ class MazePanel(GamePanel[MazeGame]):
             show(button, state.enemies)
         self.undo_button.disabled = not self.session.earlier
         self.offer_again("" if state.lives else "Play again")
-        self._arrange_pad()
+        hinted = direction_to(*self.way[:2]) if self.way else ""
+        self._arrange_pad(hinted)
         light(self.plans_button, self.shows_plans)
         light(self.bot_button, self.bot_is_on)
-        self.tell(self._sentence(), f"That is Move {direction_to(*self.way[:2])}." if self.way else "")
-        scene = self.picture.scene(state, self.way, self.shows_plans, whole=False)
+        self.tell(self._sentence(hinted), f"That is Move {hinted}." if hinted else "")
+        scene = self.picture.scene(state, self.way, self.shows_plans)
         if not state.lives:
-            card = Card(self.picture.size, scene.camera, "Game over", f"{counted(state.score, 'point')}.")
-            scene = replace(scene, shapes=card.over(scene.shapes))
+            scene = Card(scene, "Game over", f"{counted(state.score, 'point')}.").scene
         return replace(scene, follows=True)
 
     def portrait(self) -> Scene:
-        return self.picture.scene(self.seen, self.way, self.shows_plans)
+        return self.picture.scene(self.seen, self.way, self.shows_plans, whole=True)
 
     def stats_html(self, shot: Shot | None = None) -> str:
         state = self.won if shot else self.seen
@@ -253,12 +243,11 @@ class MazePanel(GamePanel[MazeGame]):
             html += f'<span class="gk-hearts">{hearts}</span>'
         return html + progress_html(found, total)
 
-    def _sentence(self) -> str:
-        state, way = self.seen, self.way
-        if way:
-            button = self.pad_buttons[direction_to(*way[:2])]
-            press = f"{'press' if self._has_keys() else 'tap'} {button.description}"
-            return f"The nearest crystal is {counted(len(way) - 1, 'step')} away. To follow the dots, {press}"
+    def _sentence(self, hinted: str) -> str:
+        state = self.seen
+        if hinted:
+            press = f"{'press' if self._has_keys() else 'tap'} {self.pad_buttons[hinted].description}"
+            return f"The nearest crystal is {counted(len(self.way) - 1, 'step')} away. To follow the dots, {press}"
         if state.notice:
             return f"{state.notice} {'' if state.turn else self.rating}".strip()
         if not state.enemies:

@@ -37,7 +37,7 @@ class LevelPicture:
         return self.view.camera_on(player, *self.size, 50) if self.follows else (0, 0)
 
     def scene(
-        self, state: State, hint: Sequence[Cell] = (), plans: bool = False, whole: bool = True
+        self, state: State, hint: Sequence[Cell] = (), plans: bool = False, whole: bool = False
     ) -> Scene:
         """Only the page can put patches of ground together. For any other painter it must be `whole`."""
         state = state if state.lives else state.catch or state  # with the enemy where it ended the game
