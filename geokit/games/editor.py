@@ -9,9 +9,12 @@ from warnings import catch_warnings
 
 import numpy as np
 
+from geokit.canvas import tiles
 from geokit.canvas.controls import ARROWS, Button, Control, light, moved
+from geokit.canvas.html import stat
 from geokit.canvas.panel import Panel
 from geokit.canvas.pictures import inset
+from geokit.canvas.scene import Layer, Scene
 from geokit.canvas.view import Size, View
 from geokit.canvas.window import Window
 from geokit.core.api.mazes import as_maze
@@ -137,10 +140,18 @@ class Editor(Panel, Generic[World]):
         if key not in ARROWS:  # Space paints the right edge of a thin-walled cell, and Enter the bottom
             self.change(self.painted(self.world, self.cursor, np.array([0, 0.5] if key == " " else [0.5, 0])))
 
-    def show_controls(self) -> None:
+    def finish(
+        self, background: str, shapes: Sequence[Layer], accent: str, statistic: str, sentence: str
+    ) -> tuple[Scene, bool]:
+        """The end of `render`: bring the controls up to date, and add the cursor to the world's shapes."""
         self.undo_button.disabled = len(self.history) == 1
         for name, button in self.brushes.items():
             light(button, name == self.brush)
+        self.stats.value = stat(self.kind.title(), "{}×{}".format(*self.world.shape)) + statistic
+        self.say(self.notice or sentence)
+        if self.cursor:
+            shapes = [*shapes, *tiles.cursor(self.view, self.cursor, accent)]
+        return Scene(*self.size, background, shapes, grid=tiles.grid_of(self.view, accent)), False
 
 
 class EditorWindow(Window):

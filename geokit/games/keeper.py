@@ -13,8 +13,8 @@ from geokit.files import document, formats
 from geokit.files.kept import KeptFile
 
 SOONEST = 0.05  # seconds after a change, so that its frame goes first
-# For each file that a closed widget could not write: what it knew to be there, and its work.
-UNWRITTEN: dict[object, tuple[bytes | None, bytes]] = {}
+# For each file that a closed widget could not write: its keeper's `known` and `damage`, and its work.
+UNWRITTEN: dict[object, tuple[bytes | None, str, bytes]] = {}
 
 
 class KeptInBrowser:
@@ -49,6 +49,7 @@ class Keeper:
         self.panel, self.store, self.version = panel, store, panel.version()
         self.key = store.place, type(panel)
         self.known: bytes | None = None  # what was last read from the store, or written to it
+        self.damage = ""  # if that could not be opened, the warning which says why
         self.has_looked = self.is_unsaved = self.is_due = False
         self.seconds = 0.0  # that the last write took
         self.warning = Html()
@@ -81,7 +82,7 @@ class Keeper:
         atexit.unregister(self.save)
         self.save()
         if self.is_unsaved:
-            UNWRITTEN[self.key] = self.known, self._encoded()
+            UNWRITTEN[self.key] = self.known, self.damage, self._encoded()
 
     def keep_this(self) -> None:
         """If the other work opens, its best scores are taken in, and Undo can bring it back."""
@@ -98,7 +99,7 @@ class Keeper:
     def open_that(self) -> None:
         if (data := self.store.read()) is not None:
             self._open(data)
-        self.known = data
+        self.known, self.damage = data, ""
         self._write()
 
     def _has_changed(self) -> bool:
@@ -107,19 +108,23 @@ class Keeper:
     def _pick_up(self) -> None:
         self.has_looked = True
         try:
-            data = self.store.read()
-            known, data = UNWRITTEN.get(self.key, (data, data))
-            if data is not None:
-                self._open(data)
-                self.known, self.version = known, self.panel.version()
-                self.panel.clear_undo()  # or Undo would put the cell's unplayed game in the kept one's place
-                self.panel.message, self.panel.tone = "Picked up your work as it was last kept.", ""
-                if UNWRITTEN.pop(self.key, None):
-                    self.panel.message = "Picked up where you left off."
-                    self._write()
-                self._redraw()
+            if self.key in UNWRITTEN:
+                self.known, self.damage, work = UNWRITTEN.pop(self.key)
+                self._resume(work, "Picked up where you left off.")
+                self._write()
+            elif (data := self.store.read()) is not None:
+                self.known = data
+                self._resume(data, "Picked up your work as it was last kept.")
         except ValueError as error:
-            self._warn(f"Since {self.store.name} could not be opened, it is left as it is. {error}")
+            self.damage = f"Since {self.store.name} could not be opened, it is left as it is. {error}"
+            self._warn(self.damage)
+
+    def _resume(self, data: bytes, message: str) -> None:
+        self._open(data)
+        self.version = self.panel.version()
+        self.panel.clear_undo()  # or Undo would put the cell's unplayed game in the kept one's place
+        self.panel.message, self.panel.tone = message, ""
+        self._redraw()
 
     def _open(self, data: bytes) -> None:
         if b'"geokit"' not in data[:1000]:
@@ -133,12 +138,15 @@ class Keeper:
     def _write(self) -> None:
         self.version, self.is_unsaved = self.panel.version(), True
         try:
-            if self.store.read() in (None, self.known):
-                self.store.write(data := self._encoded())
-                self.known, self.is_unsaved = data, False
-                self._warn("")
-            elif self.bar.hidden or self.known:  # otherwise the bar says why it could not be opened
+            found = self.store.read()
+            if found not in (None, self.known):
                 self._warn(f"{self.store.changer} has changed {self.store.name}.", offers_other=True)
+            elif found is not None and self.damage:
+                self._warn(self.damage)
+            else:
+                self.store.write(data := self._encoded())
+                self.known, self.damage, self.is_unsaved = data, "", False
+                self._warn("")
         except GeokitError as error:
             self._warn(str(error))
 

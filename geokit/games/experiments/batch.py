@@ -15,6 +15,7 @@ from geokit.match3.cascade import MAX_ROUNDS
 
 Boards = NDArray[np.uint8]
 Counts = NDArray[np.int32]
+Chances = NDArray[np.float64]
 # From the fallen boards and their numbers, a tile for every cell.
 Refills = Callable[[Boards, NDArray[np.intp]], Boards]
 
@@ -58,11 +59,11 @@ def _swaps_down(padded: Boards) -> Flags:
     return lands_in_run(at(0, 0), 1, 1) | lands_in_run(at(1, 0), 0, -1)
 
 
-def choose_and_swap(boards: Boards, legal: Flags, chance: NDArray[np.float64]) -> None:
+def choose_and_swap(boards: Boards, legal: Flags, chance: Chances) -> None:
     """Make one legal move on each board: the one that its number in [0, 1) picks."""
     _, cols, count = boards.shape
     options = legal.reshape(-1, count).view(np.uint8)
-    running = options.astype(np.uint8 if len(options) < 256 else np.int32)
+    running = options.astype(np.min_scalar_type(len(options)))
     if count < 64:
         np.cumsum(running, axis=0, out=running)
     else:  # several times faster than cumsum along the first axis
@@ -94,7 +95,7 @@ def settle(boards: Boards, refills: Refills) -> tuple[Counts, Counts]:
     for _ in range(MAX_ROUNDS + 1):
         matched = find_matches(live)
         cells = matched.reshape(-1, len(numbers)).view(np.uint8)
-        hits = cells.sum(axis=0, dtype=np.uint8 if len(cells) < 256 else np.int32)
+        hits = cells.sum(axis=0, dtype=np.min_scalar_type(len(cells)))
         busy = np.flatnonzero(hits)
         if len(busy) <= len(numbers) // 2:  # setting still boards aside costs a copy, so wait for many
             if live is not boards:

@@ -1,8 +1,7 @@
 """Random play on thousands of boards, to measure how cascades behave."""
 
 from dataclasses import dataclass
-from functools import partial
-from math import ceil
+from math import ceil, prod
 
 import numpy as np
 
@@ -12,7 +11,7 @@ from geokit.core.limits import MAX_BOARD_SIDE, MAX_KINDS, MIN_KINDS
 from geokit.core.progress import progress
 from geokit.core.seeds import choose_seed, stream
 from geokit.games.experiments import batch
-from geokit.games.experiments.batch import Boards, Counts
+from geokit.games.experiments.batch import Boards, Chances, Counts
 from geokit.games.match3.rules import MIN_SIDE
 from geokit.match3.deal import reshuffle
 from geokit.match3.rounds import POINTS_PER_CELL
@@ -39,18 +38,19 @@ class Simulation:
 class Dice:
     """Built on PCG64's raw bits, which numpy promises never to change; its other methods it may."""
 
-    def __init__(self, seed: int, chunk: int) -> None:
-        self.bits = np.random.PCG64([seed, chunk])
+    def __init__(self, seed: int, chunk: int, kinds: int) -> None:
+        self.bits, self.kinds = np.random.PCG64([seed, chunk]), kinds
 
-    def chances(self, count: int) -> np.typing.NDArray[np.float64]:
+    def chances(self, count: int) -> Chances:
         return (self.bits.random_raw(count) >> np.uint64(11)) / 2.0**53
 
-    def refills(self, kinds: int, boards: Boards, numbers: object) -> Boards:
-        return self.tiles(boards.shape, kinds)
+    def refills(self, boards: Boards, numbers: object) -> Boards:
+        return self.tiles(boards.shape)
 
-    def tiles(self, shape: tuple[int, ...], kinds: int) -> Boards:
+    def tiles(self, shape: tuple[int, ...]) -> Boards:
         """From 16 bits each, so no kind is favoured by more than one part in 8,000; or 8, where that is exact."""
-        size, exact = int(np.prod(shape)), 256 % kinds == 0
+        size, kinds = prod(shape), self.kinds
+        exact = 256 % kinds == 0
         raw = self.bits.random_raw(size // (8 if exact else 4) + 1).astype("<u8", copy=False)
         # The 16 bits are widened by hand: before numpy 2, multiplying by a scalar left them to overflow.
         kind = raw.view(np.uint8) & (kinds - 1) if exact else raw.view("<u2").astype(np.uint32) * kinds >> 16
@@ -74,26 +74,27 @@ def simulate(
         first, move = turn // moves * size, turn % moves
         chunk = slice(first, min(first + size, boards))
         if move == 0:
-            dice = Dice(seed, first)
-            tiles = deal((rows, cols, chunk.stop - first), kinds, dice)
+            dice = Dice(seed, first, kinds)
+            tiles = deal((rows, cols, chunk.stop - first), dice)
         legal = batch.legal_moves(tiles)
-        for dead in np.flatnonzero(~legal.reshape(-1, tiles.shape[2]).any(axis=0)).tolist():
-            tiles[:, :, dead] = reshuffle(tiles[:, :, dead].tolist(), kinds, stream(seed, first + dead, move))
-            legal[..., dead : dead + 1] = batch.legal_moves(tiles[:, :, dead : dead + 1])
+        for dead in np.flatnonzero(~legal.any(axis=(0, 1, 2))).tolist():
+            tiles[..., dead] = reshuffle(tiles[..., dead].tolist(), kinds, stream(seed, first + dead, move))
+            legal[..., dead : dead + 1] = batch.legal_moves(tiles[..., dead : dead + 1])
             if move > 0:  # before the first move, it is part of the deal
                 reshuffles += 1
         batch.choose_and_swap(tiles, legal, dice.chances(tiles.shape[2]))
-        depths[chunk, move], cleared = batch.settle(tiles, partial(dice.refills, kinds))
+        depths[chunk, move], cleared = batch.settle(tiles, dice.refills)
         scores[chunk, move] = POINTS_PER_CELL * cleared
     return Simulation(depths, scores, reshuffles, seed)
 
 
-def deal(shape: tuple[int, int, int], kinds: int, dice: Dice) -> Boards:
+def deal(shape: tuple[int, int, int], dice: Dice) -> Boards:
     """Boards with no match: cell by cell, redraw wherever the tile would end a run."""
-    tiles = dice.tiles(shape, kinds)
+    tiles = dice.tiles(shape)
     for row, col in np.ndindex(shape[:2]):
+        here = tiles[row, col]
         left = tiles[row, col - 1] * (tiles[row, col - 1] == tiles[row, col - 2]) * (col > 1)
         above = tiles[row - 1, col] * (tiles[row - 1, col] == tiles[row - 2, col]) * (row > 1)
-        while len(bad := np.flatnonzero((tiles[row, col] == left) | (tiles[row, col] == above))):
-            tiles[row, col, bad] = dice.tiles(bad.shape, kinds)
+        while len(bad := np.flatnonzero((here == left) | (here == above))):
+            here[bad] = dice.tiles(bad.shape)
     return tiles

@@ -1,7 +1,7 @@
 """Bots play the same seeds, and are compared with honest error bars."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from math import inf, pi, sqrt, tan
 from statistics import fmean, stdev
 from typing import Any, NamedTuple
@@ -22,6 +22,8 @@ from geokit.match3.matching import Move
 
 THINKING_SECONDS = 2.0
 MOST = 1_000_000  # games, or moves in one
+
+Bots = Sequence[str | Bot] | Mapping[str, str | Bot]
 
 
 class Forfeit(NamedTuple):
@@ -47,7 +49,7 @@ class Tournament:
 
     seed: int
     scores: dict[str, list[int]]
-    forfeits: list[Forfeit] = field(default_factory=list)
+    forfeits: list[Forfeit]
 
     @property
     def table(self) -> list[Standing]:
@@ -66,7 +68,7 @@ class Tournament:
 
 
 def tournament(
-    bots: Sequence[str | Bot] | Mapping[str, str | Bot] = ("random", "greedy", "lookahead"),
+    bots: Bots = ("random", "greedy", "lookahead"),
     games: int = 20,
     moves: int = 20,
     rows: int = 8,
@@ -83,7 +85,7 @@ def tournament(
     seconds, players = number_between("seconds", seconds, 0.01, 3600), _by_name(bots)
     if rows is not None:  # Match3 would take a board here
         whole_number("rows", rows, 1)
-    result = Tournament(choose_seed(seed), {name: [] for name in players})
+    result = Tournament(choose_seed(seed), {name: [] for name in players}, [])
     for number in progress(range(games), "Games"):
         for name, bot in players.items():
             game = Match3(rows, cols, kinds, (result.seed + number) % (MAX_SEED + 1))
@@ -113,7 +115,7 @@ def ask(bot: Bot, board: Board, seconds: float = THINKING_SECONDS) -> Move:
     return move
 
 
-def _by_name(bots: Sequence[str | Bot] | Mapping[str, str | Bot]) -> dict[str, Bot]:
+def _by_name(bots: Bots) -> dict[str, Bot]:
     if isinstance(bots, str) or not isinstance(bots, Sequence | Mapping) or not bots:
         raise WrongType(f'bots must be a list, such as ["greedy", my_bot], not {brief(bots)}.')
     if isinstance(bots, Mapping):

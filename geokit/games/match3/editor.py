@@ -45,16 +45,10 @@ class BoardEditor(Editor[Board]):
         return Board(kinds.tolist())
 
     def render(self, now: float) -> tuple[Scene, bool]:
-        board, view = self.world, self.view
-        matches = find_matches(board)
-        shapes = board_shapes(board, view, matches)
-        if self.cursor:
-            shapes += tiles.cursor(view, self.cursor, SKY)
-        self.stats.value = stat("Board", "{}×{}".format(*board.shape)) + stat("Matched cells", len(matches))
-        self.show_controls()
-        if matches:
+        board = self.world
+        if matches := find_matches(board):
             found = f"{counted(len(matches), 'cell')} will clear."
         else:
             found = f"No match, and {counted(len(legal_moves(board)), 'legal move')}."
-        self.say(self.notice or found)
-        return Scene(*self.size, NIGHT, shapes, grid=tiles.grid_of(view, SKY)), False
+        shapes = board_shapes(board, self.view, matches)
+        return self.finish(NIGHT, shapes, SKY, stat("Matched cells", len(matches)), found)

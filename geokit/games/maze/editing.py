@@ -1,5 +1,7 @@
 """What each of the editor's brushes does to a maze."""
 
+import numpy as np
+
 from geokit.core.api.solve import Route, solve
 from geokit.core.api.tour import tour
 from geokit.core.arguments import Cell
@@ -12,20 +14,23 @@ TERRAIN = {"Erase": 1, "Mud": MUD, "Water": WATER}
 EXACT_UP_TO = 8  # the route is found again at every stroke
 
 
-def paint(maze: Maze, brush: str, cell: Cell, beside: Cell | None = None) -> Maze:
-    """A changed copy. With thin walls, `beside` is the cell across the edge that the brush is on, if any."""
+def paint(maze: Maze, brush: str, cell: Cell, offset: np.ndarray) -> Maze:
+    """The maze after a dab, `offset` from the middle of a cell. A thin wall is painted on the nearest edge."""
+    along, across = sorted(abs(offset))
+    beside = tuple((cell + np.sign(offset).astype(int) * (abs(offset) == across)).tolist())
+    paints_edges = not maze.tiled and brush in ("Wall", "Erase")
+    if paints_edges and along > 0.3:
+        return maze  # near a post it is unclear which wall is meant
+    is_on_edge = paints_edges and beside in maze.adjacent(cell)
     maze = maze.copy()
-    start, goals = maze.start, maze.goals
-    maze.start, maze.goals = start, goals  # pin them, or they would drift as the first and last tiles change
-    if brush == "Goal" and cell in goals[1:]:
-        raise GeokitError("A crystal lies there. Erase it first, or put the goal somewhere else.")
-    on_edge = not maze.tiled and beside in maze.adjacent(cell)
-    if beside and on_edge and brush == "Wall":
+    maze.start, maze.goals = maze.start, maze.goals  # pin them, or they would drift as the outer tiles change
+    goal, *crystals = maze.goals
+    if is_on_edge and brush == "Wall":
         maze.build(cell, beside)
-    elif beside and on_edge and brush == "Erase" and beside not in maze.neighbors(cell):
+    elif is_on_edge and across > 0.25 and beside not in maze.neighbors(cell):
         maze.carve(cell, beside)
-    elif brush == "Wall" and maze.tiled:
-        if cell in (start, goals[0]):
+    elif maze.tiled and brush == "Wall":
+        if cell in (maze.start, goal):
             raise GeokitError("The start and the goal need floor. Move them first.")
         maze.fill(cell)
     elif maze.tiled or maze.is_open(cell):
@@ -35,13 +40,17 @@ def paint(maze: Maze, brush: str, cell: Cell, beside: Cell | None = None) -> Maz
             costs = maze.costs
             costs[cell] = TERRAIN[brush]
             maze.costs = costs
+        others = [crystal for crystal in crystals if crystal != cell]
         if brush == "Start":
             maze.start = cell
         elif brush == "Goal":
-            maze.goals = [cell, *goals[1:]]
-        elif brush in ("Crystal", "Erase"):
-            others = [goal for goal in goals[1:] if goal != cell]
-            maze.goals = [goals[0], *others, cell] if brush == "Crystal" else [goals[0], *others]
+            if cell in crystals:
+                raise GeokitError("A crystal lies there. Erase it first, or put the goal somewhere else.")
+            maze.goals = [cell, *crystals]
+        elif brush == "Crystal":
+            maze.goals = [goal, *others, cell]
+        elif brush == "Erase":
+            maze.goals = [goal, *others]
     return maze
 
 

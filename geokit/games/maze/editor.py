@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from geokit.canvas import mazes, tiles
+from geokit.canvas import mazes
 from geokit.canvas.html import stat
 from geokit.canvas.scene import Layer, Lines, Scene
 from geokit.canvas.theme import GREEN, RED
@@ -37,14 +37,9 @@ class MazeEditor(Editor[Maze]):
         self.open_panel(player_for(self.solver.value, self.world, goal=self.world.goal))
 
     def painted(self, world: Maze, cell: Cell, offset: np.ndarray) -> Maze:
-        across, along = sorted(abs(offset), reverse=True)
-        if not world.tiled and self.brush in ("Wall", "Erase") and along > 0.3:
-            return world  # near a post it is unclear which wall is meant
-        down, right = (np.sign(offset) * (abs(offset) == across)).astype(int).tolist()
-        beside = (cell[0] + down, cell[1] + right) if across > (0 if self.brush == "Wall" else 0.25) else None
         if self.brush == "Crystal" and self.stroke and len(self.history) > self.stroke[1]:
             return world  # one crystal a press
-        return paint(world, self.brush, cell, beside)
+        return paint(world, self.brush, cell, offset)
 
     def render(self, now: float) -> tuple[Scene, bool]:
         maze, view, theme = self.world, self.view, self.theme
@@ -57,14 +52,6 @@ class MazeEditor(Editor[Maze]):
         shapes += mazes.walls(maze, view, theme)
         shapes += [standing(view, "crystal", cell) for cell in maze.goals[1:]]
         shapes += mazes.ends(view, maze.start, [maze.goal], theme)
-        if self.cursor:
-            shapes += tiles.cursor(view, self.cursor, RED)
-        cost = f"{route.cost:g}" if route.path else "none"
-        self.stats.value = stat("Maze", "{}×{}".format(*maze.shape)) + stat("Route cost", cost)
-        self.show_controls()
-        self.say(
-            self.notice
-            or route.note
-            or f"The route takes {counted(len(route.path) - 1, 'step')}. Paint to change it."
-        )
-        return Scene(*self.size, theme.paper, shapes, grid=tiles.grid_of(view, RED)), False
+        cost = stat("Route cost", f"{route.cost:g}" if route.path else "none")
+        length = f"The route takes {counted(len(route.path) - 1, 'step')}. Paint to change it."
+        return self.finish(theme.paper, shapes, RED, cost, route.note or length)

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 from functools import partial
+from math import dist
 from typing import Any
 
 import numpy as np
@@ -191,7 +192,7 @@ class MazePanel(GamePanel[MazeGame]):
     def on_drag(self, x: float, y: float) -> None:
         """A swipe walks, a step for each tile's length."""
         view = self.picture.view
-        if self.pressed and np.hypot(x - self.pressed[0], y - self.pressed[1]) >= max(view.unit, 24):
+        if self.pressed and dist(self.pressed, (x, y)) >= max(view.unit, 24):
             self._step_along(view.place_at(x, y) - view.place_at(*self.pressed))
             self.pressed, self.swiped = (x, y), True
 
