@@ -9,6 +9,7 @@ from geokit.canvas.theme import WHITE
 from geokit.canvas.tiles import ring, rounded, rounded_box
 from geokit.games.stars import Rating
 
+READING_SECONDS = 1.1
 STAR = rounded(ring([34, 17] * 5), 4, 3)[None]
 GOLD_STAR, EMPTY_STAR = (
     Still([Polygons(STAR, paint)], (-36, -36, 72, 72)) for paint in ("#ffd23f", "#485580")
@@ -39,22 +40,21 @@ class Card:
             poses = [(x + across, title_y - 58, 1, 1) for across in (-72, 0, 72)]
             self.face += [Sprite(EMPTY_STAR, pose) for pose in poses]
             self.stars = [Sprite(GOLD_STAR, pose) for pose in poses[: rating.stars]]
-        self.scene = replace(scene, shapes=[*self.veiled, *self.face, *self.stars])
+        self.cameras = scene.camera, scene.camera
+        self.shot = self._shot(READING_SECONDS, self.stars)
+        self.scene = replace(scene, shapes=self.shot.shapes)
 
     def celebration(self, pieces: Sequence[Still]) -> list[Shot]:
         """The stars land one by one. Then confetti of these pieces bursts from behind the card, and falls."""
-        scene, film = self.scene, []
+        film, burst, fall = [], [], []
         for count, star in enumerate(self.stars):
             landing = Sprite(GOLD_STAR, (*star.start[:2], 2.2, 0), star.start, "out")
-            film.append((0.2, [*self.face, *self.stars[:count], landing]))
-        burst, fall = [], []
-        places = CONFETTI * (scene.width, scene.height) + self.middle
+            film.append(self._shot(0.2, [*self.stars[:count], landing]))
+        places = CONFETTI * (self.scene.width, self.scene.height) + self.middle
         for piece, (x, y) in zip(cycle(pieces), places.tolist(), strict=False):
             burst.append(Sprite(piece, (*self.middle, 0.2, 1), (x, y, 1, 1), "out"))
             fall.append(Sprite(piece, (x, y, 1, 1), (x, y + 90, 0.6, 0), "in"))
-        for seconds, confetti in (0.45, burst), (0.9, fall):
-            film.append((seconds, [*confetti, *self.face, *self.stars]))
-        return [self.shot(seconds)._replace(shapes=self.veiled + shapes) for seconds, shapes in film]
+        return [*film, self._shot(0.45, self.stars, burst), self._shot(0.9, self.stars, fall)]
 
-    def shot(self, seconds: float) -> Shot:
-        return Shot(seconds, self.scene.shapes, (self.scene.camera, self.scene.camera))
+    def _shot(self, seconds: float, stars: list[Sprite], confetti: Sequence[Sprite] = ()) -> Shot:
+        return Shot(seconds, [*self.veiled, *confetti, *self.face, *stars], self.cameras)

@@ -27,7 +27,7 @@ from geokit.games.stars import rate_maze
 from geokit.maze.grid import Maze
 
 WIDTH, HEIGHT, NARROW_HEIGHT = 700, 410, 320
-STEP, BOT_STEP, CARD = 0.13, 0.18, 1.1  # seconds
+STEP, BOT_STEP = 0.13, 0.18  # seconds
 PAUSE = 0.8  # seconds with no key, after which Space at game over is taken to be meant
 KEYS = {"ArrowUp": "up", "ArrowRight": "right", "ArrowDown": "down", "ArrowLeft": "left"}
 KEYS |= {"w": "up", "d": "right", "s": "down", "a": "left", " ": "wait"}
@@ -129,13 +129,13 @@ class MazePanel(GamePanel[MazeGame]):
         film, rating = [self.picture.step(before, self.won, seconds)], rate_maze(before.level, moves)
         title, result = f"Level {before.level.number} won!", f"Every crystal in {counted(moves, 'move')}."
         card = Card(self.picture.scene(self.won), title, result, rating=rating)
-        shots = [card.shot(CARD)] if self.is_calm else card.celebration(CONFETTI)
+        shots = [card.shot] if self.is_calm else card.celebration(CONFETTI)
         for shot in shots:  # firm, or the player's next key would cut it short before it was seen
             is_firm = self.is_calm or shot is not shots[-1]
             film.append(shot._replace(score=game.score, caption=card.sentence, is_firm=is_firm))
         self._reset()
         self.rating, aim = str(rating), f"Collect {counted(len(game.crystals), 'crystal')}."
-        return [*film, Card(self.picture.scene(self.seen), f"Level {game.level}", aim).shot(CARD)]
+        return [*film, Card(self.picture.scene(self.seen), f"Level {game.level}", aim).shot]
 
     def bot_turn(self) -> float:
         game = self.game
