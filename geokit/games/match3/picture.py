@@ -84,9 +84,8 @@ class BoardPicture:
 
     def slide(self, position: Position, move: Move, start: float, end: float) -> Shot:
         """Two tiles go from one share of the way to each other's cells to another."""
-        shift = np.zeros((*self.view.shape, 2))
-        shift[move[0]] = np.subtract(move[1], move[0])
-        shift[move[1]] = -shift[move[0]]
+        (a, b), shift = move, np.zeros(self.every.shape)
+        shift[a], shift[b] = np.subtract(b, a), np.subtract(a, b)
         pose = self.pose(position.board, position.powers, (shift * start, shift * end), ease="out")
         return Shot(0.02 + 0.16 * abs(end - start), [self.tray, *pose])
 
@@ -116,12 +115,11 @@ class BoardPicture:
         stays[tuple(shown.T)] = 0
         middle = self.view.centres(shown.mean(axis=0)) if len(shown) else (SIDE / 2, SIDE / 2)
         x, y = np.clip(middle, 50, (SIDE - 50, SIDE - 20)).tolist()
-        points = points_label(played.points)
+        points, risen = points_label(played.points), (x, y - 18, 1, 1)
         popping = self.pose(played.before, before, sizes=(1, stays), ease="pop")
-        popping.append(Sprite(points, (x, y, 0.6, 1), (x, y - 18, 1, 1), "out"))
-        yield 0.3, [*self._glow(shown, WHITE, 1, 0), *popping]
+        yield 0.3, [*self._glow(shown, WHITE, 1, 0), *popping, Sprite(points, (x, y, 0.6, 1), risen, "out")]
         landing = self.pose(played.after, after, (shift, 0), (1.0 - is_new, 1), "bounce")
-        yield 0.35, [*landing, Sprite(points, (x, y - 18, 1, 1), (x, y - 28, 1, 0), "in")]
+        yield 0.35, [*landing, Sprite(points, risen, (x, y - 28, 1, 0), "in")]
 
     def _glow(self, cells: Iterable[Cell], paint: str, start: float, end: float) -> list[Layer]:
         glow = tiles.halo(self.view.unit, paint, 0.25)
@@ -129,8 +127,7 @@ class BoardPicture:
 
     def _blast(self, blast: Blast) -> list[Layer]:
         hit, (x, y) = self.visible(sorted(blast.hit)), self.view.centres(blast.cell).tolist()
-        ends = self.view.centres(hit).tolist()
-        sparks = [Sprite(SPARK, (x, y, 1, 1), (to_x, to_y, 1, 1), "out") for to_x, to_y in ends]
+        sparks = [Sprite(SPARK, (x, y, 1, 1), (*end, 1, 1), "out") for end in self.view.centres(hit).tolist()]
         return [*self._glow(hit, YELLOW, 0, 1), *sparks]
 
 

@@ -25,8 +25,8 @@ class LevelPicture:
     def __init__(
         self, level: Level, width: int, height: int, isometric: bool, project: Project | None = None
     ) -> None:
-        self.level, self.size = level, (width, height)
-        box = (BORDER, BORDER, width - 2 * BORDER, height - 2 * BORDER)
+        self.size = width, height
+        box = BORDER, BORDER, width - 2 * BORDER, height - 2 * BORDER
         smallest = 16 if isometric else 20
         self.view = view_of(level.maze, box, isometric, smallest, as_tiles=True, project=project)
         self.follows = self.view.unit == smallest
@@ -69,14 +69,11 @@ class LevelPicture:
     def _beacons(self, before: State, after: State) -> list[Layer]:
         """A mark at the edge for each of the nearest crystals that are out of sight."""
         crystals = self.view.centres(sorted(after.crystals))
-        cameras = self.camera(before.player), self.camera(after.player)
-        starts, ends = (
-            np.clip(crystals, np.add(camera, 14), np.add(camera, self.size) - 14) for camera in cameras
-        )
+        cameras = np.array([self.camera(before.player), self.camera(after.player)])
+        starts, ends = (np.clip(crystals, camera + 14, camera + self.size - 14) for camera in cameras)
         beyond = abs(crystals - ends).max(axis=1)
         nearest = [index for index in np.argsort(beyond) if beyond[index] > 14][:3]
-        ways = np.c_[starts, ends][nearest].tolist()
-        return [Sprite(BEACON, (x, y, 1, 1), (to_x, to_y, 1, 1)) for x, y, to_x, to_y in ways]
+        return [Sprite(BEACON, (*starts[index], 1, 1), (*ends[index], 1, 1)) for index in nearest]
 
     def _patches(self, *cameras: Point) -> list[Still]:
         if not self.follows:
@@ -108,7 +105,7 @@ class LevelPicture:
                 layers += self._plan(enemy.plan, ENEMY_PAINTS[kind], lane=index % 3 - 1)
         dots = view.centres(in_sight(hint[1:]))
         layers += [Circles(dots, INK, radius=view.unit * 0.21), Circles(dots, WHITE, radius=view.unit * 0.15)]
-        facing = -1 if (np.array(after.heading) @ view.axes)[0] < 0 else 1
+        facing = -1 if after.heading @ view.axes[:, 0] < 0 else 1
         figures = [standing(view, "coin", cell) for cell in in_sight(before.coins)]
         figures += [standing(view, "crystal", cell) for cell in in_sight(before.crystals)]
         figures.append(standing(view, "player", before.player, after.player, facing=facing))

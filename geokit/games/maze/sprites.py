@@ -30,14 +30,21 @@ def _enemy(body: Floats, paint: str) -> Figure:
 
 
 HEM = _shape((0.44, 0), (0.22, -0.18), (0, 0), (-0.22, -0.18), (-0.44, 0))
+TIP, FRONT, FOOT, LEFT, RIGHT = (
+    (0, -1.5),
+    (0, -0.78),
+    (0, -0.26),
+    (-0.37, -0.88),
+    (0.37, -0.88),
+)  # of a crystal
 FIGURES: dict[str, Figure] = {
     "coin": [(_oval(0, -0.5, 0.23, 0.3), "#b97e00"), (_oval(0, -0.5, 0.165, 0.235), "#ffd94a")],
     "crystal": [
         (_shape((0, -1.58), (0.42, -0.88), (0, -0.18), (-0.42, -0.88)), "#0a6b4b"),
-        (_shape((0, -1.5), (0, -0.78), (-0.37, -0.88)), "#63efb9"),
-        (_shape((0, -1.5), (0.37, -0.88), (0, -0.78)), "#c6ffe9"),
-        (_shape((-0.37, -0.88), (0, -0.78), (0, -0.26)), "#12a874"),
-        (_shape((0.37, -0.88), (0, -0.26), (0, -0.78)), "#2bd69a"),
+        (_shape(TIP, FRONT, LEFT), "#63efb9"),
+        (_shape(TIP, RIGHT, FRONT), "#c6ffe9"),
+        (_shape(LEFT, FRONT, FOOT), "#12a874"),
+        (_shape(RIGHT, FOOT, FRONT), "#2bd69a"),
     ],
     "player": [
         (rounded_box(-0.42, -1.36, 0.42, 0.04, 0.42), INK),
