@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from geokit.canvas.scene import Floats
-from geokit.canvas.view import Box, View, cell_array, scale_to_fit
+from geokit.canvas.view import Box, View, cell_array, middle_of, scale_to_fit
 from geokit.core.arguments import Cell, Shape
 from geokit.core.storage.hexagons import Hexagons
 from geokit.core.storage.rings import Rings
@@ -30,8 +30,9 @@ class LatticeView(View):
         """A hexagon's width, or a ring's depth."""
         return self.unit / UNIT
 
-    def borders(self, pairs: Any) -> list[Floats]:
-        """The line between each cell and a place that touches it, in batches of (n, joints, 2)."""
+    @property
+    def borders(self) -> list[slice]:
+        """For each side of a cell, its part of the closed outline. They are in the order of the lattice's `around`."""
         raise NotImplementedError
 
 
@@ -44,10 +45,9 @@ class HexView(LatticeView):
     def outline(self) -> Floats:
         return polar(self.pitch / sqrt(3), np.arange(6) / 6)
 
-    def borders(self, pairs: Any) -> list[Floats]:
-        here, there = self.centres(pairs[:, 0]), self.centres(pairs[:, 1])
-        middle, along = (here + there) / 2, (there - here)[:, ::-1] * (-1, 1) / sqrt(12)
-        return [np.stack([middle - along, middle + along], axis=1)]
+    @property
+    def borders(self) -> list[slice]:
+        return [slice(corner, corner + 2) for corner in range(6)]
 
     def cell_at(self, x: float, y: float) -> Cell | None:
         across, down = np.subtract((x, y), self.origin) / self.pitch
@@ -64,30 +64,22 @@ class RingView(LatticeView):
 
     def centres(self, cells: Any) -> Floats:
         radius, angle, _ = self._sectors(cells)
-        return np.asarray(polar(radius * (np.asarray(cells)[..., 0] > 0), angle) + self.origin)
+        return polar(radius * (np.asarray(cells)[..., 0] > 0), angle) + self.origin
 
     def corners(self, cells: Any, size: float = 1.0) -> Floats:
         """(n, points, 2): along the outer arc, and back along the inner. The centre is a circle."""
         cells = cell_array(cells)
-        radius, angle, span = (part[:, None] for part in self._sectors(cells))
+        radius, angle, span = self._sectors(cells[:, None])
         arc, half = angle + span * size * self._along, self.pitch * size / 2
         outlines = np.concatenate([polar(radius + half, arc), polar(radius - half, arc[:, ::-1])], axis=1)
         points = outlines.shape[1]
         outlines[cells[:, 0] == 0] = polar(self.rings.hub * self.pitch * size, np.arange(points) / points)
         return np.asarray(outlines + self.origin)
 
-    def borders(self, pairs: Any) -> list[Floats]:
-        here, there = pairs[:, 0], pairs[:, 1]
-        is_spoke = here[:, 0] == there[:, 0]
-        radius, angle, span = (part[:, None] for part in self._sectors(here[is_spoke]))
-        is_clockwise = (here[is_spoke, 1:] + 1) % np.round(1 / span) == there[is_spoke, 1:]
-        spokes = polar(radius + np.array([-0.5, 0.5]) * self.pitch, angle + span * (is_clockwise - 0.5))
-        outer = np.where(here[:, :1] > there[:, :1], here, there)[~is_spoke]
-        radius, angle, span = (part[:, None] for part in self._sectors(outer))
-        return [
-            spokes + self.origin,
-            polar(radius - self.pitch / 2, angle + span * self._along) + self.origin,
-        ]
+    @property
+    def borders(self) -> list[slice]:
+        joints = len(self._along)
+        return [np.s_[:joints], np.s_[joints - 1 : joints + 1], np.s_[joints:-1], np.s_[-2:]]
 
     def cell_at(self, x: float, y: float) -> Cell | None:
         across, down = np.subtract((x, y), self.origin) / self.pitch
@@ -114,14 +106,15 @@ def extent(lattice: Lattice) -> tuple[float, float]:
     if isinstance(lattice, Hexagons):
         overhang = 0.5 if lattice.rows > 1 else 0
         return lattice.cols + overhang, (lattice.rows + 1 / 3) * ROW_HEIGHT
-    return 2 * (lattice.hub + lattice.rows), 2 * (lattice.hub + lattice.rows)
+    diameter = 2 * (lattice.hub + lattice.rows)
+    return diameter, diameter
 
 
 def lattice_view(lattice: Lattice, shape: Shape, box: Box) -> View:
     """Centred in the box and as large as fits."""
     wide, tall = extent(lattice)
     pitch = scale_to_fit(wide, tall, box)
-    x, y = box[0] + box[2] / 2, box[1] + box[3] / 2
+    x, y = middle_of(box)
     if isinstance(lattice, Rings):
         return RingView(shape, (x, y), pitch * UNIT, rings=lattice)
     return HexView(shape, (x - (wide - 1) / 2 * pitch, y - (tall / 2 - 1 / sqrt(3)) * pitch), pitch * UNIT)

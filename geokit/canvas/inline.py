@@ -6,7 +6,7 @@ from html import escape
 from urllib.parse import quote
 
 from geokit.canvas.scene import Polygons, Scene
-from geokit.canvas.svg import elements, svg_of
+from geokit.canvas.svg import element, svg_of
 
 MOST_SHAPES = 1500  # past this, a PNG is smaller
 
@@ -18,18 +18,17 @@ def is_light(scene: Scene) -> bool:
 def small_svg(scene: Scene) -> str:
     """Each look of tile or figure is written once, and then only placed."""
     looks: dict[str, int] = {}
-    body = []
+    body = ""
     for shapes in scene.flattened():
-        is_intricate = isinstance(shapes, Polygons) and shapes.points.shape[1] > 6
-        if not (is_intricate and isinstance(shapes.paint, str)):
-            body.append(elements([shapes]))
-            continue
-        for corners in shapes.points:
-            look = elements([replace(shapes, points=(corners - corners[0])[None].round(3))])
-            x, y = corners[0].round(1)
-            body.append(f'<use href="#s{looks.setdefault(look, len(looks))}" x="{x:g}" y="{y:g}"/>')
+        if isinstance(shapes, Polygons) and shapes.points.shape[1] > 6 and isinstance(shapes.paint, str):
+            for corners in shapes.points:
+                look = element(replace(shapes, points=(corners - corners[0])[None].round(3)))
+                x, y = corners[0].round(1)
+                body += f'<use href="#s{looks.setdefault(look, len(looks))}" x="{x:g}" y="{y:g}"/>'
+        else:
+            body += element(shapes)
     defined = "".join(f'<g id="s{number}">{look}</g>' for look, number in looks.items())
-    return svg_of(scene, f"<defs>{defined}</defs>{''.join(body)}")
+    return svg_of(scene, f"<defs>{defined}</defs>{body}")
 
 
 def img_of(scene: Scene, description: str) -> str:

@@ -3,18 +3,19 @@
 from io import BytesIO
 from typing import Any
 
-import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.backends.backend_agg import FigureCanvasAgg
-from matplotlib.collections import LineCollection, PolyCollection
+from matplotlib.collections import Collection, LineCollection, PolyCollection
 from matplotlib.figure import Figure
 from matplotlib.patheffects import withStroke
 from PIL import Image
 
-from geokit.canvas.scene import Circles, Labels, Lines, Rects, Scene, stamped
+from geokit.canvas.scene import Circles, Labels, Lines, Rects, Scene, Shapes, stamped
 from geokit.canvas.tiles import ring
 
 CIRCLE = ring([1.0] * 40)
+RECT_CORNERS = [(0, 0), (1, 0), (1, 1), (0, 1)]  # which of a rect's two points gives the x, and which the y
+FONT = {"weight": "bold", "ha": "center", "va": "center_baseline", "parse_math": False}
 
 
 def paint(scene: Scene, ax: Axes) -> None:
@@ -26,35 +27,30 @@ def paint(scene: Scene, ax: Axes) -> None:
     ax.set_facecolor(scene.background)
     ax.spines[:].set_visible(False)
     ax.apply_aspect()
-    points = ax.bbox.width / scene.width * 72 / ax.figure.dpi
-    for order, shapes in enumerate(scene.flattened()):
-        colour: Any = shapes.paint if isinstance(shapes.paint, str) else shapes.paint / 255
-        common: dict[str, Any] = {"alpha": shapes.alpha, "zorder": order + 1, "snap": False}
+    scale = ax.bbox.width / scene.width * 72 / ax.figure.dpi  # printer's points to one of the scene's pixels
+    for order, shapes in enumerate(scene.flattened(), 1):
+        common: dict[str, Any] = {"alpha": shapes.alpha, "zorder": order, "snap": False}
         if isinstance(shapes, Labels):
-            font: dict[str, Any] = {"size": shapes.size * points * 0.92, "weight": "bold", "color": colour}
+            size = shapes.size * scale
             if shapes.halo:
-                halo = withStroke(linewidth=shapes.size * points / 4, foreground=shapes.halo)
-                font["path_effects"] = [halo]
+                common["path_effects"] = [withStroke(linewidth=size / 4, foreground=shapes.halo)]
             for (x, y), text in zip(shapes.points, shapes.texts, strict=True):
-                ax.text(x, y, text, ha="center", va="center_baseline", parse_math=False, **font, **common)
-        elif isinstance(shapes, Lines):
-            style: dict[str, Any] = {
-                "linewidths": shapes.width * points,
-                "capstyle": "round",
-                "joinstyle": "round",
-            }
-            ax.add_collection(
-                LineCollection(list(shapes.points), colors=colour, **style, **common), autolim=False
-            )
+                ax.text(x, y, text, FONT, size=size * 0.92, color=shapes.paint, **common)
         else:
-            corners: Any = shapes.points
-            if isinstance(shapes, Circles):
-                corners = stamped(CIRCLE, corners, shapes.radius)
-            elif isinstance(shapes, Rects):
-                corners = np.stack([corners[:, [0, 1, 1, 0], 0], corners[:, [0, 0, 1, 1], 1]], axis=-1)
-            ax.add_collection(
-                PolyCollection(corners, facecolors=colour, linewidths=0, **common), autolim=False
-            )
+            ax.add_collection(_collection(shapes, scale), autolim=False).set(**common)
+
+
+def _collection(shapes: Shapes, scale: float) -> Collection:
+    corners: Any = shapes.points
+    colour = shapes.paint if isinstance(shapes.paint, str) else shapes.paint / 255
+    if isinstance(shapes, Lines):
+        width = shapes.width * scale
+        return LineCollection(corners, colors=colour, linewidths=width, capstyle="round", joinstyle="round")
+    if isinstance(shapes, Circles):
+        corners = stamped(CIRCLE, corners, shapes.radius)
+    elif isinstance(shapes, Rects):
+        corners = corners[:, RECT_CORNERS, (0, 1)]
+    return PolyCollection(corners, facecolors=colour, linewidths=0)
 
 
 def figure_of(scene: Scene, scale: float = 1) -> Figure:

@@ -1,21 +1,24 @@
 """A maze's ground: thin walls or solid tiles from above, and raised blocks in isometric view."""
 
+from collections import defaultdict
 from typing import Any
 
 import numpy as np
 
 from geokit.canvas.curved_grids import LatticeView, extent, lattice_view
 from geokit.canvas.projected import Project, projected
-from geokit.canvas.scene import Circles, Labels, Lines, Polygons, Rects, Shapes, closed
+from geokit.canvas.scene import Circles, Floats, Labels, Lines, Polygons, Rects, Shapes, closed
 from geokit.canvas.theme import BLUE, DEPTH_RAMP, GREEN, MUD, SLAB, WATER, WHITE, Theme, ramp, rgb
 from geokit.canvas.view import BLOCK_HEIGHT, SQUASH, Box, View, cell_array, shaded
 from geokit.core.arguments import Cell
-from geokit.core.arrays import stretches
+from geokit.core.arrays import cells_where, stretches
 from geokit.core.errors import GeokitError
-from geokit.core.storage.sides import DOWN, RIGHT
+from geokit.core.storage.sides import DOWN, RIGHT, Flags
+from geokit.core.storage.stored_maze import tile_of
 from geokit.maze.grid import Maze
 
 WET = 5  # ground that costs this much is drawn as water, and cheaper terrain as mud
+MANY = 600  # lines, from which it is worth finding a quicker way to paint them
 MOST_BLOCKS = 500_000  # as in a 500×500 maze: they are a pixel or two wide, and take 700 MB to paint
 
 
@@ -40,7 +43,7 @@ def view_of(
     if lattice := maze._lattice:
         return lattice_view(lattice, maze.shape, box)
     is_doubled = not maze.tiled and (isometric or as_tiles)
-    shape = (2 * maze.shape[0] + 1, 2 * maze.shape[1] + 1) if is_doubled else maze.shape
+    shape = tile_of(maze.shape) if is_doubled else maze.shape
     own = projected(project, shape, box, least) if project and isometric else None
     view = own or View.fitted(shape, box, isometric, least, fills)
     return view.of_cells() if is_doubled else view
@@ -64,20 +67,19 @@ def ground(maze: Maze, view: View, theme: Theme, show_uncarved: bool = False) ->
 
 def walls(maze: Maze, view: View, theme: Theme) -> list[Shapes]:
     """What lies over any shading, from above. Costly cells show their cost in a corner."""
-    floor, passages = maze._floor_array(), maze._passage_array()
     width = min(max(view.unit * 0.11, 0.5), max(4.5, view.unit * 0.06)) * theme.wall_scale
-    shapes: list[Shapes] = []
+    shapes: list[Shapes]
     if isinstance(view, LatticeView):
-        shapes += [Lines(lines, theme.ink, width=width) for lines in view.borders(_standing(maze))]
+        shapes = [Lines(lines, theme.ink, width=width) for lines in _lattice_walls(maze, view)]
     elif maze.tiled:
-        shapes += [shaded(view, ~floor, theme.rock), Lines(closed(_frame(view)), theme.rock, width=1.5)]
+        rock = shaded(view, ~maze._floor_array(), theme.rock)
+        shapes = [rock, Lines(closed(_frame(view)), theme.rock, width=1.5)]
     else:
-        segments = []
-        for inside, gaps, order in (floor, passages & DOWN, 1), (floor.T, passages.T & RIGHT, -1):
-            beside = np.pad(inside, ((1, 1), (0, 0)))
-            standing = (beside[:-1] | beside[1:]) & (np.pad(gaps, ((1, 0), (0, 0))) == 0)
-            segments.append(_segments(standing)[..., ::order] - 0.5)
-        shapes.append(strokes(view.centres(np.concatenate(segments)), theme.ink, width))
+        # With a row above and a column to the left, every wall is below some cell, or to the right of one.
+        floor, passages = np.pad(maze._floor_array(), 1), np.pad(maze._passage_array(), 1)
+        level = (floor[:-1] | floor[1:]) & (passages[:-1] & DOWN == 0)
+        upright = (floor[:, :-1] | floor[:, 1:]) & (passages[:, :-1] & RIGHT == 0)
+        shapes = [strokes(view.centres(_straight_lines(level[:, 1:], upright[1:]) - 0.5), theme.ink, width)]
     return shapes + (_cost_labels(maze, view, theme) if view.unit >= 22 else [])
 
 
@@ -86,60 +88,52 @@ def _frame(view: View) -> Any:
     return view.corners(view.rim())[range(4), range(4)][None]
 
 
-def _standing(maze: Maze) -> Any:
-    """On a lattice, each standing wall once, as a cell and the place beyond it."""
-    lattice, cells, pairs = maze._lattice, set(maze.cells), []
-    assert lattice
+def _lattice_walls(maze: Maze, view: LatticeView) -> list[Floats]:
+    """Each standing wall once, in batches of (n, joints, 2). A wall between two cells is the later one's."""
+    cells, borders, standing = set(maze.cells), view.borders, []
     for cell in maze.cells:
-        exits = maze.neighbors(cell)
-        walled = [near for near in lattice.around(cell) if near not in exits]
-        pairs += [(*cell, *near) for near in walled if near > cell or near not in cells]
-    return np.reshape(pairs, (-1, 2, 2))
+        # On rings, a cell may have several places outside it. Those walls are theirs, so one will do.
+        exits, around = maze.neighbors(cell), maze._around(cell)[-len(borders) :]
+        standing.append([near not in exits and (near < cell or near not in cells) for near in around])
+    outlines = closed(view.corners(maze.cells))
+    return [outlines[chosen, border] for chosen, border in zip(np.transpose(standing), borders, strict=True)]
 
 
 def _cost_labels(maze: Maze, view: View, theme: Theme) -> list[Shapes]:
     """Between a marker in the middle and the walls there is little room, so a long number is set smaller."""
-    costs = maze.costs
-    costly = np.argwhere((costs > 1) & maze._floor_array())
-    texts = np.array([f"{cost:g}" for cost in costs[tuple(costly.T)]], str)
-    places, lengths = view.corners(costly, 0.67)[:, 0], np.char.str_len(texts)
-    sizes = {length: view.unit * min(0.28, 0.4 / length) for length in sorted(set(lengths.tolist()))}
+    costs, by_size = maze.costs, defaultdict[float, dict[Cell, str]](dict)
+    for cell in cells_where((costs > 1) & maze._floor_array()):
+        text = f"{costs[cell]:g}"
+        by_size[view.unit * min(0.28, 0.4 / len(text))][cell] = text
     return [
-        Labels(places[lengths == length], theme.ink, 0.9, texts[lengths == length].tolist(), size)
-        for length, size in sizes.items()
+        Labels(view.corners(list(texts), 0.67)[:, 0], theme.ink, 0.9, list(texts.values()), size)
+        for size, texts in by_size.items()
     ]
 
 
 def strokes(segments: Any, paint: str, width: float) -> Shapes:
     """Lines; or, when they are many, thin and upright or level, rectangles, which paint far faster."""
-    if len(segments) < 600 or not (segments[:, 0] == segments[:, 1]).any(axis=1).all():
+    if len(segments) < MANY or not (segments[:, 0] == segments[:, 1]).any(axis=1).all():
         return Lines(segments, paint, width=width)
     thick = max(round(width * 2), 1) / 2  # whole canvas pixels need no smoothing
-    low, high = (
-        np.round(end(segments[:, 0], segments[:, 1]) * 2 - thick) / 2 for end in (np.minimum, np.maximum)
-    )
-    return Rects(np.stack([low, high + thick], axis=1), paint)
+    corners = np.round(np.sort(segments, axis=1) * 2 - thick) / 2
+    corners[:, 1] += thick
+    return Rects(corners, paint)
 
 
 def joins(view: View, links: Any, paint: str, width: float) -> Shapes:
     """Lines between pairs of cells. Steps that follow on in a straight line are drawn as one."""
-    if (
-        len(links) < 600
-        or isinstance(view, LatticeView)
-        or (abs(links[:, 0] - links[:, 1]).sum(axis=1) != 1).any()
-    ):
-        return strokes(view.centres(links), paint, width)
-    first, is_across, merged = np.minimum(links[:, 0], links[:, 1]), links[:, 0, 0] == links[:, 1, 0], []
-    for chosen, order in (is_across, 1), (~is_across, -1):
-        flags = np.zeros(view.shape[::order], bool)
-        flags[tuple(first[chosen].T[::order])] = True
-        merged.append(_segments(flags)[..., ::order])
-    return strokes(view.centres(np.concatenate(merged)), paint, width)
+    steps = abs(links[:, 0] - links[:, 1])
+    if len(links) >= MANY and not isinstance(view, LatticeView) and (steps.sum(axis=1) == 1).all():
+        flags = np.zeros((2, *view.shape), bool)  # is there a step across from each cell, and a step down?
+        flags[steps[:, 0], *np.minimum(links[:, 0], links[:, 1]).T] = True
+        links = _straight_lines(*flags)
+    return strokes(view.centres(links), paint, width)
 
 
-def _segments(flags: Any) -> Any:
-    lines, starts, stops = stretches(flags)
-    return np.stack([np.c_[lines, starts], np.c_[lines, stops]], axis=1)
+def _straight_lines(across: Flags, down: Flags) -> Floats:
+    """The ends of the lines that are made by a step across, or down, from each place that is True."""
+    return np.concatenate([stretches(across), stretches(down.T)[..., ::-1]])
 
 
 class Blocks:
@@ -166,8 +160,8 @@ class Blocks:
             )
         rows, cols = cells.T
         tops = ramp(DEPTH_RAMP, self.depths[rows, cols] / self.deepest)
-        tops[self.costs[rows, cols] > 1] = rgb(MUD)
-        tops[self.costs[rows, cols] >= WET] = rgb("#2f7fc0")
+        costs = self.costs[rows, cols]
+        tops[costs > 1], tops[costs >= WET] = rgb(MUD), rgb("#2f7fc0")
         is_usual = type(view) is View  # in a student's projection, any side may show, and no slab would fit
         slab = _frame(view) if is_usual else np.empty((0, 4, 2))
         if not view.isometric:

@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 
 from geokit.canvas.scene import Floats, Point
-from geokit.canvas.view import SQUASH, Box, View
+from geokit.canvas.view import SQUASH, Box, View, middle_of
 from geokit.core.arguments import Cell, Shape, number_between
 from geokit.core.errors import GeokitError
 from geokit.core.guard import name_of
@@ -41,11 +41,11 @@ class ProjectedView(View):
         last = np.subtract(self.table.shape[:2], 1)
         tiles = np.clip(self.tiles_at(cells), 0, last)
         low, part = tiles.astype(int), tiles % 1
-        blend = 0.0
+        blend = np.zeros(2)
         for corner in product((0, 1), repeat=2):
             row, col = np.moveaxis(np.minimum(low + corner, last), -1, 0)
             blend = blend + self.table[row, col] * np.where(corner, part, 1 - part).prod(axis=-1)[..., None]
-        return np.asarray(blend * self.unit + np.array(self.origin))
+        return np.asarray(blend * self.unit + self.origin)
 
     def cells_near(self, flags: Any, box: Box) -> Any:
         cells = np.argwhere(flags)
@@ -66,10 +66,9 @@ def projected(project: Project, shape: Shape, box: Box, least: float) -> View:
     low, high = table.min(axis=0), table.max(axis=0)
     if (low == high).all():
         raise GeokitError(f"{name_of(project)} puts every cell at one point, so there is nothing to see.")
-    corner, size = np.array(box[:2]), np.array(box[2:])
-    unit = max(least, min(43, *(size / (high - low + (2, 2 * SQUASH + 1.6)))))
-    x, y = (corner + size / 2 - (low + high) / 2 * unit).tolist()
-    return ProjectedView(shape, (x, y), unit, isometric=True, table=table.reshape(*shape, 2))
+    unit = max(least, min(43, *(box[2:] / (high - low + (2, 2 * SQUASH + 1.6)))))
+    origin = tuple(middle_of(box) - (low + high) / 2 * unit)
+    return ProjectedView(shape, origin, unit, isometric=True, table=table.reshape(*shape, 2))
 
 
 def _read_point(result: Any) -> Point:

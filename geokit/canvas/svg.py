@@ -1,15 +1,14 @@
 """The SVG painter."""
 
-from collections.abc import Iterable
 from html import escape
 
 import numpy as np
 
-from geokit.canvas.scene import Circles, Labels, Lines, Rects, Scene, Shapes, flatten
+from geokit.canvas.scene import Circles, Labels, Lines, Rects, Scene, Shapes
 from geokit.canvas.theme import FONT
 
 
-def svg_of(scene: Scene, body: str | None = None) -> str:
+def svg_of(scene: Scene, body: str = "") -> str:
     left, top = scene.camera
     size = f'width="{scene.width}" height="{scene.height}"'
     return (
@@ -17,15 +16,11 @@ def svg_of(scene: Scene, body: str | None = None) -> str:
         'stroke-linecap="round" stroke-linejoin="round" text-anchor="middle" '
         f'font-family="{FONT}" font-weight="bold" xml:space="preserve">'
         f'<rect x="{left:g}" y="{top:g}" {size} fill="{scene.background}"/>'
-        f"{elements(scene.flattened()) if body is None else body}</svg>"
+        f"{body or ''.join(map(element, scene.flattened()))}</svg>"
     )
 
 
-def elements(batches: Iterable[Shapes]) -> str:
-    return "".join(map(_group, flatten(batches)))
-
-
-def _group(shapes: Shapes) -> str:
+def element(shapes: Shapes) -> str:
     """As on a canvas, each shape is painted by itself, so that translucent ones darken where they overlap."""
     points, paint = np.round(shapes.points, 1).tolist(), shapes.paint
     style = f'fill="{paint}"' if isinstance(paint, str) else ""

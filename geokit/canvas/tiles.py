@@ -23,12 +23,17 @@ def ring(radii: Iterable[float], turn: float = 0.0) -> Floats:
     return polar(lengths, np.arange(len(lengths)) / len(lengths) + turn)
 
 
+def _sides(corners: Floats) -> list[Floats]:
+    """The steps from each corner of a polygon to the corner before it, and to the one after."""
+    return [np.roll(corners, turn, 0) - corners for turn in (1, -1)]
+
+
 def rounded(corners: Floats, radius: float, points: int = 4) -> Floats:
     """The polygon with each corner bent into a curve."""
-    before, after = np.roll(corners, 1, 0) - corners, np.roll(corners, -1, 0) - corners
-    before, after = (side * radius / np.linalg.norm(side, axis=1, keepdims=True) for side in (before, after))
-    t = np.linspace(0, 1, points)[None, :, None]
-    curve: Floats = corners[:, None] + before[:, None] * (1 - t) ** 2 + after[:, None] * t**2
+    corners = corners[:, None]
+    before, after = (side * radius / np.linalg.norm(side, axis=-1, keepdims=True) for side in _sides(corners))
+    share = np.linspace(0, 1, points)[:, None]
+    curve: Floats = corners + before * (1 - share) ** 2 + after * share**2
     return curve.reshape(-1, 2)
 
 
@@ -36,10 +41,9 @@ def rounded_box(left: float, top: float, right: float, bottom: float, radius: fl
     return rounded(np.array([(left, top), (right, top), (right, bottom), (left, bottom)]), radius, 6)
 
 
-ARM = [(-0.095, -0.41), (0.095, -0.41), (0.095, -0.095)]
-PLUS = np.array(
-    [np.array(ARM) @ np.linalg.matrix_power([[0, 1], [-1, 0]], turn) for turn in range(4)]
-).reshape(-1, 2)
+ARM = np.array([(-0.095, -0.41), (0.095, -0.41), (0.095, -0.095)])
+BENT = np.r_[ARM, ARM[:, ::-1] * (-1, 1)]  # the arm that points up, and then the one that points right
+PLUS = np.r_[BENT, -BENT]
 CIRCLE = ring([0.35] * 32)
 MOON = np.r_[CIRCLE[15:], CIRCLE[:4], ring([0.27] * 24)[[0, *range(23, 12, -1)]] + (0.17, 0.02)]
 SOCKET = rounded(ring([0.665] * 4, 1 / 8), 0.18)
@@ -95,8 +99,7 @@ def resting_tiles(view: View, board: Board) -> list[Shapes]:
 
 
 def outlined(view: View, cells: Any, paint: str = WHITE, fill: float = 0.2) -> list[Shapes]:
-    centres = view.centres(cell_array(list(cells)))
-    points = stamped(SOCKET, centres, view.unit)
+    points = stamped(SOCKET, view.centres(cell_array(list(cells))), view.unit)
     return [Polygons(points, paint, fill), Lines(closed(points), paint, width=max(1, view.unit * 0.05))]
 
 
@@ -109,17 +112,17 @@ def halo(unit: float, paint: str, fill: float = 0) -> Still:
 
 
 def grid_of(view: View, paint: str, chosen: Cell | None = None, swaps: bool = False) -> Grid:
-    x, y = view.centres((-0.5, -0.5)).tolist()
+    corner = tuple(view.centres((-0.5, -0.5)).tolist())
     return Grid(
-        (x, y), view.unit, view.shape, halo(view.unit, "#7f8db5"), halo(view.unit, paint), chosen, swaps
+        corner, view.unit, view.shape, halo(view.unit, "#7f8db5"), halo(view.unit, paint), chosen, swaps
     )
 
 
 def cursor(view: View, cell: Cell, paint: str = WHITE) -> list[Shapes]:
     """Four corner brackets, unlike the selection's full outline."""
     corners = view.corners([cell], 0.96)[0]
-    arms = [corners + (np.roll(corners, turn, 0) - corners) * 0.26 for turn in (1, -1)]
-    return [Lines(np.stack([arms[0], corners, arms[1]], axis=1), paint, width=max(2, view.unit * 0.07))]
+    before, after = (corners + side * 0.26 for side in _sides(corners))
+    return [Lines(np.stack([before, corners, after], axis=1), paint, width=max(2, view.unit * 0.07))]
 
 
 def move_marks(view: View, moves: Any, values: Any = None, paint: str = WHITE) -> list[Shapes]:
@@ -132,11 +135,10 @@ def move_marks(view: View, moves: Any, values: Any = None, paint: str = WHITE) -
         Lines(bars, paint, width=view.unit * 0.1),
     ]
     if values is not None and len(values):
-        best = np.asarray(values) == np.max(values)
+        values = np.asarray(values)
+        best = values == values.max()
         for chosen, fill in (~best, WHITE), (best, YELLOW):
-            texts = [
-                f"{value:.0f}" if abs(value) >= 10 else f"{value:.2g}" for value in np.asarray(values)[chosen]
-            ]
+            texts = [f"{value:.0f}" if abs(value) >= 10 else f"{value:.2g}" for value in values[chosen]]
             shapes += [
                 Circles(middles[chosen], NIGHT, radius=view.unit * 0.28),
                 Circles(middles[chosen], fill, radius=view.unit * 0.25),

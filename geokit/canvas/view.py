@@ -10,6 +10,7 @@ import numpy as np
 from geokit.canvas.scene import Floats, Paint, Point, Polygons, Rects, Shapes, stamped
 from geokit.core.arguments import Cell, Shape
 from geokit.core.arrays import stretches
+from geokit.core.storage.stored_maze import tile_of
 
 SQUASH = 0.56  # an isometric tile's height over its width
 STEEPEST = 0.82  # the most that this may grow to, to fill a tall box
@@ -35,15 +36,13 @@ class View:
         cls, shape: Shape, box: Box, isometric: bool = False, least: float = 0, fills: bool = False
     ) -> View:
         """Centred in the box and as large as fits. With `fills`, a tall box is seen from a steeper angle."""
-        left, top, width, height = box
-        rows, cols = shape
+        (rows, cols), height = shape, box[3]
         # An isometric picture also needs room for its blocks' sides, and for what stands on them.
         wide, tall = (rows + cols, (rows + cols) * SQUASH + 1.6) if isometric else (cols, rows)
         unit = max(least, scale_to_fit(wide, tall, box))
-        squash = float(np.clip((height / unit - 1.6) / (rows + cols), SQUASH, STEEPEST)) if fills else SQUASH
+        squash = np.clip((height / unit - 1.6) / (rows + cols), SQUASH, STEEPEST) if fills else SQUASH
         view = cls(shape, (0, 0), unit, isometric, squash=squash)
-        middle = view.centres([(rows - 1) / 2, (cols - 1) / 2])
-        return replace(view, origin=(left + width / 2 - middle[0], top + height / 2 - middle[1]))
+        return replace(view, origin=tuple(middle_of(box) - view.centres(np.subtract(shape, 1) / 2)))
 
     @property
     def axes(self) -> Floats:
@@ -70,7 +69,7 @@ class View:
         return np.asarray(self.tiles_at(cells) @ self.axes + self.origin)
 
     def tiles_at(self, cells: Any) -> Floats:
-        return np.asarray(np.multiply(cells, float(self.stride)) + (self.stride - 1))
+        return np.asarray(cells, float) * self.stride + (self.stride - 1)
 
     def corners(self, cells: Any, size: float = 1.0) -> Floats:
         """(n, corners, 2), clockwise from the top (left)."""
@@ -97,13 +96,11 @@ class View:
 
     def of_tiles(self) -> View:
         """The other way round from `of_cells`."""
-        rows, cols = (side * self.stride + self.stride - 1 for side in self.shape)
-        return replace(self, shape=(rows, cols), stride=1)
+        return self if self.stride == 1 else replace(self, shape=tile_of(self.shape), stride=1)
 
     def cells_near(self, flags: Any, box: Box) -> Any:
         """The cells that are True and may show in the box. On a vast grid, most are never looked at."""
-        left, top, width, height = box
-        reach = np.array([self.place_at(x, y) for x in (left, left + width) for y in (top, top + height)])
+        reach = np.array([self.place_at(x, y) for x, y in middle_of(box) + CORNERS * box[2:]])
         low, high = np.maximum([reach.min(axis=0) - 2, reach.max(axis=0) + 3], 0).astype(int)
         cells = np.argwhere(flags[low[0] : high[0], low[1] : high[1]]) + low
         return cells[self.in_box(cells, box, 2 * self.unit)]
@@ -134,6 +131,11 @@ def scale_to_fit(wide: float, tall: float, box: Box) -> float:
     return min(width / wide, height / tall, max(72, min(width, height) / 5.7))
 
 
+def middle_of(box: Box) -> Floats:
+    left, top, width, height = box
+    return np.array([left + width / 2, top + height / 2])
+
+
 def cell_array(cells: Any) -> Any:
     """An array of (n, 2), even when there are no cells."""
     return np.reshape(cells, (-1, 2))
@@ -143,6 +145,5 @@ def shaded(view: View, flags: Any, paint: str, alpha: float = 1.0) -> Shapes:
     """The cells that are True. A stretch of squares is one rectangle, as fewer shapes draw faster."""
     if not view.has_squares:
         return view.faces(np.argwhere(flags), paint, alpha)
-    rows, starts, stops = stretches(flags)
-    corners = np.stack([np.c_[rows, starts], np.c_[rows + 1, stops]], axis=1) - 0.5
+    corners = stretches(flags) + np.array([(-0.5, -0.5), (0.5, -0.5)])  # top left, and bottom right
     return Rects(np.round(view.centres(corners) * 2) / 2, paint, alpha)  # on whole pixels, so no seams show

@@ -69,10 +69,9 @@ def cells_where(flags: Flags) -> list[Cell]:
     return [(row, col) for row, col in np.argwhere(flags).tolist()]
 
 
-def stretches(flags: Flags) -> tuple[Any, Any, Any]:
-    """Each unbroken stretch of True along a row, as arrays of row, start and stop."""
-    rows, edges = np.nonzero(np.diff(np.pad(flags, ((0, 0), (1, 1)))))
-    return rows[::2], edges[::2], edges[1::2]
+def stretches(flags: Flags) -> NDArray[np.intp]:
+    """Each unbroken stretch of True along a row, as its first cell and the cell after its last: (n, 2, 2)."""
+    return np.argwhere(np.diff(flags, prepend=False, append=False)).reshape(-1, 2, 2)
 
 
 def wall_number(wall: Any) -> float:

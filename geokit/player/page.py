@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from geokit.canvas.svg import elements, svg_of
+from geokit.canvas.svg import element, svg_of
 from geokit.canvas.theme import NIGHT, stylesheet
 from geokit.core.progress import progress
 from geokit.core.settings import current
@@ -50,7 +50,7 @@ def page(frames: RunFrames | RaceFrames) -> tuple[str, str]:
     def entry(step: int) -> dict[str, object]:
         scene, heading, side, sentence, _ = frames.at(step)
         opening, closing = svg_of(scene, "\0").split("\0")
-        picture = stored(opening, *(elements([batch]) for batch in scene.flattened()), closing)
+        picture = stored(opening, *map(element, scene.flattened()), closing)
         return {
             "step": step,
             "isEvent": step in events,

@@ -82,18 +82,12 @@ def settled(board: Board, new_tile: Supply, rules: Rules, most: int) -> Cascade:
 def rules_with(**own: Any) -> Rules:
     """The usual rules, but for any `find_matches` or `fall` that is given."""
     rules = USUAL
-    if _is_own(own.get("find_matches"), find_matches):
-        finder = function_of("find_matches", own["find_matches"], "find_matches(board)")
-        wanted = "a set of cells, such as {(0, 1), (0, 2)}"
-        rules = rules._replace(find_matches=partial(_ask, finder, _read_cells, wanted))
-    if _is_own(own.get("fall"), fall):
-        faller = function_of("fall", own["fall"], "fall(board)")
-        rules = rules._replace(fall=partial(_ask, faller, _read_board, "a Board, or a list of rows"))
+    for name, (ours, read, wanted) in REPLACEABLE.items():
+        function = own.get(name)
+        if function is not None and function is not ours:
+            function_of(name, function, f"{name}(board)")
+            rules = rules._replace(**{name: partial(_ask, function, read, wanted)})
     return rules
-
-
-def _is_own(function: Any, ours: Any) -> bool:
-    return function is not None and function is not ours
 
 
 def _ask(function: Callable[..., Any], read: Callable[..., Any], wanted: str, board: Board) -> Any:
@@ -111,6 +105,13 @@ def _read_board(shape: Shape, answer: Any) -> Board:
     if board.shape != shape:
         raise GeokitError(f"It was given the shape {shape}, and this has the shape {board.shape}.")
     return board
+
+
+# The rules that a student may replace. For each: geokit's own, how to read an answer, and what that should be.
+REPLACEABLE = {
+    "find_matches": (find_matches, _read_cells, "a set of cells, such as {(0, 1), (0, 2)}"),
+    "fall": (fall, _read_board, "a Board, or a list of rows"),
+}
 
 
 def as_board(value: Any) -> Board:

@@ -85,8 +85,8 @@ class StoredMaze(Walls):
         vars(twin).update(vars(self))
         for name in vars(twin).pop("_replaced_methods", ()):
             del vars(twin)[name]
-        twin._floor = [row.copy() for row in self._floor]
-        twin._passages = [row.copy() for row in self._passages]
+        twin._floor = list(map(bytearray, self._floor))
+        twin._passages = list(map(bytearray, self._passages))
         twin._depths = copy.copy(self._depths)
         return twin
 
@@ -98,7 +98,7 @@ class StoredMaze(Walls):
         self._need_squares("A maze of tiles")
         if self._tiled:
             return cast("Maze", self.copy())
-        floor = np.zeros((2 * self._shape[0] + 1, 2 * self._shape[1] + 1), bool)
+        floor = np.zeros(tile_of(self._shape), bool)
         floor[1::2, 1::2] = self._floor_array()
         floor[1::2, 2::2], floor[2::2, 1::2] = self._passage_array() & RIGHT, self._passage_array() & DOWN
         tiles = assemble(floor)
@@ -106,9 +106,8 @@ class StoredMaze(Walls):
             costs = np.ones(tiles.shape)
             costs[1::2, 1::2] = self.costs
             tiles.costs = costs
-        if self._start:
-            tiles._start = 2 * self._start[0] + 1, 2 * self._start[1] + 1
-        tiles._goals = tuple((2 * row + 1, 2 * col + 1) for row, col in self._goals)
+        tiles._start = self._start and tile_of(self._start)
+        tiles._goals = tuple(map(tile_of, self._goals))
         tiles.diagonal, tiles.seed = self.diagonal, self.seed
         return tiles
 
@@ -165,6 +164,12 @@ class StoredMaze(Walls):
         if position < 0:
             raise GeokitError("Every tile of this maze is solid. Open at least one.")
         return divmod(position, self._shape[1])
+
+
+def tile_of(cell: Cell) -> Cell:
+    """Where a cell goes when thin walls become tiles. For a maze's shape, this gives the new shape."""
+    row, col = cell
+    return 2 * row + 1, 2 * col + 1
 
 
 def standing_place(maze: Walls, value: Any, name: str) -> Cell:

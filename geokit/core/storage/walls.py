@@ -29,7 +29,7 @@ WAYS = [frozenset(way for way in range(8) if bits >> way & 1) for bits in range(
 STEPS = [[step for step, bit in BITS.items() if sides & bit] for sides in range(16)]
 CORNERS = {
     (down, across): (BITS[down, 0] | BITS[0, across], BITS[-down, 0] | BITS[0, -across])
-    for down, across in ((-1, 1), (1, 1), (1, -1), (-1, -1))
+    for down, across in COMPASS[1::2]
 }
 
 
@@ -48,9 +48,8 @@ class Walls:
         in_rows = np.arange(max(widths)) < np.reshape(widths, (-1, 1))
         inside = in_rows if mask is None else read_mask(mask, self._shape)
         self._inside = byte_rows(inside)
-        self._sides = byte_rows(np.zeros(self._shape) if kind else sides_between(inside))
-        self._floor = byte_rows(inside)
-        self._passages = byte_rows(np.zeros(self._shape, np.uint8))
+        self._sides = self._blank_layer() if kind else byte_rows(sides_between(inside))
+        self._floor, self._passages = byte_rows(inside), self._blank_layer()
         self._tiled = self._diagonal = False
         self._cells: tuple[Cell, ...] | None = None
         self._table: tuple[tuple[Cell, ...], ...] = ()  # every cell, as reusing a tuple beats making one
@@ -144,16 +143,15 @@ class Walls:
                 return 1
         except (TypeError, ValueError, LookupError):
             pass
-        (row, col), (to_row, to_col) = cell_within(self._shape, a), cell_within(self._shape, b)
-        step = to_row - row, to_col - col
+        (row, col), end = cell_within(self._shape, a), cell_within(self._shape, b)
+        step = end[0] - row, end[1] - col
         if self._lattice:
             self._wall_between(a, b)  # which refuses two cells that do not touch
-            return 1 if (to_row, to_col) in self._beyond_open_sides(a) else inf
-        if step in BITS:
-            return 1 if self._passages[row][col] & BITS[step] else inf
-        if step in CORNERS:
+        elif step in CORNERS:
             return SQRT_2 if self._diagonal and self._corner_is_clear(row, col, step) else inf
-        raise GeokitError(f"{a} and {b} are not next to each other. A cost is for one step.")
+        elif step not in COMPASS:
+            raise GeokitError(f"{a} and {b} are not next to each other. A cost is for one step.")
+        return 1 if end in self._beyond_open_sides(a) else inf
 
     def _remove_wall(self, a: Cell, b: Cell) -> None:
         out, back = self._wall_between(a, b)
@@ -184,9 +182,11 @@ class Walls:
 
     def _close_all_tiles(self) -> None:
         self._need_squares("A solid tile")
-        self._floor = byte_rows(np.zeros(self._shape, np.uint8))
-        self._passages = byte_rows(np.zeros(self._shape, np.uint8))
+        self._floor, self._passages = self._blank_layer(), self._blank_layer()
         self._tiled, self._cells, self._depths = True, None, None
+
+    def _blank_layer(self) -> list[bytearray]:
+        return byte_rows(np.zeros(self._shape, np.uint8))
 
     def _floor_array(self) -> Flags:
         """Which cells can be stood on."""
@@ -281,7 +281,7 @@ def open_ways(maze: Walls) -> Callable[[Cell], frozenset[int]]:
         out, back = CORNERS[step] if way % 2 else WALLS[step[0]][step[1]]
         beyond = np.roll(sides, (-step[0], -step[1]), axis=(0, 1))
         bits |= ((sides & out == out) & (beyond & back == back)) * np.uint8(1 << way)
-    rows = tuple(row.tobytes() for row in bits)
+    rows = byte_rows(bits)
     return lambda cell: WAYS[rows[cell[0]][cell[1]]]
 
 

@@ -125,7 +125,7 @@ def commonest(codes: Codes, count: int) -> list[int]:
 
 def runs(flags: Flags) -> tuple[Numbers, Numbers]:
     """The column at which each run of True starts, and its length. Of a vast picture, only some rows count."""
-    _, starts, stops = stretches(flags[:: 1 + flags.size // 8_000_000 * 2])
+    starts, stops = stretches(flags[:: 1 + flags.size // 8_000_000 * 2])[..., 1].T
     return starts, stops - starts
 
 
