@@ -171,8 +171,8 @@ async function connect(view, bridgeId, signal) {
 
   watchPointer(screen, input, signal);
   watchOwnButtons(panel, async (file) => {
-    const fits = file.size <= bridge.get("most_bytes");
-    ask("upload", [file.name, fits], fits ? [await file.arrayBuffer()] : []);
+    if (file.size > bridge.get("most_bytes")) ask("too_large", [file.name]);
+    else ask("upload", [file.name], [await file.arrayBuffer()]);
   });
   panel.addEventListener("click", ({ target }) => {
     if (target.matches(".gk-download")) downloads.add(mark);

@@ -26,17 +26,21 @@ class Bridge(Widget):  # type: ignore[misc]
     kept_as = Unicode().tag(sync=True)  # a name in the browser's storage
     most_bytes = Int(MOST_UPLOADED).tag(sync=True)
 
-    def __init__(self, timers: Timers, shortcuts: list[str]) -> None:
+    def __init__(self, timers: Timers) -> None:
         super().__init__()
-        self.timers, self.shortcuts = timers, shortcuts
+        self.timers = timers
         self.count, self.last_size, self.memory = 0, 0, b""
         self.packs, self.is_watched = True, False
         self.on_their_way: dict[int, int] = {}  # each frame's number and size
 
     @property
+    def load(self) -> float:
+        """What is on its way, as a share of the most that may be."""
+        return max(len(self.on_their_way) / MOST_FRAMES, sum(self.on_their_way.values()) / MOST_BYTES)
+
+    @property
     def has_room(self) -> bool:
-        sizes = self.on_their_way.values()
-        return not self.count or (self.is_watched and len(sizes) < MOST_FRAMES and sum(sizes) < MOST_BYTES)
+        return not self.count or (self.is_watched and self.load < 1)
 
     def note_taken(self, number: int) -> None:
         """Every message from the page says which frame it has reached."""
@@ -49,7 +53,7 @@ class Bridge(Widget):  # type: ignore[misc]
     def send_frame(self, frame: dict[str, Any], arrays: list[bytes]) -> int:
         """Returns the bytes that it costs the network."""
         self.count += 1
-        plain = json.dumps(frame, separators=(",", ":")).encode() + b"\n" + b"".join(arrays)
+        plain = json.dumps(frame, separators=(",", ":"), default=float).encode() + b"\n" + b"".join(arrays)
         head = {"number": self.count, "is_fresh": not self.memory}
         data = self._packed(plain) if self.packs else plain
         self.memory, self.last_size = self.memory[-MEMORY:] + plain, len(plain)
@@ -58,7 +62,7 @@ class Bridge(Widget):  # type: ignore[misc]
             return 0
         self.opening = ""  # it is out of date
         self.on_their_way[self.count] = len(data)
-        asks = len(self.on_their_way) >= MOST_FRAMES / 2 or sum(self.on_their_way.values()) >= MOST_BYTES / 2
+        asks = self.load >= 0.5
         self.send({"kind": "frame", "asks": asks, "is_packed": self.packs, **head}, [data])
         self._check_after(PATIENCE)
         return len(data) + ENVELOPE * (3 if asks else 1)

@@ -87,6 +87,20 @@ class Button(Control):
             self.action()
 
 
+class Switch(Button):
+    """A click turns it on or off, and then calls the action. It is lit while it is on."""
+
+    is_on = False
+
+    def describe(self) -> dict[str, Any]:
+        light(self, self.is_on)
+        return super().describe()
+
+    def click(self) -> None:
+        self.is_on = not self.is_on
+        super().click()
+
+
 class Chooser(Control):
     """A control with a value. The action is called when a person changes that, and not when the program does."""
 

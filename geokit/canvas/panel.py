@@ -21,10 +21,10 @@ from geokit.canvas.controls import (
     Menu,
     Number,
     Row,
-    light,
+    Switch,
+    show,
     shown_controls,
     toolbar,
-    unfold,
 )
 from geokit.canvas.scene import Scene, Shot
 from geokit.canvas.stage import Caption, Stage
@@ -40,22 +40,30 @@ NARROW = 520
 PICTURES = "picture.png", "picture.svg", "picture.pdf"
 
 
+def _ignore(*args: object) -> None: ...
+
+
 class Panel:
-    """Subclasses give `render`, and any of the `on_` methods. Those all run on the kernel's main loop."""
+    """A subclass gives `render`, and a handler for each kind of input that it wants.
+
+    These are `on_key(key)`, `on_pick(name)` and `on_upload(name, data)`; `on_press`, `on_drag` and
+    `on_release`, each with (x, y); and, on a grid that swaps, `on_tap(cell)` and `on_swap(a, b, share)`.
+    They run on the kernel's main loop. One may return False to leave the last message showing.
+    """
 
     def __init__(self, width: int, height: int, label: str, shortcuts: Sequence[str]) -> None:
         self.timers, self.settings = Timers(), current()
         self.theme, self.is_calm = theme_now(settings=self.settings), self.settings.reduced_motion
         self.closed, self.message, self.tone = False, "", "bad"
         self.drawn_at, self.is_behind, self.is_running = -inf, False, False
-        self.open_panel: Callable[[Panel], None] = lambda panel: None  # set by the window
+        self.open_panel: Callable[[Panel], None] = _ignore  # set by the window
         self.scene: Scene | None = None  # the last one drawn
         self.page: dict[str, Any] = {}  # what the page has said of itself
-        self.notes: dict[str, Any] = {}  # for the page, such as the mark of the last input that was heard
+        self.notes: dict[str, Any] = {"shortcuts": list(shortcuts)}  # for the page to know
         self.requests: set[object] = set()  # for the whole state, that have been served
         self.watchers: list[Callable[[], None]] = []  # told after anything may have changed
         self.on_close: list[Callable[[], None]] = []
-        self.bridge = Bridge(self.timers, list(shortcuts))
+        self.bridge = Bridge(self.timers)
         self.bridge.on_msg(lambda _, *message: self.timers.post(partial(self._hear, *message)))
         self.stats, self.sentence = Html(), Html("", "gk-sentence")
         self.sentence.attributes["aria-live"] = "polite"
@@ -81,13 +89,6 @@ class Panel:
         """The scene for a file."""
         return self.scene
 
-    # A handler may return False if there is nothing new to draw.
-    def on_key(self, key: str) -> Any: ...
-    def on_press(self, x: float, y: float) -> Any: ...
-    def on_drag(self, x: float, y: float) -> Any: ...
-    def on_release(self, x: float, y: float) -> Any: ...
-    def on_pick(self, name: str) -> Any: ...
-    def on_upload(self, name: str, data: bytes) -> Any: ...
     def pause(self) -> None: ...  # stop whatever runs by itself
     def after_cell(self) -> None: ...  # some cell has run, and may have changed what is shown
 
@@ -100,7 +101,10 @@ class Panel:
     def button(self, text: str, action: Action, *classes: str, tip: str = "") -> Button:
         return Button(text, *classes, tip=tip, action=partial(self.post, action))
 
-    def menu(self, name: str, options: Any, action: Action, value: Any = None) -> Menu:
+    def switch(self, text: str, action: Action = _ignore, tip: str = "") -> Switch:
+        return Switch(text, tip=tip, action=partial(self.post, action))
+
+    def menu(self, name: str, options: Any, action: Action = _ignore, value: Any = None) -> Menu:
         return Menu(name, options, value, partial(self.post, action))
 
     def number_field(self, name: str, least: int, most: int, action: Action) -> Number:
@@ -110,6 +114,10 @@ class Panel:
         """Show the panel that has this bridge in this one's place, or with "" show this one again."""
         self.box.hidden, self.notes["covered_by"] = bool(bridge_id), bridge_id
         self.refresh()
+
+    def announce(self, message: str, tone: str = "") -> None:
+        """Show this in the sentence's place, until the next input."""
+        self.message, self.tone = message, tone
 
     def say(self, text: str, tone: str = "") -> None:
         """Show the sentence, unless there is a message to show in its place."""
@@ -124,7 +132,7 @@ class Panel:
         if opens:
             bar.children.append(Button("Upload", "gk-upload", "gk-right", tip="Resume a saved game"))
         bar.hidden = True
-        toggle = self.button("File", lambda: light(toggle, unfold(bar)), tip="Download or upload")
+        toggle: Switch = self.switch("File", lambda: show(bar, toggle.is_on), tip="Download or upload")
         self.head.children.append(toggle)
         self.box.children.insert(1, bar)
 
@@ -136,7 +144,7 @@ class Panel:
         with redirect_stdout(ProgressLines(self._show_progress)):  # a progress bar has no cell to write to
             data, notice = formats.encode(thing(), name, view)
         self.bridge.send({"kind": "download", "name": name, "heard": self.notes.get("heard")}, [data])
-        self.message, self.tone = f"Downloaded {name}. {notice}", ""
+        self.announce(f"Downloaded {name}. {notice}")
 
     def _show_progress(self, text: str) -> None:
         self.say(text)
@@ -170,7 +178,7 @@ class Panel:
             if self.scene:
                 self.scene = replace(self.scene, film=())
         if self.timers.loop or not self.bridge.count:
-            scene = self.scene or Scene(self.stage.width, self.stage.height, self.theme.paper, [])
+            scene = self.scene or Scene(*self.stage.size, self.theme.paper, [])
             cost = self.stage.show(scene, map(self.caption, scene.film), self.notes)
             self.drawn_at = now
             if self.is_running and self.timers.loop:
@@ -195,8 +203,7 @@ class Panel:
         """An exception in a callback would otherwise appear nowhere."""
         place = traceback.extract_tb(error.__traceback__)[-1]
         where = f"{type(error).__name__} in {place.name}, line {place.lineno}: "
-        self.message = str(error) if isinstance(error, GeokitError) else f"{where}{error}"
-        self.tone = "bad"
+        self.announce(str(error) if isinstance(error, GeokitError) else f"{where}{error}", "bad")
         self.pause()
         self.say("")
 
@@ -214,10 +221,8 @@ class Panel:
             self._adapt_to(args[0])
         elif kind == "use":
             self._use(*args)
-        elif kind == "upload":
-            self.post(self._upload, *args, b"".join(buffers))
         else:
-            self.post(getattr(self, f"on_{kind}"), *args)
+            self.post(getattr(self, f"on_{kind}", _ignore), *args, *map(bytes, buffers))
 
     def _catch_page_up(self, taken: int, page: dict[str, Any]) -> None:
         """Once for each request: on a busy computer, the whole state for every repeat would slow it further."""
@@ -232,10 +237,8 @@ class Panel:
                 control.use(text)
         self.refresh()  # the page awaits an answer, even if the control has been hidden since
 
-    def _upload(self, name: str, fits: bool, data: bytes) -> None:
-        if not fits:
-            raise GeokitError(f"{name} is over {MOST_UPLOADED >> 20} MB. Open it with gk.load instead.")
-        self.on_upload(name, data)
+    def on_too_large(self, name: str) -> None:
+        raise GeokitError(f"{name} is over {MOST_UPLOADED >> 20} MB. Open it with gk.load instead.")
 
     def _adapt_to(self, page: dict[str, Any]) -> None:
         """A page has opened, or has changed its theme or its width."""

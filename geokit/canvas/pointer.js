@@ -23,6 +23,7 @@ function watchPointer(screen, input, signal) {
 
   // How far the drag has gone from where it began, towards which neighbour.
   function slideTo([x, y]) {
+    if (!press.cell || !screen.rest.grid) return;
     const [down, across] = [y - press.point[1], x - press.point[0]].map((side) => side / screen.rest.grid.unit);
     const [row, col] = press.cell;
     const near = onGrid(Math.abs(down) > Math.abs(across) ? [row + Math.sign(down), col] : [row, col + Math.sign(across)]);
@@ -53,7 +54,7 @@ function watchPointer(screen, input, signal) {
     const cell = cellAt(point);
     feel({ hover: event.pointerType === "touch" ? null : cell });
     if (press?.swaps) {
-      const slide = press.cell && screen.rest.grid ? slideTo(point) : undefined;
+      const slide = slideTo(point);
       feel({ slide });
       if (slide?.[2] === 1) letGo("swap", ...slide);
     } else if (press && event.timeStamp - press.sentAt >= 30) {
@@ -65,7 +66,7 @@ function watchPointer(screen, input, signal) {
   listen("pointerup", (event) => {
     if (!press) return;
     if (!press.swaps) return letGo("release", ...pointOf(event));
-    const slide = press.cell && screen.rest.grid ? slideTo(pointOf(event)) : undefined;
+    const slide = slideTo(pointOf(event));
     if (slide?.[2] >= COMMIT) {
       feel({ slide });
       return letGo("swap", ...slide);

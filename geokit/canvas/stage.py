@@ -6,7 +6,7 @@ from typing import Any
 from weakref import WeakKeyDictionary
 
 from geokit.canvas.bridge import Bridge
-from geokit.canvas.canvas_painter import PAINTER
+from geokit.canvas.canvas_painter import commands_for
 from geokit.canvas.controls import Control, Html, shown_controls
 from geokit.canvas.scene import Point, Pose, Scene, Shapes, Shot, Sprite, Still, flatten
 
@@ -17,14 +17,10 @@ Caption = dict[Html, str]  # what these show during one shot of a film
 class Stage:
     def __init__(self, bridge: Bridge, box: Control, width: int, height: int, zoom: float) -> None:
         self.bridge, self.box = bridge, box
-        self.width, self.height, self.zoom = width, height, zoom
+        self.size, self.zoom, self.page_width = (width, height), zoom, round(width * zoom)
         self.canvas, self.pictures_made = Control("canvas"), 0
         self.box.id, self.canvas.id = "panel", "canvas"  # the page makes these two elements itself
         self.start_afresh()
-
-    @property
-    def page_width(self) -> int:
-        return round(self.width * self.zoom)
 
     def start_afresh(self) -> None:
         """The next frame will hold all that a new page needs."""
@@ -38,12 +34,11 @@ class Stage:
         self.scene, self.used = scene, set[int]()
         self.new: list[dict[str, Any]] = []
         self.arrays: list[bytes] = []
-        size = [scene.width, scene.height, self.zoom, scene.background]
         rest = self._shot(Shot(0, scene.shapes, (scene.camera, scene.camera)), {})
         if grid := scene.grid:
             marks = {"hover": self._number(grid.hover, (0, 0)), "mark": self._number(grid.mark, (0, 0))}
             rest["grid"] = grid._asdict() | marks
-        state = {"rest": rest, "size": size, "shortcuts": self.bridge.shortcuts, **notes}
+        state = {"rest": rest, "size": [scene.width, scene.height, self.zoom, scene.background], **notes}
         controls = {control.id: control.describe() for control in shown_controls(self.box)}
         frame = _changes(state, self.last)
         if changed := _changes(controls, self.last_controls):
@@ -67,16 +62,20 @@ class Stage:
                     placed.append([self._number(layer.still, camera), _brief(layer.start), *motion])
                 elif isinstance(layer, Still) and layer.shapes:
                     placed.append([self._number(layer, camera)])
-        timing = {"seconds": shot.seconds, "is_firm": shot.is_firm}
-        texts = {control.id: html for control, html in caption.items()}
-        return timing | {"cameras": shot.cameras, "caption": texts, "layers": placed}
+        return {
+            "seconds": shot.seconds,
+            "is_firm": shot.is_firm,
+            "cameras": shot.cameras,
+            "caption": {control.id: html for control, html in caption.items()},
+            "layers": placed,
+        }
 
     def _number(self, still: Still, camera: Point) -> int:
         """The page's number for a picture of the still. If it has none, one is added to the frame."""
         key = self.hashes.get(still, 0)
         if key not in self.held:
-            box = [float(side) for side in still.box or (*camera, self.scene.width, self.scene.height)]
-            commands, arrays = PAINTER.commands(flatten(still.shapes))
+            box = still.box or (*camera, self.scene.width, self.scene.height)
+            commands, arrays = commands_for(flatten(still.shapes))
             backdrop = still.is_backdrop and self.scene.background
             picture = {"box": box, "background": backdrop, "commands": commands}
             key = self.hashes[still] = hash((repr(picture), *arrays))

@@ -1,7 +1,6 @@
 """When things run: all on the kernel's main loop, in order, with no thread or task."""
 
 import asyncio
-from collections import deque
 from collections.abc import Callable
 from time import perf_counter
 
@@ -16,19 +15,13 @@ class Timers:
 
     def __init__(self) -> None:
         self.loop = asyncio._get_running_loop()
-        self.waiting: deque[Job] = deque()
         self.handles: dict[Job, asyncio.TimerHandle] = {}
 
     def post(self, action: Job) -> None:
-        self.waiting.append(action)
         if self.loop is asyncio._get_running_loop():
-            self._catch_up()
+            action()
         elif self.loop and not self.loop.is_closed():
-            self.loop.call_soon_threadsafe(self._catch_up)
-
-    def _catch_up(self) -> None:
-        while self.waiting:
-            self.waiting.popleft()()
+            self.loop.call_soon_threadsafe(action)
 
     def at(self, due: float, action: Job) -> None:
         """Run the action then, and not at any time that it was given before."""
@@ -40,5 +33,5 @@ class Timers:
             action()
 
     def stop(self) -> None:
-        while self.handles:
-            self.handles.popitem()[1].cancel()
+        for timer in self.handles.values():
+            timer.cancel()

@@ -22,13 +22,13 @@ class Transport(Panel):
         self.stops, self.rate, self.speed = stops, rate, self.settings.speed  # the rate is in stops a second
         self.position, self.playing, self.clock = stops[0], False, 0.0
         self.play_button = self.button("Play", self.toggle_play, "gk-primary", "gk-play", tip="Play or pause")
-        self.slider = Number("range", "Step", 0, len(stops) - 1, partial(self.post, self._slide))
+        self.slider = Number("range", "Step", 0, 0, partial(self.post, self.go_to_stop))
         self.place = Html("", "gk-place")
         self.transport: list[Control] = [
-            self.button("|◀", lambda: self.seek(self.stops[0]), "gk-icon", tip="First"),
-            self.button("◀", lambda: self.advance(-1), "gk-icon", tip="Back one step"),
+            self.button("|◀", partial(self.go_to_stop, 0), "gk-icon", tip="First"),
+            self.button("◀", partial(self.advance, -1), "gk-icon", tip="Back one step"),
             self.play_button,
-            self.button("▶", lambda: self.advance(1), "gk-icon", tip="Forward one step"),
+            self.button("▶", partial(self.advance, 1), "gk-icon", tip="Forward one step"),
             self.button("▶|", lambda: self.seek(self.stops[-1]), "gk-icon", tip="Last"),
             self.slider,
             self.place,
@@ -44,7 +44,9 @@ class Transport(Panel):
         self.position, self.playing = position, False
 
     def advance(self, count: int) -> None:
-        index = self.index + count if count > 0 else bisect_left(self.stops, self.position) + count
+        self.go_to_stop(count + (self.index if count > 0 else bisect_left(self.stops, self.position)))
+
+    def go_to_stop(self, index: int) -> None:
         self.seek(self.stops[min(max(index, 0), len(self.stops) - 1)])
 
     def toggle_play(self) -> None:
@@ -54,9 +56,6 @@ class Transport(Panel):
 
     def pause(self) -> None:
         self.playing = False
-
-    def _slide(self, index: int) -> None:
-        self.seek(self.stops[min(index, len(self.stops) - 1)])
 
     def on_key(self, key: str) -> None:
         if key in (" ", "Enter"):
@@ -73,8 +72,8 @@ class Transport(Panel):
             self.advance(due)
             self.playing = self.position < self.stops[-1]
         self.play_button.description = "Pause" if self.playing else "Play"
-        self.place.value = f"{self.index:,} / {len(self.stops) - 1:,}"
-        self.slider.most, self.slider.value = len(self.stops) - 1, self.index
+        self.slider.value, self.slider.most = self.index, len(self.stops) - 1
+        self.place.value = f"{self.index:,} / {self.slider.most:,}"
 
 
 def speed_menu(panel: Any, speeds: Sequence[float]) -> Menu:

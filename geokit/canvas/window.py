@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from importlib.resources import files
+from itertools import chain
 from typing import Any
 from zlib import crc32
 
@@ -10,7 +11,7 @@ from anywidget import AnyWidget
 from IPython.core.getipython import get_ipython
 from traitlets import List, Unicode
 
-from geokit.canvas.canvas_painter import PAINTER
+from geokit.canvas.canvas_painter import CANVAS, QUEUE
 from geokit.canvas.panel import Panel
 from geokit.canvas.poster import Poster
 from geokit.canvas.theme import stylesheet
@@ -29,8 +30,7 @@ class Script(ui.Widget):  # type: ignore[misc]
     styles = Unicode(stylesheet()).tag(sync=True)
 
 
-SCRIPT = Script()
-SHARED = SCRIPT, PAINTER.queue, PAINTER.canvas
+SHARED = Script(), QUEUE, CANVAS
 
 
 class Window(AnyWidget):
@@ -55,7 +55,7 @@ class Window(AnyWidget):
         for model in SHARED:
             model.open()  # in case all widgets have been closed
         models = [model.model_id for model in (*SHARED, panel.bridge)]
-        super().__init__(_dom_classes=classes, _models=models, _poster=CELLS.adopt(self), _preface=preface)
+        super().__init__(_dom_classes=classes, _models=models, _poster=_adopt(self), _preface=preface)
         self.on_msg(self._announce_again)
 
     def _announce_again(self, _: object, content: dict[str, str], buffers: object) -> None:
@@ -105,43 +105,37 @@ class Window(AnyWidget):
         return data | {"text/plain": self._description, "text/html": ""}, metadata
 
 
-class Cells:
-    """Jupyter keeps a cell's widgets for ever. This closes ours when the cell that made them runs again."""
-
-    def __init__(self) -> None:
-        self.windows: dict[str, list[Window]] = defaultdict(list)
-        self.shell: Any = None
-
-    def adopt(self, window: Window) -> str:
-        """Returns a name for the window that is its own within the notebook, or "" if there is no notebook."""
-        shell = get_ipython()
-        if not hasattr(shell, "kernel"):
-            return ""
-        if shell is not self.shell:
-            self.shell = shell
-            self.shell.events.register("pre_run_cell", self._before_run)
-            self.shell.events.register("post_run_cell", self._after_run)
-        cell = self._cell()
-        self.windows[cell].append(window)
-        return f"{crc32(cell.encode()):x}-{len(self.windows[cell])}"
-
-    def _request(self) -> dict[str, Any]:
-        return dict(self.shell.kernel.get_parent().get("metadata") or {})
-
-    def _cell(self) -> str:
-        request = self._request()
-        return str(request.get("cellId") or request.get("colab", {}).get("cell_id") or "")
-
-    def _before_run(self, info: Any) -> None:
-        for cell in filter(None, (self._cell(), *self._request().get("deletedCells", ()))):
-            for window in self.windows.pop(cell, ()):
-                window.close()
-
-    def _after_run(self, result: Any) -> None:
-        for windows in self.windows.values():
-            for window in windows:
-                for panel in window._panels:
-                    panel.timers.post(panel.after_cell)
+# Jupyter keeps a cell's widgets for ever. Ours are closed when the cell that made them runs again.
+WINDOWS: dict[str, list[Window]] = defaultdict(list)  # by the id of that cell
 
 
-CELLS = Cells()
+def _adopt(window: Window) -> str:
+    """Returns a name for the window that is its own within the notebook, or "" if there is no notebook."""
+    shell: Any = get_ipython()
+    if not hasattr(shell, "kernel"):
+        return ""
+    shell.events.register("pre_run_cell", _before_run)  # IPython takes each only once
+    shell.events.register("post_run_cell", _after_run)
+    cell = _cell_ids()[0]
+    WINDOWS[cell].append(window)
+    return f"{crc32(cell.encode()):x}-{len(WINDOWS[cell])}"
+
+
+def _cell_ids() -> list[str]:
+    """The id of the cell that is running, or "" if that is not told. Then those deleted since the last run."""
+    shell: Any = get_ipython()
+    request = shell.kernel.get_parent().get("metadata") or {}
+    cell = request.get("cellId") or request.get("colab", {}).get("cell_id") or ""
+    return [str(cell), *request.get("deletedCells", ())]
+
+
+def _before_run(info: Any) -> None:
+    for cell in filter(None, _cell_ids()):
+        for window in WINDOWS.pop(cell, ()):
+            window.close()
+
+
+def _after_run(result: Any) -> None:
+    for window in chain(*WINDOWS.values()):
+        for panel in window._panels:
+            panel.timers.post(panel.after_cell)

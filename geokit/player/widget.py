@@ -28,7 +28,7 @@ class Player(Transport):
         super().__init__(*SIZE, f"A run of {narration.name}.", [0], 1)
         self.box.style["width"] = f"{self.stage.page_width + SIDE}px"
         self.isometric, self.by_event = isometric, bool(narration.events)
-        self.bridge.shortcuts = [*self.bridge.shortcuts, *ENDS]
+        self.notes["shortcuts"] += ENDS
         self.hidden: set[str] = set()
         self.quiz: Quiz | None = None
         self.question: Question | None = None

@@ -7,8 +7,8 @@ from tests.browser.lab import Notebook, launch_chromium, serve
 
 expect.set_options(timeout=20_000)
 SETUP = """import geokit as gk, gc, asyncio, ipywidgets
-from geokit.canvas.window import CELLS
-def top(): return [window for windows in CELLS.windows.values() for window in windows][-1]._panels[-1]
+from geokit.canvas.window import WINDOWS
+def top(): return [window for windows in WINDOWS.values() for window in windows][-1]._panels[-1]
 """
 
 
@@ -52,9 +52,7 @@ def shared_notebook(open_notebook):
 def nb(shared_notebook):
     """One page for most tests, as a start takes seconds. Each test runs its own first cell."""
     yield shared_notebook
-    shared_notebook.value(
-        "0", "for window in sum(CELLS.windows.values(), []): window.close()"
-    )  # stops any bot
+    shared_notebook.value("0", "for window in sum(WINDOWS.values(), []): window.close()")  # stops any bot
     errors, shared_notebook.errors[:] = list(shared_notebook.errors), []
     assert not errors
 

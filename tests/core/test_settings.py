@@ -47,8 +47,8 @@ def test_the_doctor_finds_what_the_server_lacks(tmp_path):
         (tmp_path / "labextensions" / name).mkdir(parents=True)
         (tmp_path / "labextensions" / name / "package.json").write_text(f'{{"version": "{version}"}}')
     manager, canvas, bridge = doctor.check_extensions([tmp_path])
-    assert not manager[0] and "pip install jupyterlab_widgets" in manager[1]
-    assert canvas[0] and not bridge[0] and "anywidget 0.1.0" in bridge[1]
+    assert [isinstance(each, doctor.Problem) for each in (manager, canvas, bridge)] == [True, False, True]
+    assert "pip install jupyterlab_widgets" in manager and "anywidget 0.1.0" in bridge
 
 
 def test_the_doctor_passes_a_sound_installation(monkeypatch):
