@@ -95,23 +95,18 @@ def generators(
         rows.append(
             (fmean(shares), stdev(shares), algorithm if isinstance(algorithm, str) else name_of(algorithm))
         )
-    means, spreads, names = zip(*sorted(rows), strict=True)
-    ax = _bars(means, spreads, names, MEASURES[measure], ax)
+    ax = _bars(sorted(rows), MEASURES[measure], ax)
     ax.xaxis.set_major_formatter(PercentFormatter(1, decimals=0))
     return ax
 
 
 def tournament(result: Tournament, ax: Axes | None = None) -> Axes:
     """Each bot's mean score, with its 95% confidence interval."""
-    table = instance_of(Tournament, result, "gk.tournament()", "result").table[::-1]
-    margins = [row.high - row.mean if np.isfinite(row.high) else 0 for row in table]
-    return _bars(
-        [row.mean for row in table],
-        margins,
-        [row.bot for row in table],
-        "Points a game, with 95% intervals",
-        ax,
-    )
+    table = instance_of(Tournament, result, "gk.tournament()", "result").table
+    bars = [
+        (row.mean, row.high - row.mean if np.isfinite(row.high) else 0, row.bot) for row in reversed(table)
+    ]
+    return _bars(bars, "Points a game, with 95% intervals", ax)
 
 
 def cascade_depths(
@@ -135,14 +130,12 @@ def cascade_depths(
     if not kinds or not heights:
         raise GeokitError("kinds and heights each need at least one number.")
     seed, ax = choose_seed(seed), _axes(ax)
-    means = np.array(
-        [
-            [simulate(boards, moves, seed, rows, cols, count).depths.mean() for rows in heights]
-            for count in progress(kinds, "Kinds")
-        ]
-    )
+    means = [
+        [simulate(boards, moves, seed, rows, cols, count).depths.mean() for rows in heights]
+        for count in progress(kinds, "Kinds")
+    ]
     if len(heights) == 1:
-        ax.plot(kinds, means[:, 0], "o-", color=BLUE)
+        ax.plot(kinds, means, "o-", color=BLUE)
         ax.set(xlabel="Kinds", xticks=kinds)
     else:
         for count, line, colour, marker in zip(kinds, means, PAINTS, MARKERS, strict=False):
@@ -199,7 +192,8 @@ def _axes(ax: Axes | None) -> Axes:
     return ax
 
 
-def _bars(lengths: Any, margins: Any, names: Any, label: str, ax: Axes | None) -> Axes:
+def _bars(bars: list[tuple[float, float, str]], label: str, ax: Axes | None) -> Axes:
+    lengths, margins, names = zip(*bars, strict=True)
     ax = _axes(ax)
     ax.barh(range(len(names)), lengths, xerr=margins, color=SKY, ecolor=INK, capsize=3)
     ax.set_yticks(range(len(names)), names, parse_math=False)

@@ -8,11 +8,10 @@ import builtins
 import os
 import sys
 import sysconfig
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from contextlib import suppress
 from dis import get_instructions
 from functools import lru_cache
-from inspect import isgenerator
 from math import inf
 from pathlib import Path
 from time import perf_counter, process_time
@@ -164,12 +163,6 @@ def traced(frame: FrameType, on_event: Any, by_opcode: bool) -> Any:
     """Since Python 3.13, a frame gets opcode events only if it is already being traced when it asks."""
     frame.f_trace, frame.f_trace_opcodes = on_event, by_opcode
     return on_event
-
-
-def to_the_end(function: Callable[..., Any], args: Iterable[Any], kwargs: dict[str, Any]) -> Any:
-    """The function's result. A generator is run to its end, and gives the list of what it yielded."""
-    result = function(*args, **kwargs)
-    return list(result) if isgenerator(result) else result
 
 
 def name_of(function: object) -> str:

@@ -6,6 +6,7 @@ from textwrap import shorten
 from typing import Any, NamedTuple
 
 from geokit.canvas.html import table_html
+from geokit.canvas.pictures import BORDER, inset
 from geokit.canvas.scene import Scene, Shapes, Still, flatten, label
 from geokit.canvas.theme import Theme
 from geokit.core.words import listed
@@ -15,7 +16,7 @@ from geokit.player.narration import Narration
 from geokit.player.step_picture import Key
 from geokit.player.worlds import picture_of
 
-SIZE, BORDER = (420, 396), 10
+SIZE = 420, 396
 RACE_WIDTH, TITLE = 820, 28
 
 
@@ -33,8 +34,7 @@ class RunFrames:
         self.name, self.pace, self.opens_at = narration.name, narration.pace, narration.opens_at
         self.steps: Sequence[int] = range(narration.last + 1)
         self.stops = narration.stops if narration.events else self.steps
-        box = BORDER, BORDER, SIZE[0] - 2 * BORDER, SIZE[1] - 2 * BORDER
-        self.picture = picture_of(narration, box, theme, isometric)
+        self.picture = picture_of(narration, inset(SIZE), theme, isometric)
 
     def at(self, step: int, hidden: Collection[str] | None = None, extra: Iterable[Shapes] = ()) -> Frame:
         """With `hidden`, the legend has switches."""

@@ -1,11 +1,12 @@
 """A step's source, variables and output as HTML. All of the user's text is escaped here."""
 
+import re
 from collections.abc import Mapping, Sequence
 from functools import lru_cache
 from html import escape
 
 from pygments.lexers.python import PythonLexer
-from pygments.token import Token
+from pygments.token import Comment, Keyword, Number, Operator, String
 
 from geokit.canvas.html import stat
 from geokit.core.words import short
@@ -18,24 +19,22 @@ from geokit.player.step_picture import Key
 LINES_SHOWN = 20  # at the most: the page hides those for which the variables leave no room
 CALLS_SHOWN, PRINTED_LINES = 6, 3
 CLASSES = {
-    Token.Keyword: "key",
-    Token.Operator.Word: "key",
-    Token.String: "text",
-    Token.Comment: "note",
-    Token.Number: "number",
+    Keyword: "key",
+    Operator.Word: "key",
+    String: "text",
+    Comment: "note",
+    Number: "number",
 }
 
 
 @lru_cache(maxsize=64)
 def highlighted(source: Source) -> list[str]:
-    lines = [""]
+    """The HTML of each line. A text that runs over several lines has a span on each."""
+    html = ""
     for _, token, text in PythonLexer().get_tokens_unprocessed("\n".join(source.lines) + "\n"):
-        name = next((name for kind, name in CLASSES.items() if str(token).startswith(str(kind))), None)
-        for position, part in enumerate(text.split("\n")):
-            if position:
-                lines.append("")
-            lines[-1] += f'<span class="gk-{name}">{escape(part)}</span>' if name and part else escape(part)
-    return lines[:-1]
+        name = next((name for kind, name in CLASSES.items() if token in kind), None)
+        html += re.sub(".+", rf'<span class="gk-{name}">\g<0></span>', escape(text)) if name else escape(text)
+    return html.split("\n")
 
 
 def source_html(narration: Narration, step: int) -> str:

@@ -35,7 +35,7 @@ def thinned(steps: Sequence[int], most: int, failing: int) -> tuple[list[int], s
     """Evenly spaced steps with both ends and any failing line among them, and a notice if some were dropped."""
     if len(steps) <= most:
         return list(steps), ""
-    kept = sorted({failing, *(steps[index] for index in np.linspace(0, len(steps) - 1, most).astype(int))})
+    kept = sorted({failing, *(steps[index] for index in np.linspace(0, len(steps) - 1, most, dtype=int))})
     return kept, f"This run is long, so only {len(kept):,} of its {len(steps):,} events are shown."
 
 
@@ -65,8 +65,9 @@ def page(frames: RunFrames | RaceFrames) -> tuple[str, str]:
     wanted = frames.steps if len(frames.steps) <= most else frames.stops
     steps, notice = thinned(wanted, most, frames.opens_at)
     if len(wanted) < len(frames.steps):
-        notice += f" Stepping by line is left out: its {len(frames.steps):,} steps would not fit."
-        notice = notice.strip()
+        notice = (
+            f"{notice} Stepping by line is left out: its {len(frames.steps):,} steps would not fit.".strip()
+        )
     entries = [entry(step) for step in progress(steps, "Steps")]
     data = json.dumps({"parts": list(parts), "frames": entries, "opens": frames.opens_at, "notice": notice})
     html = Template(files("geokit.player").joinpath("page.html").read_text("utf-8")).substitute(

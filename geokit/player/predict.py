@@ -12,11 +12,14 @@ from geokit.core.arguments import Cell
 from geokit.player.collection_diffs import Diff
 from geokit.player.narration import Event, Narration
 from geokit.player.overlays import NUMBER, as_cell
+from geokit.player.recorder.facts import Trace
+from geokit.player.recorder.forms import paired
 from geokit.player.recorder.history import History
 
 CHANCE = re.compile(r"choices?|integers|permutation|rand(|int|om|range)|sample|shuffle|uniform")
 FROM_ALL = re.compile(r"(len|choice|sample|shuffle)\(")  # chance that can pick any item of a collection
 BOARD_CHANGES = ("clear", "fall", "refill", "swap", "change")
+BEGINNING = Event(0, "", "")
 PROMPTS = {
     "carve": "Click either cell of the next passage to be opened.",
     "build": "Click a cell beside the next wall.",
@@ -34,11 +37,14 @@ class Question(NamedTuple):
     needs_all: bool = False  # otherwise any one cell of the answer will do
 
 
+Questions = Iterator[Question]
+
+
 def questions(narration: Narration) -> list[Question]:
     """The first kind of question that this run allows. Where chance chooses, each possible choice is right."""
     if not narration.drawn_on:
         return []
-    by_chance = _steps_by_chance(narration)
+    by_chance = _steps_by_chance(narration.trace)
     kinds = [_choices(narration), _takings(narration, by_chance), _clearings(narration, by_chance)]
     if by_chance:
         kinds.append(_helpers_results(narration, by_chance))
@@ -47,24 +53,24 @@ def questions(narration: Narration) -> list[Question]:
     return next(filter(None, map(list, kinds)), [])
 
 
-def _steps_by_chance(narration: Narration) -> list[int]:
-    places = list(zip((call.source for call in narration.trace.calls), narration.trace.lines, strict=True))
+def _steps_by_chance(trace: Trace) -> list[int]:
+    statements = [call.source.statements[line] for call, line in zip(trace.calls, trace.lines, strict=True)]
     lucky = {
-        (source, line)
-        for source, line in set(places)
-        for part in source.statements[line].parts
+        statement
+        for statement in set(statements)
+        for part in statement.parts
         for node in ast.walk(part)
         if isinstance(node, ast.Call)
         and CHANCE.fullmatch(getattr(node.func, "attr", getattr(node.func, "id", "")))
     }
-    return [step for step, place in enumerate(places) if place in lucky]
+    return [step for step, statement in enumerate(statements) if statement in lucky]
 
 
-def _has_any(steps: list[int], after: int, until: int) -> bool:
-    return bisect_right(steps, after) < bisect_right(steps, until)
+def _between(steps: list[int], after: int, until: int) -> list[int]:
+    return steps[bisect_right(steps, after) : bisect_right(steps, until)]
 
 
-def _choices(narration: Narration) -> Iterator[Question]:
+def _choices(narration: Narration) -> Questions:
     """Asked before the list of options is worked out, so that the picture does not give it away."""
     trace, shape = narration.trace, narration.shape
     for step, _, method, given in trace.requests:
@@ -84,13 +90,15 @@ def _choices(narration: Narration) -> Iterator[Question]:
             and tuple(map(id, history.now)) == tuple(map(id, options))
         ]
         if cells:
-            start = max(min(listed_at, default=step), trace.calls[step].began + 1, 1)
-            prompt = f"Chance is about to choose, at line {trace.lines[step]}. "
-            prompt += f"Click a {narration.noun} that it could choose."
+            start = max(min(listed_at, default=step), trace.calls[step].began + 1)
+            prompt = (
+                f"Chance is about to choose, at line {trace.lines[step]}. "
+                f"Click a {narration.noun} that it could choose."
+            )
             yield Question(start - 1, step, prompt, cells)
 
 
-def _takings(narration: Narration, by_chance: list[int]) -> Iterator[Question]:
+def _takings(narration: Narration, by_chance: list[int]) -> Questions:
     """Asked just before a cell leaves the frontier."""
     history, diffs = narration.frontier
     is_walk = any(event.kind in ("walk", "back") for event in narration.events)
@@ -102,9 +110,7 @@ def _takings(narration: Narration, by_chance: list[int]) -> Iterator[Question]:
         cell, name = narration.taken_in(history, diff), narration.name_of(history.live, diff.step - 1)
         if cell is None or name is None:
             continue
-        since = by_chance[
-            bisect_right(by_chance, before.step if before else 0) : bisect_right(by_chance, diff.step)
-        ]
+        since = _between(by_chance, before.step if before else 0, diff.step)
         *lucky, taking = (trace.calls[step].source.text_of(trace.lines[step]) for step in (*since, diff.step))
         prompt = f"Click the {noun} that will leave {name} next."
         if history.is_heap or not (lucky or isinstance(history.live, set)):
@@ -124,12 +130,12 @@ def _lowest_each_time(narration: Narration, frontier: History, diffs: list[Diff]
             continue
         ties = {}
         for diff in (diff for diff in diffs if len(diff.removed) == 1):
-            parts, members = history.at(diff.step - 1), frontier.at(diff.step - 1)
             numbers = {
                 key: part
-                for key, part in zip(parts[::2], parts[1::2], strict=True)
+                for key, part in paired(history.at(diff.step - 1)).items()
                 if isinstance(part, NUMBER)
             }
+            members = frontier.at(diff.step - 1)
             least = min(numbers.get(member, inf) for member in members)
             if numbers.get(diff.removed[0]) != least:
                 break
@@ -140,32 +146,31 @@ def _lowest_each_time(narration: Narration, frontier: History, diffs: list[Diff]
     return {}
 
 
-def _clearings(narration: Narration, by_chance: list[int]) -> Iterator[Question]:
+def _clearings(narration: Narration, by_chance: list[int]) -> Questions:
     """Asked as soon as the board is there to be seen, and before any marks are."""
     changes = [event for event in narration.events if event.kind in BOARD_CHANGES]
-    for before, event in zip([None, *changes], changes, strict=False):
-        asked_at = before.step if before else 0
-        is_whole = len(event.cells) > 1 and (not before or before.kind != "clear")
-        if event.kind == "clear" and is_whole and not _has_any(by_chance, asked_at, event.step):
+    for before, event in pairwise([BEGINNING, *changes]):
+        is_whole = len(event.cells) > 1 and before.kind != "clear"
+        if event.kind == "clear" and is_whole and not _between(by_chance, before.step, event.step):
             prompt = "Click every cell that will clear, then Check."
-            yield Question(asked_at, event.step, prompt, frozenset(event.cells), needs_all=True)
+            yield Question(before.step, event.step, prompt, frozenset(event.cells), needs_all=True)
 
 
-def _result(narration: Narration) -> Iterator[Question]:
+def _result(narration: Narration) -> Questions:
     """What the run returns, if that is some cells of a board."""
     answer = narration.answer
     if narration.drawn_on == "board" and answer and answer.style in ("set", "move"):
-        cells = frozenset((row, col) for row, col in answer.cells.tolist())
+        cells = frozenset(map(tuple, answer.cells.tolist()))
         prompt = "Click every cell that it will return, then Check."
         yield Question(0, narration.last, prompt, cells, needs_all=True)
 
 
-def _helpers_results(narration: Narration, by_chance: list[int]) -> Iterator[Question]:
+def _helpers_results(narration: Narration, by_chance: list[int]) -> Questions:
     """The cell that a helper returns, such as a union-find's root, where chance plays no part in it."""
     if narration.drawn_on != "maze":
         return
     for call in dict.fromkeys(narration.trace.calls):
-        if not call.caller or call.recurs or not call.ended or _has_any(by_chance, call.began, call.ended):
+        if not call.caller or call.recurs or not call.ended or _between(by_chance, call.began, call.ended):
             continue
         cell, about = as_cell(call.result, narration.shape), narration.cell_of(call)
         if cell and about:
@@ -173,9 +178,9 @@ def _helpers_results(narration: Narration, by_chance: list[int]) -> Iterator[Que
             yield Question(call.began, call.ended, prompt, frozenset([cell]))
 
 
-def _next_events(narration: Narration) -> Iterator[Question]:
+def _next_events(narration: Narration) -> Questions:
     """A second look at the same cells, as in the `elif` of a binary search, is not worth a question."""
-    for before, event in pairwise([Event(0, "", ""), *narration.events]):
+    for before, event in pairwise([BEGINNING, *narration.events]):
         is_repeat = event.kind == "read" and set(event.cells) <= set(before.cells)
         if event.kind in PROMPTS and event.cells and event.step > before.step and not is_repeat:
             prompt = PROMPTS[event.kind].format(noun=narration.noun)

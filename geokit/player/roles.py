@@ -172,7 +172,7 @@ class Roles:
         self._objects[id(live)] = role
         for position, name in enumerate(getattr(type(live), "__match_args__", ())):
             role.part(position).join(role.part(name))
-        parts: Iterable[tuple[Label, Any]] = self.trace.fields_of(live, len(self.trace.lines)).items()
+        parts: Iterable[tuple[Label, Any]] = self.trace.objects.fields_of(live, len(self.trace.lines)).items()
         if isinstance(live, list | dict) and not history.is_nested:
             first = history.at(-1)
             if first[::2] == first[1::2] if isinstance(live, dict) else first == list(range(len(first))):

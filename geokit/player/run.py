@@ -1,7 +1,7 @@
 """A recorded call, as a program sees it."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, overload
 
@@ -15,11 +15,12 @@ from geokit.player.page import Page, page
 from geokit.player.worlds import narrate
 
 
+@dataclass(eq=False)
 class Step:
     """One line of a run, with everything as it stood once that line had run."""
 
-    def __init__(self, narration: Narration, number: int) -> None:
-        self._narration, self._number = narration, number
+    _narration: Narration
+    _number: int
 
     @property
     def line(self) -> int:
@@ -68,38 +69,21 @@ class Steps(Sequence[Step]):
     @overload
     def __getitem__(self, index: slice) -> list[Step]: ...
     def __getitem__(self, index: int | slice) -> Step | list[Step]:
-        if isinstance(index, slice):
-            return [Step(self._narration, number) for number in range(len(self))[index]]
-        return Step(self._narration, range(len(self))[index])
+        chosen = range(len(self))[index]
+        return Step(self._narration, chosen) if isinstance(chosen, int) else [self[each] for each in chosen]
 
 
 class Run(Replay):
-    """A recorded call. As a cell's last value, it shows as the player."""
+    """A recorded call. As a cell's last value, it shows as the player.
 
-    def __init__(self, narration: Narration, again: Callable[[Setting, Mapping[str, Cell]], "Run"]) -> None:
+    `result` is what the function returned or, if it only carved the maze, that maze. `drawn_on` is one of "maze",
+    "board", "table" and "graph", or None.
+    """
+
+    def __init__(self, narration: Narration, again: Callable[[Setting], "Run"]) -> None:
         self._narration, self._again = narration, again
-
-    @property
-    def steps(self) -> Sequence[Step]:
-        return Steps(self._narration)
-
-    @property
-    def result(self) -> Any:
-        """What the function returned. If it only carved the maze, that maze."""
-        return self._narration.result
-
-    @property
-    def error(self) -> BaseException | None:
-        return self._narration.error
-
-    @property
-    def seed(self) -> int:
-        return self._narration.setting.seed
-
-    @property
-    def drawn_on(self) -> str | None:
-        """One of "maze", "board", "table" and "graph", or None."""
-        return self._narration.drawn_on
+        self.steps, self.seed, self.drawn_on = Steps(narration), narration.setting.seed, narration.drawn_on
+        self.result, self.error = narration.result, narration.error
 
     @property
     def drawn(self) -> dict[str, str]:
@@ -122,10 +106,10 @@ class Run(Replay):
         return f"<Run of {self._narration.name}{ending}>"
 
 
-def with_ends(run: Run, moved: dict[str, Cell]) -> Run:
+def with_end(run: Run, end: str, cell: Cell) -> Run:
     """The same call, from another start or to another goal."""
     setting = run._narration.setting
-    return run._again(setting, {**setting.ends, **moved})
+    return run._again(replace(setting, ends={**setting.ends, end: cell}))
 
 
 def redrawn(run: Run, on: str | None, show: Mapping[str, str]) -> Run:

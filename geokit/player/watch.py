@@ -11,14 +11,16 @@ from traceback import walk_tb
 from types import CodeType
 from typing import Any
 
+import numpy as np
+
 from geokit.core.api.generate import collector_paused
-from geokit.core.arguments import Cell, brief, instance_of, one_of, whole_number
+from geokit.core.arguments import brief, instance_of, one_of, whole_number
 from geokit.core.errors import GeokitError, WrongType
 from geokit.core.guard import PACKAGE, AskedForInput, NeverEnded, name_of
-from geokit.core.seeds import FRESH_SEEDS, MAX_SEED, choose_seed, stream
+from geokit.core.seeds import MAX_SEED, choose_seed, stream
 from geokit.core.student_code import seeded_globals
 from geokit.match3.board import Board
-from geokit.match3.cascade import Cascade
+from geokit.match3.cascade import Cascade, settle
 from geokit.player.board import world as boards
 from geokit.player.graph import networkx_form
 from geokit.player.job import Job
@@ -28,6 +30,7 @@ from geokit.player.overlays import STYLES
 from geokit.player.recorder.facts import Trace
 from geokit.player.recorder.forms import INSTANCE
 from geokit.player.recorder.objects import Objects
+from geokit.player.recorder.peek import Variables
 from geokit.player.recorder.source import source_of
 from geokit.player.recorder.tracer import USUAL_STEPS, Recorder
 from geokit.player.run import Run
@@ -36,7 +39,19 @@ from geokit.player.worlds import narrate
 
 FORMS = {**mazes.FORMS, **boards.FORMS, **networkx_form.FORMS}
 STEPS_PER_CELL, OUR_STEPS_PER_CELL, MOST_USUAL_STEPS = 60, 300, 3_000_000
+ON_OR_OFF = {True: "", False: "text"}  # the styles that these stand for in `show`
 Show = Mapping[str, str | bool] | Collection[str] | None
+
+
+class FreshSeed(int):
+    """The seed of a run that was given none.
+
+    That run draws from `random` and numpy's shared generator as the program left them. No number could stand for
+    their states, so the seed carries those with it.
+    """
+
+    def __init__(self, number: int) -> None:
+        self.python_state, self.numpy_state = random.getstate(), np.random.get_state()
 
 
 def watch(
@@ -54,41 +69,44 @@ def watch(
     a list of the variables to draw, or a dict that gives some of them a style. `max_steps` is the budget that
     stops an endless loop.
     """
-    # A function of your own draws its seed from `random`, so that a program that seeds that still repeats.
-    follows_random = seed is None and callable(function)
-    job = Job(print, {}, random.randrange(FRESH_SEEDS) if follows_random else choose_seed(seed))
+    job = Job(choose_seed(seed))
     on = _plan(job, function, args, kwargs, seed)
     start = code_of(job.function)
-    is_ours = bool(start and start.co_filename.startswith(PACKAGE))
-    per_cell = OUR_STEPS_PER_CELL if is_ours else STEPS_PER_CELL
+    per_cell = OUR_STEPS_PER_CELL if start and start.co_filename.startswith(PACKAGE) else STEPS_PER_CELL
     usual = min(max(job.cells * per_cell, USUAL_STEPS), MOST_USUAL_STEPS)
     budget = usual if max_steps is None else whole_number("max_steps", max_steps, 1, 10**12)
-    name = name_of(job.function)
-    if is_ours and name == "settle":
-        name = "cascade"
-    setting = Setting(name, job.seed, _styles(show), only=not isinstance(show, Mapping | None), on=on)
-    job.arguments = _copied(job)  # the caller may go on to change theirs
+    job.arguments = _copied(job, start)  # the caller may go on to change theirs
 
-    def record(setting: Setting, moved: Mapping[str, Cell]) -> Run:
-        now = replace(job, arguments=_copied(job) | {job.ends[end]: cell for end, cell in moved.items()})
-        ends = {end: now.cell_for(end) for end in job.ends}
-        bound = inspect.BoundArguments(inspect.signature(job.function), now.arguments)
-        homes = job.homes | ({start.co_filename} if start else set())
-        with seeded_globals(job.seed), collector_paused():
-            trace = Recorder(start, homes, FORMS, budget, job.sees_subscripts).record(
-                job.function, bound.args, bound.kwargs
-            )
+    def record(setting: Setting) -> Run:
+        arguments = _copied(job, start) | {job.ends[end]: cell for end, cell in setting.ends.items()}
+        ends: Variables = {end: tuple(map(int, arguments[name])) for end, name in job.ends.items()}
+        bound = inspect.BoundArguments(job.signature, arguments)
+        recorder = Recorder(start, job.homes, FORMS, budget, job.sees_subscripts)
+        with collector_paused():
+            trace = recorder.record(job.function, bound.args, bound.kwargs)
         _check(trace, job, budget)
         trace.asked_for = on or ""
-        narration = narrate(trace, replace(setting, ends=ends, end_names=job.ends))
+        narration = narrate(trace, replace(setting, ends=ends))
         if on and not narration.drawn_on and not narration.is_too_large:
             one_of("variable", on, trace.values_by_name)
             raise GeokitError(
                 f"{on} never holds a maze, a board, a table or a graph, so it cannot be drawn on."
             )
-        return Run(narration, record)
+        return Run(narration, record_seeded)
 
-    return record(setting, {})
+    def record_seeded(setting: Setting) -> Run:
+        with seeded_globals(job.seed):
+            if isinstance(setting.seed, FreshSeed):
+                random.setstate(setting.seed.python_state)
+                np.random.set_state(setting.seed.numpy_state)
+            return record(setting)
+
+    name = "cascade" if job.function is settle else name_of(job.function)
+    only = not isinstance(show, Mapping | None)
+    setting = Setting(name, job.seed, _styles(show), only, on, end_names=job.ends)
+    if seed is None:
+        return record(replace(setting, seed=FreshSeed(job.seed)))
+    return record_seeded(replace(setting, seed=seed) if isinstance(seed, FreshSeed) else setting)
 
 
 def code_of(function: Any) -> CodeType | None:
@@ -100,9 +118,7 @@ def code_of(function: Any) -> CodeType | None:
     return getattr(function, "__code__", None) or getattr(inner, "__code__", None)
 
 
-def _plan(
-    job: Job, function: Any, args: tuple[Any, ...], kwargs: dict[str, Any], seed: int | None
-) -> str | None:
+def _plan(job: Job, function: Any, args: tuple[Any, ...], kwargs: Variables, seed: int | None) -> str | None:
     """Settle the function and all its arguments. Returns the variable to draw on, if one was named."""
     if isinstance(function, str):
         # "greedy" is a search and a bot.
@@ -118,14 +134,14 @@ def _plan(
             f"watch needs a function, not {brief(function)}. Write gk.watch(my_bfs, maze), with no brackets "
             'after my_bfs, or name a built-in: gk.watch("bfs", maze).'
         )
-    own = {parameter.name for parameter in job.parameters}
+    own = job.signature.parameters
     on = None if "on" in own else kwargs.pop("on", None)
     if callable(function):
         job.call(function, *args, **kwargs)
     if "seed" in job.missing or ("seed" in own and seed is not None):
         job.arguments.setdefault("seed", job.seed)
-    elif "seed" in own and type(default := inspect.signature(job.function).parameters["seed"].default) is int:
-        job.seed = default if 0 <= default <= MAX_SEED else job.seed  # so that `run.seed` repeats the run
+    elif "seed" in own and type(default := own["seed"].default) is int and 0 <= default <= MAX_SEED:
+        job.seed = default  # so that `run.seed` repeats the run
     for name in job.missing:
         if name.startswith(("rng", "rand")):
             job.arguments[name] = stream(job.seed, "carve")  # as in `generate`, so that one seed is one maze
@@ -149,20 +165,22 @@ def _cells_in(value: Any) -> int:
 
 def _styles(show: Show) -> dict[str, str]:
     """An empty style is left to the guess."""
-    if isinstance(show, Mapping):
-        plain = {name: "" if given else "text" for name, given in show.items() if isinstance(given, bool)}
-        return {
-            name: plain[name] if name in plain else one_of("style", given, STYLES)
-            for name, given in show.items()
-        }
-    names = [show] if isinstance(show, str) else [] if show is None else show
-    is_collection = isinstance(names, list | tuple | set | frozenset)
-    if not is_collection or not all(isinstance(name, str) for name in names):
-        raise WrongType(f'show must be like ["frontier"] or {{"frontier": "set"}}, not {brief(show)}.')
-    return dict.fromkeys(names, "")
+    match show:
+        case None:
+            return {}
+        case str():
+            return {show: ""}
+        case list() | tuple() | set() | frozenset() if all(isinstance(name, str) for name in show):
+            return dict.fromkeys(show, "")
+        case Mapping():
+            return {
+                name: ON_OR_OFF[style] if isinstance(style, bool) else one_of("style", style, STYLES)
+                for name, style in show.items()
+            }
+    raise WrongType(f'show must be like ["frontier"] or {{"frontier": "set"}}, not {brief(show)}.')
 
 
-def _copied(job: Job) -> dict[str, Any]:
+def _copied(job: Job, code: CodeType | None) -> Variables:
     """The arguments with their data copied, so that the caller's is left alone.
 
     What is shared stays shared, or the answer could change. So nothing is copied that the function can also
@@ -173,7 +191,7 @@ def _copied(job: Job) -> dict[str, Any]:
     kept.follow(each.live for each in given.histories.values() if each.form is INSTANCE)
     kept.follow([getattr(job.function, "__self__", None)])
     with suppress(TypeError, ValueError):
-        outside, code = inspect.getclosurevars(job.function), code_of(job.function)
+        outside = inspect.getclosurevars(job.function)
         used = source_of(code, code.co_filename).globals if code else ()
         kept.follow(outside.nonlocals.values())
         kept.follow(value for name, value in outside.globals.items() if name in used)
@@ -231,11 +249,14 @@ def _endless_loop(trace: Trace) -> tuple[int, str]:
     for call in trace.calls[-1].chain():
         if call.began > half:
             continue
-        steps = [step for step in range(half, last + 1) if trace.calls[step] is call]
-        lines = {trace.lines[step] for step in steps if step != call.began}
-        loops = [loop for loop in call.source.loops if lines and min(lines) in loop and max(lines) in loop]
-        if loops:
+        latest = {  # the last step on each line
+            trace.lines[step]: step
+            for step in range(max(half, call.began + 1), last + 1)
+            if trace.calls[step] is call
+        }
+        loops = [loop for loop in call.source.loops if all(line in loop for line in latest)]
+        if latest and loops:
             head = min(loops, key=len).start
-            at_head = max((step for step in steps if trace.lines[step] == head), default=steps[-1])
+            at_head = latest.get(head, max(latest.values()))
             return at_head, f"The loop at line {head} of {call.source.name} may never end."
     return last, f"Is there a loop or a recursion that never ends, near line {trace.lines[-1]}?"

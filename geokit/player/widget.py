@@ -1,6 +1,5 @@
 """The player: a run on its world, beside its source and variables."""
 
-from collections.abc import Sequence
 from functools import partial
 from html import escape
 from json import dumps
@@ -12,11 +11,10 @@ from geokit.canvas.scene import Scene, Shapes
 from geokit.canvas.theme import GREEN, RED, SKY, VIOLET
 from geokit.canvas.transport import Transport
 from geokit.core.arguments import Cell
-from geokit.maze.grid import Maze
 from geokit.player.frames import SIZE, RunFrames
 from geokit.player.maze.sentences import MazeNarration
 from geokit.player.predict import Question, Quiz
-from geokit.player.run import Run, redrawn, with_ends
+from geokit.player.run import Run, redrawn, with_end
 
 SIDE = 500
 ENDS = {"s": "start", "g": "goal"}
@@ -27,15 +25,16 @@ class Player(Transport):
         narration = run._narration
         super().__init__(*SIZE, f"A run of {narration.name}.", [0], 1)
         self.box.style["width"] = f"{self.stage.page_width + SIDE}px"
-        self.isometric, self.by_event = isometric, bool(narration.events)
         self.notes["shortcuts"] += ENDS
+        self.isometric = isometric
         self.hidden: set[str] = set()
         self.quiz: Quiz | None = None
         self.question: Question | None = None
         self.guess: set[Cell] = set()
-        self.marked: tuple[Question, str] | None = None
+        self.answer: frozenset[Cell] = frozenset()  # to the question that has just been marked
+        self.verdict = ""
         self.cursor: Cell | None = None
-        self.held: tuple[str, Cell] | None = None  # the end being moved, and where it is now
+        self.held, self.held_at = "", (0, 0)  # the end being moved, and where it is now
         self.source, self.variables, self.chooser = Html(), Html(), Row([], "gk-bar", "gk-chooser")
         height = f"{SIZE[1] * self.stage.zoom:.0f}px"
         self.side = Column([self.source, self.variables, self.chooser], "gk-side")
@@ -45,13 +44,12 @@ class Player(Transport):
             "Predict", self.toggle_predict, tip="Guess each step before it is shown"
         )
         self.check_button = self.button("Check", self.check, "gk-primary")
-        grain = self.menu(
-            "Step size", [("By event", True), ("By line", False)], self.set_grain, self.by_event
-        )
+        grains = [("By event", True), ("By line", False)]
+        self.grain = self.menu("Step size", grains, self.set_grain, bool(narration.events))
         self.load(run)
         self.head.children = [self.stats, self.view_button, *self.head.children[1:]]
         body = Row([self.stage.canvas, self.side], "gk-body")
-        self.lay_out(body, [*self.transport, grain, self.predict_button, self.check_button])
+        self.lay_out(body, [*self.transport, self.grain, self.predict_button, self.check_button])
         self.offer_files(lambda: self.run, "run.html", "run.gif")
         self.position = narration.opens_at
 
@@ -59,21 +57,18 @@ class Player(Transport):
         self.run, self.narration, self.quiz = run, run._narration, None
         self.choosing: str | None = None  # the variable whose styles are on offer
         self.keywords = ""  # the arguments of `watch` that ask for what has been chosen
-        self.maze: Maze | None = (
-            self.narration.maze_at(0) if isinstance(self.narration, MazeNarration) else None
-        )
+        self.maze = self.narration.maze_at(0) if isinstance(self.narration, MazeNarration) else None
         show(self.view_button, self.maze and self.maze.grid == "square")
         show(self.predict_button, run.drawn_on)
         self.redraw()
-        self.set_grain(self.by_event)
+        self.set_grain(self.grain.value)
 
     def redraw(self) -> None:
         self.frames = RunFrames(self.narration, self.theme, self.isometric)
         self.picture = self.frames.picture
 
     def set_grain(self, by_event: bool) -> None:
-        self.by_event = by_event
-        self.stops: Sequence[int] = self.narration.stops if by_event else self.frames.steps
+        self.stops = self.narration.stops if by_event else self.frames.steps
         self.rate = self.narration.pace if by_event else 5
 
     def toggle_view(self) -> None:
@@ -95,8 +90,10 @@ class Player(Transport):
         if name is None:
             return
         narration, setting = self.narration, self.narration.setting
-        overlays = {each.name: each.overlay for each in narration.variables_at(self.position)}
-        style_now = overlay.style if (overlay := overlays.get(name)) else "text"
+        variables = narration.variables_at(self.position)
+        style_now = next(
+            (each.overlay.style for each in variables if each.name == name and each.overlay), "text"
+        )
         controls: list[Control] = [Html(f"Draw <b>{escape(name)}</b> as")]
         for style in narration.styles_at(name, self.position):
             button = self.button(style, partial(self.choose, name, setting.on, {name: style}))
@@ -145,8 +142,7 @@ class Player(Transport):
 
     def seek(self, position: int) -> None:
         super().seek(position)
-        self.question = self.marked = None
-        self.guess = set()
+        self.question, self.guess, self.answer, self.verdict = None, set(), frozenset(), ""
 
     def advance(self, count: int) -> None:
         if not self.quiz or count <= 0:
@@ -168,12 +164,10 @@ class Player(Transport):
             self.check()
 
     def check(self) -> None:
-        if self.question and not self.guess and self.cursor:
-            self.guess = {self.cursor}
         if self.quiz and (question := self.question):
-            guess = self.guess
+            guess = self.guess or ({self.cursor} if self.cursor else set())
             self.seek(question.shown_at)
-            self.marked, self.guess = (question, self.quiz.mark(question, guess)), guess
+            self.guess, self.answer, self.verdict = guess, question.answer, self.quiz.mark(question, guess)
 
     def on_key(self, key: str) -> None:
         if key in ENDS or self.held:
@@ -188,7 +182,7 @@ class Player(Transport):
     # Dragging the start and the goal
 
     def on_press(self, x: float, y: float) -> None:
-        view, self.cursor, self.held = self.picture.view, None, None
+        view, self.cursor, self.held = self.picture.view, None, ""
         if self.quiz:
             if not self.question:
                 self.ask()
@@ -197,13 +191,13 @@ class Player(Transport):
         elif self.maze:
             for end, cell in self.narration.setting.ends.items():
                 if abs(view.centres(cell) - (x, y)).max() < max(view.unit / 2, 10):
-                    self.held, self.playing = (end, cell), False
+                    self.held, self.held_at, self.playing = end, cell, False
 
     def on_drag(self, x: float, y: float) -> bool:
         cell = self.picture.view.cell_at(x, y)
-        if not (self.held and self.maze and cell and cell != self.held[1] and self.maze.is_open(cell)):
+        if not (self.held and self.maze and cell and cell != self.held_at and self.maze.is_open(cell)):
             return False
-        self.held = self.held[0], cell
+        self.held_at = cell
         if self.narration.last < 5000 and not self.narration.error:  # quick enough to follow the hand
             self._run_again()
         return True
@@ -211,7 +205,7 @@ class Player(Transport):
     def on_release(self, x: float, y: float) -> bool:
         self.on_drag(x, y)
         self._run_again()
-        held, self.held = self.held, None
+        held, self.held = self.held, ""
         return bool(held)
 
     def _carry(self, key: str) -> None:
@@ -219,18 +213,20 @@ class Player(Transport):
         if not self.maze or self.quiz:
             return
         if self.held and key in ARROWS:
-            cell = moved(self.held[1], key, self.maze.shape)
+            cell = moved(self.held_at, key, self.maze.shape)
             while not self.maze.is_open(cell) and (beyond := moved(cell, key, self.maze.shape)) != cell:
                 cell = beyond
-            self.held = self.held[0], cell if self.maze.is_open(cell) else self.held[1]
+            if self.maze.is_open(cell):
+                self.held_at = cell
             self._run_again()
-        else:
-            cell_of_end = None if self.held else self.narration.setting.ends.get(ENDS[key])
-            self.held = cell_of_end and (ENDS[key], cell_of_end)
+        elif self.held:
+            self.held = ""
+        elif cell_of_end := self.narration.setting.ends.get(ENDS[key]):
+            self.held, self.held_at = ENDS[key], cell_of_end
 
     def _run_again(self) -> None:
-        if self.held and self.narration.setting.ends[self.held[0]] != self.held[1]:
-            self.load(with_ends(self.run, dict([self.held])))
+        if self.held and self.narration.setting.ends[self.held] != self.held_at:
+            self.load(with_end(self.run, self.held, self.held_at))
             self.seek(self.narration.opens_at or self.narration.last)
 
     # Drawing
@@ -249,21 +245,20 @@ class Player(Transport):
         if self.question:
             self.say(self.question.prompt, "ask")
         elif self.held:
-            self.say(f"Moving the {self.held[0]}. {frame.sentence}")
-        elif self.marked:
-            self.say(f"{self.marked[1]} {frame.sentence} Click the picture to go on.", "ask")
+            self.say(f"Moving the {self.held}. {frame.sentence}")
+        elif self.verdict:
+            self.say(f"{self.verdict} {frame.sentence} Click the picture to go on.", "ask")
         else:
             self.say(frame.sentence, "bad" if self.narration.is_bad(self.position) else "")
         return frame.scene, self.playing
 
     def _marks(self) -> list[Shapes]:
-        picture, answer = self.picture, self.marked[0].answer if self.marked else frozenset()
-        shapes = picture.highlight(answer, GREEN)
-        shapes += picture.highlight(self.guess - answer, RED if self.marked else SKY)
+        picture = self.picture
+        shapes = picture.highlight(self.answer, GREEN)
+        shapes += picture.highlight(self.guess - self.answer, RED if self.verdict else SKY)
         if self.question and self.cursor:
             shapes += picture.highlight([self.cursor], VIOLET, 0.15)
         if self.held:
-            end, cell = self.held
-            start, goals = (cell, []) if end == "start" else (None, [cell])
+            start, goals = (self.held_at, []) if self.held == "start" else (None, [self.held_at])
             shapes += mazes.ends(picture.view, start, goals, self.theme)
         return shapes

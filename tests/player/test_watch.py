@@ -8,6 +8,7 @@ import pytest
 import geokit as gk
 from geokit.core.api.generate import GENERATORS
 from geokit.core.api.solve import SOLVERS
+from geokit.player.run import with_end
 from geokit.player.watch import OUR_STEPS_PER_CELL
 from tests.player import styles
 
@@ -243,10 +244,11 @@ def test_watching_leaves_the_call_as_it_was():
     assert gk.watch(two_equal_mazes, gk.Maze(2, 2), gk.Maze(2, 2)).result == 0
 
 
-def test_a_seed_fixes_the_global_generators_and_puts_them_back():
-    def draw():
-        return random.random(), float(np.random.rand())
+def draw():
+    return random.random(), float(np.random.rand())
 
+
+def test_a_seed_fixes_the_global_generators_and_puts_them_back():
     random.seed(1), np.random.seed(1)
     wanted = draw()
     random.seed(1), np.random.seed(1)
@@ -254,17 +256,24 @@ def test_a_seed_fixes_the_global_generators_and_puts_them_back():
     assert first == again and not set(first) & set(other) and draw() == wanted
 
 
-def test_a_program_that_seeds_random_itself_still_repeats():
-    def draw():
-        return random.random(), float(np.random.rand())
+def test_with_no_seed_a_watched_call_draws_what_a_plain_call_would():
+    random.seed(1), np.random.seed(1)
+    wanted = [draw(), draw(), draw()]
+    random.seed(1), np.random.seed(1)
+    first = gk.watch(draw)
+    second = gk.watch(draw)
+    again = gk.watch(draw, seed=first.seed)
+    assert [first.result, second.result, draw()] == wanted
+    assert again.result == gk.watch(draw, seed=again.seed).result == first.result
 
-    def two_runs():
-        random.seed(1)
-        return gk.watch(draw), gk.watch(draw)
 
-    (first, second), again = two_runs(), two_runs()
-    assert [first.result, second.result] == [run.result for run in again] and first.result != second.result
-    assert gk.watch(draw, seed=first.seed).result == first.result
+def test_a_runs_seed_repeats_every_source_of_chance():
+    def mixed(maze, start, goal, rng, seed=5):
+        return seed, type(seed), rng.random(), draw()
+
+    run = gk.watch(mixed, MAZE)
+    assert run.seed == 5 and gk.watch(mixed, MAZE, seed=run.seed).result == run.result
+    assert with_end(run, "goal", (1, 1)).result == run.result
 
 
 def test_input_is_refused_at_once():

@@ -53,7 +53,7 @@ class Structure(Graph):
     def fields_at(self, step: int) -> dict[int, dict[str, Any]]:
         """Of each object that has been made."""
         return {
-            number: self.trace.fields_of(each, step)
+            number: self.trace.objects.fields_of(each, step)
             for number, each in enumerate(self.live)
             if self.trace.objects.histories[id(each)].born <= step
         }

@@ -9,10 +9,9 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, NamedTuple
 
-from geokit.player.recorder.forms import INSTANCE
 from geokit.player.recorder.history import History
 from geokit.player.recorder.objects import Objects
-from geokit.player.recorder.peek import GONE
+from geokit.player.recorder.peek import GONE, Variables
 from geokit.player.recorder.source import Source
 
 DEEPEST_FIELD = 3  # as in `journey.atlas.network.links`
@@ -25,9 +24,9 @@ class Scope:
 
     def __init__(self) -> None:
         self.bindings: dict[str, tuple[list[int], list[Any]]] = {}
-        self.now: dict[str, Any] = {}
+        self.now: Variables = {}
 
-    def at(self, step: int) -> dict[str, Any]:
+    def at(self, step: int) -> Variables:
         found = {}
         for name, (steps, values) in self.bindings.items():
             if (position := bisect_right(steps, step)) and values[position - 1] is not GONE:
@@ -115,18 +114,9 @@ class Trace:
         """The past of an object, if the recorder followed it."""
         return self.objects.histories.get(id(live))
 
-    def fields_of(self, value: Any, step: int) -> dict[str, Any]:
-        """The live objects that one of the user's own objects held after a step."""
-        history = self.history_of(value)
-        if not history or history.form is not INSTANCE:
-            return {}
-        own, _, *slots = history.at(step)
-        parts = slots + ([] if own is None else self.objects.histories[id(own)].at(step))
-        return {name: part for name, part in zip(parts[::2], parts[1::2], strict=True) if part is not GONE}
-
     def _fields_under(self, name: str, value: Any, step: int) -> Iterator[tuple[str, Any]]:
         """An object's fields by dotted name, and theirs in turn. A link to its own class is not followed."""
-        for field_name, part in self.fields_of(value, step).items():
+        for field_name, part in self.objects.fields_of(value, step).items():
             dotted = f"{name}.{field_name}"
             yield dotted, part
             is_near = type(part) is not type(value) and dotted.count(".") < DEEPEST_FIELD
@@ -140,9 +130,9 @@ class Trace:
             return [history.live for history in histories.values()]
         return [value for value in self.values_by_name.get(name, ()) if id(value) in histories]
 
-    def held_at(self, step: int) -> dict[str, Any]:
+    def held_at(self, step: int) -> Variables:
         """The live objects that names stood for: the running function's, its callers', then the globals."""
-        held: dict[str, Any] = {}
+        held: Variables = {}
         sources = set()
         for call in self.calls[step].chain():
             if call.source not in sources:
@@ -154,7 +144,7 @@ class Trace:
                 held.setdefault(name, value)
         return held
 
-    def named_at(self, step: int) -> dict[str, Any]:
+    def named_at(self, step: int) -> Variables:
         """`held_at`, with each object's fields after it."""
         named = {}
         for name, value in self.held_at(step).items():

@@ -19,12 +19,12 @@ from typing import Any
 import numpy as np
 
 from geokit.core.guard import is_library
-from geokit.player.recorder.history import Form
-from geokit.player.recorder.peek import GONE
+from geokit.player.recorder.history import Form, Parts
+from geokit.player.recorder.peek import Variables
 
 UNCHANGING = (int, float, complex, str, bytes, Enum, Fraction, Decimal)
 CHUNK = 128  # bytes of an array to a part, so that a small change is kept small
-DEFINED_IN_PYTHON = 1 << 9  # Py_TPFLAGS_HEAPTYPE
+DEFINED_IN_C = 1 << 8  # Py_TPFLAGS_IMMUTABLETYPE, which no class that is written in Python has
 
 
 class Heap(list[Any]):
@@ -42,19 +42,17 @@ class Opaque:
         return f"<{self.kind}, not followed>"
 
 
+@dataclass(eq=False)
 class Instance:
     """An object of the user's own class, as it was. Fields are copied when asked for, as chains can be long."""
 
-    def __init__(self, live: Any, parts: list[Any], recall: Callable[[Any], Any]) -> None:
-        self.live = live  # the object itself, which tells copies of one object from copies of another
-        self._parts, self._recall = parts, recall
-        self.kind: str = parts[1].__name__
+    live: Any  # the object itself, which tells copies of one object from copies of another
+    kind: str
+    _copy_fields: Callable[[], Variables]
 
     @cached_property
-    def fields(self) -> dict[str, Any]:
-        own, _, *slots = self._parts
-        filled = {name: self._recall(value) for name, value in _pairs(slots).items() if value is not GONE}
-        return filled | ({} if own is None else self._recall(own))
+    def fields(self) -> Variables:
+        return self._copy_fields()
 
     def __getattr__(self, name: str) -> Any:
         if name.startswith("__") or name not in self.fields:
@@ -65,11 +63,13 @@ class Instance:
         return f"<{self.kind}>"
 
 
-def _pairs(parts: list[Any]) -> dict[Any, Any]:
+def paired(parts: Parts) -> dict[Any, Any]:
+    """A dict from its parts, in which keys and values alternate."""
     return dict(zip(parts[::2], parts[1::2], strict=True))
 
 
-def _instance_parts(instance: Any) -> list[Any]:
+def _instance_parts(instance: Any) -> Parts:
+    """Its dict, its class, and then the name and value of each slot."""
     kind = type(instance)
     parts = [object.__getattribute__(instance, "__dict__") if kind.__dictoffset__ else None, kind]
     if not hasattr(kind, "__slots__"):
@@ -77,9 +77,8 @@ def _instance_parts(instance: Any) -> list[Any]:
     for base in kind.__mro__:
         for name, slot in vars(base).items():
             if isinstance(slot, MemberDescriptorType):
-                parts += [name, GONE]
-                with suppress(AttributeError):
-                    parts[-1] = slot.__get__(instance)
+                with suppress(AttributeError):  # it is not filled yet
+                    parts += name, slot.__get__(instance)
     return parts
 
 
@@ -87,7 +86,7 @@ def _chunks(data: bytes) -> list[bytes]:
     return [data[start : start + CHUNK] for start in range(0, len(data), CHUNK)]
 
 
-def _object_array(live: Any, parts: list[Any]) -> Any:
+def _object_array(live: Any, parts: Parts) -> Any:
     return np.fromiter(parts[1:], object, len(parts) - 1).reshape(parts[0])
 
 
@@ -99,7 +98,7 @@ def _collection(base: Any) -> Form:
 def _mapping(base: Any) -> Form:
     return Form(
         lambda live: list(chain.from_iterable(base.items(live))),
-        lambda live, parts: _pairs(parts),
+        lambda live, parts: paired(parts),
         reads={"__missing__"} if base is Counter else (),
     )
 
@@ -137,15 +136,11 @@ FORMS: dict[type, Form] = {
 }
 
 
-def form_for(kind: type, others: Mapping[str, Form]) -> Form | None:
+def form_for(others: Mapping[str, Form], kind: type) -> Form | None:
     """How to follow a type, if it can be. `others` has more forms, by a class's module and name."""
     for base in kind.__mro__:
         if form := FORMS.get(base) or others.get(f"{base.__module__}.{base.__name__}"):
             return None if base is np.ndarray and kind is not base else form
-    is_users = not is_library(getattr(sys.modules.get(kind.__module__), "__file__", None) or "")
-    is_standard = (
-        kind.__module__.partition(".")[0] in sys.stdlib_module_names
-        and not kind.__flags__ & DEFINED_IN_PYTHON
-    )
-    is_followed = (is_users or kind.__module__ == "__main__") and not is_standard
-    return INSTANCE if is_followed and not issubclass(kind, (*UNCHANGING, type)) else None
+    file = getattr(sys.modules.get(kind.__module__), "__file__", None) or ""
+    is_users = (kind.__module__ == "__main__" or not is_library(file)) and not kind.__flags__ & DEFINED_IN_C
+    return INSTANCE if is_users and not issubclass(kind, (*UNCHANGING, type)) else None

@@ -11,15 +11,16 @@ from geokit.player.recorder.peek import DICTS, GONE, INTEGERS, is_plain
 
 # Where in an object a statement may change it.
 Where = Literal["end", "front", "key", "member", "members", "heap push", "heap pop", "heapify", "anywhere"]
-Splice = tuple[int, list[Any], list[Any]]  # where it starts, the parts removed, and the parts added
+Parts = list[Any]
+Splice = tuple[int, Parts, Parts]  # where it starts, the parts removed, and the parts added
 FEW = 24  # up to this many scattered changes are kept one by one, as after a heap's pop
 
 
 class Form(NamedTuple):
     """How to take objects of one type apart, and what their own library's methods do."""
 
-    parts: Callable[[Any], list[Any]]
-    rebuild: Callable[[Any, list[Any]], Any]  # from the live object and some earlier parts
+    parts: Callable[[Any], Parts]
+    rebuild: Callable[[Any, Parts], Any]  # from the live object and some earlier parts
     by_value: bool = False  # the parts are fresh copies, so compare them with ==
     has_store: bool = False  # the first part is the container that holds the rest
     reads: Container[str] = ()
@@ -36,9 +37,9 @@ class History:
         self.epoch = -1  # when it was last compared in full
         self.is_heap = self.is_nested = False
         self._places: dict[Any, int] = {}  # where a dict's keys are among its parts
-        self._cursor: tuple[int, list[Any]] | None = None
+        self._cursor: tuple[int, Parts] | None = None
 
-    def at(self, step: int) -> list[Any]:
+    def at(self, step: int) -> Parts:
         """The parts after a step. Splices undo as well as redo, so this costs only the distance moved."""
         wanted = bisect_right(self.steps, step)
         if wanted == len(self.steps):
@@ -51,7 +52,7 @@ class History:
         self._cursor = wanted, parts
         return list(parts)
 
-    def splice(self, step: int, start: int, stop: int, added: list[Any]) -> None:
+    def splice(self, step: int, start: int, stop: int, added: Parts) -> None:
         self.steps.append(step)
         self.splices.append((start, self.now[start:stop], added))
         self.now[start:stop] = added
@@ -88,7 +89,9 @@ class History:
         if kind in DICTS:
             return where in ("end", "key") and self._compare_dict(step, where, key)
         if kind is set:
-            return where in ("member", "members") and self._compare_set(step, where, key)
+            return where in ("member", "members") and self._compare_set(
+                step, (key,) if where == "member" else key
+            )
         if kind is not list and (kind is not deque or live.maxlen is not None):
             return False
         grown = len(live) - had
@@ -97,12 +100,14 @@ class History:
         if where == "end" and grown:
             added = [live[-1]] if grown == 1 else list(islice(reversed(live), max(grown, 0)))[::-1]
             self.splice(step, min(had, had + grown), had, added)
-        elif where == "front" and grown:
-            self.splice(step, 0, max(-grown, 0), [live[0]] if grown > 0 else [])
+        elif where == "front" and grown == 1:
+            self.splice(step, 0, 0, [live[0]])
+        elif where == "front" and grown == -1:
+            self.splice(step, 0, 1, [])
         elif where == "key" and type(key) in INTEGERS and -had <= key < had:
             self.put(step, int(key) % had, live[key])
         else:
-            return where in ("end", "front")
+            return where in ("end", "front") and not grown
         return True
 
     def _compare_heap(self, step: int, where: Where, grown: int) -> bool:
@@ -128,7 +133,7 @@ class History:
     def _compare_dict(self, step: int, where: Where, key: Any) -> bool:
         live, now, places = self.live, self.now, self._places
         if grown := len(live) - len(now) // 2:
-            added: list[Any] = []
+            added: Parts = []
             for pair in islice(reversed(live.items()), grown):
                 added += pair[::-1]
             self.splice(step, len(now), len(now), added[::-1])
@@ -142,16 +147,15 @@ class History:
         self.put(step, places[key], live[key])
         return True
 
-    def _compare_set(self, step: int, where: Where, key: Any) -> bool:
-        now, items = self.now, [key] if where == "member" else key
-        grown = len(self.live) - len(now)
-        if grown and (key is GONE or type(items) not in (list, tuple)):
-            return False
-        if grown == -1 and not self.is_nested:
-            place = now.index(key)
-            self.splice(step, place, place + 1, [])
-        elif grown and grown == len(items):
-            self.splice(step, len(now), len(now), list(items))
-        else:
+    def _compare_set(self, step: int, members: Any) -> bool:
+        now, grown = self.now, len(self.live) - len(self.now)
+        if not grown or type(members) is not tuple or GONE in members:
             return not grown
+        if grown == -1 and not self.is_nested:
+            place = now.index(members[0])
+            self.splice(step, place, place + 1, [])
+        elif grown == len(members):
+            self.splice(step, len(now), len(now), list(members))
+        else:
+            return False
         return True

@@ -4,7 +4,7 @@ import gc
 from collections import defaultdict, deque
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
-from functools import partial
+from functools import cache, partial
 from sys import getsizeof
 from types import FunctionType, GeneratorType, ModuleType
 from typing import Any
@@ -20,9 +20,18 @@ from geokit.player.recorder.forms import (
     Instance,
     Opaque,
     form_for,
+    paired,
 )
-from geokit.player.recorder.history import Form, History, Where
-from geokit.player.recorder.peek import BUFFERS, GONE, HARMLESS_FACTORIES, INTEGERS, are_plain, is_plain
+from geokit.player.recorder.history import Form, History, Parts, Where
+from geokit.player.recorder.peek import (
+    BUFFERS,
+    GONE,
+    HARMLESS_FACTORIES,
+    INTEGERS,
+    Variables,
+    are_plain,
+    is_plain,
+)
 
 DEEPEST = 60
 # Effort is counted in units of a byte kept, or a part compared.
@@ -39,16 +48,12 @@ class Objects:
         self._has_hidden_caller = False  # C code is about that may change anything at any time
         self._self_filling: list[History] = []  # a defaultdict grows when it is only read
         self._buffers: dict[History, range | None] = {}  # each array, and the memory that it fills
-        self._forms: dict[type, Form | None] = {}
-        self._more_forms = forms
+        self._form_for = cache(partial(form_for, forms))
 
     def form_of(self, value: Any) -> Form | None:
-        kind = type(value)
-        if kind is np.ndarray and value.dtype.hasobject:
+        if type(value) is np.ndarray and value.dtype.hasobject:
             return OBJECT_ARRAY if value.dtype == object else None
-        if kind not in self._forms:
-            self._forms[kind] = form_for(kind, self._more_forms)
-        return self._forms[kind]
+        return self._form_for(type(value))
 
     def doubt_everything(self) -> None:
         """From now, `follow` compares each object that it meets."""
@@ -132,7 +137,7 @@ class Objects:
                 self.follow(self._compare(history, "end", GONE))
         return not self._has_hidden_caller
 
-    def _compare(self, history: History, where: Where, key: Any) -> list[Any]:
+    def _compare(self, history: History, where: Where, key: Any) -> Parts:
         """Returns the new parts that need following."""
         known, fresh = len(history.splices), []
         history.is_heap |= where.startswith("heap")
@@ -149,6 +154,14 @@ class Objects:
                 fresh += added
         return fresh
 
+    def fields_of(self, value: Any, step: int) -> Variables:
+        """The live objects that one of the user's own objects held after a step."""
+        history = self.histories.get(id(value))
+        if not history or history.form is not INSTANCE:
+            return {}
+        own, _, *slots = history.at(step)
+        return paired(slots if own is None else slots + self.histories[id(own)].at(step))
+
     def recall(self, value: Any, step: int, copies: dict[int, Any] | None = None, depth: int = 0) -> Any:
         """A copy of the value as it was after a step. `copies` keeps what was shared shared."""
         copies = {} if copies is None else copies
@@ -160,17 +173,25 @@ class Objects:
         if history is None or depth > DEEPEST:
             return Opaque(type(value).__name__, callable(value) or isinstance(value, ModuleType))
         form, parts = history.form, history.at(step)
+        past: Any
+        copied_parts = (self.recall(part, step, copies, depth + 1) for part in parts)
         if form is INSTANCE:
-            past: Any = Instance(value, parts, partial(self.recall, step=step, copies=copies))
+            past = Instance(
+                value,
+                parts[1].__name__,
+                lambda: {
+                    name: self.recall(part, step, copies)
+                    for name, part in self.fields_of(value, step).items()
+                },
+            )
         elif not history.is_nested:
             past = value if isinstance(value, tuple) else form.rebuild(value, parts)
         elif isinstance(value, list | deque | dict):  # made empty at first, since it may hold itself
             past = copies[id(value)] = form.rebuild(value, [])
-            whole = form.rebuild(value, [self.recall(part, step, copies, depth + 1) for part in parts])
             fill = past.update if isinstance(past, dict) else past.extend
-            fill(whole)
+            fill(form.rebuild(value, list(copied_parts)))
         else:
-            past = form.rebuild(value, [self.recall(part, step, copies, depth + 1) for part in parts])
+            past = form.rebuild(value, list(copied_parts))
         copies[id(value)] = past = Heap(past) if history.is_heap and type(past) is list else past
         return past
 

@@ -2,24 +2,26 @@
 
 import array
 import ast
-import builtins
 import operator
 from collections import Counter, defaultdict, deque
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Callable, Collection
+from functools import partial
 from itertools import chain
-from types import FunctionType, MemberDescriptorType, MethodDescriptorType, ModuleType
+from types import FrameType, FunctionType, MemberDescriptorType, MethodDescriptorType, ModuleType
 from typing import Any
 
 import numpy as np
 
-Names = Mapping[str, Any]
-Peek = Callable[[Names, Names], Any]  # from a frame's locals and globals to a value
+Variables = dict[str, Any]
+Namespaces = tuple[Variables, ...]  # a frame's locals, globals and built-ins
+Peek = Callable[[Namespaces], Any]
 
 NUMPY_NUMBERS = {kind for kind in np.sctypeDict.values() if issubclass(kind, np.number | np.bool_)}
-ATOMS = frozenset({int, float, complex, bool, str, bytes, range, type(None), *NUMPY_NUMBERS})
-INTEGERS = frozenset({int, *(kind for kind in NUMPY_NUMBERS if np.dtype(kind).kind in "iu")})
-SEQUENCES = frozenset({list, tuple, deque, str, bytearray, array.array})
-DICTS = frozenset({dict, defaultdict, Counter})
+OPERANDS = {int, bool, *NUMPY_NUMBERS}  # what an index can be worked out from
+ATOMS = {*OPERANDS, float, complex, str, bytes, range, type(None)}
+INTEGERS = {int, *(kind for kind in NUMPY_NUMBERS if np.dtype(kind).kind in "iu")}
+SEQUENCES = {list, tuple, deque, str, bytearray, array.array}
+DICTS = {dict, defaultdict, Counter}
 BUFFERS = (np.ndarray, bytearray, array.array)  # any two of these may share their memory
 BUILT_IN = ATOMS | SEQUENCES | DICTS | {set, frozenset, ModuleType}
 HARMLESS_FACTORIES = (int, float, bool, str, list, set, dict, deque)
@@ -33,7 +35,7 @@ ARITHMETIC: dict[type, Callable[..., Any]] = {
     ast.BitOr: operator.or_,
     ast.BitXor: operator.xor,
     ast.RShift: operator.rshift,
-    ast.LShift: lambda number, places: number << places if places < 64 else _refuse({}, {}),
+    ast.LShift: lambda number, places: number << places if places < 64 else refuse(()),
 }
 GONE: Any = object()  # a name or an attribute that has no value
 
@@ -65,25 +67,27 @@ def are_plain(items: Collection[Any]) -> bool:
     return False
 
 
+def namespaces_of(frame: FrameType) -> Namespaces:
+    return frame.f_locals, frame.f_globals, frame.f_builtins
+
+
 def peeker(node: ast.AST | None, unsettled: Collection[str] = ()) -> Peek:
     """A function that gives the expression's value, or raises one of FAILURES, as it does for unsettled names."""
 
     def combining(combine: Callable[..., Any], *operands: ast.AST | None) -> Peek:
         peeks = [peeker(operand, unsettled) for operand in operands]
-        return lambda local, shared: combine(*[peek(local, shared) for peek in peeks])
+        return lambda names: combine(*[peek(names) for peek in peeks])
 
     match node:
         case None:
-            return lambda local, shared: None
+            return lambda names: None
         case ast.Constant(value):
-            return lambda local, shared: value
+            return lambda names: value
         case ast.Name(name) if name not in unsettled:
-            return lambda local, shared: (
-                local[name] if name in local else shared[name] if name in shared else vars(builtins)[name]
-            )
+            return partial(_variable, name)
         case ast.Attribute(owner, name):
             peek = peeker(owner, unsettled)
-            return lambda local, shared: _attribute(peek(local, shared), name)
+            return lambda names: _attribute(peek(names), name)
         case ast.Subscript(container, key):
             return combining(_item, container, key)
         case ast.Tuple(parts):
@@ -91,21 +95,28 @@ def peeker(node: ast.AST | None, unsettled: Collection[str] = ()) -> Peek:
         case ast.Slice(lower, upper, stride):
             return combining(slice, lower, upper, stride)
         case ast.BinOp(left, sign, right) if type(sign) in ARITHMETIC:
-            return combining(lambda *values: ARITHMETIC[type(sign)](*_numbers(values)), left, right)
+            return combining(partial(_calculate, ARITHMETIC[type(sign)]), left, right)
         case ast.UnaryOp(ast.USub(), operand):
-            return combining(lambda *values: -_numbers(values)[0], operand)
+            return combining(partial(_calculate, operator.neg), operand)
         case ast.Call(function, arguments, []):
             return combining(_small_call, function, *arguments)
-    return _refuse
+    return refuse
 
 
-def _refuse(local: Names, shared: Names) -> Any:
+def refuse(names: Namespaces) -> Any:
     raise Unknown
 
 
-def _numbers(values: tuple[Any, ...]) -> tuple[Any, ...]:
-    if all(type(value) in (int, bool) or type(value) in NUMPY_NUMBERS for value in values):
-        return values
+def _variable(name: str, names: Namespaces) -> Any:
+    for namespace in names:
+        if name in namespace:
+            return namespace[name]
+    raise Unknown
+
+
+def _calculate(function: Any, *values: Any) -> Any:
+    if OPERANDS.issuperset(map(type, values)):
+        return function(*values)
     raise Unknown
 
 
@@ -113,7 +124,7 @@ def _small_call(function: Any, *values: Any) -> Any:
     if function is len and type(values[0]) in BUILT_IN | {np.ndarray}:
         return len(values[0])
     if function is min or function is max or function is abs:
-        return function(*_numbers(values))
+        return _calculate(function, *values)
     raise Unknown
 
 

@@ -6,12 +6,12 @@ import linecache
 import re
 import sys
 import warnings
-from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from dis import get_instructions
 from functools import cached_property, lru_cache
 from inspect import CO_VARARGS
 from itertools import pairwise
+from textwrap import dedent
 from types import CodeType
 
 from geokit.core.guard import PACKAGE, jumps_to_itself
@@ -19,26 +19,36 @@ from geokit.player.recorder.mutation_analysis import Effects
 from geokit.player.recorder.peek import Peek, peeker
 
 BLOCKS = ("body", "orelse", "finalbody", "handlers", "cases")
-UNNAMED = {ast.Lambda: "<lambda>", ast.GeneratorExp: "<genexpr>", ast.ListComp: "<listcomp>"}
-UNNAMED |= {ast.SetComp: "<setcomp>", ast.DictComp: "<dictcomp>"}
+UNNAMED = {
+    ast.Lambda: "<lambda>",
+    ast.GeneratorExp: "<genexpr>",
+    ast.ListComp: "<listcomp>",
+    ast.SetComp: "<setcomp>",
+    ast.DictComp: "<dictcomp>",
+}
+Syntax = ast.stmt | ast.expr
+Function = ast.FunctionDef | ast.AsyncFunctionDef
 ANYTHING = Effects([ast.alias("")])
-# The owner, the keys, whether it is a store, and the syntax of the keys.
-Subscript = tuple[Peek, list[Peek], bool, tuple[ast.expr, ...]]
+# The owner, the tuple of keys, whether it is a store, and the syntax of the keys.
+Subscript = tuple[Peek, Peek, bool, tuple[ast.expr, ...]]
 
 
 @dataclass(eq=False, slots=True)
 class Statement:
     line: int
-    parts: list[ast.AST]
+    repeats: bool = False  # a loop on one line: coming back to it is a new step
+    parts: list[ast.AST] = field(default_factory=list)  # its syntax, less the blocks under it
     effects: Effects = ANYTHING
-    binds: tuple[str, ...] | None = None  # the only variables that it can set or delete, if that is known
-    repeats: bool = True  # a loop on one line: coming back to it is a new step
-    turn: int = -1  # of a `for`: the offset at which it fetches its next item
+    binds: list[str] | None = (
+        None  # the variables that it can set or delete, if known and all its function's own
+    )
+    body: range = range(0)  # of a `for`: the lines from which it goes round again
 
 
 class Statements(dict[int, Statement]):
     def __missing__(self, line: int) -> Statement:
-        return self.setdefault(line, Statement(line, []))
+        """With no source to go by, any line may be a loop, and may change anything."""
+        return self.setdefault(line, Statement(line, repeats=True))
 
 
 class Source:
@@ -48,9 +58,7 @@ class Source:
         self.code, self.name, self.first_line = code, code.co_name, code.co_firstlineno
         self.is_ours = code.co_filename.startswith(PACKAGE)
         self.arguments = code.co_varnames[: code.co_argcount + bool(code.co_flags & CO_VARARGS)]
-        used = [op for op in get_instructions(code) if op.opname.endswith("_GLOBAL")]
-        self.globals = {op.argval for op in used}
-        self.sets_globals = any(op.opname != "LOAD_GLOBAL" for op in used)
+        self.globals = {op.argval for op in get_instructions(code) if op.opname.endswith("_GLOBAL")}
         self.spins = jumps_to_itself(code)
         self.def_line = self.first_line  # below any decorators
         self.lines: list[str] = []  # empty if the source cannot be had
@@ -60,19 +68,25 @@ class Source:
         self.folded = range(0)  # the later lines of a signature that is shown on one line
         self.statements = Statements()
         text = linecache.getlines(code.co_filename)
-        nodes, spellings = _parse("".join(text))
-        is_current = self.is_ours or (self.name, self.first_line, _spelling(code)) in spellings
+        nodes, codes = _parse("".join(text))
+        is_current = _spelling(code) in (
+            _spelling(each) for each in codes if each.co_firstlineno == self.first_line
+        )
         self.nodes = nodes.get((self.name, self.first_line), []) if is_current else []
         if self.nodes:
             node = self.nodes[0]
             own = [line.rstrip().expandtabs(4) for line in text[self.first_line - 1 : node.end_lineno]]
-            margin = min(len(line) - len(line.lstrip()) for line in own if line)
-            self.lines = [line[margin:] for line in own]
-            if isinstance(node, ast.FunctionDef | ast.AsyncFunctionDef):
+            self.lines = dedent("\n".join(own)).split("\n")
+            if isinstance(node, Function):
                 self.def_line = node.lineno
+                # `except ... as name` deletes the name on whichever line leaves the block.
+                self._caught = [
+                    each.name for each in ast.walk(node) if isinstance(each, ast.ExceptHandler) and each.name
+                ]
                 self._read(node.body)
                 if self.is_ours:
                     self._drop_annotations(node)
+        self.entry = Statement(self.def_line, effects=Effects([]), binds=[])  # a call's first step
 
     def text_of(self, line: int) -> str:
         index = line - self.first_line
@@ -99,10 +113,10 @@ class Source:
                 while isinstance(owner, ast.Subscript):
                     keys.insert(0, owner.slice)
                     owner = owner.value  # type: ignore[assignment]
-                found[op.offset] = peeker(owner), list(map(peeker, keys)), "STORE" in op.opname, tuple(keys)
+                found[op.offset] = peeker(owner), peeker(ast.Tuple(keys)), "STORE" in op.opname, tuple(keys)
         return found
 
-    def _drop_annotations(self, node: ast.FunctionDef | ast.AsyncFunctionDef) -> None:
+    def _drop_annotations(self, node: Function) -> None:
         """Show geokit's own algorithms as a student would write them."""
         bare = copy.deepcopy(node.args)
         for argument in bare.args:
@@ -113,49 +127,44 @@ class Source:
         self.lines = [re.sub(r"^(\s+\w+): [^=]+ = ", r"\1 = ", line) for line in self.lines]
 
     def _read(self, body: list[ast.stmt]) -> None:
-        groups: list[tuple[range, list[ast.AST]]] = []
-        for lines, parts in sorted(self._headers(body), key=lambda header: header[0].start):
-            if groups and lines.start < groups[-1][0].stop:  # statements that share a line are one step
-                earlier, earlier_parts = groups.pop()
-                lines, parts = range(earlier.start, max(earlier.stop, lines.stop)), earlier_parts + parts
-            groups.append((lines, parts))
-        # `except ... as name` deletes the name on another line, and a class renames a private one.
-        handlers = (node for each in body for node in ast.walk(each) if isinstance(node, ast.ExceptHandler))
-        is_literal = not any(node.name for node in handlers) and "__" not in "".join(self.code.co_varnames)
-        turns = {
-            op.positions and op.positions.lineno: op.offset
-            for op in get_instructions(self.code)
-            if op.opname == "FOR_ITER"
-        }
-        heads = {loop.start for loop in self.loops}
-        for lines, parts in groups:
-            repeats = any(loop.start in lines and loop.stop <= lines.stop for loop in self.loops)
-            effects = Effects(parts)
-            binds = effects.binds if is_literal else None
-            turn = turns.get(lines.start, -1) if lines.start in heads and not repeats else -1
-            statement = Statement(lines.start, parts, effects, binds, repeats, turn)
-            self.statements |= dict.fromkeys(lines, statement)
-
-    def _headers(self, body: list[ast.stmt]) -> Iterator[tuple[range, list[ast.AST]]]:
-        """Each statement's lines and syntax, less the blocks under it."""
         for node in body:
-            start = getattr(node, "pattern", node).lineno
-            if isinstance(node, ast.FunctionDef | ast.AsyncFunctionDef | ast.ClassDef):
-                whole = range(_first_line(node), max(node.body[0].lineno, start + 1))
-                self.statements |= dict.fromkeys(whole, Statement(start, [], repeats=False))
+            start = _line_of(node)
+            if isinstance(node, Function | ast.ClassDef):
+                header = range(_first_line(node), max(node.body[0].lineno, start + 1))
+                self.statements |= dict.fromkeys(header, Statement(start))
                 continue
             inner = [child for block in BLOCKS for child in getattr(node, block, ())]
-            parts = [child for child in ast.iter_child_nodes(node) if child not in inner]
-            parts = parts if inner else [node]
-            ends = [getattr(each, "end_lineno", None) or start for part in parts for each in ast.walk(part)]
-            yield range(start, max(ends, default=start) + 1), parts
-            yield from self._headers(inner)
-            if inner:
-                self.block_starts[start] = getattr(inner[0], "pattern", inner[0]).lineno
-            if isinstance(node, ast.If | ast.While) and node.body[0].lineno > max(ends):
-                self.tests[start] = node.test, node.body[0].lineno
+            parts = [child for child in ast.iter_child_nodes(node) if child not in inner] if inner else [node]
+            end = max(
+                (getattr(each, "end_lineno", start) for part in parts for each in ast.walk(part)),
+                default=start,
+            )
+            statement = self.statements.get(start, Statement(start))  # those that share a line are one step
+            statement.parts += parts
+            statement.effects = Effects(statement.parts)
+            binds = [*statement.effects.binds, *self._caught]
+            statement.binds = None if any(map(self._may_be_elsewhere, binds)) else binds
+            self.statements |= dict.fromkeys(range(start, end + 1), statement)
+            if not inner:
+                continue
+            self.block_starts[start] = block_start = _line_of(inner[0])
+            if isinstance(node, ast.If | ast.While) and block_start > end:
+                self.tests[start] = node.test, block_start
             if isinstance(node, ast.While | ast.For):
                 self.loops.append(range(start, (node.end_lineno or start) + 1))
+                statement.repeats = block_start <= end
+            if isinstance(node, ast.For):
+                statement.body = self.loops[-1][1:]
+            self._read(inner)
+
+    def _may_be_elsewhere(self, name: str) -> bool:
+        """A global or an enclosing function's variable is, and a class renames a private one."""
+        return name in self.globals or name in self.code.co_freevars or name.startswith("__")
+
+
+def _line_of(node: ast.stmt) -> int:
+    """A `case` has no line of its own, but its pattern has."""
+    return getattr(node, "pattern", node).lineno
 
 
 def _as_subscript(node: ast.AST) -> ast.Subscript | None:
@@ -176,7 +185,7 @@ def crashes_python(code: CodeType) -> str | None:
     return next((name for name in hidden if name in code.co_cellvars), None)
 
 
-def _first_line(node: ast.stmt | ast.expr) -> int:
+def _first_line(node: Syntax) -> int:
     return min(part.lineno for part in (node, *getattr(node, "decorator_list", ())))
 
 
@@ -188,23 +197,21 @@ def _spelling(code: CodeType) -> tuple[object, ...]:
 
 
 @lru_cache(maxsize=64)
-def _parse(text: str) -> tuple[dict[tuple[str, int], list[ast.stmt | ast.expr]], set[object]]:
-    """A file's functions by name and first line, as a code object knows them; and how each is spelt."""
+def _parse(text: str) -> tuple[dict[tuple[str, int], list[Syntax]], list[CodeType]]:
+    """A file's functions by name and first line, as a code object knows them; and its code objects."""
     try:
         with warnings.catch_warnings(action="ignore"):  # they were given when it was run
             tree = ast.parse(text)
             codes = [compile(tree, "", "exec", ast.PyCF_ALLOW_TOP_LEVEL_AWAIT, dont_inherit=True)]
     except (SyntaxError, ValueError):
-        return {}, set()
+        return {}, []
     for code in codes:
         codes += [constant for constant in code.co_consts if isinstance(constant, CodeType)]
-    nodes: dict[tuple[str, int], list[ast.stmt | ast.expr]] = {}
+    nodes: dict[tuple[str, int], list[Syntax]] = {}
     for node in ast.walk(tree):
-        if isinstance(node, ast.stmt | ast.expr) and (
-            name := UNNAMED.get(type(node)) or getattr(node, "name", "")
-        ):
+        if isinstance(node, Syntax) and (name := UNNAMED.get(type(node)) or getattr(node, "name", "")):
             nodes.setdefault((name, _first_line(node)), []).append(node)
-    return nodes, {(code.co_name, code.co_firstlineno, _spelling(code)) for code in codes}
+    return nodes, codes
 
 
 @lru_cache(maxsize=512)

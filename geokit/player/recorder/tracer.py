@@ -4,7 +4,8 @@ import io
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import redirect_stdout
 from dis import opmap
-from inspect import CO_COROUTINE, CO_GENERATOR, CO_OPTIMIZED
+from functools import partial
+from inspect import CO_COROUTINE, CO_GENERATOR, CO_OPTIMIZED, isgenerator
 from queue import LifoQueue, PriorityQueue, Queue
 from time import perf_counter
 from types import CodeType, FrameType, ModuleType
@@ -13,12 +14,13 @@ from typing import Any
 import numpy as np
 
 from geokit.core.errors import GeokitError
-from geokit.core.guard import PACKAGE, Guard, is_library, to_the_end, traced
+from geokit.core.guard import PACKAGE, Guard, is_library, traced
+from geokit.core.student_code import read_to_the_end
 from geokit.player.recorder.facts import Access, Call, Request, Scope, Trace
 from geokit.player.recorder.history import Form, Where
 from geokit.player.recorder.mutation_analysis import Suspect
 from geokit.player.recorder.objects import Objects, calls_back
-from geokit.player.recorder.peek import FAILURES, GONE, Names, is_plain
+from geokit.player.recorder.peek import FAILURES, GONE, Variables, is_plain, namespaces_of
 from geokit.player.recorder.source import Source, Statement, crashes_python, source_of
 
 USUAL_STEPS = 200_000
@@ -43,15 +45,15 @@ class Running:
     def __init__(self, frame: FrameType, call: Call, caller: "Running | None") -> None:
         self.frame, self.call, self.raised_at = frame, call, -1
         self.statements = call.source.statements
-        self.statement: Statement | None = None
+        self.statement = call.source.entry
         self.suspects: Sequence[Suspect] | None = ()
-        self.turn = -1  # where the latest `for` goes round, if all that it iterates was harmless to make
+        self.harmless_loop: Statement | None = None  # the latest `for`, if its iterable was harmless to make
         # The innermost frame of each function: those whose variables are shown.
         self.visible: dict[Source, Running] = {**(caller.visible if caller else {}), call.source: self}
 
 
 class Recorder(Guard):
-    """Steps into the user's own functions and those in the `homes` files, and over everything else."""
+    """Steps into the user's own functions and those in the `homes` files or in `start`'s, and over all else."""
 
     def __init__(
         self,
@@ -63,20 +65,27 @@ class Recorder(Guard):
     ) -> None:
         super().__init__(max(max_steps, USUAL_STEPS) * SECONDS_PER_STEP)
         self.objects = Objects(forms)
-        self.trace, self.start, self.homes = Trace(self.objects), start, set(homes)
+        self.trace, self.start = Trace(self.objects), start
+        self.homes = {*homes, start and start.co_filename}
         self.max_steps, self.max_effort = max_steps, max(max_steps, USUAL_STEPS) * EFFORT_PER_STEP
         self.sees_subscripts = subscripts
         self.stack: list[Running] = []
-        self.handlers: dict[int, tuple[Handler, Source | None, CodeType]] = {}  # by id: hashing code is slow
+        self.met: list[CodeType] = []  # kept alive, as the next two go by id: hashing code is slow
+        self.handlers: dict[int, Handler] = {}
+        self.sources: dict[int, Source] = {}  # of the code that is stepped into
         self.suspended: dict[FrameType, Scope] = {}
-        self.modules: dict[int, tuple[Scope, Names, set[str]]] = {}
+        self.modules: dict[int, tuple[Scope, Variables, set[str]]] = {}
         self.raised: BaseException | None = None
 
-    def record(self, function: Callable[..., Any], args: Iterable[Any], kwargs: dict[str, Any]) -> Trace:
+    def record(self, function: Callable[..., Any], args: Iterable[Any], kwargs: Variables) -> Trace:
+        def call_and_read() -> Any:
+            result = function(*args, **kwargs)
+            return read_to_the_end(result) if isgenerator(result) else result
+
         trace = self.trace
         try:
             with redirect_stdout(Printed(trace)):
-                trace.result = self.call(to_the_end, function, args, kwargs)
+                trace.result = self.call(call_and_read)
         except (Exception, SystemExit) as error:
             trace.error = error
         if trace.error is not self.raised:
@@ -89,22 +98,23 @@ class Recorder(Guard):
     # A frame starts
 
     def on_call(self, frame: FrameType, event: str, arg: Any) -> Any:
-        handler, source, _ = self.handlers.get(id(frame.f_code)) or self._meet(frame)
-        if source:
+        handler = self.handlers.get(id(frame.f_code)) or self._meet(frame)
+        if source := self.sources.get(id(frame.f_code)):
             if self.stopped:
                 return self.on_stopped
             by_opcode = source.spins or (self.sees_subscripts and bool(source.subscripts))
             return traced(frame, handler(frame), by_opcode)
-        if self.stack and (back := frame.f_back) and self.handlers.get(id(back.f_code), (None, None))[1]:
+        if self.stack and self._source_that_called(frame):
             handler(frame)  # what a library calls in its turn is covered by the first call
         return self.on_library_call(frame)
 
-    def _meet(self, frame: FrameType) -> tuple[Handler, Source | None, CodeType]:
+    def _source_that_called(self, frame: FrameType) -> Source | None:
+        return frame.f_back and self.sources.get(id(frame.f_back.f_code))
+
+    def _meet(self, frame: FrameType) -> Handler:
         """Decide, once, how to treat some code."""
-        code, source = frame.f_code, None
+        code, form = frame.f_code, self.objects.form_of(frame.f_locals.get("self"))
         handler: Handler = self._doubt
-        first = frame.f_locals.get("self")
-        form = self.objects.form_of(first)
         if code.co_filename == "<string>" and "<string>" not in self.homes and code.co_name in GENERATED:
             handler = self._enter_generated
         elif code.co_filename in self.homes or not is_library(code.co_filename):
@@ -113,9 +123,9 @@ class Recorder(Guard):
                     f"A fault in this Python would crash the kernel while watching {code.co_name}. Give the "
                     f"{name} in its comprehension another name, or use Python 3.13.3 or later."
                 )
-            source = source_of(code, code.co_filename)
+            source = self.sources[id(code)] = source_of(code, code.co_filename)
             is_named = code.co_flags & CO_OPTIMIZED and not code.co_name.startswith("<")
-            handler = self._enter if is_named or code is self.start else self._enter_quietly
+            handler = partial(self._enter if is_named or code is self.start else self._enter_quietly, source)
             self._follow_globals(frame, source)
         elif form and (code.co_name in form.reads or code.co_name in form.changes):
             handler = self._method_handler(form, code)
@@ -123,24 +133,25 @@ class Recorder(Guard):
             handler = id  # which does nothing, and is quicker than a Python function
         elif code.co_filename.startswith(PACKAGE):
             handler = self._enter_ours
-        return self.handlers.setdefault(id(code), (handler, source, code))
+        self.met.append(code)
+        return self.handlers.setdefault(id(code), handler)
 
-    def _enter(self, frame: FrameType) -> Any:
-        code, caller = frame.f_code, self.stack[-1] if self.stack else None
+    def _enter(self, source: Source, frame: FrameType) -> Any:
+        caller = self.stack[-1] if self.stack else None
         if caller:
             self._catch_up(caller)
         else:
             self.objects.doubt_everything()
-        source, resumed = source_of(code, code.co_filename), self.suspended.get(frame)
+        resumed = self.suspended.get(frame)
         scope, shared = resumed or Scope(), self.modules[id(frame.f_globals)][0]
-        if code.co_flags & (CO_GENERATOR | CO_COROUTINE):
+        if source.code.co_flags & (CO_GENERATOR | CO_COROUTINE):
             self.suspended[frame] = scope
         call = Call(source, scope, shared, caller.call if caller else None, len(self.trace.lines))
         running = Running(frame, call, caller)
         if resumed:
             running.statement = source.statements[frame.f_lineno]
             running.suspects = None if running.statement.effects.sites else ()
-        self._begin_step(running, running.statement.line if running.statement else source.def_line)
+        self._begin_step(running)
         self.objects.effort += PER_CALL
         self.stack.append(running)
         self._bind(scope, frame.f_locals)
@@ -148,13 +159,11 @@ class Recorder(Guard):
             self.objects.follow([*scope.now.values(), *shared.now.values()])
         return self.on_event
 
-    def _enter_quietly(self, frame: FrameType) -> Any:
+    def _enter_quietly(self, source: Source, frame: FrameType) -> Any:
         """A comprehension or a lambda is part of its statement's step, unless it is what was asked for."""
-        source = self.handlers[id(frame.f_code)][1]
-        assert source
-        back = frame.f_back and self.handlers.get(id(frame.f_back.f_code), (None, None))[1]
+        back = self._source_that_called(frame)
         is_foreseen = source.name in EAGER and back and back.nodes
-        if not is_foreseen and source.whole.suspects(frame.f_locals, frame.f_globals) != ():
+        if not is_foreseen and source.whole.suspects(namespaces_of(frame)) != ():
             self._doubt(frame)
         return self.on_quiet_event
 
@@ -167,9 +176,8 @@ class Recorder(Guard):
 
     def _enter_ours(self, frame: FrameType) -> None:
         """One of geokit's own functions changes only what it is given."""
-        code, local = frame.f_code, frame.f_locals
-        given = {*local} - {*code.co_freevars}
-        if not all(is_plain(local[name]) for name in given):
+        given = (value for name, value in frame.f_locals.items() if name not in frame.f_code.co_freevars)
+        if not all(map(is_plain, given)):
             self._doubt(frame)
 
     def _method_handler(self, form: Form, code: CodeType) -> Handler:
@@ -211,14 +219,15 @@ class Recorder(Guard):
         if event == "line":
             before, statement = running.statement, running.statements[frame.f_lineno]
             if statement is not before or statement.repeats:
-                if running.suspects != () or not before or before.binds != () or self.objects.is_restless:
+                if running.suspects != () or before.binds != [] or self.objects.is_restless:
                     self._catch_up(running)
                 running.statement, running.suspects = statement, ()
-                if statement.effects.sites and frame.f_lasti != running.turn:
-                    running.suspects = statement.effects.suspects(frame.f_locals, frame.f_globals)
-                    if statement.turn >= 0:
-                        running.turn = statement.turn if running.suspects == () else -1
-                self._begin_step(running, statement.line)
+                is_harmless_turn = statement is running.harmless_loop and before.line in statement.body
+                if statement.effects.sites and not is_harmless_turn:
+                    running.suspects = statement.effects.suspects(namespaces_of(frame))
+                    if statement.body:
+                        running.harmless_loop = statement if running.suspects == () else None
+                self._begin_step(running)
                 return self.on_event
         elif event == "opcode":
             source = running.call.source
@@ -235,7 +244,8 @@ class Recorder(Guard):
 
     def on_quiet_event(self, frame: FrameType, event: str, arg: Any) -> Any:
         objects, effort = self.objects, PER_TURN
-        if event == "opcode" and (source := self.handlers[id(frame.f_code)][1]):
+        if event == "opcode":
+            source = self.sources[id(frame.f_code)]
             effort = PER_CALL if source.spins else PER_OPCODE
             if self.sees_subscripts and frame.f_lasti in source.subscripts:
                 self._note_access(frame, source)
@@ -248,9 +258,9 @@ class Recorder(Guard):
 
     def _note_access(self, frame: FrameType, source: Source) -> None:
         owner, keys, is_write, syntax = source.subscripts[frame.f_lasti]
-        local, shared = frame.f_locals, frame.f_globals
+        names = namespaces_of(frame)
         try:
-            found = owner(local, shared), tuple(key(local, shared) for key in keys)
+            found = owner(names), keys(names)
         except FAILURES:
             return
         self.trace.accesses.append(Access(self.objects.step, *found, is_write, syntax))
@@ -272,14 +282,14 @@ class Recorder(Guard):
         if hidden := caller.visible.get(call.source):  # an outer call of the same function is in sight again
             self._bind(hidden.call.scope, hidden.frame.f_locals)
             self.objects.follow(hidden.call.scope.now.values())
-        if (statement := caller.statement) and caller.suspects is not None:
-            again = statement.effects.suspects(caller.frame.f_locals, caller.frame.f_globals)
-            if again is None or not all(_is_among(each, caller.suspects) for each in again):
+        if caller.suspects is not None:
+            again = caller.statement.effects.suspects(namespaces_of(caller.frame))
+            if again is None or _places(again) - _places(caller.suspects):
                 caller.suspects = None  # the call has changed what the rest of the statement will use
-        if statement and call.ended is not None:
-            self._begin_step(caller, statement.line)
+        if call.ended is not None:
+            self._begin_step(caller)
 
-    def _begin_step(self, running: Running, line: int) -> None:
+    def _begin_step(self, running: Running) -> None:
         trace, objects = self.trace, self.objects
         step = len(trace.lines)
         if (
@@ -290,7 +300,7 @@ class Recorder(Guard):
             self.stop(running.frame)
         objects.step = step
         trace.calls.append(running.call)
-        trace.lines.append(line)
+        trace.lines.append(running.statement.line)
 
     def _is_late(self, frame: FrameType) -> bool:
         return perf_counter() > self.deadline and self.is_out_of_time(frame)
@@ -299,29 +309,26 @@ class Recorder(Guard):
 
     def _catch_up(self, running: Running) -> None:
         """Write down what the current statement has done so far."""
-        objects, call, suspects = self.objects, running.call, running.suspects
+        objects, suspects, binds = self.objects, running.suspects, running.statement.binds
         for changed, where, key in suspects or ():
             if not objects.check(changed, where, key):
                 suspects = None
         if suspects is None or (objects.is_restless and not objects.check_restless()):
-            self._compare_everything(running)
-            return
-        binds = running.statement.binds if running.statement else None
-        has_rebound = binds != () and self._bind(call.scope, running.frame.f_locals, binds)
-        if has_rebound and call.source.code.co_freevars:
-            for other in running.visible.values():  # they may share a variable
-                self._bind(other.call.scope, other.frame.f_locals)
-        if call.source.sets_globals:
-            self._bind_globals()
+            objects.doubt_everything()
+            objects.follow(value for scope in self._bind_all(running) for value in scope.now.values())
+        elif binds is None:
+            self._bind_all(running)
+        elif binds:
+            self._bind(running.call.scope, running.frame.f_locals, binds)
 
-    def _compare_everything(self, running: Running) -> None:
-        self.objects.doubt_everything()
+    def _bind_all(self, running: Running) -> list[Scope]:
+        """Bring every variable that is in sight up to date. Returns their scopes."""
         self._bind_globals()
         scopes = [scope for scope, _, _ in self.modules.values()]
         for other in running.visible.values():
             self._bind(other.call.scope, other.frame.f_locals)
             scopes.append(other.call.scope)
-        self.objects.follow(value for scope in scopes for value in scope.now.values())
+        return scopes
 
     def _follow_globals(self, frame: FrameType, source: Source) -> None:
         _, _, names = self.modules.setdefault(id(frame.f_globals), (Scope(), frame.f_globals, set()))
@@ -331,29 +338,27 @@ class Recorder(Guard):
 
     def _bind_globals(self) -> None:
         for scope, values, names in self.modules.values():
-            found = {name: values[name] for name in sorted(names) if name in values}
-            self._bind(
-                scope, {name: each for name, each in found.items() if not isinstance(each, ModuleType)}
+            used = (
+                name for name in sorted(names) if name in values and not isinstance(values[name], ModuleType)
             )
+            self._bind(scope, {name: values[name] for name in used})
 
-    def _bind(self, scope: Scope, values: Names, names: Iterable[str] | None = None) -> bool:
-        """Note each name that stands for something new, or for nothing any more. True if any does."""
-        now, objects, changed = scope.now, self.objects, False
-        for name in [*values, *now.keys() - values.keys()] if names is None else names:
+    def _bind(self, scope: Scope, values: Variables, names: Iterable[str] = ()) -> None:
+        """Of these names, or else of all, note each that stands for something new, or for nothing any more."""
+        now, objects = scope.now, self.objects
+        for name in names or [*values, *now.keys() - values.keys()]:
             value = values.get(name, GONE)
             if now.get(name, GONE) is not value:
-                now[name], changed = value, True
+                now[name] = value
                 steps, held = scope.bindings.get(name) or scope.bindings.setdefault(name, ([], []))
                 steps.append(objects.step)
                 held.append(value)
                 if type(value) is not tuple or not is_plain(value):  # a long text costs effort
                     objects.follow([value])
-        return changed
 
 
-def _is_among(suspect: Suspect, others: Sequence[Suspect]) -> bool:
-    changed, where, key = suspect
-    return any(other is changed and (where, key) == (place, at) for other, place, at in others)
+def _places(suspects: Sequence[Suspect]) -> set[Suspect]:
+    return {(id(changed), where, key) for changed, where, key in suspects}
 
 
 class Printed(io.TextIOBase):

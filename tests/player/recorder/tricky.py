@@ -483,6 +483,33 @@ def lazy_iterators():
     items.extend(lazy)
 
 
+def iterators_that_are_built_into_python():
+    log, numbers = [], itertools.count()
+    lazy = itertools.takewhile(log.append, numbers)
+    next(lazy, None)
+
+
+def one_loop_entered_again_with_another_meaning():
+    items = [1, 2, 3]
+    calls = [items.clear, lambda: [0]]
+    while True:
+        if not calls:
+            break
+        make = calls.pop()
+        for _ in make() or ():
+            break
+
+
+def a_method_as_a_key():
+    line, seen = deque([0]), {0}
+    min([1], key=line.appendleft)
+    with contextlib.suppress(TypeError):
+        sorted([2, 3], key=line.appendleft)
+    with contextlib.suppress(TypeError):
+        sorted([2, 3], key=seen.add)
+    seen.update([0], [4])
+
+
 def pure_built_ins_over_lazy_input():
     for consume in sum, max, sorted, list, set, all:
         items = [0, 1, 2]
