@@ -32,7 +32,7 @@ def highlighted(source: Source) -> list[str]:
     """The HTML of each line. A text that runs over several lines has a span on each."""
     html = ""
     for _, token, text in PythonLexer().get_tokens_unprocessed("\n".join(source.lines) + "\n"):
-        name = next((name for kind, name in CLASSES.items() if token in kind), None)
+        name = next((name for kind, name in CLASSES.items() if token in kind), None)  # type: ignore[comparison-overlap]
         html += re.sub(".+", rf'<span class="gk-{name}">\g<0></span>', escape(text)) if name else escape(text)
     return html.split("\n")
 

@@ -2,7 +2,7 @@
 
 import gc
 from collections import defaultdict, deque
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import suppress
 from functools import cache, partial
 from sys import getsizeof
@@ -48,7 +48,7 @@ class Objects:
         self._has_hidden_caller = False  # C code is about that may change anything at any time
         self._self_filling: list[History] = []  # a defaultdict grows when it is only read
         self._buffers: dict[History, range | None] = {}  # each array, and the memory that it fills
-        self._form_for = cache(partial(form_for, forms))
+        self._form_for: Callable[[type], Form | None] = cache(partial(form_for, forms))
 
     def form_of(self, value: Any) -> Form | None:
         if type(value) is np.ndarray and value.dtype.hasobject:
