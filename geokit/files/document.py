@@ -8,7 +8,7 @@ from geokit.core.arguments import instance_of, one_of, whole_number
 from geokit.core.encoding import text_of
 from geokit.core.errors import GeokitError
 from geokit.files import games, plain
-from geokit.files.mazes import Fields, lattice_from, maze_fields, maze_from
+from geokit.files.mazes import Fields, maze_fields, maze_from
 from geokit.files.text.lines import LOOKALIKES
 from geokit.games.match3.game import Match3
 from geokit.games.maze.game import MazeGame
@@ -70,8 +70,8 @@ def _parsed(text: str) -> Any:
 
 READERS: dict[str, Callable[[Fields], Any]] = {
     "maze": maze_from,
-    "hex maze": lattice_from,
-    "rings maze": lattice_from,
+    "hex maze": maze_from,
+    "rings maze": maze_from,
     "board": lambda fields: Board.from_text("/".join(fields["rows"])),
     "match3": games.match3_from,
     "puzzle": games.match3_from,

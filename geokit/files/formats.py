@@ -56,11 +56,7 @@ def load(path: PathLike, wall: float | None = None, kind: str | None = None) -> 
     digits that could be either.
     """
     file = _as_path(path)
-    with _naming("read", file), file.open("rb") as stream:
-        data = stream.read(MAX_TEXT + 1)
-    if len(data) > MAX_TEXT:
-        raise GeokitError(f"{file.name} is past the limit of {MAX_TEXT >> 20} MB. Use a smaller file.")
-    return decode(file.name, data, wall, kind)
+    return decode(file.name, read_file(file), wall, kind)
 
 
 def save(thing: Any, path: PathLike, view: str | None = None) -> None:
@@ -75,12 +71,24 @@ def save(thing: Any, path: PathLike, view: str | None = None) -> None:
         warn(loss)
 
 
-def write_atomically(file: Path, data: bytes) -> None:
-    """Write beside the file and then rename, so that a failure leaves the old one whole."""
-    # A rename would ignore the file's permissions. So does os.access, for root.
+def read_file(file: Path) -> bytes:
+    with trying_to("read", file), file.open("rb") as stream:
+        data = stream.read(MAX_TEXT + 1)
+    if len(data) > MAX_TEXT:
+        raise GeokitError(f"{file.name} is past the limit of {MAX_TEXT >> 20} MB. Use a smaller file.")
+    return data
+
+
+def refuse_read_only(file: Path) -> None:
+    """A rename would ignore the file's permissions. So does os.access, for root."""
     if os.path.exists(file) and not (os.access(file, os.W_OK) and file.stat().st_mode & stat.S_IWUSR):
         raise GeokitError(f"{file.name} is read-only. Choose another name, or make it writable.")
-    with _naming("write", file):
+
+
+def write_atomically(file: Path, data: bytes) -> None:
+    """Write beside the file and then rename, so that a failure leaves the old one whole."""
+    refuse_read_only(file)
+    with trying_to("write", file):
         target = file.resolve()
         draft = target.parent / f".{token_hex(8)}.tmp"
         try:
@@ -91,13 +99,12 @@ def write_atomically(file: Path, data: bytes) -> None:
                 stream.flush()
                 os.fsync(stream.fileno())
             os.replace(draft, target)
-        except BaseException:
+        finally:
             draft.unlink(missing_ok=True)
-            raise
 
 
 @contextmanager
-def _naming(verb: str, file: Path) -> Iterator[None]:
+def trying_to(verb: str, file: Path) -> Iterator[None]:
     try:
         yield
     except (OSError, ValueError) as error:
@@ -106,7 +113,8 @@ def _naming(verb: str, file: Path) -> Iterator[None]:
 
 
 def decode(name: str, data: bytes, wall: float | None = None, kind: str | None = None) -> Any:
-    kind = None if kind is None else one_of("kind", kind, ("maze", "board"))
+    if kind is not None:
+        one_of("kind", kind, ("maze", "board"))
     try:
         form = FORMATS[one_of("file extension", Path(name).suffix.lower() or ".txt", FORMATS)]
         thing = form.read(data, wall, kind)
@@ -120,7 +128,8 @@ def decode(name: str, data: bytes, wall: float | None = None, kind: str | None =
 def encode(thing: Any, name: str, view: str | None = None) -> tuple[bytes, str]:
     """The file's bytes, and a sentence about what they lose, found by reading them back."""
     extension = one_of("file extension", Path(name).suffix.lower(), FORMATS | EXPORTS)
-    view = None if view is None else one_of("view", view, ("top", "isometric"))
+    if view is not None:
+        one_of("view", view, ("top", "isometric"))
     formats = [suffix for suffix, form in FORMATS.items() if isinstance(thing, form.holds)]
     if isinstance(thing, Maze) and thing.grid != "square":
         formats = [".json"]  # the others have only squares

@@ -2,13 +2,12 @@
 
 import os
 import re
-from itertools import count
+from itertools import count, filterfalse
 from pathlib import Path
 
 from geokit.core.arguments import brief, instance_of
 from geokit.core.errors import GeokitError
-from geokit.files.formats import write_atomically
-from geokit.files.text.lines import MAX_TEXT
+from geokit.files.formats import read_file, trying_to, write_atomically
 
 # What every system takes as a file's name: no folder, no control character, and none of those that Windows forbids.
 PLAIN_NAME = re.compile(r'(?![. ])[^<>:"/\\|?*\x00-\x1f]{1,60}')
@@ -27,13 +26,7 @@ class KeptFile:
         self.place = Path(self.name).absolute()
 
     def read(self) -> bytes | None:
-        try:
-            with self.place.open("rb") as stream:
-                return stream.read(MAX_TEXT)
-        except FileNotFoundError:
-            return None
-        except OSError as error:
-            raise GeokitError(f"Cannot read {self.name}: {error.strerror}.") from None
+        return read_file(self.place) if os.path.exists(self.place) else None
 
     def write(self, data: bytes) -> None:
         write_atomically(self.place, data)
@@ -41,8 +34,6 @@ class KeptFile:
     def set_aside(self) -> None:
         """Give whatever is there another name."""
         names = (self.place.with_suffix(f".old-{number}.json") for number in count(1))
-        try:
-            if os.path.lexists(self.place):
-                self.place.rename(next(name for name in names if not os.path.lexists(name)))
-        except OSError as error:
-            raise GeokitError(f"Cannot rename {self.name}: {error.strerror}.") from None
+        if os.path.lexists(self.place):
+            with trying_to("rename", self.place):
+                self.place.rename(next(filterfalse(os.path.lexists, names)))

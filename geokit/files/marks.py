@@ -9,6 +9,7 @@ from geokit.core.arguments import Cell
 from geokit.core.arrays import cells_where, read_tiles, wall_number
 from geokit.core.storage.sides import Flags, sides_between, sides_from
 from geokit.core.storage.stored_maze import assemble
+from geokit.files.text.lines import Rows
 from geokit.maze.grid import Maze
 
 # Where thin walls are open: to the left of each cell, and above it. The far sides of the outer wall are included.
@@ -55,17 +56,18 @@ def read_marks(
     return maze
 
 
-def write_marks(maze: Maze, cells: list[list[str]], with_start: bool = True) -> list[list[str]]:
+def with_marks(maze: Maze, symbols: Any, with_start: bool = True) -> Rows:
+    """An array with a string for each cell, as rows in which the goals and the start are marked."""
     goals = maze._goals
     later = "E" if goals and goals[0] != min(goals) else "G"  # so that the first goal loads as the first
-    for row, col in goals:
-        cells[row][col] = "G" if (row, col) == goals[0] else later
+    for goal in goals:
+        symbols[goal] = "G" if goal == goals[0] else later
     if with_start:
-        cells[maze.start[0]][maze.start[1]] = "S"
-    return cells
+        symbols[maze.start] = "S"
+    return symbols.tolist()  # type: ignore[no-any-return]
 
 
-def symbols_of(maze: Maze, floor: str) -> list[list[str]]:
+def symbols_of(maze: Maze, floor: str) -> Rows:
     """A character for each cell: "#", the floor's, a cost or a mark."""
     costs = maze._floor_array() * maze.costs.round().clip(1, 9).astype(int)
-    return write_marks(maze, np.array(list(f"#{floor}23456789"))[costs].tolist())
+    return with_marks(maze, np.take(list(f"#{floor}23456789"), costs))

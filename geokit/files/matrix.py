@@ -2,10 +2,12 @@
 
 import re
 
+import numpy as np
+
 from geokit.core.arrays import has_border_of_ones
 from geokit.core.errors import warn
-from geokit.files.marks import MARKS, read_marks, write_marks
-from geokit.files.text.lines import Line, check_size
+from geokit.files.marks import MARKS, read_marks, with_marks
+from geokit.files.text.lines import Lines, Rows, check_size
 from geokit.files.text.table import Table
 from geokit.maze.grid import Maze
 from geokit.maze.search import bfs
@@ -13,7 +15,7 @@ from geokit.maze.search import bfs
 NUMBER = re.compile(r"[-+]?[0-9]{1,9}([.,][0-9]*)?(E[-+]?[0-9]{1,2})?")
 
 
-def read(lines: list[Line], wall: float | None) -> Maze:
+def read(lines: Lines, wall: float | None) -> Maze:
     # A sheet with only ones (or only zeros) filled in means the other by its empty cells.
     body = re.sub(r"[.]0\b", "", "\n".join(line.text for line in lines))
     empty = {"0": 1, "1": 0}.get("".join(digit for digit in "0123456789" if digit in body))
@@ -28,8 +30,8 @@ def read(lines: list[Line], wall: float | None) -> Maze:
         lambda cell: float(cell.replace(",", ".")) if NUMBER.fullmatch(cell) else words.get(cell),
         "is not a number. Write 1 for open and 0 for a wall.",
     )
-    if any("" in row for row in table.rows):
-        table.warn_of_margin(str(empty))
+    if len(table.rows[0]) > 1:  # a single column needs a delimiter after each number
+        table.warn_of_margin("numbers")
     return read_marks(values, table.error, wall)
 
 
@@ -43,9 +45,8 @@ def warn_if_blocked(maze: Maze) -> None:
         )
 
 
-def rows_of(maze: Maze) -> list[list[str]]:
+def rows_of(maze: Maze) -> Rows:
     tiles = maze.to_tiles()
-    cells = [[f"{number:.12g}" for number in row] for row in tiles.to_array().tolist()]
-    # An S also tells a grid of costs from a board.
-    write_marks(tiles, cells, with_start=tiles.costs.max() > 1 or tiles.start != tiles.cells[0])
+    needs_start = tiles.costs.max() > 1 or tiles.start != tiles.cells[0]  # an S also tells costs from a board
+    cells = with_marks(tiles, np.char.mod("%.12g", tiles.to_array()), needs_start)
     return [[*row, ""] if len(row) == 1 else row for row in cells]  # a lone 12 would load as 1 and 2

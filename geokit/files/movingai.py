@@ -8,7 +8,7 @@ import numpy as np
 from geokit.core.arguments import Cell, Shape, counted
 from geokit.core.encoding import text_of
 from geokit.core.errors import GeokitError
-from geokit.files.text.lines import Line, check_size, is_blank, numbered_lines, text_file
+from geokit.files.text.lines import Line, Lines, check_size, filled, numbered_lines, text_file
 from geokit.files.text.table import Table
 from geokit.maze.grid import Maze
 
@@ -26,15 +26,15 @@ class Scenario(NamedTuple):
     bucket: int
 
 
-def map_lines(lines: list[Line]) -> list[Line]:
+def map_lines(lines: Lines) -> Lines:
     """The lines from the map's header on, if this is such a map."""
     for at, line in enumerate(lines[:20]):
         if line.text.lower().split() == ["type", "octile"]:
-            return [line for line in lines[at:] if not is_blank(line)]
+            return filled(lines[at:])
     return []
 
 
-def read_map(lines: list[Line]) -> Maze:
+def read_map(lines: Lines) -> Maze:
     header, rows = " ".join(line.text.lower() for line in lines[1:4]), lines[4:]
     size = dict(re.findall(r"(height|width)\s+([0-9]{1,12})\b", header))
     if len(size) != 2 or header.split()[-1] != "map":
@@ -60,11 +60,11 @@ def write_map(maze: Maze) -> bytes:
 
 
 def read_scenarios(data: bytes, *options: object) -> list[Scenario]:
-    lines = [line for line in numbered_lines(text_of(data), MAX_SCENARIOS) if not is_blank(line)]
-    first = lines[0] if lines else Line(1, "")
+    lines = numbered_lines(text_of(data), MAX_SCENARIOS)
+    first, *entries = filled(lines) or [Line(1, "")]
     if not re.fullmatch(r"(?i)\s*version\s+1(\.0)?\s*", first.text):
         raise first.error(0, "a scenario file starts with 'version 1'.")
-    return [_scenario(line) for line in lines[1:]]
+    return list(map(_scenario, entries))
 
 
 def _scenario(line: Line) -> Scenario:
@@ -80,6 +80,6 @@ def write_scenarios(scenarios: list[Scenario]) -> bytes:
     if not all(isinstance(scenario, Scenario) for scenario in scenarios):
         raise GeokitError("A .scen file holds a list of scenarios, as gk.load gives them.")
     rows = [["version 1"]]
-    for start, goal, cost, name, shape, bucket in scenarios:
-        rows.append([*map(str, (bucket, name, *shape[::-1], *start[::-1], *goal[::-1])), f"{cost:.8f}"])
+    for (y, x), (to_y, to_x), cost, name, (height, width), bucket in scenarios:
+        rows.append([*map(str, (bucket, name, width, height, x, y, to_x, to_y)), f"{cost:.8f}"])
     return text_file(rows, "\t")

@@ -10,7 +10,7 @@ import numpy as np
 from geokit.core.encoding import text_of
 from geokit.core.errors import GeokitError, warn
 from geokit.files import boards, matrix, movingai, posts, tiles
-from geokit.files.text.lines import Line, count_of, numbered_lines, text_file
+from geokit.files.text.lines import Lines, count_of, numbered_lines, text_file
 from geokit.files.text.table import Table, grid_lines
 from geokit.match3.board import Board
 from geokit.maze.grid import Maze
@@ -46,7 +46,7 @@ def parse(text: str, wall: float | None, kind: str | None, from_file: bool = Fal
     return maze
 
 
-def _is_board(lines: list[Line]) -> bool:
+def _is_board(lines: Lines) -> bool:
     """Letters are a board. Walls, a start, or only 0 and 1 are a maze. Other digits may be either."""
     lines = lines[:400]
     body = "".join(line.text for line in lines).lower().replace("e+", "")

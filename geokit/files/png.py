@@ -7,9 +7,9 @@ import numpy as np
 from geokit.core.errors import warn
 from geokit.core.limits import MAX_MAZE_SIDE
 from geokit.core.storage.sides import Flags
-from geokit.files.marks import Gaps, maze_of
+from geokit.files.marks import maze_of
 from geokit.files.picture.colours import codes_of
-from geokit.files.picture.maze_from_image import Guess, guesses_at, has_posts, maze_seen
+from geokit.files.picture.maze_from_image import Guess, guesses_at, maze_seen
 from geokit.maze.grid import Maze
 
 LARGE = 500  # past this many tiles a side, a tile is written as one pixel
@@ -36,14 +36,11 @@ def _pixels(maze: Maze) -> Flags:
 
 def _as_written(light: Flags) -> Maze | None:
     """The maze that `write` draws just so, if there is one."""
-    readings: list[tuple[Flags, Gaps | None]] = []
-    for wall, pitch in (2, 16), (1, 4):
-        if all(size % pitch == wall for size in light.shape):
-            cells, lines = slice(wall, None, pitch), slice(0, None, pitch)
-            readings.append((light[cells, cells], (light[cells, lines], light[lines, cells])))
-    for floor, gaps in [*readings, (light[::8, ::8], None), (light, None)]:
-        if floor.any() and max(floor.shape) <= MAX_MAZE_SIDE:
-            maze = maze_of(floor, gaps)
+    for line, pitch in (2, 16), (1, 4), (0, 8), (0, 1):  # between tiles there is no line
+        cells, lines = slice(line, None, pitch), slice(0, None, pitch)
+        floor, fits = light[cells, cells], all(size % pitch == line for size in light.shape)
+        if fits and floor.any() and max(floor.shape) <= MAX_MAZE_SIDE:
+            maze = maze_of(floor, (light[cells, lines], light[lines, cells]) if line else None)
             if np.array_equal(_pixels(maze), light):
                 return maze
     return None
@@ -66,6 +63,5 @@ def read(data: bytes, *options: object) -> Maze:
 
 def _is_likelier(guess: Guess, tiles: Maze) -> bool:
     """Other programs' pictures can fit our tiles too. A walled maze of cells, or of larger tiles, goes first."""
-    reading = guess.reading
-    is_coarser = min(reading.floor.shape) > 5 and 3 * reading.floor.size < np.prod(tiles.shape)
-    return guess.doors is not None and not len(reading.doubts) and bool(has_posts(reading) or is_coarser)
+    is_coarser = min(guess.floor.shape) > 5 and 3 * guess.floor.size < np.prod(tiles.shape)
+    return guess.is_walled and not len(guess.doubts) and bool(guess.has_posts() or is_coarser)

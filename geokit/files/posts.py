@@ -8,12 +8,12 @@ import numpy as np
 from geokit.core.arguments import Cell
 from geokit.core.storage.sides import DOWN, RIGHT
 from geokit.files.marks import SYMBOLS, outer_wall, read_marks, symbols_of
-from geokit.files.text.lines import Line, check_size, dedented, is_blank, text_file
+from geokit.files.text.lines import Line, Lines, check_size, dedented, filled, text_file
 from geokit.maze.grid import Maze
 
 
-def read(lines: list[Line]) -> Maze:
-    lines = [line for line in dedented(lines) if not is_blank(line)]
+def read(lines: Lines) -> Maze:
+    lines = filled(dedented(lines))
     top = lines[0]
     posts = [post.start() for post in re.finditer("[+oO]", top.text)]
     pitch, rows, cols = posts[1], len(lines) // 2, len(posts) - 1

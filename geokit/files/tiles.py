@@ -6,9 +6,8 @@ import numpy as np
 
 from geokit.core.arguments import counted
 from geokit.core.errors import warn
-from geokit.core.storage.sides import Flags
 from geokit.files.marks import GOAL, START, SYMBOLS, read_marks, symbols_of
-from geokit.files.text.lines import Line, check_size, dedented, is_blank, one_grid, text_file
+from geokit.files.text.lines import Line, Lines, check_size, dedented, filled, is_blank, one_grid, text_file
 from geokit.files.text.table import Table, delimiter_of
 from geokit.maze.grid import Maze
 
@@ -19,7 +18,7 @@ LEGENDS = {
 }
 
 
-def read(lines: list[Line]) -> Maze:
+def read(lines: Lines) -> Maze:
     body, first = "\n".join(line.text for line in lines), lines[0]
     wall = "%" if "%" in body else "#" if "#" in body else "X"
     legend, is_pacman = LEGENDS[wall], wall == "%"
@@ -47,21 +46,21 @@ def read(lines: list[Line]) -> Maze:
             raise line.error(found.start(), f"{found[0]!r} is not part of a maze. {advice}")
     values = [list(map(legend.get, line.text.upper().ljust(width))) for line in lines]
     maze = read_marks(values, lambda row, col, cause: lines[row].error(col, cause))
-    _check_short_rows(lines, maze._floor_array(), is_dotted)
+    _check_short_rows(lines, width, is_dotted)
     return maze
 
 
-def _from_cells(lines: list[Line], floor: str) -> list[Line]:
+def _from_cells(lines: Lines, floor: str) -> Lines:
     """Rows from a spreadsheet, where an empty cell is floor."""
     table = Table(lines)
     rows = table.read(lambda cell: None if len(cell) > 1 else cell or floor, "is more than one symbol.")
-    table.warn_of_margin(floor)
+    table.warn_of_margin(repr(floor))
     return [Line(line.number, "".join(row)) for line, row in zip(table.lines, rows, strict=True)]
 
 
-def _without_blank_lines(lines: list[Line], wall: str, is_dotted: bool) -> list[Line]:
+def _without_blank_lines(lines: Lines, wall: str, is_dotted: bool) -> Lines:
     """Drop blank lines, unless one could as well be a row of floor whose spaces were trimmed."""
-    rows, blank = [line for line in lines if not is_blank(line)], next(filter(is_blank, lines), None)
+    rows, blank = filled(lines), next(filter(is_blank, lines), None)
     is_walled = all(wall in (row.text[0] + row.text[-1]).upper() for row in rows)
     is_double_spaced = len(rows) > 2 and rows == lines[::2]
     if blank and not (is_walled or is_dotted or is_double_spaced):
@@ -69,16 +68,16 @@ def _without_blank_lines(lines: list[Line], wall: str, is_dotted: bool) -> list[
     return one_grid(lines)
 
 
-def _check_short_rows(lines: list[Line], floor: Flags, is_dotted: bool) -> None:
+def _check_short_rows(lines: Lines, width: int, is_dotted: bool) -> None:
     """A short row may have lost its trailing spaces, if that floor would join the rest. Else it is a slip."""
-    lengths, width = np.array([len(line.text) for line in lines]), floor.shape[1]
-    written = (np.arange(width) < lengths[:, None]) & floor
+    texts = [line.text for line in lines]
     short = [
-        row for row, line in enumerate(lines) if lengths[row] + (0 if is_dotted else line.spaces) < width
+        row for row, line in enumerate(lines) if len(line.text) + (0 if is_dotted else line.spaces) < width
     ]
     for row in short:
-        end, near = int(lengths[row]), slice(max(row - 1, 0), row + 2)
-        joins = written[near, end:].any() or written[row, end - 1] or (lengths[near] < width).sum() > 1
+        end, near = len(texts[row]), texts[max(row - 1, 0) : row + 2]
+        touching = texts[row][-1] + "".join(text[end:] for text in near)
+        joins = touching.strip("#%Xx") or sum(len(text) < width for text in near) > 1
         cause = f"this row has {counted(end, 'tile')}, but the longest has {width}."
         if is_dotted or not joins:
             raise lines[row].error(end, f"{cause} Make every row the same length, with '.' for floor.")

@@ -15,11 +15,11 @@ def opened(files, as_zip=False):
     write_files(
         Path(), {"in.zip": zipped(files)} if as_zip else {f"in/{name}": files[name] for name in files}
     )
-    return Download(Path("in.zip" if as_zip else "in"), Path("home"), [])
+    return Download(Path("in.zip" if as_zip else "in"), "home", [])
 
 
 def owners(download):
-    return {str(student): [str(paper.path) for paper in student.papers] for student in download.students}
+    return {str(student): [paper.path for paper in student.papers] for student in download.students}
 
 
 @pytest.mark.parametrize("as_zip", [False, True])
@@ -75,7 +75,7 @@ def test_canvas_files_get_their_own_names_back_and_stay_with_their_owner():
         "words.txt": "the teacher's",
     }
     first, second = opened(files, as_zip=True).students
-    beside = {str(path): file.read_text() for path, file in first.papers[0].files.items()}
+    beside = {path: file.read_text() for path, file in first.papers[0].files.items()}
     wanted = {"helper.py": "mine", "fool_greedy.kept.json": "painting", "words.txt": "the teacher's"}
     assert wanted.items() <= beside.items() and "secret.py" not in beside
     assert first.late and not second.late
@@ -114,7 +114,7 @@ def test_a_zip_that_cannot_be_opened_costs_nobody_else():
     files = {"deep.zip": deep, "large.zip": bytes(large), "many.zip": many, "torn.zip": deep[:-30]}
     download = opened(files | {"fine.zip": zipped({"a.ipynb": ""})})
     assert owners(download) == {"deep": [], "fine": ["a.ipynb"], "large": [], "many": [], "torn": []}
-    reasons = {path.parts[0]: reason for path, reason in download.unopened.items()}
+    reasons = {path.partition("/")[0]: reason for path, reason in download.unopened.items()}
     assert "3 other zips" in reasons["deep.zip"] and "not a zip" in reasons["torn.zip"]
     assert "200 MB" in reasons["large.zip"] and "5,000 files" in reasons["many.zip"]
 
@@ -122,7 +122,7 @@ def test_a_zip_that_cannot_be_opened_costs_nobody_else():
 def test_our_own_outputs_are_not_part_of_the_download(tmp_path):
     write_files(tmp_path, dict.fromkeys(["in/one.ipynb", "in/marks.csv", "in/pages/one.html"], ""))
     outputs = [tmp_path, tmp_path / "in/marks.csv", tmp_path / "in/pages"]
-    assert list(map(str, Download(Path("in"), Path("home"), outputs).files)) == ["one.ipynb"]
+    assert list(Download(Path("in"), "home", outputs).files) == ["one.ipynb"]
 
 
 def test_a_download_with_no_notebook_says_what_could_not_be_opened():

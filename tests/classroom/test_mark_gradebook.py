@@ -2,7 +2,7 @@
 
 import csv
 import io
-from pathlib import Path, PurePosixPath
+from pathlib import Path
 
 import pytest
 
@@ -33,7 +33,7 @@ Student,ID,SIS User ID,Section,Lab 1 (501),Lab 2 (502),Current Score
 
 
 def student(platform, name, id_, score):
-    paper = Paper("a.ipynb", PurePosixPath(), {}, {"bfs": Mark(1, True), "fall": Mark(score, True)})
+    paper = Paper("a.ipynb", "a.ipynb", {}, {"bfs": Mark(1, True), "fall": Mark(score, True)})
     return Student(name, "", platform, id_, papers=[paper])
 
 

@@ -1,7 +1,7 @@
 """What `geokit mark` writes: the sheets, the class's page and the feedback."""
 
 import re
-from pathlib import Path, PurePosixPath
+from pathlib import Path
 
 import pytest
 
@@ -14,7 +14,7 @@ PASS = Mark(1, True)
 
 
 def student(name, *notebooks, **details):
-    papers = [Paper(name, PurePosixPath(f"{at}.ipynb"), {}, marks) for at, marks in enumerate(notebooks)]
+    papers = [Paper(name, f"{at}.ipynb", {}, marks) for at, marks in enumerate(notebooks)]
     return Student(name, "", papers=papers, **details)
 
 

@@ -75,6 +75,7 @@ def test_what_each_format_means():
         ",,#,\n#,,,\n,,#,#",
     ],
 )
+@pytest.mark.filterwarnings("ignore:.*an empty row")
 def test_one_matrix_written_many_ways(text):
     assert gk.Maze.from_text(text).to_array().tolist() == [[1, 1, 0, 1], [0, 1, 1, 1], [1, 1, 0, 0]]
 
@@ -134,6 +135,17 @@ def test_one_board_written_many_ways(text):
 def test_errors_name_line_column_and_cause(text, place, cause):
     with pytest.raises(gk.GeokitError, match=f"{place}: .*{cause}"):
         decode("a.txt", text.encode())
+
+
+@pytest.mark.parametrize("text", ["1,0,\n1,1,", ",1,0\n,1,1", "1,0\n1,1\n,", "1,1,\n1,1,"])
+def test_an_emptied_edge_of_a_matrix_is_not_lost_in_silence(text):
+    with pytest.warns(UserWarning, match="an empty (row|column) was left out"):
+        assert decode("a.csv", text.encode()).shape == (2, 2)
+
+
+def test_a_single_column_needs_no_warning():
+    with warnings.catch_warnings(action="error"):
+        assert decode("a.csv", b"1,\n12,", kind="maze") == decode("a.json", b"[[1], [12]]", kind="maze")
 
 
 def test_other_programs_output(tmp_path):

@@ -30,11 +30,12 @@ def build(lessons: Sequence[Path] = ()) -> None:
 
     async def build_lesson(lesson: Path, books: dict[Path, NotebookNode]) -> str | None:
         """Writes all of its notebooks, or else none, and returns what went wrong."""
-        home, students_copy = lesson.resolve().parent, next(iter(books))
+        home, has_gaps = lesson.resolve().parent, False
         async with cores:
             for path, book in reversed(books.items()):  # the solution first, as it must not raise
-                if fault := await _run(book, home, has_gaps=len(books) > 1 and path == students_copy):
+                if fault := await _run(book, home, has_gaps):
                     return f"{os.path.relpath(path)}: {fault}"
+                has_gaps = True  # what comes after a solution is the students' copy
         for path, book in books.items():
             shutil.copytree(home, path.parent, ignore=NOT_COPIED, dirs_exist_ok=True)
             print(os.path.relpath(path))

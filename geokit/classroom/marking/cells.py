@@ -21,10 +21,10 @@ def without_last_picture(statements: list[ast.stmt]) -> list[ast.stmt]:
     return statements
 
 
-def salvage(source: str) -> tuple[list[ast.stmt], list[str]]:
+def salvage(source: str) -> tuple[list[ast.stmt], set[str]]:
     """The valid statements of a cell that has a syntax error, and the names of the functions that are not."""
     blocks = STATEMENT_START.split(source)
-    statements, broken, start = [], [], 0
+    statements, broken, start = [], set(), 0
     while start < len(blocks):
         above = "\n" * "".join(blocks[:start]).count("\n")
         for end in range(start + 1, start + MOST_BLOCKS):
@@ -33,6 +33,6 @@ def salvage(source: str) -> tuple[list[ast.stmt], list[str]]:
                 start = end
                 break
         else:
-            broken += re.findall(r"^def (\w+)", blocks[start])
+            broken.update(re.findall(r"^def (\w+)", blocks[start]))
             start += 1
     return statements, broken

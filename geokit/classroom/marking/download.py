@@ -1,24 +1,26 @@
 """Reading a class's download, as a zip or a folder, and finding whose each file is."""
 
 import re
-from collections.abc import Iterator
+from collections import ChainMap
 from contextlib import suppress
 from dataclasses import dataclass
-from pathlib import Path, PurePosixPath
+from pathlib import Path
+from posixpath import basename, dirname, join
 from tempfile import mkdtemp
 from zipfile import ZipFile
 
-from geokit.classroom.marking.marks import Paper, Student
+from geokit.classroom.marking.marks import Files, Paper, Student
 from geokit.core.errors import GeokitError
 
-MOODLE = re.compile(r"(?P<name>.*)_(?P<id>\d+)_assignsubmission_[a-z]+_?(?P<rest>.*)")
+# What each platform puts before a file's own path. It begins a folder's name or a file's.
+MOODLE = re.compile(r"(?<![^/])(?P<name>[^/]*)_(?P<id>\d+)_assignsubmission_[a-z]+_?/?")
 CANVAS = re.compile(
-    r"(?:(?P<name>\w*?)_)??(?P<late>LATE_|late_)?(?P<id>\d+|anon_[^_]+)_"
-    r"(?:(?P<file_id>\d+)_|(?=(?:text|link)\.html))(?P<rest>.+)"
+    r"(?<![^/])(?:(?P<name>\w*?)_)??(?P<late>LATE_|late_)?(?P<id>\d+|anon_[^_/]+)_"
+    r"(?:(?P<file_id>\d+)_|(?=(?:text|link)\.html))(?=(?P<upload>[^/]+))"
 )
 UPLOAD_COUNT = re.compile(r"-\d+(?=\.\w+$)")  # Canvas calls a second helper.py helper-1.py
 USED_BY_NOTEBOOKS = ".py", ".kept.json"
-CLUTTER = ".", "__MACOSX", "__pycache__"
+CLUTTER = re.compile(r"(^|/)(\.|__MACOSX|__pycache__)")
 DEEPEST_ZIP = 3
 LIMITS = "a download may unpack to 4,000 MB and 50,000 files, and a zip inside it to 200 MB and 5,000 files"
 
@@ -34,13 +36,13 @@ class Allowance:
 class Download:
     """The students in a download, and its files by their paths, in which a zip counts as a folder."""
 
-    def __init__(self, source: Path, scratch: Path, outputs: list[Path]) -> None:
+    def __init__(self, source: Path, scratch: str, outputs: list[Path]) -> None:
         self.scratch = scratch
-        self.files: dict[PurePosixPath, Path] = {}
-        self.unopened: dict[PurePosixPath, str] = {}  # zips, each with a sentence that says why
+        self.files: Files = {}
+        self.unopened: dict[str, str] = {}  # zips, each with a sentence that says why
         folder = self._unzip(source, Allowance(4000, 50_000)) if source.is_file() else source.resolve()
         ours = [output for output in outputs if not folder.is_relative_to(output)]
-        for path, file in _files_in(folder):
+        for path, file in _files_in(folder).items():
             if not any(map(file.is_relative_to, ours)):
                 self._add(path, file, Allowance())
         if not any(map(is_notebook, self.files)):
@@ -48,17 +50,17 @@ class Download:
             raise GeokitError("\n".join([advice, *self.unopened.values()]))
         self.students = _students(self.files)
 
-    def _add(self, path: PurePosixPath, file: Path, allowance: Allowance, depth: int = 1) -> None:
-        members = []
-        if path.suffix.lower() == ".zip":
+    def _add(self, path: str, file: Path, allowance: Allowance, depth: int = 1) -> None:
+        members = {}
+        if path.lower().endswith(".zip"):
             try:
                 if depth > DEEPEST_ZIP:
                     raise GeokitError(f"It is inside {DEEPEST_ZIP} other zips.")
-                members = list(_files_in(self._unzip(file, allowance)))
+                members = _files_in(self._unzip(file, allowance))
             except GeokitError as error:
                 self.unopened[path] = f"{path}: {error}"
-        for inner, unpacked in members:
-            self._add(path / inner, unpacked, allowance, depth + 1)
+        for inner, unpacked in members.items():
+            self._add(join(path, inner), unpacked, allowance, depth + 1)
         if not members:
             self.files[path] = file
 
@@ -81,92 +83,86 @@ class Download:
         return folder
 
 
-def _files_in(folder: Path) -> Iterator[tuple[PurePosixPath, Path]]:
+def _files_in(folder: Path) -> Files:
     """Numbers in names go by their value, so Canvas's files come in the order of their upload."""
-    for file in sorted(
-        folder.rglob("*"), key=lambda file: re.sub(r"\d+", lambda n: n[0].zfill(20), str(file))
-    ):
-        parts = file.relative_to(folder).parts
-        if file.is_file() and not any(part.startswith(CLUTTER) for part in parts):
-            yield PurePosixPath(*parts), file
+    files = sorted(folder.rglob("*"), key=lambda file: re.sub(r"\d+", lambda n: n[0].zfill(20), str(file)))
+    return {
+        path: file
+        for file in files
+        if file.is_file() and not CLUTTER.search(path := file.relative_to(folder).as_posix())
+    }
 
 
-def is_notebook(path: PurePosixPath) -> bool:
-    return path.suffix.lower() == ".ipynb"
+def is_notebook(path: str) -> bool:
+    return path.lower().endswith(".ipynb")
 
 
-def _students(files: dict[PurePosixPath, Path]) -> list[Student]:
+def beside(path: str, name: str) -> str:
+    return join(dirname(path), name)
+
+
+def _students(files: Files) -> list[Student]:
     students: dict[str, Student] = {}
-    loose = dict(files)  # nobody's, as are the modules and data beside the notebooks of a flat folder
-    for path, found, own_path in _owners(list(files)):
+    owners = _owners(files)
+    loose = (
+        files.keys() - owners
+    )  # nobody's, as are the modules and data beside the notebooks of a flat folder
+    for path, (found, own_path) in owners.items():
         student = students.setdefault(str(found), found)
         student.late |= found.late
-        student.files[own_path] = file = loose.pop(path)
+        student.files[own_path] = file = files[path]
         if student.platform == "Canvas":
-            original = own_path.with_name(UPLOAD_COUNT.sub("", own_path.name))
+            original = UPLOAD_COUNT.sub("", own_path)
             # The last upload of a module or a painting counts, but data-1.txt may be a file in its own right.
-            if original.name.endswith(USED_BY_NOTEBOOKS) or original not in student.files:
+            if original.endswith(USED_BY_NOTEBOOKS) or original not in student.files:
                 student.files[original] = file
         if is_notebook(path):
-            student.papers.append(Paper(str(path), own_path, {own_path: file}))
-    for student in students.values():
-        for paper in student.papers:
-            beside = [path for path in loose if path.parent == PurePosixPath(paper.name).parent]
-            shared = {paper.path.with_name(path.name): loose[path] for path in beside}
-            paper.files = shared | student.files | paper.files
+            shared = {
+                beside(own_path, basename(each)): files[each]
+                for each in loose
+                if dirname(each) == dirname(path)
+            }
+            student.papers.append(Paper(path, own_path, ChainMap({own_path: file}, student.files, shared)))
     return list(students.values())
 
 
-def _owners(paths: list[PurePosixPath]) -> Iterator[tuple[PurePosixPath, Student, PurePosixPath]]:
-    """Each file that is somebody's, whose it is, and its path as they had it."""
-    is_from_canvas, others = _is_from_canvas(paths), []
-    for path in paths:
-        match = _named_part(MOODLE, path) or (_named_part(CANVAS, path) if is_from_canvas else None)
-        if match:
-            inner = path.parts[path.parts.index(match.string) + 1 :]
-            yield path, _student_named(match), PurePosixPath(match["rest"], *inner)
-        else:
-            others.append(path)
-    top = _top_folder(others)
-    for path in others:
-        if path.is_relative_to(top):
-            first, *below = path.relative_to(top).parts
-            name = re.sub(r"(?i)\.(zip|ipynb)$", "", first)
-            if below or name != first:
-                yield path, Student(name, f"{name}.html"), PurePosixPath(*below or [first])
+def _owners(files: Files) -> dict[str, tuple[Student, str]]:
+    """For each file that is somebody's: whose it is, and its path as they had it."""
+    patterns = {"Moodle": MOODLE}
+    if _is_from_canvas([path for path in files if not MOODLE.search(path)]):
+        patterns["Canvas"] = CANVAS
+    owners = {}
+    for path in files:
+        for platform, pattern in patterns.items():
+            if path not in owners and (match := pattern.search(path)):
+                name, is_late = match["name"] or "anonymous", bool(match.groupdict().get("late"))
+                student = Student(name, f"{match[0]}feedback.html", platform, match["id"], is_late)
+                owners[path] = student, path[match.end() :]
+    for path, rest in _from_top_folder([path for path in files if path not in owners]).items():
+        first, _, below = rest.partition("/")
+        name = re.sub(r"(?i)\.(zip|ipynb)$", "", first)
+        if name != rest:  # a folder, a zip or a notebook
+            owners[path] = Student(name, f"{name}.html"), below or first
+    return owners
 
 
-def _student_named(match: re.Match[str]) -> Student:
-    prefix = match.string.removesuffix(match["rest"]) if match["rest"] else f"{match.string}/"
-    platform = "Moodle" if match.re is MOODLE else "Canvas"
-    is_late = platform == "Canvas" and bool(match["late"])
-    return Student(match["name"] or "anonymous", f"{prefix}feedback.html", platform, match["id"], is_late)
-
-
-def _named_part(pattern: re.Pattern[str], path: PurePosixPath) -> re.Match[str] | None:
-    return next(filter(None, map(pattern.fullmatch, path.parts)), None)
-
-
-def _is_from_canvas(paths: list[PurePosixPath]) -> bool:
+def _is_from_canvas(paths: list[str]) -> bool:
     """Anyone may call a file lab_1_2_final.ipynb. In Canvas's download, most files have numbers of their own."""
     uploads, numbers = set(), set()
     for path in paths:
-        if _named_part(MOODLE, path):
-            continue
-        if match := _named_part(CANVAS, path):
-            numbers.add((match["id"], match["file_id"]))
-            uploads.add(path.parts[: path.parts.index(match.string) + 1])
+        if match := CANVAS.search(path):
+            numbers.add(match.group("id", "file_id"))
+            uploads.add(path[: match.end("upload")])
         elif is_notebook(path):
-            uploads.add(path.parts)
+            uploads.add(path)
     return len(numbers) > len(uploads) / 2
 
 
-def _top_folder(paths: list[PurePosixPath]) -> PurePosixPath:
-    """The first folder, going down, that holds a notebook or more than one folder."""
-    top = PurePosixPath()
+def _from_top_folder(paths: list[str]) -> dict[str, str]:
+    """The rest of each path, from the first folder that holds a notebook or more than one folder."""
+    rests = {path: path for path in paths}
     while True:
-        below = [path.relative_to(top) for path in paths if path.is_relative_to(top)]
-        folders = {path.parts[0] for path in below if len(path.parts) > 1 or is_notebook(path)}
-        if len(folders) != 1 or any(is_notebook(path) and len(path.parts) == 1 for path in below):
-            return top
-        top /= folders.pop()
+        choices = {rest.partition("/")[0] for rest in rests.values() if "/" in rest or is_notebook(rest)}
+        if len(choices) != 1 or choices.pop() in rests.values():
+            return rests
+        rests = {path: rest.partition("/")[2] for path, rest in rests.items() if "/" in rest}

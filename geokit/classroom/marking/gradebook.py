@@ -4,9 +4,10 @@ import csv
 import io
 import re
 from collections.abc import Sequence
+from itertools import pairwise, zip_longest
 from pathlib import Path
 
-from geokit.classroom.marking.marks import Student, as_text, csv_text
+from geokit.classroom.marking.marks import Exercises, Student, as_text, csv_text
 from geokit.core.encoding import text_of
 from geokit.core.errors import GeokitError
 
@@ -18,45 +19,47 @@ NUMBER = re.compile(r"(\d+|\d{1,3}(?:[.,\s]\d{3})+(?=[.,]))(?:([.,])(\d\d?|\d{4,
 NOT_TO_BE_MARKED = "EX", "N/A"  # in Canvas, a student who is excused, or who was not given the assignment
 
 Row = list[str]
+Maxima = dict[int, str]  # for each column that could take the marks
 
 
 class Gradebook:
     """It is read before any marking, so that a fault in it costs no time."""
 
     def __init__(self, file: Path, column: str | None) -> None:
+        self.copy = file.with_name(f"{file.stem}-marked.csv")
         self.rows_by_id: dict[str, Row] = {}
         try:
             self.platform, self.rows = _read(file)
-            self.header = [_folded(cell) for cell in self.rows[0]]
-            self.column, maximum = self._moodle(column) if self.platform == "Moodle" else self._canvas(column)
-            self.maximum, self.decimal_mark = _number(maximum)
+            self.header = list(map(_folded, self.rows[0]))
+            maxima = self._moodle() if self.platform == "Moodle" else self._canvas()
+            if self.platform == "Moodle" and "grade" in self.header:
+                column = column or "Grade"
+            self.column = self._choose(maxima, column)
+            self.maximum, self.decimal_mark = _number(maxima[self.column])
         except (GeokitError, csv.Error) as error:
             raise GeokitError(f"{file.name}: {error}") from None
 
-    def _moodle(self, name: str | None) -> tuple[int, str]:
-        """The column of grades, and their maximum. In any language, that is the next column."""
+    def _moodle(self) -> Maxima:
+        """In any language, a column of grades is followed by one in which every row has their maximum."""
         for row in self.rows:
             if match := PARTICIPANT.fullmatch(row[0]):
                 self._add(match[1], row)
         if "scale" in self.header:
             raise GeokitError("This assignment is graded on a scale. Set its grade type to Point.")
-        values = [set(column) for column in zip(*self.rows_by_id.values(), strict=True)]
-        maxima = {at - 1: min(each) for at, each in enumerate(values) if len(each) == 1 and min(each)}
-        columns = [at for at in maxima if FIGURES.fullmatch("".join([*values[at], maxima[at]]))]
-        column = self._choose(columns, name or ("Grade" if "grade" in self.header else None))
-        return column, maxima[column]
+        columns, maxima = map(set, zip(*self.rows_by_id.values(), strict=True)), {}
+        for at, (grades, (maximum, *others)) in enumerate(pairwise(columns)):
+            if maximum and not others and FIGURES.fullmatch(maximum + "".join(grades)):
+                maxima[at] = maximum
+        return maxima
 
-    def _canvas(self, name: str | None) -> tuple[int, str]:
+    def _canvas(self) -> Maxima:
         points = next((row for row in self.rows if _folded(row[0]) == "points possible"), None)
         if not points:
             raise GeokitError("It has no Points Possible row, to which marks are scaled. Export it again.")
         for row in self.rows[1:]:
             if id_ := row[self.header.index("id")].strip():
                 self._add(id_, row)
-        column = self._choose(
-            [at for at, title in enumerate(self.header) if ASSIGNMENT_ID.search(title)], name
-        )
-        return column, points[column]
+        return {at: points[at] for at, title in enumerate(self.header) if ASSIGNMENT_ID.search(title)}
 
     def _add(self, id_: str, row: Row) -> None:
         if not id_.isdecimal():
@@ -67,7 +70,7 @@ class Gradebook:
             raise GeokitError(f"Two rows have the ID {id_}. Keep one of them.")
         self.rows_by_id[id_] = row
 
-    def _choose(self, columns: list[int], name: str | None) -> int:
+    def _choose(self, columns: Maxima, name: str | None) -> int:
         def is_named(at: int) -> bool:
             return not name or _folded(name) in (self.header[at], ASSIGNMENT_ID.sub("", self.header[at]))
 
@@ -102,7 +105,7 @@ class Gradebook:
                 "of one assignment, and keep the names that the platform gave to the files."
             )
 
-    def fill(self, students: Sequence[Student], exercises: Sequence[str]) -> list[str]:
+    def fill(self, students: Sequence[Student], exercises: Exercises) -> list[str]:
         """Write in the marks. Returns a sentence for each student who has no row, or whose cell was not empty."""
         remarks = []
         for student in students:
@@ -152,8 +155,8 @@ def _read(file: Path) -> tuple[str, list[Row]]:
 
 def _squared(rows: list[Row]) -> list[Row]:
     """Rows of equal length, without the empty columns that a spreadsheet leaves round them."""
-    used = sorted({at for row in rows for at, cell in enumerate(row) if cell.strip()})
-    return [[row[at] if at < len(row) else "" for at in used] for row in rows]
+    columns = [column for column in zip_longest(*rows, fillvalue="") if "".join(column).strip()]
+    return list(map(list, zip(*columns, strict=True)))
 
 
 def _number(maximum: str) -> tuple[float, str]:

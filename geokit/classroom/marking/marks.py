@@ -2,10 +2,13 @@
 
 import csv
 import io
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
-from pathlib import Path, PurePosixPath
+from pathlib import Path
 from typing import NamedTuple
+
+Exercises = Sequence[str]  # the names of those that count, in order
+Files = dict[str, Path]  # from a relative path, with "/" between its parts, to where the file is on disk
 
 
 class Mark(NamedTuple):
@@ -37,8 +40,8 @@ class Paper:
     """One notebook."""
 
     name: str  # its path in the download
-    path: PurePosixPath  # its path as the student had it
-    files: dict[PurePosixPath, Path]  # what it can open, itself included, and where each is on disk
+    path: str  # its path as the student had it
+    files: Mapping[str, Path]  # what it can open, itself included
     marks: dict[str, Mark] = field(default_factory=dict)
     notes: dict[str, None] = field(default_factory=dict)  # in order, and each once
     unknown: set[str] = field(default_factory=set)  # what it checks that is no exercise
@@ -63,7 +66,7 @@ class Student:
     id: str = ""
     late: bool = False
     papers: list[Paper] = field(default_factory=list)
-    files: dict[PurePosixPath, Path] = field(default_factory=dict)  # by their paths as the student had them
+    files: Files = field(default_factory=dict)  # by their paths as the student had them
 
     def mark(self, exercise: str) -> Mark:
         return max((paper.mark(exercise) for paper in self.papers), key=Mark.merit)
@@ -71,10 +74,10 @@ class Student:
     def versions(self, exercise: str) -> list[Paper]:
         return [paper for paper in self.papers if paper.mark(exercise).attempted]
 
-    def total(self, exercises: Sequence[str]) -> float:
+    def total(self, exercises: Exercises) -> float:
         return round(sum(self.mark(name).rounded() for name in exercises), 2)
 
-    def notes(self, exercises: Sequence[str]) -> list[str]:
+    def notes(self, exercises: Exercises) -> list[str]:
         notes = [f"{paper.path}: {note}" for paper in self.papers for note in paper.notes]
         for name in exercises:
             if len(versions := self.versions(name)) > 1:
@@ -86,12 +89,12 @@ class Student:
         return f"{self.name} ({self.id})" if self.id else self.name
 
 
-def notebooks_sheet(papers: Iterable[Paper], exercises: Sequence[str]) -> bytes:
+def notebooks_sheet(papers: Iterable[Paper], exercises: Exercises) -> bytes:
     rows = [[paper.name, *(str(paper.mark(name)) for name in exercises)] for paper in papers]
     return _for_excel([["notebook", *exercises], *sorted(rows)])
 
 
-def students_sheet(students: Iterable[Student], exercises: Sequence[str]) -> bytes:
+def students_sheet(students: Iterable[Student], exercises: Exercises) -> bytes:
     rows = [["student", "id", "late", *exercises, "total"]]
     for student in students:
         marks = [""] * (len(exercises) + 1)

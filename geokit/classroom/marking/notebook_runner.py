@@ -18,18 +18,18 @@ import sys
 import time
 from collections.abc import Callable
 from contextlib import suppress
-from inspect import CO_COROUTINE
+from inspect import CO_COROUTINE, getmodule
 from pathlib import Path
 from threading import Thread, current_thread, main_thread
 from types import BuiltinFunctionType, FunctionType, ModuleType, NoneType
-from typing import Any, NoReturn, TextIO
+from typing import Any, NoReturn
 
 import psutil
 from IPython.core.interactiveshell import InteractiveShell
 from traitlets.config import Config
 
 import geokit
-from geokit.classroom.checker.check import EXERCISES, check, exercise
+from geokit.classroom.checker.check import EXERCISES, check
 from geokit.classroom.checker.paintings import PAINTING, check_painting
 from geokit.classroom.checker.report import verdict_html
 from geokit.classroom.checker.source import parts_of
@@ -44,6 +44,7 @@ from geokit.core.guard import Guard, is_library
 LONG_STEPS = 6  # a check has the time of this many statements, and so has a notebook before it is hurried
 HURRIED = 0.1  # the share of its usual time that a statement then gets, until as much again is spent
 BORROWED = Mark(0, True, "borrowed", "It calls a solution that is not the student's own.")
+NOT_PYTHON = Mark(0, True, "syntax_error", "It is not valid Python.")
 UNCHANGING = FunctionType, BuiltinFunctionType, ModuleType, NoneType, type, int, str
 PR_SET_PDEATHSIG = 1
 
@@ -53,9 +54,11 @@ class LeftOut(KeyboardInterrupt):
 
 
 class Runner:
-    def __init__(self, orders: Orders, log: TextIO) -> None:
-        self.orders, self.log = orders, log
+    def __init__(self, orders: Orders) -> None:
+        self.orders = orders
+        self.log = open(f"{orders.folder}.log", "a", buffering=1)  # noqa: SIM115 (open until the process ends)
         self.step, self.seconds = "Starting Python", orders.seconds  # the statement that is running
+        self.long_step = orders.seconds * LONG_STEPS
         self.spent = 0.0  # by the notebook's statements, without their checks
         self.has_left_out = False
         self.checks_begun: set[str] = set()
@@ -66,15 +69,16 @@ class Runner:
 
         after_libraries = len(sys.path)
         self.teacher = TeacherModules(orders.exercises)
-        os.chdir(Path(orders.notebook).parent)
+        self.notebook = Path(orders.folder, orders.notebook)
+        os.chdir(self.notebook.parent)
         sys.path[after_libraries:after_libraries] = os.getcwd(), orders.folder
         random.seed(0)
-        self.known = list(EXERCISES)
+        self.known = dict(EXERCISES)
         self.wanted = orders.only or self.known
-        vars(geokit).update(check=self.check, exercise=self.exercise)
+        vars(geokit).update(check=self.check)
         vars(builtins).update(input=self.refuse_input)
         time.sleep, Guard.sleep_takes_time = skip_sleep, False
-        self.restore = remember(["geokit", *self.teacher.names])
+        self.definitions = definitions_in(["geokit", *self.teacher.names])
 
     def say(self, **message: Any) -> None:
         self.log.write(json.dumps({"peak": peak_megabytes(), **message}) + "\n")
@@ -86,10 +90,13 @@ class Runner:
 
     async def run(self) -> None:
         for number, source in self.read():
-            await self.run_cell(number, source)
+            if self.begins(f"Cell {number}", self.orders.seconds):
+                await self.run_cell(number, source)
+            else:
+                self.give_up(source)
         for name in self.wanted:
             answer = self.shell.user_ns.get(name)
-            home = getattr(sys.modules.get(getattr(answer, "__module__", "")), "__file__", None) or ""
+            home = getattr(getmodule(answer), "__file__", None) or ""
             if callable(answer) and not is_library(home) and package_of(answer) not in self.teacher.names:
                 self.step = "The notebook's end"
                 with suppress(Exception, LeftOut):  # it has had its mark
@@ -107,8 +114,8 @@ class Runner:
         """The code cells, by number. Paintings that were saved in their outputs are judged on the way."""
         cells = []
         try:
-            if self.begins("Reading the file", self.orders.seconds * LONG_STEPS):
-                notebook = json.loads(Path(self.orders.notebook).read_bytes())
+            if self.begins("Reading the file", self.long_step):
+                notebook = json.loads(self.notebook.read_bytes())
                 for number, cell in enumerate(notebook["cells"], 1):
                     if cell["cell_type"] == "code":
                         cells.append((number, "".join(cell["source"])))
@@ -127,9 +134,7 @@ class Runner:
 
     async def run_cell(self, number: int, source: str) -> None:
         """As a kernel does, up to the first error. A forgiving run goes on, and salvages what it can."""
-        if not self.begins(f"Cell {number}", self.orders.seconds):
-            return self.give_up(source)
-        file = f"<cell {number}>"
+        file, is_sound = f"<cell {number}>", True
         try:
             source = "\n" * (len(source) - len(source.lstrip("\n"))) + self.shell.transform_cell(source)
             statements = without_last_picture(ast.parse(source).body)
@@ -137,46 +142,42 @@ class Runner:
             line, reason = getattr(error, "lineno", None) or 1, getattr(error, "msg", error)
             self.say(note=f"Cell {number}, line {line} is not valid Python ({reason}).")
             statements, broken = salvage(source)
-            for name in set(broken) & set(self.wanted):
-                self.say(exercise=name, mark=Mark(0, True, "syntax_error", "It is not valid Python."))
-            if statements and not self.orders.forgiving:
-                return self.say(skipped=True)
+            is_sound = False
+            for name in broken.intersection(self.wanted):
+                self.say(exercise=name, mark=NOT_PYTHON)
         linecache.cache[file] = len(source), None, source.splitlines(keepends=True), file
         for statement in statements:
+            if not is_sound and not self.orders.forgiving:
+                self.say(skipped=True)
+                return
             self.step = f"Cell {number}, line {statement.lineno}"
-            has_run = await self.run_statement(statement, file)
-            if not has_run and not self.orders.forgiving and statement is not statements[-1]:
-                return self.say(skipped=True)
-        return None
+            is_sound = await self.run_statement(statement, file)
 
     async def run_statement(self, statement: ast.stmt, file: str) -> bool:
         """Returns whether it ran to its end."""
-        allowance = self.orders.seconds * LONG_STEPS
-        self.seconds = self.orders.seconds * (1 if self.spent < allowance else HURRIED)
+        self.seconds = self.orders.seconds * (1 if self.spent < self.long_step else HURRIED)
         began = time.process_time()
         try:
-            if self.spent >= 2 * allowance:
+            if self.spent >= 2 * self.long_step:
                 self.say(note="The notebook's time ran out, and marking gave up on the cells that were left.")
                 raise LeftOut
             if not self.begins(self.step, self.seconds):
                 self.spent += self.seconds
                 raise LeftOut
             try:
-                set_alarm(self.seconds, self.interrupt)
+                self.set_alarm(self.seconds)
                 await self.execute(statement, file)
             finally:
-                set_alarm(0, self.interrupt)
+                self.set_alarm(0)
                 self.spent += time.process_time() - began
-        except LeftOut:
-            self.give_up(ast.unparse(statement))
         except BaseException as error:
-            if isinstance(error, NameError) and self.has_left_out:  # what was left out may have defined it
+            # A name that is missing may have been defined by something that was left out.
+            if isinstance(error, LeftOut) or (isinstance(error, NameError) and self.has_left_out):
                 self.give_up(ast.unparse(statement))
             elif not self.orders.forgiving:  # a kernel may never have met this error
                 self.say(note=f"{self.step} raised {in_words(error)}")
-        else:
-            return True
-        return False
+            return False
+        return True
 
     async def execute(self, statement: Any, file: str) -> None:
         is_value = isinstance(statement, ast.Expr)
@@ -187,6 +188,13 @@ class Runner:
             value = await value
         if value is not None:
             self.shell.user_ns["_"] = value
+
+    def set_alarm(self, seconds: float) -> float:
+        """Interrupt the statement after so much CPU time, or for 0 never. Returns what the last alarm had left."""
+        if sys.platform == "win32":
+            return 0  # there the supervisor stops every step
+        signal.signal(signal.SIGPROF, self.interrupt)
+        return signal.setitimer(signal.ITIMER_PROF, seconds)[0]
 
     def interrupt(self, *signal_and_frame: object) -> NoReturn:
         self.say(stopped=self.step, note=f"{self.step} took over {self.seconds:g} s, and was stopped.")
@@ -203,11 +211,6 @@ class Runner:
             if re.search(rf"\bdef {re.escape(name)}\(|\bcheck\(.{{1,2}}{re.escape(name)}\W", source):
                 self.say(exercise=name, mark=NOT_JUDGED)
 
-    def exercise(self, name: str, *args: Any, **kwargs: Any) -> None:
-        """Stands in for `gk.exercise`, so that a notebook cannot replace one of the teacher's."""
-        if name not in self.known:
-            exercise(name, *args, **kwargs)
-
     def check(self, name: str, answer: Any) -> Verdict:
         """Stands in for `gk.check`. A check has its own time, unless its statement is repeating it."""
         if name not in self.known:
@@ -219,16 +222,24 @@ class Runner:
         if step in self.checks_begun:
             return self.judge(name, answer)
         self.checks_begun.add(step)
-        began, seconds_left = time.process_time(), set_alarm(0, self.interrupt)
+        began, seconds_left = time.process_time(), self.set_alarm(0)
         try:
-            if self.begins(step, self.orders.seconds * LONG_STEPS):
+            if self.begins(step, self.long_step):
                 return self.judge(name, answer)
             self.say(exercise=name, mark=NOT_JUDGED)
             raise LeftOut
         finally:
             self.spent -= time.process_time() - began
             self.begins(self.step, self.seconds)
-            set_alarm(seconds_left, self.interrupt)
+            self.set_alarm(seconds_left)
+
+    def restore(self) -> None:
+        """Undo what the notebook has redefined, exercises included."""
+        EXERCISES.update(self.known)
+        for owner, definitions in self.definitions.items():
+            for name, value in definitions.items():
+                if vars(owner).get(name) is not value:
+                    setattr(owner, name, value)
 
     def judge(self, name: str, answer: Any) -> Verdict:
         self.restore()
@@ -274,24 +285,12 @@ def quiet_shell() -> Any:
     return shell
 
 
-def remember(packages: list[str]) -> Callable[[], None]:
-    """Returns a function that undoes whatever has since been redefined in these, or among the built-ins."""
+def definitions_in(packages: list[str]) -> dict[object, dict[str, Any]]:
+    """What each name stands for, among the built-ins and in these packages' modules and classes."""
     modules = [module for name, module in sys.modules.items() if name.partition(".")[0] in packages]
-    tables = [(table, dict(table)) for table in (EXERCISES, vars(builtins), *map(vars, modules))]
     values = [value for module in modules for value in vars(module).values()]
-    classes = {
-        each: dict(vars(each)) for each in values if isinstance(each, type) and package_of(each) in packages
-    }
-
-    def restore() -> None:
-        for table, before in tables:
-            table.update(before)
-        for each, before in classes.items():
-            for name, value in before.items():
-                if vars(each).get(name) is not value:
-                    setattr(each, name, value)
-
-    return restore
+    classes = [each for each in values if isinstance(each, type) and package_of(each) in packages]
+    return {owner: dict(vars(owner)) for owner in (builtins, *modules, *classes)}
 
 
 def do_nothing(*args: Any, **kwargs: Any) -> list[str]:
@@ -313,14 +312,6 @@ def in_words(error: BaseException) -> str:
     return words if words.endswith((".", "?")) else f"{words}."
 
 
-def set_alarm(seconds: float, handler: Callable[..., None]) -> float:
-    """Call the handler after so much CPU time, or for 0 never. Returns what the last alarm had left."""
-    if sys.platform == "win32":
-        return 0  # there the supervisor stops every step
-    signal.signal(signal.SIGPROF, handler)
-    return signal.setitimer(signal.ITIMER_PROF, seconds)[0]
-
-
 def peak_megabytes() -> float:
     """The most memory used so far, where that is known. The supervisor's polls can miss a brief peak."""
     if sys.platform != "linux":
@@ -338,8 +329,7 @@ def main(orders: Orders) -> None:
         ctypes.CDLL(None).prctl(PR_SET_PDEATHSIG, signal.SIGKILL)
     follower = Thread(target=end_with, args=[psutil.Process(orders.supervisor)], daemon=True)
     follower.start()
-    with open(orders.log, "a", buffering=1) as log:
-        asyncio.run(Runner(orders, log).run())  # a kernel's cells also run in a loop
+    asyncio.run(Runner(orders).run())  # a kernel's cells also run in a loop
     follower.join()  # while this lives, the supervisor can find the processes that the notebook started
 
 

@@ -7,7 +7,7 @@ from statistics import fmean
 
 from geokit.classroom.checker.check import EXERCISES
 from geokit.classroom.checker.mistakes import SENTENCES
-from geokit.classroom.marking.marks import Student
+from geokit.classroom.marking.marks import Exercises, Student
 
 PAGE = """<!doctype html><html lang="en"><meta charset="utf-8"><title>{title}</title>
 <meta http-equiv="Content-Security-Policy" content="default-src 'none'; img-src data:; style-src 'unsafe-inline'">
@@ -30,7 +30,7 @@ body > .gk-verdict { margin-top: 1.2rem }
 """
 
 
-def class_page(students: list[Student], exercises: Sequence[str], doubts: dict[str, list[str]]) -> bytes:
+def class_page(students: list[Student], exercises: Exercises, doubts: dict[str, list[str]]) -> bytes:
     """Names are folded away, so that the page can be shown to the class."""
     notes = [f"{student}: {note}" for student in students for note in student.notes(exercises)]
     to_look_into = [
@@ -48,7 +48,7 @@ def class_page(students: list[Student], exercises: Sequence[str], doubts: dict[s
     )
 
 
-def feedback_page(student: Student, exercises: Sequence[str]) -> bytes:
+def feedback_page(student: Student, exercises: Exercises) -> bytes:
     marks = {name: student.mark(name) for name in exercises}
     verdicts = [
         mark.html or f'<div class="gk-verdict"><b>{escape(name)}</b> &nbsp;{escape(mark.message)}</div>'
@@ -70,7 +70,7 @@ def feedback_page(student: Student, exercises: Sequence[str]) -> bytes:
     )
 
 
-def _tally(students: list[Student], exercises: Sequence[str]) -> str:
+def _tally(students: list[Student], exercises: Exercises) -> str:
     rows = []
     for name in exercises:
         marks = [student.mark(name) for student in students]

@@ -3,15 +3,15 @@
 import json
 import os
 import shutil
-import subprocess
 import sys
 import time
-from collections.abc import Generator, Iterator
-from contextlib import suppress
+from collections.abc import Generator
+from contextlib import closing, suppress
 from math import inf
 from pathlib import Path
+from subprocess import DEVNULL
 from tempfile import TemporaryDirectory
-from typing import Any, BinaryIO, NamedTuple
+from typing import Any, NamedTuple
 
 import psutil
 
@@ -42,9 +42,8 @@ class Orders(NamedTuple):
     supervisor: int  # its process id
     forgiving: bool = False  # go on after an error, and run the valid parts of a cell that has a syntax error
     left_out: tuple[str, ...] = ()
-    folder: str = ""  # which holds copies of the student's files
-    notebook: str = ""
-    log: str = ""
+    folder: str = ""  # which holds copies of the student's files. The runner's log is FOLDER.log
+    notebook: str = ""  # its path in that folder
 
 
 def mark_all(papers: list[Paper], orders: Orders, scratch: str) -> Generator[Paper, None, None]:
@@ -73,123 +72,108 @@ def _mark(paper: Paper, orders: Orders, environment: dict[str, str]) -> Generato
     follows, since the student may have run that cell before they broke it.
     """
     while True:
-        run = Run(paper, orders)
-        yield from run.to_its_end(environment)
-        if run.killed in orders.left_out:
-            paper.notes["Marking gave up there."], paper.missing = None, NOT_JUDGED
-            break
-        orders = orders._replace(left_out=(*orders.left_out, *run.stopped))
-        if not run.killed:
-            if orders.forgiving or not run.has_skipped:
+        with TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
+            orders = orders._replace(folder=os.path.join(scratch, "work"), notebook=paper.path)
+            with closing(Run(paper, orders, environment)) as run:
+                while not (fault := run.poll()) and "done" not in run.news:
+                    yield None
+        if fault:
+            step = run.news["step"]
+            paper.notes[f"{step} {fault}."] = None
+            if step in orders.left_out:
+                paper.notes["Marking gave up there."], paper.missing = None, NOT_JUDGED
                 break
+            run.stopped.append(step)
+        elif "skipped" in run.news:
             orders = orders._replace(forgiving=True)
             paper.marks = {name: mark for name, mark in paper.marks.items() if not mark.gave_up}
+        else:
+            break
+        orders = orders._replace(left_out=(*orders.left_out, *run.stopped))
     yield paper
 
 
 class Run:
     """One process that runs a notebook. Time is counted as it computes or waits, never as it queues for a core."""
 
-    def __init__(self, paper: Paper, orders: Orders) -> None:
+    def __init__(self, paper: Paper, orders: Orders, environment: dict[str, str]) -> None:
         self.paper, self.orders = paper, orders
-        self.step, self.allowed = "Starting Python", inf
-        self.computed = self.computed_before_step = self.waited = 0.0
+        self.news: dict[str, Any] = {
+            "step": "Starting Python",
+            "seconds": inf,
+        }  # the runner's last word on each
+        self.stopped: list[str] = []  # steps
+        self.computed = self.used_by_step = 0.0
         self.last_poll = time.monotonic()
-        self.family: list[psutil.Process] = []
-        self.stopped: list[str] = []
-        self.killed: str | None = None
-        self.has_skipped = self.is_done = False
+        _copy_files(paper, Path(orders.folder))
+        self.log, self.half_line = open(f"{orders.folder}.log", "w+b"), b""  # noqa: SIM115 (`close` does it)
+        self.process = psutil.Popen(
+            [sys.executable, "-P", "-m", RUNNER, json.dumps(orders)],
+            env=environment,
+            stdin=DEVNULL,
+            stdout=DEVNULL,
+            stderr=DEVNULL,
+        )
+        self.family: list[psutil.Process] = [self.process]
 
-    def to_its_end(self, environment: dict[str, str]) -> Iterator[None]:
-        with TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
-            folder, log = Path(scratch, "work"), Path(scratch, "log")
-            _copy_files(self.paper, folder)
-            orders = self.orders._replace(
-                folder=str(folder), notebook=str(folder / self.paper.path), log=str(log)
-            )
-            with log.open("w+b") as lines:
-                process = psutil.Popen(
-                    [sys.executable, "-P", "-m", RUNNER, json.dumps(orders)],
-                    env=environment,
-                    stdin=subprocess.DEVNULL,
-                    stdout=subprocess.DEVNULL,
-                    stderr=subprocess.DEVNULL,
-                )
-                try:
-                    while not (fault := self._poll(process, lines)) and not self.is_done:
-                        yield
-                finally:
-                    self._measure(process)
-                    for each in [*self.family, process]:
-                        with suppress(psutil.Error):
-                            each.kill()
-                    process.wait()
-        if fault:
-            self.killed = self.step
-            self.stopped.append(self.step)
-            self.paper.notes[f"{self.step} {fault}."] = None
-
-    def _poll(self, process: psutil.Popen, lines: BinaryIO) -> str:
+    def poll(self) -> str:
         """Returns what is wrong with the step that is running, if anything is."""
-        has_ended, megabytes = process.poll() is not None, self._measure(process)
+        has_ended, megabytes = self.process.poll() is not None, self._measure()
         too_large = f"took over {self.orders.megabytes:,} MB, and was stopped"
-        for message in _messages(lines):
-            if message["peak"] > self.orders.megabytes:
-                return too_large
-            self._hear(message)
-        if self.is_done:
+        *lines, self.half_line = (self.half_line + self.log.read()).split(b"\n")
+        for line in lines:
+            with suppress(ValueError):
+                message = json.loads(line)
+                if message["peak"] > self.orders.megabytes:
+                    return too_large
+                self._hear(message)
+        if "done" in self.news:
             return ""
         if has_ended:
             return "ended Python"
         if megabytes > self.orders.megabytes:
             return too_large
-        if self.computed - self.computed_before_step + self.waited > self.allowed + GRACE_SECONDS:
-            return f"took over {self.allowed:g} s, and was stopped"
+        if self.used_by_step > self.news["seconds"] + GRACE_SECONDS:
+            return f"took over {self.news['seconds']:g} s, and was stopped"
         return ""
 
-    def _measure(self, process: psutil.Popen) -> float:
+    def close(self) -> None:
+        self._measure()  # which finds any process that was started since the last poll
+        for each in self.family:
+            with suppress(psutil.Error):
+                each.kill()
+        self.process.wait()
+        self.log.close()
+
+    def _measure(self) -> float:
         """Bring the times up to date, and return the megabytes in use, by the notebook and all that it started."""
         before, now = self.computed, time.monotonic()
         elapsed = min(now - self.last_poll, 1)  # a longer gap is a pause in marking itself
         self.last_poll = now
         with suppress(psutil.Error):
-            self.family = [process, *process.children(recursive=True)]
-            self.computed = sum(sum(each.cpu_times()[:4]) for each in self.family)
+            self.family = family = [self.process, *self.process.children(recursive=True)]
+            self.computed = sum(sum(each.cpu_times()[:4]) for each in family)
+            self.used_by_step += self.computed - before
             # Only Linux tells a process that waits for an event from one that waits for a core.
-            is_asleep = not psutil.LINUX or all(
-                each.status() == psutil.STATUS_SLEEPING for each in self.family
-            )
+            is_asleep = not psutil.LINUX or all(each.status() == psutil.STATUS_SLEEPING for each in family)
             if is_asleep and self.computed == before:
-                self.waited += elapsed
-            return sum(each.memory_info().rss for each in self.family) / 1e6
+                self.used_by_step += elapsed
+            return sum(each.memory_info().rss for each in family) / 1e6
         return 0
 
     def _hear(self, message: dict[str, Any]) -> None:
+        self.news |= message
         if "note" in message:
             self.paper.notes[message["note"]] = None
         match message:
-            case {"step": step, "seconds": seconds}:
-                self.step, self.allowed = step, seconds
-                self.computed_before_step, self.waited = self.computed, 0
+            case {"step": _}:
+                self.used_by_step = 0
             case {"exercise": name, "mark": mark}:
                 self.paper.keep_best(name, Mark(*mark))
             case {"unknown": name}:
                 self.paper.unknown.add(name)
             case {"stopped": step}:
                 self.stopped.append(step)
-            case {"skipped": True}:
-                self.has_skipped = True
-            case {"done": True}:
-                self.is_done = True
-
-
-def _messages(lines: BinaryIO) -> Iterator[Any]:
-    for line in lines.readlines():
-        if not line.endswith(b"\n"):  # the rest of it is still to come
-            lines.seek(-len(line), os.SEEK_CUR)
-        else:
-            with suppress(ValueError):
-                yield json.loads(line)
 
 
 def _copy_files(paper: Paper, folder: Path) -> None:

@@ -93,23 +93,18 @@ def copy_python(source: str, folder: Path, python: str) -> None:
     # It must run before any of geokit is imported, so it is a module of its own there.
     kernel = {"geokit_site.py": Path(__file__).with_name("site_kernel.py").read_bytes()}
     ours = packages[GEOKIT] = add_wheel(GEOKIT, python_files(GEOKIT) | kernel, folder)
-    digests, waiting = dict.fromkeys(RUNTIME), list(AT_START)
+    carried, waiting = {}, list(AT_START)
     while waiting:
         name = canonicalize_name(waiting.pop())
-        if name not in packages:  # it comes from here, so that each widget matches its extension
-            packages[name] = add_wheel(name, python_files(name), folder)
-        package = packages[name]
-        if package["file_name"] not in digests:
-            digests[package["file_name"]] = package["sha256"]
+        if name not in carried:
+            # What Pyodide lacks comes from here, so that each widget matches its extension.
+            carried[name] = package = packages.pop(name, None) or add_wheel(name, python_files(name), folder)
             waiting += package["depends"]
+    digests = dict.fromkeys(RUNTIME) | {each["file_name"]: each["sha256"] for each in carried.values()}
     for file in progress([file for file in digests if not (folder / file).exists()], "Pyodide"):
         (folder / file).write_bytes(fetch(source, file, digests[file]))
-    for name, package in list(packages.items()):
-        if package["file_name"] in digests:
-            continue
-        if source.startswith(ADDRESS):  # pandas, scipy and the rest stay where they are
-            package["file_name"] = f"{source}/{package['file_name']}"
-        else:
-            del packages[name]
+    for package in packages.values():  # pandas, scipy and the rest stay where they are
+        package["file_name"] = f"{source}/{package['file_name']}"
+    lock["packages"] = packages | carried if source.startswith(ADDRESS) else carried
     ours["depends"] = [name for name in ours["depends"] if name not in WHEN_IMPORTED]
     (folder / LOCK).write_text(json.dumps(lock))

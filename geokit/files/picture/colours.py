@@ -3,7 +3,6 @@
 A pixel is kept as a code of five bits a channel, so any question about colour is one look-up in a table.
 """
 
-from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -22,26 +21,40 @@ _R, _G, _B = COLOURS.T
 RED = (_R > _G + 60) & (_R > _B + 60) & (abs(_G - _B) < 0.45 * (_R - np.minimum(_G, _B)))
 GREEN = (_G > _R + 40) & (_G > _B + 20)
 ALIKE = 40  # colours this near may differ only by a JPEG's noise
-THIRD = 51  # the tone of a colour that is neither wall, floor nor mark. All other tones are even.
+SAMPLE = 100_000  # pixels, to find the main colours from
+# The tones of a mark, and of a colour that is neither wall, floor nor mark. All other tones are even.
+MARK, THIRD = 1, 51
+
+
+class Palette:
+    """What each code means in a picture with these colours for its walls and its floor."""
+
+    def __init__(self, wall: int, floor: int) -> None:
+        self.pair = [wall, floor]
+        from_floor = COLOURS - COLOURS[floor]
+        step = from_floor[wall]
+        share = from_floor @ step / (step @ step)
+        # How far each is from any blend of the two colours, or from a stronger shade of the wall's.
+        self.oddness = np.linalg.norm(from_floor - np.outer(share.clip(0), step), axis=1)
+        odd = [self.marks(RED) | self.marks(GREEN), self.oddness > 2 * ALIKE]
+        self.tones = np.select(odd, [MARK, THIRD], 100 * share.clip(0, 1) // 2 * 2).astype(np.uint8)
+
+    def marks(self, hue: Flags, least: float = ALIKE) -> Numbers:
+        """The codes of a mark in this hue. There are none if the maze itself is of that hue."""
+        return hue & (self.oddness > least) & ~hue[self.pair].any()  # type: ignore[no-any-return]
 
 
 def codes_of(pixels: Numbers) -> Codes:
     return (pixels >> 3) @ np.array([1024, 32, 1], np.uint16)  # type: ignore[no-any-return]
 
 
-def unlike(code: int, by: float = ALIKE) -> Flags:
-    return _distance_to(COLOURS[code]) > by
-
-
-def _distance_to(colours: Numbers) -> Numbers:
-    return np.linalg.norm(COLOURS - colours, axis=1)  # type: ignore[no-any-return]
+def _distance_to(code: int) -> Numbers:
+    return np.linalg.norm(COLOURS - COLOURS[code], axis=1)  # type: ignore[no-any-return]
 
 
 def main_colours(codes: Codes) -> tuple[int, int] | None:
     """The darker and the lighter. A wall's colour is spread over the picture, where a mark's is in one place."""
-    picked = (
-        np.random.PCG64(0).random_raw(100_000) % codes.size if codes.size > 100_000 else range(codes.size)
-    )
+    picked = np.random.PCG64(0).random_raw(SAMPLE) % codes.size if codes.size > SAMPLE else range(codes.size)
     rows, cols = np.divmod(np.array(picked, np.intp), codes.shape[1])
     sample = codes[rows, cols]
     score = count = np.bincount(sample, minlength=len(COLOURS))
@@ -49,33 +62,10 @@ def main_colours(codes: Codes) -> tuple[int, int] | None:
     for places in rows, cols:
         mean, square = (np.bincount(sample, places**power, len(COLOURS)) / count.clip(1) for power in (1, 2))
         score = score * np.sqrt(square - mean**2 + 1)
-    score = score * unlike(first) * _distance_to(COLOURS[first]) ** 2  # blurred edges count less
+    distance = _distance_to(first)
+    score = score * (distance > ALIKE) * distance**2  # blurred edges count less
     dark, light = sorted((first, int(score.argmax())), key=lambda code: COLOURS[code] @ (3, 6, 1))
     return (dark, light) if score.any() else None
-
-
-@lru_cache(16)  # reading one picture asks this of the same pair many times
-def distance_from_blend(wall: int, floor: int) -> Numbers:
-    """For each code, how far it is from any blend of these two colours, or from a stronger shade of the wall's."""
-    blend = np.outer(_share(wall, floor).clip(0), COLOURS[wall] - COLOURS[floor]) + COLOURS[floor]
-    return _distance_to(blend)
-
-
-def marks_of(hue: Flags, wall: int, floor: int, least: float = ALIKE) -> Flags:
-    """The codes of a mark in this hue. There are none if the maze itself is of that hue."""
-    return hue & (distance_from_blend(wall, floor) > least) & ~hue[[wall, floor]].any()
-
-
-def tones_of(codes: Codes, wall: int, floor: int) -> tuple[Tones, Flags]:
-    """Each pixel's tone, and whether it is part of a mark."""
-    is_mark, share = marks_of(RED, wall, floor) | marks_of(GREEN, wall, floor), _share(wall, floor)
-    is_third, tones = distance_from_blend(wall, floor) > 2 * ALIKE, 100 * share.clip(0, 1) // 2 * 2
-    return np.select([is_mark, is_third], [0, THIRD], tones).astype(np.uint8)[codes], is_mark[codes]
-
-
-def _share(wall: int, floor: int) -> Numbers:
-    step = COLOURS[wall] - COLOURS[floor]
-    return (COLOURS - COLOURS[floor]) @ step / (step @ step)  # type: ignore[no-any-return]
 
 
 def within_margin(codes: Codes, region: Region) -> Region | None:
@@ -85,8 +75,8 @@ def within_margin(codes: Codes, region: Region) -> Region | None:
         return None
     rim = np.concatenate([part[0], part[-1], part[:, 0], part[:, -1]])
     paper = int(np.bincount(rim).argmax())
-    contrast = _distance_to(COLOURS[main[0]])[main[1]]
-    drawn = unlike(paper, max(1.5 * ALIKE, contrast / 4))[part]  # a scan's paper is uneven
+    contrast = _distance_to(main[0])[main[1]]
+    drawn = (_distance_to(paper) > max(1.5 * ALIKE, contrast / 4))[part]  # a scan's paper is uneven
     plain = drawn & ~(RED | GREEN)[part]
     drawn = plain if plain.sum() > drawn.sum() / 2 else drawn
     if not drawn.any():
@@ -104,7 +94,7 @@ def within_margin(codes: Codes, region: Region) -> Region | None:
 def within_frame(codes: Codes, region: Region, paper: int) -> Region | None:
     """Where the drawing is, if a window or a plot's axes lie round a margin of this colour."""
     part = codes[region]
-    is_paper = ~unlike(paper)[part]
+    is_paper = (_distance_to(paper) <= ALIKE)[part]
     rows = np.flatnonzero(is_paper.mean(axis=1) > 0.95)
     cols = np.flatnonzero(is_paper[rows[0] : rows[-1] + 1].mean(axis=0) > 0.95) if len(rows) else rows
     if not len(cols) or (np.ptp(rows) + 1, np.ptp(cols) + 1) == part.shape:
@@ -119,21 +109,20 @@ def commonest(codes: Codes, count: int) -> list[int]:
     found: list[int] = []
     while shares.any() and len(found) < count:
         found.append(int(shares.argmax()))
-        shares *= unlike(found[-1])
+        shares *= _distance_to(found[-1]) > ALIKE
     return found
 
 
-def runs(flags: Flags) -> tuple[Numbers, Numbers]:
-    """The column at which each run of True starts, and its length. Of a vast picture, only some rows count."""
-    starts, stops = stretches(flags[:: 1 + flags.size // 8_000_000 * 2])[..., 1].T
-    return starts, stops - starts
+def runs(flags: Flags) -> Numbers:
+    """Two rows: the column at which each run of True starts, and stops. Of a vast picture, only some rows count."""
+    return stretches(flags[:: 1 + flags.size // 8_000_000 * 2])[..., 1].T
 
 
 def _extent(counts: Numbers) -> slice:
     """From the first stretch with a long wall in it to the last, less ticks that stick out from its ends."""
-    starts, lengths = runs(counts[None] > 0)
+    starts, stops = runs(counts[None] > 0)
     walled = np.maximum.reduceat(counts, starts) > 0.6 * counts.max()
-    start, stop = int(starts[walled][0]), int((starts + lengths)[walled][-1])
+    start, stop = int(starts[walled][0]), int(stops[walled][-1])
     stretch = counts[start:stop] / counts.max()
 
     def ticks(shares: Numbers) -> int:

@@ -3,6 +3,7 @@
 A picture here is an array of tones, from 0 for the floor's colour to 100 for the walls'.
 """
 
+from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
@@ -10,7 +11,7 @@ import numpy as np
 from geokit.core.limits import MAX_MAZE_SIDE
 from geokit.core.storage.sides import Flags
 from geokit.files.marks import Gaps
-from geokit.files.picture.colours import THIRD, Numbers, Tones, runs
+from geokit.files.picture.colours import MARK, THIRD, Numbers, Tones, runs
 
 # A tone past these is wall: a thin line fades when it is scaled down, and a tile does not.
 FAINT, HALF = 30, 49
@@ -36,14 +37,15 @@ class Axis(NamedTuple):
         return np.append(0, np.column_stack([starts, stops])).clip(0, size - 1).astype(int)
 
 
-class Reading(NamedTuple):
+@dataclass
+class Reading:
     axes: list[Axis]
     floor: Flags
     gaps: Gaps | None  # None for tiles
     doubts: Numbers  # the (y, x) of each place where the maze, drawn back, is unlike the picture
 
 
-def read_lines(tones: Tones, marks: Flags, is_cropped: bool) -> Reading | None:
+def read_lines(tones: Tones, is_cropped: bool) -> Reading | None:
     """As cells with walls between them, of any thickness but the cells' own."""
     for dark in HALF, FAINT:
         wall = tones > dark
@@ -55,7 +57,7 @@ def read_lines(tones: Tones, marks: Flags, is_cropped: bool) -> Reading | None:
     axes = [_squared(down, across), _squared(across, down)]
     if all(abs(axis.pitch - 2 * axis.width) < max(1.6, 0.25 * axis.width) for axis in axes):
         return None
-    floor, (beside, above), doubts = _compare(tones, marks, axes, dark)
+    floor, (beside, above), doubts = _compare(tones, axes, dark)
     if not is_cropped:
         for side in beside.T, above:  # a wall that is all missing was cut off
             side[[0, -1]] &= ~side[[0, -1]].all(axis=1, keepdims=True)
@@ -63,7 +65,7 @@ def read_lines(tones: Tones, marks: Flags, is_cropped: bool) -> Reading | None:
     return None if is_ruled else Reading(axes, floor, (beside, above), doubts)
 
 
-def read_tiles(tones: Tones, marks: Flags, is_cropped: bool) -> Reading | None:
+def read_tiles(tones: Tones, is_cropped: bool) -> Reading | None:
     """As tiles that are each wall or floor."""
     wall = tones > HALF
     sides = wall[0], wall.T[0], wall[-1], wall.T[-1]  # a crop may leave a pixel of blur on each
@@ -83,7 +85,7 @@ def read_tiles(tones: Tones, marks: Flags, is_cropped: bool) -> Reading | None:
         axes.append(Axis(first + np.linspace(0, size, round(size / (finer if is_square else pitch)) + 1), 0))
     if max(len(axis.lines) for axis in axes) > MAX_MAZE_SIDE + 1:
         return None
-    floor, (beside, above), doubts = _compare(tones, marks, axes, HALF)
+    floor, (beside, above), doubts = _compare(tones, axes, HALF)
     between = np.r_[beside[:, 1:-1][floor[:, 1:] & floor[:, :-1]], above[1:-1][floor[1:] & floor[:-1]]]
     if floor.all() or (finer >= 6 and between.any() and not between.all()):
         return None  # the walls are lines between the tiles
@@ -96,8 +98,7 @@ def is_crisp(tones: Tones) -> bool:
 
 def _edges(wall: Flags) -> Numbers:
     """How often wall meets floor at each x. The two sides count as well."""
-    starts, lengths = runs(wall)
-    weights = np.bincount(np.r_[starts, starts + lengths], minlength=wall.shape[1] + 1)
+    weights = np.bincount(runs(wall).ravel(), minlength=wall.shape[1] + 1)
     weights[[0, -1]] = 1
     return weights
 
@@ -124,10 +125,10 @@ def _tile_pitch(weights: Numbers, enough: float) -> float:
 
 def _line_axis(wall: Flags, is_cropped: bool) -> Axis | None:
     """The upright lines, found from the rows that cross them."""
-    starts, lengths = runs(wall)
+    starts, ends = runs(wall)
     if not len(starts):
         return None
-    size, ends = wall.shape[1], starts + lengths
+    size, lengths = wall.shape[1], ends - starts
     inner = (starts > 1) & (ends < size - 1)
     usual = np.quantile(lengths[inner] if inner.any() else lengths, 0.25, method="higher")
     crossing = lengths <= 1.3 * usual + 1
@@ -161,7 +162,7 @@ def _squared(axis: Axis, other: Axis) -> Axis:
     return Axis(np.linspace(axis.lines[0], axis.lines[-1], times * (len(axis.lines) - 1) + 1), axis.width)
 
 
-def _compare(tones: Tones, marks: Flags, axes: list[Axis], dark: int) -> tuple[Flags, Gaps, Numbers]:
+def _compare(tones: Tones, axes: list[Axis], dark: int) -> tuple[Flags, Gaps, Numbers]:
     """Read each cell and each side as most of its pixels are, and list those in which the rest disagree."""
     down, across = axes
     ys, xs = map(Axis.cuts, axes, tones.shape)
@@ -174,7 +175,7 @@ def _compare(tones: Tones, marks: Flags, axes: list[Axis], dark: int) -> tuple[F
     def in_cells(flags: Flags) -> Numbers:
         return mean(mean(flags, ys).T, xs).T
 
-    wall, marked = in_cells(tones > dark), in_cells(marks) > 0.02
+    wall, marked = in_cells(tones > dark), in_cells(tones == MARK) > 0.02
     floor = (wall < 0.5) | marked
     error = abs(wall - ~floor)
     unlike = (error > 0.06) | (in_cells((tones > 30) & (tones < 70)) > 0.5)

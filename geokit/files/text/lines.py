@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable
-from itertools import groupby
+from itertools import chain, groupby
 from typing import NamedTuple
 
 from geokit.core.errors import GeokitError
@@ -27,7 +27,11 @@ class Line(NamedTuple):
         return self._replace(text=self.text[columns:], margin=self.margin + columns)
 
 
-def numbered_lines(text: str, most: int = MAX_LINES) -> list[Line]:
+Lines = list[Line]
+Rows = list[list[str]]  # of cells
+
+
+def numbered_lines(text: str, most: int = MAX_LINES) -> Lines:
     if len(text) > MAX_TEXT or max(text.count("\n"), text.count("\r") // 2) > most:
         raise GeokitError(f"This text is too long: the limit is {MAX_TEXT:,} characters on {most:,} lines.")
     if re.search("[\x01-\x08]", text[:1000]):
@@ -47,29 +51,36 @@ def is_blank(line: Line) -> bool:
     return not re.search(r'[^\s,;"]', line.text)
 
 
-def one_grid(lines: list[Line]) -> list[Line]:
+def filled(lines: Lines) -> Lines:
+    return [line for line in lines if not is_blank(line)]
+
+
+def one_grid(lines: Lines) -> Lines:
     """The lines that are not blank, unless the blank ones part two blocks of rows."""
     blocks = [list(block) for blank, block in groupby(lines, is_blank) if not blank]
     if len(tall := [block for block in blocks if len(block) > 1]) > 1:
         gap = Line(tall[0][-1].number + 1, "")
         raise gap.error(0, "this blank line seems to part two mazes or boards. Keep one, with no blank line.")
-    return [line for block in blocks for line in block]
+    return list(chain(*blocks))
 
 
-def without_title(lines: list[Line]) -> list[Line]:
+def without_title(lines: Lines) -> Lines:
     """Drop the prose above a grid, and empty lines round it. A row with a slip is kept, to be reported."""
-    filled = [at for at, line in enumerate(lines) if not is_blank(line)]
-    if not filled:
+    texts = filled(lines)
+    if not texts:
         raise GeokitError(NO_GRID)
-    last_rows = [lines[at].text.strip() for at in filled[1:][-3:]]
-    start = 0
-    for at in filled[:-1]:
-        if not _is_title(lines[at].text[:500].strip(), last_rows):
+    last_rows = [line.text.strip() for line in texts[1:][-3:]]
+    for line in texts[:-1]:
+        if not _is_title(line.text[:500].strip(), last_rows):
             break
-        start = at + 1
-    # Not `is_blank`, as a sheet's ",," may yet be a row.
-    kept = [at for at in range(start, len(lines)) if lines[at].text.strip()]
-    return lines[kept[0] : kept[-1] + 1]
+        lines = lines[lines.index(line) + 1 :]
+    kept = [line for line in lines if line.text.strip()]  # not `filled`, as a sheet's ",," may yet be a row
+    return spanned_by(kept, lines)
+
+
+def spanned_by(some: Lines, lines: Lines) -> Lines:
+    """The lines from the first of some of them to the last."""
+    return lines[lines.index(some[0]) : lines.index(some[-1]) + 1]
 
 
 def _is_title(text: str, rows: list[str]) -> bool:
@@ -95,7 +106,7 @@ def count_of(pattern: str, text: str) -> int:
     return len(re.findall(pattern, text))
 
 
-def dedented(lines: list[Line]) -> list[Line]:
+def dedented(lines: Lines) -> Lines:
     """Remove the indentation of a triple-quoted string, whose first line may have none."""
 
     def indent(line: Line) -> int:

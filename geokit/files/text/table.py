@@ -11,18 +11,28 @@ from typing import Any
 from geokit.core.arguments import T, counted
 from geokit.core.errors import GeokitError, warn
 from geokit.core.limits import MAX_MAZE_SIDE
-from geokit.files.text.lines import NO_GRID, Line, check_size, count_of, is_blank, one_grid, without_title
+from geokit.files.text.lines import (
+    NO_GRID,
+    Line,
+    Lines,
+    check_size,
+    count_of,
+    filled,
+    is_blank,
+    one_grid,
+    spanned_by,
+    without_title,
+)
 
 
 class Table:
     """Cells, without a sheet's empty margin or pandas' labels. `gaps` keeps empty inner rows."""
 
-    def __init__(self, lines: list[Line], gaps: bool = False) -> None:
+    def __init__(self, lines: Lines, gaps: bool = False) -> None:
         mark = delimiter_of(lines)
         spaced = all(re.search(r"\S\s+\S|\d\.0", line.text) for line in lines if line.text)
         self.cell = re.compile(f"(?:^|(?<={mark}))[^{mark}]*" if mark else r"\S+" if spaced else r'[^\s"]')
-        filled = [at for at, line in enumerate(lines) if not is_blank(line)]
-        inner = [line for line in lines[filled[0] : filled[-1] + 1] if mark and mark in line.text]
+        inner = [line for line in spanned_by(filled(lines), lines) if mark and mark in line.text]
         self.lines = inner if gaps and any(map(is_blank, inner)) else one_grid(lines)
         rows = [self._cells(line) for line in self.lines]
         used = [col for col, cells in enumerate(zip_longest(*rows)) if any(cells)] or [0]
@@ -75,10 +85,9 @@ class Table:
                 raise self.error(at, col, f"{repr(cell[:20]) if cell else 'this empty cell'} {advice}")
         return rows
 
-    def warn_of_margin(self, symbol: str) -> None:
-        """For a grid in which an empty cell means something."""
+    def warn_of_margin(self, filling: str) -> None:
         if self.left_out:
-            warn(f"{self.left_out[0]} was left out. If it belongs, fill it with {symbol!r}.")
+            warn(f"{self.left_out[0]} was left out. If it belongs, fill it with {filling}.")
 
 
 def _are_labels(labels: list[str], others: Iterable[str], least: int) -> bool:
@@ -91,12 +100,12 @@ def _are_labels(labels: list[str], others: Iterable[str], least: int) -> bool:
     )
 
 
-def delimiter_of(lines: list[Line]) -> str | None:
+def delimiter_of(lines: Lines) -> str | None:
     """What a spreadsheet put between the cells, if anything. Tabs at the margin are only indentation."""
     return next((mark for mark in ";\t," if any(mark in line.text.strip() for line in lines[:200])), None)
 
 
-def grid_lines(lines: list[Line]) -> list[Line]:
+def grid_lines(lines: Lines) -> Lines:
     """A line for each row of the grid: with no title, out of any brackets, and cut at each "/"."""
     lines = without_title(lines)
     if re.search(r"[\[({]", lines[0].text):
@@ -109,12 +118,12 @@ def grid_lines(lines: list[Line]) -> list[Line]:
         for line in lines
         for found in re.finditer("[^/]+|^$", line.text)
     ]
-    if all(map(is_blank, lines)):
+    if not filled(lines):
         raise GeokitError(NO_GRID)
     return lines
 
 
-def _literal_rows(lines: list[Line]) -> list[Line]:
+def _literal_rows(lines: Lines) -> Lines:
     """Each innermost bracket as a line. In a flat list, each string is a row."""
     texts = [re.sub(r"""("[^"]*"|'[^']*')|(#|//).*""", r"\1", line.text) for line in lines]
     whole, starts = " ".join(texts), list(accumulate((len(text) + 1 for text in texts), initial=0))
