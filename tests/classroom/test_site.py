@@ -123,6 +123,13 @@ def test_solutions_kept_work_and_hidden_files_are_never_published():
         copy_contents(Path("in"), Path("out"), Path("site"))
 
 
+def test_a_whole_course_is_not_published():
+    notebooks("lessons/a.ipynb", "notebooks/a.ipynb", "private/exercises.py")
+    with pytest.raises(GeokitError, match="whole course"):
+        copy_contents(Path(), Path("out"), Path("site"))
+    assert not Path("out").exists()
+
+
 def test_only_a_folder_that_holds_a_site_is_replaced(pyodide, capsys):
     pytest.importorskip("jupyterlite_pyodide_kernel")
     notebooks("mine/work.ipynb")

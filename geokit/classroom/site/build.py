@@ -76,6 +76,10 @@ def build_site(folder: Path, notebooks: Path | None, pyodide: str | None) -> Non
 
 def copy_contents(notebooks: Path, target: Path, site: Path) -> str:
     """Copy what students are to see, and return the name of the first notebook."""
+    if (notebooks / "lessons").is_dir() and (notebooks / "notebooks").is_dir():
+        raise GeokitError(
+            f"{notebooks} is a whole course, answers and all. Name the notebooks folder inside it."
+        )
     files = {
         name: data
         for name, data in files_under(notebooks, leave_out=PRIVATE).items()
