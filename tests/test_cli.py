@@ -36,20 +36,15 @@ def test_the_users_flags_replace_ours():
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("source", ["wheel", "git"])
-def test_lab_starts_away_from_the_checkout(tmp_path, source):
+def test_lab_starts_away_from_the_checkout(tmp_path):
+    """pip builds a wheel of what is committed, and installs that."""
     if not (ROOT / ".git").exists():
         pytest.skip("not a git checkout")
-    pip = [sys.executable, "-m", "pip", "-q"]
-    package = f"git+{ROOT.as_uri()}"
-    if source == "wheel":
-        subprocess.run([*pip, "wheel", "--no-deps", "-w", tmp_path, ROOT], check=True)
-        [package] = tmp_path.glob("geokit_classroom-*.whl")
-    subprocess.run([*pip, "install", "--no-deps", "--target", tmp_path / "site", package], check=True)
-    for file in (
-        (ROOT / "geokit").rglob("*.[jcy][sm]*") if source == "wheel" else ()
-    ):  # scripts, styles, a workflow
-        assert "__pycache__" in file.parts or (tmp_path / "site" / file.relative_to(ROOT)).exists()
+    pip = [sys.executable, "-m", "pip", "install", "-q", "--no-deps", "--no-compile"]
+    subprocess.run([*pip, "--target", tmp_path / "site", f"git+{ROOT.as_uri()}"], check=True)
+    listing = ["git", "ls-tree", "-r", "--name-only", "HEAD", "geokit"]
+    committed = subprocess.check_output(listing, cwd=ROOT, text=True).splitlines()
+    assert committed and [name for name in committed if not (tmp_path / "site" / name).exists()] == []
     env, port = private_settings(tmp_path) | {"PYTHONPATH": str(tmp_path / "site")}, free_port()
     command = [
         shutil.which("geokit", path=tmp_path / "site/bin"),

@@ -17,7 +17,7 @@ import pytest
 import geokit as gk
 from geokit.classroom.checker.check import EXERCISES
 from geokit.classroom.checker.report import show_verdict
-from geokit.classroom.marking import mark
+from geokit.classroom.marking import mark, supervisor
 from geokit.cli import main
 from tests.classroom.handed_in import (
     DIAGONAL,
@@ -184,8 +184,11 @@ def marked(tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def limited(tmp_path_factory):
-    """Half a second is less than the flag allows, and halves the wait."""
-    with patch.object(mark, "number_between", return_value=0.5):
+    """The limits are shorter than the flag allows, to save waiting."""
+    with (
+        patch.object(mark, "number_between", return_value=0.25),
+        patch.object(supervisor, "GRACE_SECONDS", 0.5),
+    ):
         return marking_of(tmp_path_factory.mktemp("limits"), AT_THE_LIMITS, "--memory", "300")
 
 
@@ -225,7 +228,7 @@ def test_both_sheets_say_where_marking_gave_up(marked, limited):
 
 
 def test_each_limit_is_blamed_on_its_own_statement(limited):
-    causes = {2: "took over 300 MB", 4: "ended Python", 5: "took over 0.5 s", 6: "took over 0.5 s"}
+    causes = {2: "took over 300 MB", 4: "ended Python", 5: "took over 0.25 s", 6: "took over 0.25 s"}
     for cell, cause in causes.items():
         assert f"Cell {cell}, line 1 {cause}" in limited.feedback["must be killed"]
     assert limited.feedback["must be killed"].count("<li>") == len(causes)
@@ -265,7 +268,8 @@ def test_lessons_whole_untouched_and_edited_against_a_real_kernel(tmp_path, caps
 def test_a_kept_painting_is_marked_and_a_shared_one_is_pointed_out(tmp_path, capsys):
     editor = "editor = gk.edit(gk.Maze.from_text('S...G'), keep='fool_nearest')"
     book = notebook(editor, "gk.check('fool_nearest', editor.maze)")
-    write_files(tmp_path, {"a.ipynb": book, "b.ipynb": book})
+    loads_it = notebook("gk.check('fool_nearest', gk.load('fool_nearest.kept.json'))")
+    write_files(tmp_path, {"a.ipynb": book, "b.ipynb": loads_it})
     gk.save(gk.Maze.from_text("G.SG......G"), "fool_nearest.kept.json")
     assert main(["mark", "."]) == 0
     assert read_sheet("marks.csv")["a.ipynb"] == {"fool_nearest": "1"}

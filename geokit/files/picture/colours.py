@@ -37,7 +37,7 @@ class Palette:
         # How far each is from any blend of the two colours, or from a stronger shade of the wall's.
         self.oddness = np.linalg.norm(from_floor - np.outer(share.clip(0), step), axis=1)
         odd = [self.marks(RED) | self.marks(GREEN), self.oddness > 2 * ALIKE]
-        self.tones = np.select(odd, [MARK, THIRD], 100 * share.clip(0, 1) // 2 * 2).astype(np.uint8)
+        self.tones = np.select(odd, [MARK, THIRD], np.floor(50 * share.clip(0, 1)) * 2).astype(np.uint8)
 
     def marks(self, hue: Flags, least: float = ALIKE) -> Numbers:
         """The codes of a mark in this hue. There are none if the maze itself is of that hue."""
