@@ -42,15 +42,17 @@ def cheapest_visits(first_legs: list[float], legs_to: Table) -> Table:
     the set of targets 0 and 2, and each set comes after all of its subsets.
     """
     count = len(first_legs)
-    bits = [2**number for number in range(count)]
     best = [[inf] * count for _ in range(2**count)]
     for visited in progress(range(2**count), "Sets"):
-        for last, bit in enumerate(bits):
-            if visited == bit:
-                best[visited][last] = first_legs[last]
-            elif visited & bit:  # the set has `last`, so try each target before it
-                before = best[visited - bit]
-                best[visited][last] = min(map(add, before, legs_to[last]))
+        members = [number for number in range(count) if visited & 2**number]
+        for last in members:
+            before, legs = best[visited - 2**last], legs_to[last]
+            least = first_legs[last] if len(members) == 1 else inf
+            for previous in members:
+                cost = before[previous] + legs[previous]
+                if cost < least:
+                    least = cost
+            best[visited][last] = least
     return best
 
 
