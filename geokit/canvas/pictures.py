@@ -22,8 +22,9 @@ def size_for(world: Board | Maze, isometric: bool = False, cell: float = 36, mos
     return round(wide * cell) + 2 * BORDER, round(tall * cell) + 2 * BORDER
 
 
-def inset(size: Size) -> Box:
-    return BORDER, BORDER, size[0] - 2 * BORDER, size[1] - 2 * BORDER
+def inset(size: Size, border: int = BORDER) -> Box:
+    width, height = size
+    return border, border, width - 2 * border, height - 2 * border
 
 
 def board_shapes(board: Board, view: View, marked: Iterable[Cell] = ()) -> list[Shapes]:

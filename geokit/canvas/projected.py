@@ -48,8 +48,7 @@ class ProjectedView(View):
         return np.asarray(blend * self.unit + self.origin)
 
     def cells_near(self, flags: Any, box: Box) -> Any:
-        cells = np.argwhere(flags)
-        cells = cells[self.in_box(cells, box, 2 * self.unit)]
+        cells = self.inside(np.argwhere(flags), box, 2 * self.unit)
         return cells[np.argsort(self.centres(cells)[:, 1], kind="stable")]  # the painter's order
 
     def rim(self) -> Any:

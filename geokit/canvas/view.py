@@ -102,8 +102,12 @@ class View:
         """The cells that are True and may show in the box. On a vast grid, most are never looked at."""
         reach = np.array([self.place_at(x, y) for x, y in middle_of(box) + CORNERS * box[2:]])
         low, high = np.maximum([reach.min(axis=0) - 2, reach.max(axis=0) + 3], 0).astype(int)
-        cells = np.argwhere(flags[low[0] : high[0], low[1] : high[1]]) + low
-        return cells[self.in_box(cells, box, 2 * self.unit)]
+        return self.inside(np.argwhere(flags[low[0] : high[0], low[1] : high[1]]) + low, box, 2 * self.unit)
+
+    def inside(self, cells: Any, box: Box, slack: float) -> Any:
+        """Those of the cells that are `in_box`."""
+        cells = cell_array(cells)
+        return cells[self.in_box(cells, box, slack)]
 
     def in_box(self, places: Any, box: Box, slack: float) -> Any:
         """For each place, is its centre in the box, or less than `slack` outside it?"""
