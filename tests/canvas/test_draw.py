@@ -67,11 +67,12 @@ def test_plots_draw_on_the_axes_given():
     assert gk.plot.maze(maze, route, ax=axes[0]) is axes[0]
     assert len(axes[0].collections[0].get_paths()[0]) == len(route.path)
     assert len(gk.plot.flood(maze, ax=axes[1]).collections[0].get_paths()) == 36
-    bars = gk.plot.generators(["prim", "backtracker"], seed=1, ax=axes[2])
+    bars = gk.plot.generators(["prim", "backtracker"], size=10, samples=2, seed=1, ax=axes[2])
     assert [label.get_text() for label in bars.get_yticklabels()] == ["backtracker", "prim"]
     result = gk.tournament(["greedy"], games=3, moves=2, seed=1)
     assert gk.plot.tournament(result, axes[3]).patches[0].get_width() == result.table[0].mean
     few, many = (
-        line.get_ydata() for line in gk.plot.cascade_depths([3, 6], [4, 12], seed=1, ax=axes[4]).lines
+        line.get_ydata()
+        for line in gk.plot.cascade_depths([3, 6], [4, 12], boards=32, moves=5, seed=1, ax=axes[4]).lines
     )
     assert many[0] < few[0] < few[1]

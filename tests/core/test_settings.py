@@ -35,7 +35,8 @@ def test_no_setting_changes_what_a_seed_gives(write):
         ("rows =", "line 1|end of"),
     ],
 )
-def test_a_bad_setting_is_named(write, text, named):
+def test_a_bad_setting_is_named(write, text, named, monkeypatch):
+    monkeypatch.setattr(doctor, "check_server", list)  # which would start a process
     write(text)
     with pytest.raises(gk.GeokitError, match=f"geokit.toml: .*({named})"):
         gk.configure()

@@ -56,8 +56,8 @@ def test_each_round_replays_from_its_record(rows, seed):
     ("rows", "cols", "count"), [(3, 3, 102), (3, 4, 378), pytest.param(4, 4, 2030, marks=pytest.mark.slow)]
 )
 def test_oeis_a203407(rows, cols, count):
-    every = product(list(product((1, 2), repeat=cols)), repeat=rows)
-    assert sum(not gk.find_matches(gk.Board(board)) for board in every) == count
+    every = product(map(list, product((1, 2), repeat=cols)), repeat=rows)
+    assert sum(not gk.find_matches(gk.Board(list(board))) for board in every) == count
 
 
 def test_public_cases(corpus):
@@ -89,10 +89,10 @@ def test_public_cases(corpus):
 def test_a_game_is_always_still_and_playable(rows, cols, kinds, seed):
     game = gk.Match3(rows, cols, kinds, seed)
     for _ in range(5):
-        grid, score = list(game.board), game.score
-        assert not oracles.matches(grid) and oracles.moves(grid)
+        grid, score, move = list(game.board), game.score, game.hint()
+        assert not oracles.matches(grid) and oracles.matches(oracles.swapped(grid, *move))
         assert set(game.board.to_numpy().flat) <= set(range(1, kinds + 1))
-        assert game.swap(*game.hint()).score == game.score - score >= 30
+        assert game.swap(*move).score == game.score - score >= 30
 
 
 def test_a_dead_board_is_reshuffled_with_a_notice():

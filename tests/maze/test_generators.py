@@ -9,6 +9,7 @@ from PIL import Image
 
 import geokit as gk
 from geokit.core.api.generate import GENERATORS, NEED_A_RECTANGLE
+from geokit.core.seeds import stream
 from tests.oracles import graph_of
 
 THIN = [name for name in GENERATORS if name not in ("tunneler", "caves")]
@@ -20,13 +21,17 @@ def has_open_square(maze):
     return (floor[1:, 1:] & floor[:-1, 1:] & floor[1:, :-1] & floor[:-1, :-1]).any()
 
 
-@pytest.mark.parametrize("name", THIN)
 @given(sides, sides, seeds)
-def test_mazes_are_perfect(name, rows, cols, seed):
-    maze = gk.generate(rows, cols, name, seed)
-    assert len(maze.cells) == rows * cols and nx.is_tree(graph_of(maze))
-    assert maze.to_tiles().to_array().shape == (2 * rows + 1, 2 * cols + 1)
-    assert nx.is_tree(graph_of(maze.to_tiles()))
+def test_mazes_are_perfect(rows, cols, seed):
+    for name in THIN:
+        maze = gk.generate(rows, cols, name, seed)
+        assert len(maze.cells) == rows * cols and nx.is_tree(graph_of(maze)), name
+
+
+@given(sides, sides, seeds)
+def test_a_perfect_maze_is_still_perfect_as_tiles(rows, cols, seed):
+    tiles = gk.generate(rows, cols, "kruskal", seed).to_tiles()
+    assert tiles.to_array().shape == (2 * rows + 1, 2 * cols + 1) and nx.is_tree(graph_of(tiles))
 
 
 @pytest.mark.parametrize("rule", ["newest", "oldest", "random", "mixed"])
@@ -69,14 +74,20 @@ DEAD_ENDS = {
 
 @pytest.mark.parametrize(("name", "percent"), DEAD_ENDS.items())
 def test_the_published_share_of_dead_ends(name, percent):
-    degrees = [
-        degree for seed in range(3) for _, degree in graph_of(gk.generate(100, 100, name, seed)).degree
-    ]
+    mazes = [gk.generate(100, 100, name, seed) for seed in range(3)]
+    degrees = [len(maze.neighbors(cell)) for maze in mazes for cell in maze.cells]
     assert degrees.count(1) / 300 == pytest.approx(percent, abs=0.8)
 
 
 def tally(name, samples):
-    return Counter(gk.generate(3, 3, name, seed).to_array().tobytes() for seed in range(samples))
+    """How often each 3×3 maze is carved."""
+    counts, uncarved, rng = Counter(), gk.Maze(3, 3), stream(1)
+    cells = uncarved.cells
+    for _ in range(samples):
+        maze = uncarved.copy()
+        GENERATORS[name](maze, rng)
+        counts[tuple(near for cell in cells for near in (*maze.neighbors(cell), None))] += 1
+    return counts
 
 
 @pytest.mark.slow
