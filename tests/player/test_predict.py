@@ -19,8 +19,9 @@ def quiz_of(run):
 def visible(run, step):
     """The line, the maze and the variables: all that a person has to go on."""
     values = run.steps[step].variables
+    maze = values["maze"]
     shown = {name: sorted(each) if isinstance(each, set) else each for name, each in values.items()}
-    shown |= {"maze": list(values["maze"].to_networkx().edges), "cells": values["maze"].cells, "rng": None}
+    shown |= {"maze": {cell: maze.neighbors(cell) for cell in maze.cells}, "rng": None}
     return run.steps[step].line, repr(sorted(shown.items()))
 
 

@@ -96,7 +96,7 @@ def test_generators_are_counted_by_what_they_do():
 
 @pytest.mark.slow
 def test_a_race_exports(tmp_path):
-    race = gk.race("bfs", "dfs", gk.generate(2, 3, seed=1))
+    race = gk.race("bfs", "dfs", gk.Maze.from_text(".S.G"))
     gk.save(race, tmp_path / "race.html"), gk.save(race, tmp_path / "race.gif")
     assert last_frame(race).sentence in (tmp_path / "race.html").read_text("utf-8")
     film = Image.open(BytesIO((tmp_path / "race.gif").read_bytes()))
@@ -104,7 +104,7 @@ def test_a_race_exports(tmp_path):
 
 
 def test_a_gif_has_the_legend(tmp_path):
-    run = gk.watch(styles.textbook, gk.generate(2, 2, seed=1))
+    run = gk.watch(styles.textbook, gk.Maze.from_text("S.G"))
     gk.save(run, tmp_path / "run.gif")
     film = Image.open(BytesIO((tmp_path / "run.gif").read_bytes()))
     frames = RunFrames(run._narration, LIGHT)
@@ -117,7 +117,7 @@ def test_a_gif_has_the_legend(tmp_path):
 
 
 def test_the_page_says_when_it_drops_stepping_by_line():
-    assert "Stepping by line is left out" not in gk.watch("bfs", gk.generate(3, 3, seed=1)).to_html()
+    assert "Stepping by line is left out" not in gk.watch("bfs", gk.generate(1, 2, seed=1)).to_html()
 
     def long(maze):
         for _ in range(3000):

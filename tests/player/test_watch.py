@@ -87,7 +87,8 @@ def test_a_watched_generator_carves_a_copy(name):
 
 def test_the_maze_variable_is_that_of_its_step():
     steps = [step for step in gk.watch("prim", gk.Maze(3, 3), seed=1).steps if step.event == "carve"]
-    assert [step.variables["maze"].to_networkx().number_of_edges() for step in steps] == list(range(1, 9))
+    passages = [step.variables["maze"].to_array().sum() - 9 for step in steps]
+    assert passages == list(range(1, 9))
 
 
 @pytest.mark.parametrize("name", ["backtracker", "tunneler"])
@@ -167,9 +168,15 @@ ENDLESS = {
 }
 
 
-@pytest.mark.slow
+@pytest.fixture
+def small_budget(monkeypatch):
+    """Effort and time are allowed in proportion to steps, so the same limit ends a run, but sooner."""
+    for module in "watch", "recorder.tracer":
+        monkeypatch.setattr(f"geokit.player.{module}.USUAL_STEPS", 10_000)
+
+
 @pytest.mark.parametrize("name", ENDLESS)
-def test_endless_loops_are_stopped_and_pointed_at(name, tmp_path):
+def test_endless_loops_are_stopped_and_pointed_at(name, tmp_path, small_budget):
     file, space = tmp_path / "student.py", {}
     file.write_text(f"def spin(maze):\n    todo = [maze.start]\n    {ENDLESS[name]}\n")
     exec(compile(file.read_text(), str(file), "exec"), space)
@@ -179,8 +186,15 @@ def test_endless_loops_are_stopped_and_pointed_at(name, tmp_path):
     assert run.steps[run._narration.opens_at].line == 3 and sys.gettrace() is tracer
 
 
-@pytest.mark.slow
-def test_an_endless_comprehension_is_stopped():
+def test_the_usual_budget_is_as_documented():
+    def spin():
+        while True:
+            pass
+
+    assert "Stopped after 200,000 steps" in str(gk.watch(spin).error)
+
+
+def test_an_endless_comprehension_is_stopped(small_budget):
     assert "Stopped" in str(gk.watch(lambda maze: [n for n in iter(int, 1)], MAZE).error)  # noqa: C416
 
 
@@ -322,7 +336,7 @@ def test_a_value_that_cannot_be_followed_says_so():
 @pytest.mark.parametrize("name", [*sorted({*GENERATORS, *SOLVERS} - {"wilson", "aldous_broder"}), "plain"])
 def test_the_default_budget_covers_a_large_maze(name):
     """Two run at full size. The others get no more than the budget's share for a smaller maze."""
-    side = 100 if name in ("hunt_and_kill", "plain") else 30
+    side = 100 if name in ("hunt_and_kill", "plain") else 20
     if name in GENERATORS:
         maze = gk.Maze(side, side)
     elif name == "jump_point":

@@ -12,6 +12,7 @@ import functools
 import inspect
 import io
 import numbers
+import pickle
 import queue
 import sys
 import types
@@ -28,6 +29,7 @@ DEPTH = 6
 MODULE = "watched_program"
 OPAQUE, ABSENT, TOO_DEEP = "<opaque>", "<absent>", "..."
 PLAIN = {int, float, complex, bool, str, bytes, type(None)}
+CODE = {type, types.FunctionType, types.BuiltinFunctionType, types.ModuleType}
 LEAVING = {"RETURN_VALUE", "RETURN_CONST", "YIELD_VALUE", "RESUME"}  # 3.13 reports a yield at its RESUME
 INLINED_COMPREHENSIONS = sys.version_info >= (3, 12)
 
@@ -55,6 +57,8 @@ def freeze(value, recorded=False, depth=DEPTH):
         return repr(value)  # tells 1 from 1.0 and True, and makes NaN equal NaN
     if depth == 0:
         return TOO_DEEP
+    if kind in CODE and not recorded:  # as most globals are
+        return OPAQUE
 
     def each(items):
         return [repr(item) if type(item) in PLAIN else freeze(item, recorded, depth - 1) for item in items]
@@ -79,7 +83,7 @@ def freeze(value, recorded=False, depth=DEPTH):
     if issubclass(kind, np.generic | numbers.Number | bytearray | array.array):
         return (kind.__name__, repr(value))
     if issubclass(kind, gk.Maze):
-        return freeze_maze(value)
+        return freeze_maze(pickle.dumps(value))
     if issubclass(kind, gk.Board):
         return ("Board", value.to_text())
     if kind in (range, slice):  # these cannot change, so a run may keep them or hide them
@@ -97,7 +101,10 @@ def freeze(value, recorded=False, depth=DEPTH):
     return OPAQUE
 
 
-def freeze_maze(maze):
+@functools.lru_cache(maxsize=64)
+def freeze_maze(pickled):
+    """Turning a maze into an array is slow, and most steps leave it as it was."""
+    maze = pickle.loads(pickled)
     try:
         ends = maze.start, tuple(maze.goals)
     except (gk.GeokitError, IndexError):  # solid all through

@@ -19,11 +19,11 @@ def programs(module):
 
 
 def assert_recorded_truly(path, name):
-    with oracle.loaded(path, name) as (function, _):
-        if crashes_python(function.__code__):
-            with pytest.raises(gk.GeokitError, match=r"use Python 3\.13\.3"):
-                gk.watch(function)
-            return
+    code = next(each for each in oracle.read(path).code.co_consts if getattr(each, "co_name", "") == name)
+    if crashes_python(code):
+        with pytest.raises(gk.GeokitError, match=r"use Python 3\.13\.3"):
+            oracle.watch(path, name)
+        return
     expected = oracle.trace(path, name)
     assert bool(expected.error) == (name == "ends_in_an_error"), "the program stops early by accident"
     if mismatches := oracle.compare(oracle.watch(path, name), expected):
