@@ -1,12 +1,11 @@
-"""How a run's collections and variables changed, step by step."""
+"""What entered and left a collection, step by step."""
 
-from collections import Counter, deque
+from collections import Counter
 from collections.abc import Iterator
-from itertools import accumulate, chain, groupby
+from itertools import groupby
 from operator import itemgetter
 from typing import Any, NamedTuple
 
-from geokit.player.recorder.facts import Trace
 from geokit.player.recorder.history import History
 from geokit.player.recorder.peek import is_plain
 
@@ -24,10 +23,6 @@ class Diff(NamedTuple):
     def is_overwrite(self) -> bool:
         """As in `parent[a] = b`, where nothing is taken out or put in."""
         return len(self.removed) == len(self.added)
-
-
-def is_collection(history: History) -> bool:
-    return isinstance(history.live, list | deque | set | dict)
 
 
 def diffs_of(history: History) -> Iterator[Diff]:
@@ -54,38 +49,6 @@ def keeps_order(diffs: list[Diff]) -> bool:
     """Do the items that leave one by one all leave from the same end, as in a queue or a stack?"""
     takings = [diff for diff in diffs if len(diff.removed) == 1 and not diff.added]
     return all(diff.from_front for diff in takings) or all(diff.from_end for diff in takings)
-
-
-def states_of(trace: Trace, live: Any) -> list[Any]:
-    """Copies of an object as it began, at its longest, half way, and as it ended."""
-    history, between = trace.history_of(live), []
-    if history and history.steps:
-        sizes = list(accumulate(len(added) - len(removed) for _, removed, added in history.splices))
-        between = [history.steps[sizes.index(max(sizes))], history.steps[len(sizes) // 2]]
-    return [trace.objects.recall(live, step) for step in (-1, *between, len(trace.lines))]
-
-
-def changes_under(trace: Trace, live: Any, depth: int) -> set[int]:
-    """The steps at which an object changes, or anything in it down to some depth."""
-    history = trace.history_of(live)
-    if not history or not depth:
-        return set()
-    former = (part for _, removed, _ in history.splices for part in removed)
-    parts = {id(part): part for part in chain(history.now, former)}.values() if history.is_nested else ()
-    return {step for step in history.steps if step < len(trace.lines)}.union(
-        *(changes_under(trace, part, depth - 1) for part in parts)
-    )
-
-
-def bindings_of(trace: Trace) -> Iterator[tuple[str, int, Any]]:
-    """Each name that was set, with the step and the value."""
-    for scope in trace.scopes:
-        for name, (steps, values) in scope.bindings.items():
-            yield from (
-                (name, step, value)
-                for step, value in zip(steps, values, strict=True)
-                if step < len(trace.lines)
-            )
 
 
 def _key(item: Any) -> Any:

@@ -1,5 +1,6 @@
 """Variables drawn on cells. The middle of a cell takes one label, and any other goes to a corner."""
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from itertools import product
@@ -12,13 +13,15 @@ from geokit.canvas.scene import Circles, Floats, Labels, Lines, Shapes, closed, 
 from geokit.canvas.theme import INK, WHITE, Theme, mixed, ramp, rgb
 from geokit.canvas.tiles import ring
 from geokit.canvas.view import View, shaded
-from geokit.core.arguments import Cell
+from geokit.core.arguments import Cell, Shape
 from geokit.core.words import cut
-from geokit.player.overlays import Cells, Overlay, cell_array, is_number
-from geokit.player.step_picture import Key
+from geokit.player.overlays import Cells, Overlay, cell_array, is_number, on_grid
+from geokit.player.step_picture import Key, styled
 
 MOST_NUMBERED, HEAT_BANDS = 60, 24
 SMALLEST_LABEL, SMALLEST_BADGE, SMALLEST_TREE = 15, 26, 5  # pixels a cell
+# Where a number goes in its cell, and its radius, in cell widths.
+MIDDLE, CORNER = ((0.0, 0.0), 0.27), ((0.33, -0.33), 0.18)
 AREAS = ("heat", "groups", "tree", "set")
 GROUP_PAINTS = ["#e69f00", "#56b4e9", "#3fbf8f", "#f0e442", "#cc79a7", "#9d86f5", "#f0826a", "#a6c84c"]
 GROUP_PAINTS += ["#b98a5e", "#8fe6e0", "#f5b5d0"]
@@ -41,36 +44,48 @@ class Marks:
         self.shading: list[Shapes] = []
         self.lines: list[Shapes] = []
         self.labels: list[Shapes] = []
-        heats = [key for key in keys if key.overlay.style == "heat"]
-        self.is_labelled = is_labelled or (bool(heats) and self.unit >= SMALLEST_LABEL)
-        self._is_coloured = is_coloured or any(key.overlay.style in ("heat", "groups") for key in keys)
-        self._is_dark = is_dark
-        self._middles, self._corners, self._areas = set(taken), set[Cell](), 0
+        heats = styled(keys, "heat")
+        self.is_labelled = is_labelled or (heats and self.unit >= SMALLEST_LABEL)
+        self._is_coloured = is_coloured or styled(keys, "heat", "groups")
+        self._is_dark, self._areas = is_dark, 0
+        # The spots that have room for a number, each with the cells in which it is taken.
+        self._taken = {} if self.is_labelled else {MIDDLE: set(taken)}
+        if self.unit >= SMALLEST_BADGE:
+            self._taken[CORNER] = set()
         for place, key in enumerate(heats):
             self._add_heat(key.overlay, key.paint, place, len(heats))
         for key in sorted(keys, key=_depth):
-            if key.overlay.style != "heat":
-                self.add(key.overlay, key.paint)
+            self.add(key.overlay, key.paint)
 
     def add(self, overlay: Overlay, paint: str) -> None:
-        view, unit, cells, style = self.view, self.unit, overlay.cells, overlay.style
-        if style == "groups":
-            self._add_groups(overlay)
-        elif style in AREAS:
-            if style == "set" or not self._is_coloured:  # a tree's lines show where it is
+        """Any style but heat."""
+        cells = overlay.cells
+        match overlay.style:
+            case "groups":
+                self._add_groups(overlay)
+            case "set":
                 self._add_area(cells, paint)
-        elif style == "marker":
-            self._add_marker(cells, paint)
-        elif style in ("move", "moves"):  # a dot on each wall or passage
-            middles = view.centres(cells).reshape(-1, 2, 2).mean(axis=1)
-            self.labels.append(Circles(middles, paint, radius=unit * 0.08))
-        elif style == "path" or (style == "queue" and len(cells) > 4 and self._is_chain(cells)):
-            self.add_line(cells, paint, 0.2)
-        elif style != "edges":
-            self._add_queue(cells, paint, overlay.ranked or MOST_NUMBERED)
-        has_lines = style in ("paths", "edges") or (style == "tree" and unit >= SMALLEST_TREE)
-        if has_lines and overlay.links is not None:
-            self._add_links(overlay.links, paint)
+            case "tree":
+                if not self._is_coloured:  # its lines show where it is
+                    self._add_area(cells, paint)
+                if self.unit >= SMALLEST_TREE:
+                    self._add_links(overlay.links, paint)
+            case "marker":
+                self._add_marker(cells, paint)
+            case "move" | "moves":  # a dot on each wall or passage
+                middles = self.view.centres(overlay.links).mean(axis=1)
+                self.labels.append(Circles(middles, paint, radius=self.unit * 0.08))
+            case "edges":
+                self._add_links(overlay.links, paint)
+            case "path":
+                self.add_line(cells, paint, 0.2)
+            case "queue" if len(cells) > 4 and self._is_chain(cells):
+                self.add_line(cells, paint, 0.2)
+            case "queue" | "heap":
+                self._add_queue(cells, paint, overlay.ranked or MOST_NUMBERED)
+            case "paths":
+                self._add_queue(cells, paint, MOST_NUMBERED)
+                self._add_links(overlay.links, paint)
 
     def add_line(self, cells: Cells, paint: str, width: float) -> None:
         points, width = self.view.centres(cells), max(self.unit * width, 1.5)
@@ -99,7 +114,7 @@ class Marks:
 
     def _is_chain(self, cells: Cells) -> bool:
         """Does each cell touch the next? A queue's do not, and a trail's do."""
-        if ((cells < 0) | (cells >= self.view.shape)).any():
+        if not on_grid(cells, self.view.shape).all():
             return False
         if self.view.has_squares or self.view.isometric:
             return bool((abs(np.diff(cells, axis=0)).sum(axis=1) == 1).all())
@@ -123,11 +138,10 @@ class Marks:
         """A colour for each set, and a dot on its root. A root that is all alone is left plain."""
         cells, paints = group_paints(overlay, self.view.shape)
         self.shading.append(self.view.faces(cells, paints, 0.85))
-        if overlay.links is not None:
-            roots = set(map(tuple, overlay.cells[(overlay.links[:, 0] == overlay.links[:, 1]).all(axis=1)]))
-            dots = cell_array(sorted(roots.intersection(map(tuple, cells))))
-            self.lines.append(Circles(self.view.centres(dots), INK, radius=self.unit * 0.11))
-        elif self.unit >= SMALLEST_LABEL and overlay.numbers is not None:
+        if len(overlay.links):
+            roots = np.flatnonzero(np.bincount(overlay.numbers.astype(int)) > 1)
+            self.lines.append(Circles(self.view.centres(overlay.cells[roots]), INK, radius=self.unit * 0.11))
+        elif self.unit >= SMALLEST_LABEL:
             texts = list(map(number_text, overlay.numbers))
             self.labels.append(Labels(self.view.centres(cells), INK, texts=texts, size=self.unit * 0.36))
 
@@ -147,32 +161,24 @@ class Marks:
     def _add_queue(self, cells: Cells, paint: str, most: int) -> None:
         """Shaded, and numbered in order. A cell that is queued twice shows its first place."""
         view, unit = self.view, self.unit
-        inside = np.ravel(((cells >= 0) & (cells < view.shape)).all(axis=1))  # others only take up a number
+        inside = on_grid(cells, view.shape)  # the others only take up a number
         if unit < SMALLEST_LABEL:
             self.labels.append(view.faces(cells[inside], paint))
             return
         self.shading.append(view.faces(np.unique(cells[inside], axis=0), paint, 0.55))
-        middles, corners = {}, {}
-        for place, (row, col) in enumerate(cells[:most].tolist(), 1):
-            if (row, col) in middles or (row, col) in corners or not inside[place - 1]:
-                continue
-            if not self.is_labelled and (row, col) not in self._middles:
-                middles[row, col] = str(place)
-            elif unit >= SMALLEST_BADGE and (row, col) not in self._corners:
-                corners[row, col] = str(place)
-        self._middles.update(middles)
-        self._corners.update(corners)
-        for texts, offset, radius in (middles, (0, 0), 0.27), (corners, (0.33, -0.33), 0.18):
+        waiting: dict[Cell, str] = {}
+        for place in np.flatnonzero(inside[:most]):
+            waiting.setdefault(tuple(cells[place]), str(place + 1))
+        for (offset, radius), taken in self._taken.items():
+            texts = {cell: waiting.pop(cell) for cell in list(waiting) if cell not in taken}
+            taken.update(texts)
             points = view.centres(cell_array(list(texts))) + np.multiply(offset, unit)
-            self.labels += [
-                Circles(points, paint, radius=unit * radius),
-                Labels(points, INK, texts=list(texts.values()), size=unit * radius * 1.35),
-            ]
+            self.labels += badges(points, paint, unit * radius, list(texts.values()))
 
     def _add_heat(self, overlay: Overlay, paint: str, place: int, count: int) -> None:
         """The first gives the colours. Two sets of numbers go one above the other, each in its own ink."""
         numbers, view = overlay.numbers, self.view
-        if numbers is None or not len(numbers):
+        if not len(numbers):
             return
         shares = shares_of(numbers)
         if self.unit >= SMALLEST_LABEL:
@@ -191,6 +197,10 @@ class Marks:
             ]
 
 
+def badges(points: Floats, paint: str, radius: float, texts: list[str]) -> list[Shapes]:
+    return [Circles(points, paint, radius=radius), Labels(points, INK, texts=texts, size=radius * 1.35)]
+
+
 def _depth(key: Key) -> tuple[bool, bool, int]:
     """Areas go lowest, and a small one over a large."""
     is_area = key.overlay.style in AREAS
@@ -202,17 +212,17 @@ def shares_of(numbers: Floats) -> Floats:
     return (numbers - numbers.min()) / (np.ptp(numbers) or 1) if len(numbers) else numbers
 
 
-def group_paints(overlay: Overlay, shape: tuple[int, int]) -> tuple[Cells, Any]:
+def group_paints(overlay: Overlay, shape: Shape) -> tuple[Cells, Any]:
     """The cells to colour, and each one's red, green and blue. A root that is all alone is left plain."""
-    cells, numbers = overlay.cells, np.asarray(overlay.numbers).astype(int)
-    if overlay.links is not None:
+    cells, numbers = overlay.cells, overlay.numbers.astype(int)
+    if len(overlay.links):
         has_company = np.bincount(numbers)[numbers] > 1
         cells = cells[has_company]
         numbers = _colours_for(cells, numbers[has_company], shape)
     return cells, np.array(list(map(rgb, GROUP_PAINTS)))[numbers % len(GROUP_PAINTS)]
 
 
-def _colours_for(cells: Cells, numbers: Cells, shape: tuple[int, int]) -> Cells:
+def _colours_for(cells: Cells, numbers: Cells, shape: Shape) -> Cells:
     """Largest first, each set keeps the colour that its number gives, unless a set that it touches has that."""
     owners = np.full(np.add(shape, 2), -1)
     owners[tuple(cells.T + 1)] = numbers
@@ -240,12 +250,12 @@ def text_of(item: Any) -> str:
 
 
 def number_text(number: float) -> str:
-    if number in (np.inf, -np.inf):
+    size = abs(number)
+    if size == np.inf:
         return "∞" if number > 0 else "−∞"
-    if number != number:
-        return "nan"
-    if not -1e7 < number < 1e7 or 0 < abs(number) < 0.005:
-        return f"{number:.2g}".replace("e+0", "e").replace("e+", "e") if abs(number) < 1e300 else "huge"
-    if number % 1 == 0 or abs(number) >= 100:
-        return f"{number:.0f}"
-    return f"{number:.1f}" if abs(number) >= 1 else f"{number:.2f}"
+    if size >= 1e300:
+        return "huge"
+    if size >= 1e7 or 0 < size < 0.005:
+        return re.sub(r"\+0?", "", f"{number:.2g}")
+    digits = 0 if size % 1 == 0 or size >= 100 else 1 if size >= 1 else 2
+    return f"{number:.{digits}f}"

@@ -4,14 +4,12 @@ from __future__ import annotations
 
 import ast
 import warnings
-from bisect import bisect_left, bisect_right
-from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from bisect import bisect_right
+from collections import defaultdict, deque
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import cache, cached_property, partial
-from itertools import chain
-from operator import attrgetter, itemgetter
 from statistics import mode
 from typing import Any, ClassVar, NamedTuple
 
@@ -22,16 +20,16 @@ from geokit.core.errors import GeokitError
 from geokit.core.words import cut, listed, short
 from geokit.maze.grid import Maze
 from geokit.player import notes
-from geokit.player.collection_diffs import Diff, bindings_of, diffs_of, is_collection, keeps_order
-from geokit.player.overlays import GROUPS, Grid, Overlay, Places
+from geokit.player.collection_diffs import Diff, diffs_of, keeps_order
+from geokit.player.overlays import COLLECTIONS, Grid, Overlay, Places
 from geokit.player.recorder.facts import DEEPEST_FIELD, Call, Trace
 from geokit.player.recorder.forms import Instance, Opaque
 from geokit.player.recorder.history import History
 from geokit.player.recorder.peek import is_plain
-from geokit.player.roles import ANY, Role, Roles
+from geokit.player.roles import ANY, Role, Roles, is_readable
+from geokit.player.timeline import at_step, bindings_of, latest, setter_of
 
 STEPS_SAMPLED = 40
-Total = tuple[list[int], Sequence[int]]  # the steps at which a count changes, and to what
 
 
 class Event(NamedTuple):
@@ -58,19 +56,6 @@ class Setting:
     on: str | None = None
     ends: Mapping[str, Cell] = field(default_factory=dict)  # the start and the goal, if the function has them
     end_names: Mapping[str, str] = field(default_factory=dict)  # and what it calls them
-
-
-class Values:
-    """A step's variables as attributes, each copied only when it is asked for."""
-
-    def __init__(self, trace: Trace, step: int) -> None:
-        self._held, self._recall = trace.held_at(step), partial(trace.objects.recall, step=step)
-        after = trace.lines[step + 1 : step + 2]
-        block_start = trace.calls[step].source.block_starts.get(trace.lines[step])
-        self.goes_in = after == [block_start]  # is the block under this `if` or `for` run next?
-
-    def __getattr__(self, name: str) -> Any:
-        return self._recall(self._held[name])
 
 
 class Narration:
@@ -100,12 +85,20 @@ class Narration:
         return Roles(self.trace)
 
     @cached_property
-    def places(self) -> Places:
-        return self._grid(is_loose=True)
+    def is_trusted(self) -> bool:
+        """On a maze or a board, geokit's own code is taken on trust, and so is code that has no source."""
+        return self.drawn_on in ("maze", "board") and (
+            self.is_ours or not is_readable(self.trace.calls[0].source)
+        )
 
-    def _grid(self, is_loose: bool = False) -> Grid:
+    @cached_property
+    def places(self) -> Places:
+        """As on a board. Each other world has its own."""
         cell = ANY if self.is_trusted else self.roles.place
-        return Grid(self.shape, (cell[0], cell[1]), is_loose)
+        return Grid(self.shape, cell[0], cell[1], is_loose=True)
+
+    def role_of(self, name: str, step: int) -> Role:
+        return ANY if self.is_trusted else self.roles.of_variable(name, step)
 
     # Variables
 
@@ -152,27 +145,27 @@ class Narration:
         usual = (notes.STYLES.get(function, {}).get(name) for function in ours)
         style = self.setting.styles.get(name) or next(filter(None, usual), None)
         if not style:
-            return next(self.overlays_of(name, value, step), None)
-        if style == "text":
-            return None
-        return next((each for each in self._every_overlay(name, value, step) if each.style == style), None)
+            return self.best_overlay(name, value, step)
+        every = () if style == "text" else self._every_overlay(name, value, step)
+        return next((each for each in every if each.style == style), None)
 
-    def overlays_of(self, name: str, value: Any, step: int) -> Iterator[Overlay]:
-        """The ways to draw a variable that the run bears out, the best first."""
-        role = self.role_of(name, step)
-        if best := self.guess(value, role):
-            if (
-                best.style in ("queue", "paths")
-                and id(self.trace.named_at(step).get(name)) in self._unordered
-            ):
-                yield from filter(None, [self.places.clipped(Overlay("set", best.cells))])
-            yield best
-            yield from self.places.overlays(value, role)
+    def best_overlay(self, name: str, value: Any, step: int) -> Overlay | None:
+        """The best way to draw a variable that the run bears out."""
+        best = self.guess(value, self.role_of(name, step))
+        if (
+            best
+            and best.style in ("queue", "paths")
+            and id(self.trace.named_at(step).get(name)) in self._unordered
+        ):
+            return self.places.clipped(Overlay("set", best.cells))
+        return best
 
     def _every_overlay(self, name: str, value: Any, step: int) -> Iterator[Overlay]:
         """A person who asks for a style is taken at their word, if the value has that form."""
-        on_trust = (self.places.overlays(value, role) for role in (self.role_of(name, step), ANY))
-        return chain(self.overlays_of(name, value, step), *on_trust)
+        if best := self.best_overlay(name, value, step):
+            yield best
+        for role in self.role_of(name, step), ANY:
+            yield from self.places.overlays(value, role)
 
     def guess(self, value: Any, role: Role) -> Overlay | None:
         """An object that holds more than a place, such as a problem and its graph, is shown by its fields."""
@@ -182,30 +175,13 @@ class Narration:
                 return None
         return next(self.places.overlays(value, role), None)
 
-    def overlay_of_result(self) -> Overlay | None:
-        return self.guess(self.recall(self.result, self.last), self.roles.of_object(self.result))
-
-    @cached_property
-    def is_trusted(self) -> bool:
-        """On a maze or a board, geokit's own code is taken on trust, and so is code that has no source."""
-        first = self.trace.calls[0].source
-        return self.drawn_on in ("maze", "board") and (
-            first.is_ours or not self.roles.functions[first].is_readable
-        )
-
-    def role_of(self, name: str, step: int) -> Role:
-        return ANY if self.is_trusted else self.roles.of_variable(name, step)
-
     def styles_at(self, name: str, step: int) -> list[str]:
         """The styles that `show=` could give a variable as it stands."""
-        if not self.drawn_on:
-            return ["text"]
-        styles = []
-        for variable in self.variables_at(step):
-            if variable.name == name:
-                every = [variable.overlay, *self._every_overlay(name, variable.value, step)]
-                styles = [overlay.style for overlay in every if overlay]
-        return [*dict.fromkeys(styles), "text"]
+        every = []
+        for other, value, overlay in self.variables_at(step):
+            if other == name and self.drawn_on:
+                every = [overlay, *self._every_overlay(name, value, step)]
+        return [*dict.fromkeys(each.style for each in every if each), "text"]
 
     @cached_property
     def drawn(self) -> dict[str, str]:
@@ -226,7 +202,7 @@ class Narration:
             name
             for name, value, overlay in variables
             if not overlay and self.is_wanted(name) and not is_plain(value)
-            if isinstance(value, Instance | np.ndarray) or (isinstance(value, (*GROUPS, dict)) and value)
+            if isinstance(value, Instance | np.ndarray) or (isinstance(value, COLLECTIONS) and value)
         ]
         is_worth_saying = names and self.drawn_on and not self.is_ours
         return f"Not in the picture: {', '.join(names)}." if is_worth_saying else ""
@@ -253,8 +229,11 @@ class Narration:
 
     @cached_property
     def collections(self) -> list[tuple[History, list[Diff]]]:
-        histories = self.trace.objects.histories.values()
-        return [(each, list(diffs_of(each))) for each in histories if each.steps and is_collection(each)]
+        return [
+            (history, list(diffs_of(history)))
+            for history in self.trace.objects.histories.values()
+            if history.steps and isinstance(history.live, list | deque | set | dict)
+        ]
 
     @cached_property
     def _unordered(self) -> set[int]:
@@ -324,19 +303,20 @@ class Narration:
             }
         for note in self._notes():
             by_step[note.step] = note._replace(cells=note.cells or by_step.get(note.step, note).cells)
-        return [by_step[step] for step in sorted(by_step)]
+        return sorted(by_step.values())
 
     def _notes(self) -> Iterator[Event]:
-        for step, (call, line) in enumerate(zip(self.trace.calls, self.trace.lines, strict=True)):
-            note = call.source.is_ours and self.drawn_on and notes.notes_of(call.source).get(line)
-            if note and (step < self.last or not self.error) and not self._is_unfinished(step):
-                values = Values(self.trace, step)
-                if note.when(values):
+        calls = self.trace.calls
+        for step, call in enumerate(calls):
+            note = (
+                call.source.is_ours
+                and self.drawn_on
+                and notes.notes_of(call.source).get(self.trace.lines[step])
+            )
+            if note:
+                is_unfinished = calls[step + 1].caller is call if step < self.last else self.error
+                if not is_unfinished and note.when(values := notes.Values(self.trace, step)):
                     yield Event(step, note.kind, partial(note.say, values), tuple(note.cells(values)))
-
-    def _is_unfinished(self, step: int) -> bool:
-        """Does this step's statement stop part of the way, to make a call?"""
-        return step < self.last and self.trace.calls[step + 1].caller is self.trace.calls[step]
 
     @cached_property
     def stops(self) -> list[int]:
@@ -347,25 +327,24 @@ class Narration:
         return next(iter(at_step(self.events, step)), None)
 
     def printed_at(self, step: int) -> str:
-        printed = self.trace.printed
-        return "".join(map(itemgetter(1), printed[: bisect_right(printed, step, key=itemgetter(0))]))
+        return "".join(text for when, text in self.trace.printed if when <= step)
 
     def counts_at(self, step: int) -> dict[str, int]:
         """Running totals, of those that mean something for this run."""
-        return {
-            label: totals[position - 1] if (position := bisect_right(steps, step)) else 0
-            for label, (steps, totals) in self.totals.items()
-            if steps
-        }
+        return {label: bisect_right(steps, step) for label, steps in self.tallies.items() if steps}
 
     @cached_property
-    def totals(self) -> dict[str, Total]:
+    def tallies(self) -> dict[str, list[int]]:
+        """For each count, the steps at which it goes up by one, in order."""
         return {}
 
     @cached_property
     def answer(self) -> Overlay | None:
         """The result as something to draw."""
         return None
+
+    def overlay_of_result(self) -> Overlay | None:
+        return self.guess(self.recall(self.result, self.last), self.roles.of_object(self.result))
 
     def is_bad(self, step: int) -> bool:
         return bool(self.error) and step in (self.opens_at, self.last)
@@ -391,48 +370,31 @@ class Narration:
     def plain_sentence(self, step: int) -> str:
         trace = self.trace
         call, line = trace.calls[step], trace.lines[step]
+        source = call.source
         if step == call.began:
-            if line != call.source.def_line:
-                return f"{call.source.name} goes on."
-            return f"{call.source.name} is called." if call.caller else f"{self.name} begins."
+            if line != source.def_line:
+                return f"{source.name} goes on."
+            return f"{source.name} is called." if call.caller else f"{self.name} begins."
         if call.ended == step:
             if call.result is None:
-                return f"{call.source.name} ends."
-            return f"{call.source.name} gives back {short(self.recall(call.result, step))}."
-        if not self._is_unfinished(step) and line in call.source.tests and trace.calls[step + 1] is call:
-            test, if_true = call.source.tests[line]
+                return f"{source.name} ends."
+            return f"{source.name} gives back {short(self.recall(call.result, step))}."
+        if line in source.tests and trace.calls[step + 1] is call:
+            test, if_true = source.tests[line]
             return f"“{cut(ast.unparse(test), 70)}” is {'true' if trace.lines[step + 1] == if_true else 'false'}."
         held = trace.held_at(step)
-        bound = [
-            name for name, (steps, _) in call.scope.bindings.items() if name in held and holds(steps, step)
-        ]
-        if told := [f"{name} is now {short(self.recall(held[name], step))}" for name in bound[:3]]:
-            return "; ".join(told) + "."
+        if bound := [name for name in held if setter_of(trace, name, step) == (call, step)]:
+            return (
+                "; ".join(f"{name} is now {short(self.recall(held[name], step))}" for name in bound[:3]) + "."
+            )
         changed = [
             name
             for name, value in held.items()
-            if (history := trace.history_of(value)) and holds(history.steps, step)
+            if (history := trace.history_of(value)) and latest(history.steps, step) == step
         ]
         if changed:
             return f"{listed(changed, 'variable')} {'changes' if len(changed) == 1 else 'change'}."
-        return f"Line {line}" + (f": {text}" if (text := call.source.text_of(line)) else " runs.")
-
-
-def holds(steps: list[int], step: int) -> bool:
-    return bisect_right(steps, step) > bisect_left(steps, step)
-
-
-def at_step(facts: Sequence[Any], first: int, last: int | None = None) -> Sequence[Any]:
-    """Those of some facts, in order of step, that belong to a step or to a range of them."""
-    start = bisect_left(facts, first, key=attrgetter("step"))
-    stop = bisect_right(facts, first if last is None else last, key=attrgetter("step"))
-    return facts[start:stop]
-
-
-def running_total(steps: Iterable[int]) -> Total:
-    """For `Narration.totals`: a count that goes up by one at each of these steps."""
-    found = sorted(steps)
-    return found, range(1, len(found) + 1)
+        return f"Line {line}" + (f": {text}" if (text := source.text_of(line)) else " runs.")
 
 
 @contextmanager

@@ -1,14 +1,28 @@
 """What to say at the lines of geokit's own algorithms, which are themselves free of any word to the player."""
 
 from collections.abc import Callable, Iterable
-from functools import lru_cache
+from functools import lru_cache, partial
 from itertools import product
 from string import Formatter
 from typing import Any, NamedTuple
 
 from geokit.core.arguments import Cell, counted
 from geokit.match3.rounds import POINTS_PER_CELL, tiles_of
+from geokit.player.recorder.facts import Trace
 from geokit.player.recorder.source import Source
+
+
+class Values:
+    """A step's variables as attributes, each copied only when it is asked for."""
+
+    def __init__(self, trace: Trace, step: int) -> None:
+        self._held, self._recall = trace.held_at(step), partial(trace.objects.recall, step=step)
+        block_start = trace.calls[step].source.block_starts.get(trace.lines[step])
+        # Is the block under this `if` or `for` run next?
+        self.goes_in = block_start in trace.lines[step + 1 : step + 2]
+
+    def __getattr__(self, name: str) -> Any:
+        return self._recall(self._held[name])
 
 
 class Note(NamedTuple):
@@ -174,6 +188,8 @@ NOTES: dict[str, dict[str, Note]] = {
     },
     "dead_end_filling": {"filled.add": Note("fill", "{v.cell} is a dead end: fill it in.", "cell")},
 }
+# These tell of walking or filling, and not of a frontier.
+WALKERS = ("wall_follower", "tremaux", "dead_end_filling")
 # Lines whose events would say nothing, or that one note sums up.
 QUIET = {"open_up": "", "caves": "maze.dig", "join_caves": "maze.dig(cell)", "fall": "rows[row]"}
 HIDDEN = ("rules", "rounds", "most", "members", "on_walk", "self", "votes", "around", "cells", "chambers")

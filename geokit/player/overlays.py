@@ -4,24 +4,26 @@ from array import array
 from collections import deque
 from collections.abc import Collection, Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cache
 from itertools import chain, combinations, compress, islice
-from typing import Any
+from types import NoneType
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from geokit.core.arguments import Cell
+from geokit.canvas.scene import Floats
+from geokit.core.arguments import Cell, Shape
 from geokit.player.recorder.forms import Heap, Instance
 from geokit.player.roles import BOUNDED, COMPARED, EXPANDED, INDEX, ITEM, KEY, PLACE, SINGLETONS, Label, Role
 
-Shape = tuple[int, int]
 Cells = NDArray[np.intp]
 Route = tuple[Label, ...]  # the labels that lead to a part of a part
 WHOLE = frozenset({int, np.int8, np.int16, np.int32, np.int64, np.intp, np.uint8, np.uint16, np.uint32})
 NUMBER = (int, float, np.integer, np.floating)
 GROUPS = (list, tuple, set, frozenset, deque)
+COLLECTIONS = (*GROUPS, dict)
 STYLES = (
     *("marker", "queue", "heap", "set", "tree", "heat", "path", "paths", "groups", "edges", "move", "moves"),
     *("powers", "board", "table", "graph", "text"),
@@ -30,14 +32,13 @@ LONGEST_RECORD, MOST_PATHS = 8, 200
 NO_CELLS = np.empty((0, 2), np.intp)
 
 
-@dataclass(frozen=True)
-class Overlay:
+class Overlay(NamedTuple):
     """A variable as something to draw."""
 
     style: str
-    cells: Cells
-    links: Cells | None = None  # pairs of cells to join: (n, 2, 2)
-    numbers: NDArray[np.float64] | None = None  # one for each cell
+    cells: Cells = NO_CELLS
+    links: Cells = NO_CELLS.reshape(0, 2, 2)  # pairs of cells to join
+    numbers: Floats = np.empty(0)  # one for each cell
     content: Any = None  # for a style that only one world has
     ranked: int | None = None  # how many of a heap's cells are known to be in order, if not all are
     names: Sequence[str] = ()  # of the cells, where those can change as the run goes on
@@ -47,12 +48,17 @@ def is_number(value: Any) -> bool:
     return isinstance(value, NUMBER) and not isinstance(value, bool)
 
 
+def is_finite(value: Any) -> bool:
+    """Is it a number that a float can hold?"""
+    return is_number(value) and abs(value) < 1e300
+
+
 def is_flat_sequence(value: Any) -> bool:
     """Is it a tuple, a list, or an array of one dimension?"""
     return isinstance(value, tuple | list) or (isinstance(value, np.ndarray) and value.ndim == 1)
 
 
-def _whole_pair(value: Any) -> Cell | None:
+def whole_pair(value: Any) -> Cell | None:
     if is_flat_sequence(value) and len(value) == 2 and type(value[0]) in WHOLE and type(value[1]) in WHOLE:
         return int(value[0]), int(value[1])
     return None
@@ -60,7 +66,7 @@ def _whole_pair(value: Any) -> Cell | None:
 
 def as_cell(value: Any, shape: Shape) -> Cell | None:
     """The value as a plain cell, if it is a pair of whole numbers on the grid."""
-    cell = _whole_pair(value)
+    cell = whole_pair(value)
     return cell if cell and 0 <= cell[0] < shape[0] and 0 <= cell[1] < shape[1] else None
 
 
@@ -76,18 +82,14 @@ def all_cells(items: Collection[Any], shape: Shape) -> Cells | None:
 
 def as_grid(value: Any, shape: Shape) -> NDArray[Any] | None:
     """The value as an array, if it is a number or None for each cell."""
-    if isinstance(value, np.ndarray):
-        return value if value.shape == shape and value.dtype.kind in "biuf" else None
-    if not isinstance(value, list | tuple) or len(value) != shape[0]:
-        return None
-    if not all(isinstance(row, list | tuple | np.ndarray) and len(row) == shape[1] for row in value):
-        return None
-    kinds = set(map(type, chain.from_iterable(value)))
-    if not all(issubclass(kind, (*NUMBER, np.bool_, type(None))) for kind in kinds):
-        return None
-    with suppress(OverflowError):
-        return np.array(value, None if kinds <= {bool, *WHOLE} else float)
-    return None
+    is_tall_enough = isinstance(value, list | tuple) and len(value) == shape[0]
+    if is_tall_enough and all(is_flat_sequence(row) and len(row) == shape[1] for row in value):
+        kinds = set(map(type, chain.from_iterable(value)))
+        if all(issubclass(kind, (*NUMBER, np.bool_, NoneType)) for kind in kinds):
+            with suppress(OverflowError):
+                value = np.array(value, None if kinds <= {bool, *WHOLE} else float)
+    is_grid = isinstance(value, np.ndarray) and value.shape == shape and value.dtype.kind in "biuf"
+    return value if is_grid else None
 
 
 def parts_of(record: Any) -> dict[Any, Any]:
@@ -101,12 +103,21 @@ def _is_collection(value: Any, role: Role) -> bool:
     """A tuple or a list is a record, unless the code treats its items alike."""
     if isinstance(value, tuple | list):
         return ITEM in role.labels or (role.has(PLACE) and isinstance(value, list))
-    return isinstance(value, (*GROUPS, dict))
+    return isinstance(value, COLLECTIONS)
 
 
 def cell_array(cells: Any) -> Cells:
     """An (n, 2) array, even of no cells."""
     return np.array(cells, np.intp).reshape(-1, 2)
+
+
+def are_distinct(cells: Cells) -> bool:
+    return len(np.unique(cells @ (1 << 20, 1))) == len(cells)
+
+
+def on_grid(cells: Cells, shape: Shape) -> Any:
+    """A flag for each cell."""
+    return ((cells >= 0) & (cells < shape)).all(axis=1)
 
 
 class Places:
@@ -170,12 +181,10 @@ class Places:
             return None
         found = [self.within(entry, role) for entry in entries]
         readings = [
-            cell_array(
-                [(each[a], each[b]) for each in found if a in each and b in each and each[a] != each[b]]
-            )
+            np.array([(each[a], each[b]) for each in found if a in each and b in each and each[a] != each[b]])
             for a, b in combinations(sorted(found, key=len)[-1], 2)
         ]
-        joined = [ends.reshape(-1, 2, 2) for ends in readings if len(ends) and self.are_joined(ends)]
+        joined = [links for links in readings if len(links) and self.are_joined(links)]
         return joined[0] if len(joined) == 1 and all(found) else None
 
     def overlays(self, value: Any, role: Role) -> Iterator[Overlay]:
@@ -210,11 +219,9 @@ class Places:
             values = list(entries.values()) if isinstance(entries, dict) else [None]
             if all(type(value) is bool for value in values) and len(values) == len(links):
                 links = links[np.array(values)]
-            numbers = np.array(values, float) if all(map(is_number, values)) else None
-            edges = Overlay("edges", links.reshape(-1, 2), links, numbers)
-            if not self.is_graph:
-                yield replace(edges, style="moves")
-            yield edges
+            numbers = np.array(values if all(map(is_number, values)) else [], float)
+            for style in ["edges"] if self.is_graph else ["moves", "edges"]:
+                yield Overlay(style, cell_array(links), links, numbers)
 
     def _of_collection(self, entries: Any, role: Role) -> Iterator[Overlay]:
         if (cells := self.places_in(entries, role)) is None:
@@ -255,7 +262,7 @@ class Places:
             if (len(links) or int not in map(type, values)) and self.are_joined(links):
                 yield Overlay("tree", cells, links)
         # Where several states share a cell, no one number is that cell's.
-        if len(np.unique(cells @ (self.shape[1], 1))) == len(cells):
+        if are_distinct(cells):
             yield from self._heat(cells, values)
         if groups:
             yield groups
@@ -272,14 +279,15 @@ class Places:
 
     def clipped(self, overlay: Overlay) -> Overlay | None:
         """Less what lies off the grid. A queue keeps that, so that the others have their true numbers."""
-        inside = ((overlay.cells >= 0) & (overlay.cells < self.shape)).all(axis=1)
+        inside = on_grid(overlay.cells, self.shape)
         if inside.all() or overlay.style in ("queue", "heap"):
             return overlay
-        return replace(overlay, cells=overlay.cells[inside]) if overlay.style == "set" else None
+        return Overlay("set", overlay.cells[inside]) if overlay.style == "set" else None
 
 
 def _steps(cells: Any) -> Cells:
-    return np.stack([cell_array(cells)[:-1], cell_array(cells)[1:]], axis=1)
+    cells = cell_array(cells)
+    return np.stack([cells[:-1], cells[1:]], axis=1)
 
 
 def _groups(links: Cells) -> Overlay | None:
@@ -293,24 +301,29 @@ def _groups(links: Cells) -> Overlay | None:
     return Overlay("groups", links[:, 0], links, roots.astype(float))
 
 
+@dataclass
 class Grid(Places):
     """A record is a cell if one of its parts was used as a row of the grid, and another as a column.
 
     If it is loose, as a board is, whose lines are read in many ways, one part that indexed anything will do.
     """
 
-    def __init__(self, shape: Shape, axes: tuple[Role, Role], is_loose: bool = False) -> None:
-        self.shape, self.axes, self.is_loose = shape, (axes[0].root, axes[1].root), is_loose
-        self.is_flipped = False  # does the code write its pairs as (x, y)?
-        self.is_round = False  # on rings, only rows can be compared
+    shape: Shape
+    row: Role
+    col: Role
+    is_loose: bool = False
+    is_round: bool = False  # on rings, only rows can be compared
+    is_flipped = False  # does the code write its pairs as (x, y)?
+
+    def __post_init__(self) -> None:
         self.labels_of = cache(self._labels_of)
 
     def _labels_of(self, role: Role, kind: type) -> tuple[Any, Any] | None:
         """Which parts of a record are its row and its column, by position or by name."""
-        if self.axes[0] is self.axes[1]:
+        if self.row is self.col:
             return None
         labels = [label for label in role.labels if type(label) is kind and label not in (-1, ITEM, KEY)]
-        rows, cols = ([label for label in labels if role[label] is axis] for axis in self.axes)
+        rows, cols = ([label for label in labels if role[label] is axis] for axis in (self.row, self.col))
         return (rows[0], cols[0]) if len(rows) == len(cols) == 1 else None
 
     def _is_trusted(self, role: Role) -> bool:
@@ -321,8 +334,8 @@ class Grid(Places):
     def place(self, value: Any, role: Role) -> Cell | None:
         if labels := self.labels_of(role.root, str if isinstance(value, dict | Instance) else int):
             row, col = map((value if isinstance(value, dict) else parts_of(value)).get, labels)
-            return _whole_pair((row, col))
-        cell = _whole_pair(value) if self._is_trusted(role) else None
+            return whole_pair((row, col))
+        cell = whole_pair(value) if self._is_trusted(role) else None
         return cell and as_cell(cell[::-1] if self.is_flipped else cell, self.shape)
 
     def places_in(self, entries: Collection[Any], role: Role) -> Cells | None:
@@ -332,12 +345,12 @@ class Grid(Places):
         return super().places_in(entries, role) if cells is None else cells
 
     def are_joined(self, links: Cells) -> bool:
-        ends = links.reshape(-1, 2, 2)[..., : 1 if self.is_round else 2]
+        ends = links[..., : 1 if self.is_round else 2]
         return bool((abs(ends[:, 0] - ends[:, 1]) <= 1).all())
 
     def _by_place(self, value: Any, role: Role) -> tuple[Cells, list[Any]] | None:
         grid = as_grid(value, self.shape)
-        is_turned = role[KEY] is self.axes[1] and role[KEY] is not self.axes[0]
+        is_turned = role[KEY] is self.col is not self.row
         if grid is None or is_turned:
             return None
         if isinstance(value, list | tuple) and self.place(value[0], role[ITEM]):

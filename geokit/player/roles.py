@@ -18,6 +18,7 @@ from geokit.match3.board import Board
 from geokit.maze.grid import Maze
 from geokit.player.recorder.facts import Trace
 from geokit.player.recorder.source import Source
+from geokit.player.timeline import setter_of
 
 Label = int | str  # a part of a value: a position, a field, ITEM or KEY
 ITEM, KEY = "[item]", "[key]"
@@ -125,8 +126,8 @@ class Roles:
             self._learn(function.result, call.result)
             for name, (steps, values) in call.scope.bindings.items():
                 for step, value in zip(steps, values, strict=True):
-                    if trace.history_of(value):
-                        self._learn(function.bound[name, self._line_at(step)], value)
+                    if step < len(trace.lines) and trace.history_of(value):
+                        self._learn(function.bound[name, trace.lines[step]], value)
         for scope in {call.shared for call in calls}:
             for name, value in scope.now.items():
                 self._learn(self.shared[name], value)
@@ -149,17 +150,13 @@ class Roles:
         """One name may serve several loops in turn, so this goes by the line that last set it."""
         name, *fields = dotted_name.split(".")
         role = self.shared[name]
-        for call in self.trace.calls[step].chain():
-            steps = call.scope.bindings.get(name, [[]])[0]
-            if steps and steps[0] <= step:
-                function = self.functions[call.source]
-                line = self._line_at(next(each for each in reversed(steps) if each <= step))
-                role = function.bound.get((name, line)) or function.variables.get(name) or Role()
-                break
+        call, set_at = setter_of(self.trace, name, step)
+        if call:
+            function = self.functions[call.source]
+            role = (
+                function.bound.get((name, self.trace.lines[set_at])) or function.variables.get(name) or Role()
+            )
         return reduce(getitem, fields, role)
-
-    def _line_at(self, step: int) -> int:
-        return self.trace.lines[min(step, len(self.trace.lines) - 1)]
 
     def _learn(self, role: Role, live: Any, depth: int = DEEPEST) -> None:
         """What the code does not say: which roles hold the very same object, and what kind of object that is."""
@@ -205,14 +202,10 @@ class Function:
             name: self.bound[name, self.line].join(self.parameters.part(name)) for name in source.arguments
         }
 
-    @property
-    def is_readable(self) -> bool:
-        return bool(self.source.nodes) and isinstance(self.source.nodes[0], ast.FunctionDef)
-
     def read(self) -> None:
         code = self.source.code
         self.variables |= {name: self.roles.shared[name] for name in code.co_freevars}
-        if self.is_readable:
+        if is_readable(self.source):
             self._of_all(ast.iter_child_nodes(self.source.nodes[0]))
         self.roles.shared |= {name: role for name, role in self.variables.items() if name in code.co_cellvars}
 
@@ -474,6 +467,10 @@ class Function:
             place.join(result.part(KEY), *given[1:])
             return result
         return Role()
+
+
+def is_readable(source: Source) -> bool:
+    return bool(source.nodes) and isinstance(source.nodes[0], ast.FunctionDef)
 
 
 def _is_record(parts: list[ast.expr]) -> bool:

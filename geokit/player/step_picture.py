@@ -1,23 +1,23 @@
 """What pictures of a step have in common: a colour for each variable, and the legend that tells them."""
 
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from textwrap import wrap
-from types import MappingProxyType
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from geokit.canvas.scene import Lines, Shapes, Still, closed, label
+from geokit.canvas.scene import Layer, Lines, Shapes, closed, label
 from geokit.canvas.theme import BLUE, GREEN, ORANGE, PINK, RED, SKY, VIOLET, YELLOW, Theme
 from geokit.canvas.view import Box, View
 from geokit.core.arguments import Cell, counted
 from geokit.player.narration import Variable
-from geokit.player.overlays import Overlay
+from geokit.player.overlays import Overlay, are_distinct
 
 CHIPS_SHOWN, MOST_NUMBERS = 4, 2
 SPARE_PAINTS = (YELLOW, "#8fe6e0", "#b98a5e", "#a6c84c", "#f5b5d0", "#f0826a", "#8a93a8", "#b04fd6")
 # The styles whose first cells the legend lists, and what it says of them.
 LISTED = {"marker": "", "move": "", "queue": "", "path": "", "heap": "lowest first", "paths": "ending at"}
+WORLDS = ("table", "board", "graph")  # the styles of what the others are drawn on
 FAMILIES = {
     "marker": "points",
     "move": "points",
@@ -39,61 +39,60 @@ class Key(NamedTuple):
     chips: Sequence[str]
 
 
+def styled(keys: Iterable[Key], *styles: str) -> list[Key]:
+    return [key for key in keys if key.overlay.style in styles]
+
+
 class StepPicture:
     """Draws any step of one run into a box. As it stands, it says why there is nothing to draw."""
 
-    paints: Mapping[str, Sequence[str]] = MappingProxyType(
-        {
+    def __init__(self, narration: Any, box: Box, theme: Theme, isometric: bool) -> None:
+        self.narration, self.box, self.theme, self.isometric = narration, box, theme, isometric
+        self.view, self.background = View.fitted((1, 1), box), theme.paper
+        self.caption = ""  # for the legend: what is drawn that is no variable
+        self.paints: dict[str, Sequence[str]] = {
             "points": (RED, VIOLET, PINK, BLUE),
             "areas": (SKY, GREEN, VIOLET, PINK),
             "lists": (ORANGE, PINK, GREEN, VIOLET),
+            "numbers": theme.numbers,
         }
-    )
-
-    def __init__(self, narration: Any, box: Box, theme: Theme, isometric: bool = False) -> None:
-        self.narration, self.box, self.theme, self.background = narration, box, theme, theme.paper
-        self.view = View.fitted((1, 1), box)
-        self.caption = ""  # for the legend: what is drawn that is no variable
         self._given: dict[tuple[str, str], str] = {}  # by family and name
-        self._has_looked_ahead = False
+        self.lay_out()
+        # Names get colours in the order of the run, not as someone happens to look.
+        for step in [*range(min(30, narration.last)), *narration.stops[:6]]:
+            self.legend(narration.variables_at(step), ())
 
-    def shapes(self, step: int, shown: list[Key]) -> list[Shapes | Still]:
+    def lay_out(self) -> None:
+        """Each world sets its own view here, and any colours of its own."""
+
+    def shapes(self, step: int, shown: list[Key]) -> Iterable[Layer]:
         left, top, width, height = self.box
         lines = wrap(self.narration.remark, 44)
-        return [
-            label(left + width / 2, top + height / 2 + 22 * (row - len(lines) / 2), line, 15, self.theme.ink)
-            for row, line in enumerate(lines)
-        ]
+        for row, line in enumerate(lines):
+            yield label(
+                left + width / 2, top + height / 2 + 22 * (row - len(lines) / 2), line, 15, self.theme.ink
+            )
 
     def legend(self, variables: Sequence[Variable], hidden: Collection[str]) -> list[Key]:
         """The variables with something to draw. The start and the goal have their own letters."""
-        narration, setting = self.narration, self.narration.setting
-        # Names get colours in the order of the run, not as someone happens to look.
-        if not self._has_looked_ahead:
-            self._has_looked_ahead = True
-            for step in [*range(min(30, narration.last)), *narration.stops[:6]]:
-                self.legend(narration.variables_at(step), ())
-        ends = setting.ends if narration.drawn_on == "maze" else {}
-        lettered = {setting.end_names[end]: [list(cell)] for end, cell in ends.items()}
+        setting = self.narration.setting
+        ends = setting.ends if self.narration.drawn_on == "maze" else {}
+        lettered = {setting.end_names[end]: [cell] for end, cell in ends.items()}
         drawn = {
             name: overlay
             for name, _, overlay in variables
-            if overlay and (name not in lettered or overlay.cells.tolist() != lettered[name])
+            if overlay and not np.array_equal(overlay.cells, lettered.get(name, ()))
         }
         numbered = [name for name, overlay in drawn.items() if overlay.style == "heat" and name not in hidden]
-        sides = (
-            dict(zip(numbered, ["upper number, ", "lower number, "], strict=False)) if numbered[1:] else {}
-        )
         keys: list[Key] = []
         for name, overlay in drawn.items():
-            has_room = name not in numbered[MOST_NUMBERS:]
-            words = (
-                sides.get(name, "") + self._words(overlay) + ("" if has_room else ": no room, hide another")
-            )
+            words, is_shown = self._words(overlay), name not in hidden
+            if name in numbered[MOST_NUMBERS:]:
+                words, is_shown = f"{words}: no room, hide another", False
+            elif name in numbered and numbered[1:]:
+                words = f"{'upper' if name == numbered[0] else 'lower'} number, {words}"
             paint = self._paint(name, overlay.style, {key.paint for key in keys if key.is_shown})
-            keys.append(
-                Key(name, overlay, paint, has_room and name not in hidden, words, self._chips(overlay))
-            )
+            keys.append(Key(name, overlay, paint, is_shown, words, self._chips(overlay)))
         return keys
 
     def _chips(self, overlay: Overlay) -> list[str]:
@@ -106,10 +105,10 @@ class StepPicture:
 
     def _paint(self, name: str, style: str, in_use: set[str]) -> str:
         """A variable keeps its colour, unless another in the same legend has that already."""
-        if style in ("table", "board", "graph"):
+        if style in WORLDS:
             return self.theme.rock
         family = FAMILIES.get(style, "lists")
-        choices = self.paints.get(family, self.theme.numbers)
+        choices = self.paints[family]
         if family != "numbers":  # which must be read on the heat
             choices = [*choices, *SPARE_PAINTS]
         given = list(self._given.values())
@@ -117,25 +116,22 @@ class StepPicture:
         return min([own, *choices], key=in_use.__contains__)
 
     def _words(self, overlay: Overlay) -> str:
-        style, cells, numbers = overlay.style, overlay.cells, overlay.numbers
-        if style == "groups" and numbers is not None:
+        style, cells, links, numbers, *_ = overlay
+        if style == "groups":
             return f"{counted(len(set(numbers.tolist())), 'set')}, by colour"
-        if style == "heat" and numbers is not None and not np.isnan(numbers).all():
+        if style == "heat" and not np.isnan(numbers).all():
             return f"from {np.nanmin(numbers):g} to {np.nanmax(numbers):g}"
         if style in ("moves", "edges") or (style == "tree" and self.narration.drawn_on == "graph"):
-            return counted(len(np.asarray(overlay.links)), "pair" if style == "moves" else "edge")
-        if style in (*LISTED, "table", "board", "graph"):
+            return counted(len(links), "pair" if style == "moves" else "edge")
+        if style in (*LISTED, *WORLDS):
             return LISTED.get(style, "")
-        share_a_cell = len(np.unique(cells @ (1 << 20, 1))) < len(cells)
-        return counted(len(cells), "item" if share_a_cell else self.narration.noun)
+        return counted(len(cells), self.narration.noun if are_distinct(cells) else "item")
 
     def is_finished(self, step: int) -> bool:
         """Then the result should stand clear of the scaffolding."""
         return step == self.narration.last and not self.narration.error
 
     def highlight(self, cells: Iterable[Cell], paint: str, fill: float = 0.35) -> list[Shapes]:
-        places = list(cells)
-        outlines = Lines(
-            closed(self.view.corners(places, 0.9)), paint, width=min(max(self.view.unit * 0.06, 1), 3)
-        )
+        places, width = list(cells), min(max(self.view.unit * 0.06, 1), 3)
+        outlines = Lines(closed(self.view.corners(places, 0.9)), paint, width=width)
         return [self.view.faces(places, paint, fill, size=0.9), outlines] if places else []

@@ -34,7 +34,7 @@ from geokit.player.recorder.peek import Variables
 from geokit.player.recorder.source import source_of
 from geokit.player.recorder.tracer import USUAL_STEPS, Recorder
 from geokit.player.run import Run
-from geokit.player.table.finding import ROWS
+from geokit.player.table.table import ROWS
 from geokit.player.worlds import narrate
 
 FORMS = {**mazes.FORMS, **boards.FORMS, **networkx_form.FORMS}

@@ -1,12 +1,15 @@
 """What a run is drawn on: a maze, a board, a graph, tables, linked objects, or nothing."""
 
+from collections import Counter
+
 from geokit.canvas.theme import Theme
 from geokit.canvas.view import Box
 from geokit.match3.board import Board
 from geokit.maze.grid import Maze
 from geokit.player.board.picture import BoardSteps
 from geokit.player.board.sentences import BoardNarration
-from geokit.player.graph.finding import MOST_NODES, graphs_in
+from geokit.player.graph.finding import graphs_in
+from geokit.player.graph.graph import MOST_NODES
 from geokit.player.graph.linked import LinkedNarration, LinkedSteps, Structure, structures_in
 from geokit.player.graph.picture import GraphSteps
 from geokit.player.graph.sentences import GraphNarration
@@ -32,9 +35,7 @@ PICTURES: dict[type[Narration], type[StepPicture]] = {
 def narrate(trace: Trace, setting: Setting) -> Narration:
     plain = Narration(trace, setting)
     with fault_contained("this run"):
-        narration = (
-            MazeNarration.of(trace, setting) or BoardNarration.of(trace, setting) or _on_plain_data(plain)
-        )
+        narration = _on_maze_or_board(trace, setting) or _on_plain_data(plain)
         worlds = (
             name for name, held in trace.values_by_name.items() if held and isinstance(held[0], Maze | Board)
         )
@@ -42,6 +43,15 @@ def narrate(trace: Trace, setting: Setting) -> Narration:
         return narration
     plain.remark = "geokit could not draw this run, which is no fault of the function."
     return plain
+
+
+def _on_maze_or_board(trace: Trace, setting: Setting) -> Narration | None:
+    """The maze that is used most, or else the first board."""
+    objects = trace.objects_called(setting.on)
+    if mazes := [each for each in objects if isinstance(each, Maze)]:
+        uses = Counter(id(request.owner) for request in trace.requests)
+        return MazeNarration(trace, setting, max(mazes, key=lambda maze: uses[id(maze)]))
+    return next((BoardNarration(trace, setting, each) for each in objects if isinstance(each, Board)), None)
 
 
 def _on_plain_data(plain: Narration) -> Narration:
@@ -55,11 +65,9 @@ def _on_plain_data(plain: Narration) -> Narration:
         graphs = [graph for graph in graphs if ({on} if on else asked) & {*graph.names}]
         tables = tables if tables and on in (None, *tables[0].names) else []
     else:
-        has_grid = any(table.is_grid for table in tables)
-        graphs = [
-            graph for graph in graphs if graph.is_followed and (graph.comes_before_grids or not has_grid)
-        ]
-        graphs = [graph for graph in graphs if len(graph.nodes) <= MOST_NODES or not has_grid]
+        graphs = [graph for graph in graphs if graph.is_followed]
+        if any(table.is_grid for table in tables):
+            graphs = [graph for graph in graphs if graph.lists_neighbours and len(graph.nodes) <= MOST_NODES]
     if not graphs:
         return TableNarration.on_tables(plain, tables) if tables else plain
     if len(graphs[0].nodes) > MOST_NODES:

@@ -21,6 +21,7 @@ from tests.player.truth import (
     frames_of,
     labels_of,
     reads_as,
+    run_of,
     truth_of,
     watched,
 )
@@ -77,7 +78,7 @@ def shown_arcs(frames, step):
 
 def check_overlay(name, value, overlay, nodes):
     found = [nodes[number] for number in overlay.cells[:, 1]]
-    links = [] if overlay.links is None else [(nodes[a], nodes[b]) for a, b in overlay.links[..., 1]]
+    links = [(nodes[a], nodes[b]) for a, b in overlay.links[..., 1]]
     if overlay.style == "marker":
         assert found == [value]
     elif overlay.style == "set":
@@ -102,7 +103,7 @@ def check_overlay(name, value, overlay, nodes):
 
 @pytest.mark.parametrize("name", calls_on("graph", quick={"dijkstra", "kahn"}))
 def test_every_step_shows_and_says_what_the_variables_held(name):
-    run, truth = watched(name), truth_of(name)
+    run, truth = run_of(name), truth_of(name)
     frames, narration, styles, markers = frames_of(run), run._narration, {}, set()
     assert (run.drawn_on, run.error, len(run.steps)) == ("graph", None, len(truth))
     for step, names in enumerate(truth):
@@ -120,7 +121,7 @@ def test_every_step_shows_and_says_what_the_variables_held(name):
 
 
 def test_distances_and_weights_are_written_beside_their_nodes_and_edges():
-    run = watched("dijkstra")
+    run = run_of("dijkstra")
     frames = frames_of(run)
     labels, at = (
         labels_of(frames.at(frames.steps[-1]).scene),
@@ -137,7 +138,7 @@ def test_distances_and_weights_are_written_beside_their_nodes_and_edges():
 
 
 def test_the_neighbours_that_it_says_are_looked_up_are():
-    run, truth = watched("route"), truth_of("route")
+    run, truth = run_of("route"), truth_of("route")
     said = [
         (re.fullmatch(r"Look up the neighbours of (\w+)\.", s.sentence), n)
         for s, n in zip(run.steps, truth, strict=True)
@@ -236,7 +237,7 @@ def test_a_frontier_of_costs_and_paths_is_drawn_by_their_ends():
 
 
 def test_on_picks_a_list_of_pairs_as_the_graph():
-    assert watched("count_groups").drawn_on == "table"
+    assert run_of("count_groups").drawn_on == "table"
     assert shown_arcs(frames_of(watched("count_groups", on="pairs")), 0) >= {(0, 1), (1, 0), (6, 5)}
 
 
@@ -245,6 +246,10 @@ def test_loops_and_parallel_edges_are_kept():
     frames = frames_of(gk.watch(plain_data.levels, multi, 0))
     assert shown_arcs(frames, 0) == {(0, 1), (1, 0), (1, 1)}
     assert {"25, 50", "75"} <= {text for text, _, _ in labels_of(frames.at(0).scene)}
+
+
+def second_neighbours(graph, node):
+    return [graph[near] for near in graph[node]]
 
 
 @pytest.mark.parametrize(
@@ -265,7 +270,7 @@ def test_nodes_keep_apart_and_stay_put_whatever_their_order(graph):
     forward = {node: list(graph[node]) for node in graph}
     backward = {node: nears[::-1] for node, nears in reversed(forward.items())}
     view, other = (
-        frames_of(gk.watch(plain_data.depth_first, g, min(g))).picture.view for g in (forward, backward)
+        frames_of(gk.watch(second_neighbours, g, min(g))).picture.view for g in (forward, backward)
     )
     gaps = np.hypot(*(view.points[:, None] - view.points).T)[np.triu_indices(len(graph), 1)]
     assert gaps.min() > view.unit >= 14
@@ -290,7 +295,7 @@ def test_too_large_says_so_and_still_steps(graph):
 
 
 def test_predict_asks_which_node_leaves_the_heap():
-    quiz, truth = Quiz(watched("dijkstra")._narration), truth_of("dijkstra")
+    quiz, truth = Quiz(run_of("dijkstra")._narration), truth_of("dijkstra")
     assert len(quiz.questions) > 4
     for question in quiz.questions:
         assert quiz.mark(question, set()) == f"Not quite: it was {min(truth[question.asked_at]['heap'])[1]}."

@@ -219,11 +219,11 @@ def test_the_cell_of_an_entry_is_the_one_that_gets_expanded():
     assert all(cells_of(pq) == [cell for _, _, cell in sorted(pq.value)] for pq in sightings(run, "pq"))
     assert {run.steps[each.shown_at].variables["cell"] in each.answer for each in questions(run)} == {True}
     for waiting in sightings(gk.watch(heading_queue, MAZE), "q"):
-        assert cells_of(waiting) == [cell for cell, _ in waiting.value] and waiting.overlay.links is None
+        assert cells_of(waiting) == [cell for cell, _ in waiting.value] and not len(waiting.overlay.links)
 
 
 def test_pairs_that_are_no_cells_are_not_drawn():
-    assert sightings(gk.watch(pair_values, MAZE), "best")[-1].overlay.links is None
+    assert not len(sightings(gk.watch(pair_values, MAZE), "best")[-1].overlay.links)
     run = gk.watch(flat_numbers, MAZE)
     assert not any(pq.overlay for pq in sightings(run, "pq")[1:]) and not questions(run)
 

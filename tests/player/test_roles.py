@@ -16,7 +16,7 @@ from geokit.canvas.theme import ORANGE
 from geokit.player.overlays import Places
 from geokit.player.run import redrawn
 from tests.player.samples import plain_data
-from tests.player.truth import frames_of, watched
+from tests.player.truth import frames_of, run_of, watched
 
 WIRES = [(0, 1, 7), (0, 2, 9), (1, 2, 5), (1, 3, 8), (2, 3, 6), (3, 4, 1)]
 
@@ -142,6 +142,14 @@ def test_every_style_that_is_offered_can_be_asked_for(call):
     assert len(tried) > 4
 
 
+def test_an_empty_list_is_offered_styles_where_there_is_no_grid():
+    def collect(words):
+        kept = []
+        kept.extend(words[1:])
+
+    assert gk.watch(collect, [3, 1, 2], show=["words"])._narration.styles_at("kept", 1) == ["table", "text"]
+
+
 def test_what_is_left_out_is_said_and_can_be_drawn_on():
     run = watched("kahn", on="indegree")
     narration = run._narration
@@ -188,7 +196,7 @@ def test_a_fault_in_drawing_is_not_the_functions_error(monkeypatch):
 
 
 def test_no_two_variables_in_a_legend_share_a_colour():
-    frames = frames_of(watched("a_star"))
+    frames = frames_of(run_of("a_star"))
     for step in frames.stops[::5] + frames.stops[-3:]:
         keys = frames.picture.legend(frames.narration.variables_at(step), ())
         paints = [key.paint for key in keys if key.overlay.style != "table"]
@@ -210,7 +218,7 @@ def test_a_badge_covers_no_arrowhead():
 
 
 def test_a_blank_grid_is_no_change_to_the_last_one():
-    assert {step.sentence for step in watched("life").steps if "new table" in step.sentence} == {
+    assert {step.sentence for step in run_of("life").steps if "new table" in step.sentence} == {
         "new is a new table."
     }
 

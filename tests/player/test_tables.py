@@ -18,6 +18,7 @@ from tests.player.truth import (
     frames_of,
     labels_of,
     reads_as,
+    run_of,
     truth_of,
     watched,
 )
@@ -52,8 +53,14 @@ def true_cells(value, is_xy):
 
 
 def shown_cells(scene, view):
-    texts = [(view.cell_at(*at), at, text) for text, at, paint in labels_of(scene) if paint == LIGHT.ink]
-    return {cell: text for cell, at, text in texts if cell and np.allclose(at, view.centres(cell))}
+    cells = list(np.ndindex(view.shape))
+    by_middle = dict(zip(map(rounded, view.centres(cells)), cells, strict=True))
+    texts = {rounded(at): text for text, at, paint in labels_of(scene) if paint == LIGHT.ink}
+    return {cell: texts[middle] for middle, cell in by_middle.items() if middle in texts}
+
+
+def rounded(point):
+    return round(float(point[0]), 3), round(float(point[1]), 3)
 
 
 def outlined(frames, step, paint, view=None):
@@ -71,18 +78,18 @@ def step_that_says(run, start):
 
 @pytest.mark.parametrize("name", calls_on("table", quick={"binary_search", "grid_dijkstra", "fib"}))
 def test_every_event_shows_and_says_what_the_variables_held(name):
-    run, truth = watched(name), truth_of(name)
+    run, truth = run_of(name), truth_of(name)
     frames, narration = frames_of(run), run._narration
     assert (run.drawn_on, run.error, len(run.steps)) == ("table", None, len(truth))
     assert len(narration.events) > 2
-    compared = 0
+    compared, drawn = 0, frames.stops[:: len(frames.stops) // 12 + 1]
     for step, names in enumerate(truth):
         check_claims(run.steps[step].sentence, names)
-        if step not in frames.stops[:: len(frames.stops) // 12 + 1]:
+        if step not in drawn:
             continue
         scene = frames.at(step).scene
         for table, view in frames.picture.views.items():
-            title, shown = narration.held_by(table, step)[0], shown_cells(scene, view)
+            title, shown = table.held_at(step)[0], shown_cells(scene, view)
             is_held = title.partition(".")[0] in names
             cells = true_cells(eval(title, {}, names), name in KEYED_BY_X_AND_Y) if is_held else {}
             assert shown.keys() == cells.keys(), (step, title)
@@ -97,7 +104,7 @@ def test_every_event_shows_and_says_what_the_variables_held(name):
     "name", [each for each in calls_on("table", quick={"bucket"}) if each.values[0] in MARKS]
 )
 def test_cells_in_variables_land_where_the_code_indexes(name):
-    narration, truth, marked = watched(name)._narration, truth_of(name), set()
+    narration, truth, marked = run_of(name)._narration, truth_of(name), set()
     for step, names in enumerate(truth):
         for variable, _, overlay in narration.variables_at(step):
             if overlay and overlay.style != "table" and variable != "call stack":
@@ -116,7 +123,7 @@ def test_cells_in_variables_land_where_the_code_indexes(name):
 
 
 def test_a_cell_shows_the_cells_that_it_came_from():
-    run = watched("levenshtein")
+    run = run_of("levenshtein")
     frames, step = frames_of(run), step_that_says(run, "Set dp[3][4]")
     assert outlined(frames, step, RED) == {(3, 4)}
     assert outlined(frames, step, BLUE) == {(2, 4), (3, 3), (2, 3)}
@@ -128,8 +135,8 @@ def test_slices_and_negative_indexes_are_worked_out():
         rows[-1][0] = sum(rows[0][1:])
 
     frames = frames_of(gk.watch(sums, [[1, 2, 3], [4, 5, 6]]))
-    assert frames.narration.changes_at(frames.narration.main, 1) == [(1, 0)]
-    assert frames.narration.reads_for(frames.narration.main, 1) == [(0, 1), (0, 2)]
+    assert frames.narration.main.written_at(1) == {(1, 0): 5}
+    assert frames.narration.reads_for(frames.narration.main, 1) == {(0, 1): 2, (0, 2): 3}
 
 
 def test_rows_that_are_one_list_all_change():
@@ -142,7 +149,7 @@ def test_rows_that_are_one_list_all_change():
 
 
 def test_index_variables_stand_under_their_cells():
-    run, truth = watched("binary_search"), truth_of("binary_search")
+    run, truth = run_of("binary_search"), truth_of("binary_search")
     frames = frames_of(run)
     for step in frames.stops[1:-1]:
         under = {
@@ -166,7 +173,7 @@ def test_a_loop_reads_each_item_even_when_it_starts_again():
 
 
 def test_a_recursion_shows_its_stack():
-    narration = watched("rat_in_maze")._narration
+    narration = run_of("rat_in_maze")._narration
     stacks = [
         v.value for step in narration.stops for v in narration.variables_at(step) if v.name == "call stack"
     ]
@@ -216,12 +223,12 @@ def test_a_list_of_letters_is_one_row():
 def test_show_leaves_the_room_to_the_tables_named():
     assert (
         frames_of(watched("levenshtein", show=["dp"])).picture.view.unit
-        > frames_of(watched("levenshtein")).picture.view.unit
+        > frames_of(run_of("levenshtein")).picture.view.unit
     )
 
 
 def test_on_picks_the_table():
-    assert watched("levenshtein")._narration.main.names == ["dp"]
+    assert run_of("levenshtein")._narration.main.names == ["dp"]
     assert watched("levenshtein", on="b")._narration.main.names == ["b"]
     assert watched("kahn", on="indegree").drawn_on == "table"
     with pytest.raises(gk.GeokitError, match="dp"):
@@ -284,9 +291,9 @@ def test_odd_data_draws_or_declines(data):
 
 
 def test_predict_asks_for_the_next_write_or_the_next_cell_to_leave():
-    quiz = Quiz(watched("unique_paths")._narration)
+    quiz = Quiz(run_of("unique_paths")._narration)
     assert [question.answer for question in quiz.questions] == [{(r, c)} for r in range(4) for c in range(6)]
-    truth, quiz = truth_of("steps_by_x_and_y"), Quiz(watched("steps_by_x_and_y")._narration)
+    truth, quiz = truth_of("steps_by_x_and_y"), Quiz(run_of("steps_by_x_and_y")._narration)
     assert len(quiz.questions) == 11
     for question in quiz.questions:
         x, y = truth[question.asked_at]["queue"][0]
@@ -295,7 +302,7 @@ def test_predict_asks_for_the_next_write_or_the_next_cell_to_leave():
 
 
 def test_a_click_finds_its_cell_in_a_list_of_several_lines():
-    view = frames_of(watched("sieve")).picture.view
+    view = frames_of(run_of("sieve")).picture.view
     assert len({view.centres((0, col))[1] for col in range(51)}) == 3
     assert [view.cell_at(*view.centres((0, col)) + 3) for col in range(51)] == [(0, col) for col in range(51)]
 
@@ -308,7 +315,7 @@ def test_text_stays_text_in_the_page():
 @pytest.mark.slow
 @pytest.mark.parametrize("name", ["binary_search", "depth_first"])
 def test_a_film_has_a_frame_for_each_event(name, tmp_path):
-    run = watched(name)
+    run = run_of(name)
     gk.save(run, tmp_path / "run.gif")
     with Image.open(tmp_path / "run.gif") as film:
         assert film.n_frames == len(run._narration.stops)

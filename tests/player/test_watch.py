@@ -119,7 +119,7 @@ def test_reads_and_nested_lists_on_a_board():
         return rows
 
     narration = gk.watch(wipe, gk.Board.from_text("BCB/ABA"))._narration
-    assert [cell for event in narration.reads for cell in event.cells] == [(1, 0), (1, 1), (1, 2)]
+    assert [cell for cells in narration.reads.values() for cell in cells] == [(1, 0), (1, 1), (1, 2)]
     cleared = [event.step for event in narration.events if event.kind == "clear"]
     assert [narration.board_at(step).to_text() for step in cleared] == ["BCB\n.BA", "BCB\n.B."]
 

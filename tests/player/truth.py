@@ -6,6 +6,7 @@ import json
 import re
 import sys
 from collections import deque
+from functools import cache
 from types import SimpleNamespace
 
 import networkx as nx
@@ -58,6 +59,7 @@ class Copier(Tracer):
             self.steps.append({name: copied(value) for name, value in names.items() if not callable(value)})
 
 
+@cache
 def truth_of(name):
     """The variables after each step."""
     function, *arguments = copy.deepcopy(CALLS[name][1:])
@@ -76,6 +78,12 @@ def frames_of(run):
 
 def watched(name, **options):
     return gk.watch(*copy.deepcopy(CALLS[name][1:]), **options)
+
+
+@cache
+def run_of(name):
+    """One recording for all the tests that only look at it."""
+    return watched(name)
 
 
 def labels_of(scene):

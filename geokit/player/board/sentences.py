@@ -1,16 +1,18 @@
 """A run on a match-3 board: reading, marking, clearing, falling and refilling."""
 
 from bisect import bisect_right
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from functools import cached_property
-from itertools import groupby
+from itertools import chain
 from operator import itemgetter
-from typing import Any, Self
+from typing import Any
 
 import numpy as np
 
 from geokit.core.arguments import Cell, counted
+from geokit.core.arrays import cells_where
 from geokit.core.errors import GeokitError
 from geokit.core.movement import movement
 from geokit.core.words import listed
@@ -19,11 +21,11 @@ from geokit.match3.board import Board
 from geokit.match3.cascade import Cascade
 from geokit.match3.matching import EMPTY
 from geokit.player import overlays
-from geokit.player.collection_diffs import bindings_of
-from geokit.player.narration import Event, Narration, Setting, Total, at_step, running_total
-from geokit.player.overlays import NO_CELLS, Overlay, as_cell
+from geokit.player.narration import Event, Narration, Setting
+from geokit.player.overlays import Overlay, as_cell
 from geokit.player.recorder.facts import Trace
 from geokit.player.roles import ANY, Role
+from geokit.player.timeline import bindings_of, changes_under, latest, setter_of
 
 
 class BoardNarration(Narration):
@@ -34,11 +36,6 @@ class BoardNarration(Narration):
         self.first, self.shape = board, board.shape
         self.pace = 1.3 if isinstance(trace.result, Cascade) else 3
 
-    @classmethod
-    def of(cls, trace: Trace, setting: Setting) -> Self | None:
-        boards = (each for each in trace.objects_called(setting.on) if isinstance(each, Board))
-        return next((cls(trace, setting, board) for board in boards), None)
-
     def as_board(self, value: Any) -> Board | None:
         """The value, if it is a board of this shape, or rows of the kinds that such a board holds."""
         if not isinstance(value, Board) and (grid := overlays.as_grid(value, self.shape)) is not None:
@@ -47,9 +44,9 @@ class BoardNarration(Narration):
         return value if isinstance(value, Board) and value.shape == self.shape else None
 
     def overlay_of(self, name: str, value: Any, step: int) -> Overlay | None:
-        if self.is_wanted(name) and name in self._board_names and (board := self.as_board(value)):
-            is_turned = self._is_turned(board, self.board_at(step))
-            return None if is_turned else Overlay("board", NO_CELLS, content=board)
+        is_held = id(self.trace.named_at(step).get(name)) in self._sightings
+        if is_held and self.is_wanted(name) and (board := self.as_board(value)):
+            return None if _is_turned(board, self.board_at(step)) else Overlay("board", content=board)
         call = self.trace.calls[step]
         given = call.scope.at(call.began).values()
         if any(isinstance(each, Board) and each not in self._shown for each in given):
@@ -60,7 +57,7 @@ class BoardNarration(Narration):
     def _shown(self) -> set[Board]:
         return {self.first, *(board for _, board in self.boards)}
 
-    def guess(self, value: Any, role: Role = ANY) -> Overlay | None:
+    def guess(self, value: Any, role: Role) -> Overlay | None:
         names = value.values() if isinstance(value, dict) else ()
         if names and all(type(name) is str and name in POWERS for name in names):
             cells = overlays.all_cells(value, self.shape)
@@ -68,55 +65,45 @@ class BoardNarration(Narration):
         return super().guess(value, role)
 
     @cached_property
-    def _sightings(self) -> list[tuple[int, Any]]:
-        """Each step at which a variable came to hold a board, or rows of one changed.
+    def _sightings(self) -> dict[int, list[tuple[int, Any]]]:
+        """By its id: the step at which a variable came to hold each board, and those at which its rows changed.
 
         Rows count as a board only if they start as a copy of one. Others may hold counts, and not tiles.
         """
         trace = self.trace
-        first_bound: dict[int, tuple[str, int, Any]] = {id(self.first): ("", 0, self.first)}
+        first_bound = {id(self.first): ("", 0, self.first)}
         for name, step, value in sorted(bindings_of(trace), key=itemgetter(1)):
-            if isinstance(value, Board | list | np.ndarray):
-                first_bound.setdefault(id(value), (name, step, value))
+            first_bound.setdefault(id(value), (name, step, value))
         boards = {value for _, _, value in first_bound.values() if isinstance(value, Board)}
-        sightings = []
-        for name, first, value in first_bound.values():
-            history = trace.history_of(value)
+        sightings = {}
+        for key, (name, first, value) in first_bound.items():
             if isinstance(value, Board):
-                sightings.append((first, value))
-            elif history and (isinstance(value, np.ndarray) or len(history.now) == self.shape[0]):
-                parts = filter(None, map(trace.history_of, (value, *history.now)))
-                steps = sorted({first, *(step for part in parts for step in part.steps if step > first)})
+                sightings[key] = [(first, value)]
+            elif isinstance(value, np.ndarray) or (isinstance(value, list) and len(value) == self.shape[0]):
+                steps = sorted({first, *(step for step in changes_under(trace, value, 2) if step > first)})
                 tried = *steps[: 2 * self.shape[0]], steps[-1]
                 if (
                     self.setting.styles.get(name) == "board"
-                    or (value is trace.result and self._is_rearranged(self.as_board(value)))
+                    or (value is trace.result and self._is_rearranged(value))
                     or any(self.as_board(self.recall(value, step)) in boards for step in tried)
                 ):
-                    sightings += [(step, value) for step in steps]
-        return sorted(sightings, key=itemgetter(0))
+                    sightings[key] = [(step, value) for step in steps]
+        return sightings
 
-    def _is_rearranged(self, board: Board | None) -> bool:
-        """Does it hold just the first board's tiles, moved about or with some cleared?"""
-        if board is None:
+    def _is_rearranged(self, rows: Any) -> bool:
+        """Are these just the first board's tiles, moved about or with some cleared?"""
+        if not self.as_board(rows):
             return False
-        old, new = self.first.to_numpy(), board.to_numpy()
+        old, new = self.first.to_numpy(), np.array(rows)
         return bool(((new == old) | (new == EMPTY)).all()) or sorted(old.flat) == sorted(new.flat)
-
-    @cached_property
-    def _board_names(self) -> set[str]:
-        held = {id(value) for _, value in self._sightings}
-        return {
-            name for name, values in self.trace.values_by_name.items() if not held.isdisjoint(map(id, values))
-        }
 
     @cached_property
     def boards(self) -> list[tuple[Event, Board]]:
         """Each new board, and how it differs from the one before."""
         current, changes = self.first, []
-        for step, value in self._sightings:
+        for step, value in sorted(chain(*self._sightings.values()), key=itemgetter(0)):
             board = self.as_board(self.recall(value, step))
-            if board and board != current and not self._is_turned(board, current):
+            if board and board != current and not _is_turned(board, current):
                 event = describe_change(step, current, board)
                 from_first = describe_change(step, self.first, board)
                 # Each move is tried on the first board.
@@ -125,45 +112,36 @@ class BoardNarration(Narration):
                 changes.append((event, current := board))
         return changes
 
-    def _is_turned(self, board: Board, shown: Board) -> bool:
-        """A board that is turned or mirrored is a way to read the one on show, and no change to it."""
-        tiles, flat = shown.to_numpy(), board.to_numpy()
-        views = [np.rot90(each, turns) for each in (tiles, tiles.T) for turns in range(4)][1:]
-        return (
-            any(np.array_equal(view, flat) for view in views)
-            and describe_change(0, shown, board).kind == "change"
-        )
-
     def board_at(self, step: int) -> Board:
         position = bisect_right(self.boards, step, key=lambda change: change[0].step)
         return self.boards[position - 1][1] if position else self.first
 
     @cached_property
-    def reads(self) -> list[Event]:
-        held = {id(value) for _, value in self._sightings}
+    def reads(self) -> dict[int, list[Cell]]:
+        """The cells that each step read."""
         found = [
-            (each.step, each.arguments[0])
-            for each in self.trace.requests
-            if each.method == "__getitem__" and each.owner in self._shown
+            (step, given[0])
+            for step, owner, method, given in self.trace.requests
+            if method == "__getitem__" and owner in self._shown
         ]
         found += [
-            (each.step, each.keys[0] if len(each.keys) == 1 else each.keys)
-            for each in self.trace.accesses
-            if id(each.owner) in held and not each.is_write and not isinstance(each.owner, Board)
+            (step, keys[0] if len(keys) == 1 else keys)
+            for step, owner, keys, is_write, _ in self.trace.accesses
+            if id(owner) in self._sightings and not is_write and not isinstance(owner, Board)
         ]
-        events = []
-        for step, group in groupby(sorted(found, key=itemgetter(0)), itemgetter(0)):
-            if cells := tuple(dict.fromkeys(filter(None, (as_cell(key, self.shape) for _, key in group)))):
-                events.append(Event(step, "read", f"Read {listed(cells)}.", cells))
-        return events
-
-    def reads_at(self, step: int) -> list[Cell]:
-        return [cell for event in at_step(self.reads, step) for cell in event.cells]
+        reads = defaultdict(list)
+        for step, cell in dict.fromkeys((step, as_cell(key, self.shape)) for step, key in found):
+            if cell:
+                reads[step].append(cell)
+        return reads
 
     def observed(self) -> Iterable[Event]:
-        reads = [] if self.is_ours else self.reads  # ours have notes, which say more
-        marks = [] if self.is_ours and isinstance(self.result, Cascade) else self._marks()
-        return [*reads, *marks, *(event for event, _ in self.boards)]
+        if not self.is_ours:  # ours have notes, which say more
+            for step, cells in self.reads.items():
+                yield Event(step, "read", f"Read {listed(cells)}.", tuple(cells))
+        if not (self.is_ours and isinstance(self.result, Cascade)):
+            yield from self._marks()
+        yield from (event for event, _ in self.boards)
 
     def _marks(self) -> Iterator[Event]:
         for history, diffs in self.collections:
@@ -175,21 +153,17 @@ class BoardNarration(Narration):
 
     def is_stale(self, name: str, step: int) -> bool:
         """Have the tiles fallen since this variable last changed? Then its cells point at other tiles."""
-        falls = self._falls[: bisect_right(self._falls, step)]
-        if not falls:
-            return False
         history = self.trace.history_of(self.trace.held_at(step).get(name))
-        scopes = [call.scope for call in self.trace.calls[step].chain() if name in call.scope.bindings]
-        logs = [scope.bindings[name][0] for scope in scopes[:1]] + ([history.steps] if history else [])
-        return all(bisect_right(steps, step) == bisect_right(steps, falls[-1]) for steps in logs)
+        changed = latest(history.steps if history else [], step)
+        return latest(self._falls, step) >= max(setter_of(self.trace, name, step)[1], changed, 0)
 
     @cached_property
     def _falls(self) -> list[int]:
         return [event.step for event in self.events if event.kind in ("fall", "refill")]
 
     @cached_property
-    def totals(self) -> dict[str, Total]:
-        return {"cells read": running_total(event.step for event in self.reads for _ in event.cells)}
+    def tallies(self) -> dict[str, list[int]]:
+        return {"cells read": sorted(step for step, cells in self.reads.items() for _ in cells)}
 
     @cached_property
     def answer(self) -> Overlay | None:
@@ -198,8 +172,8 @@ class BoardNarration(Narration):
         result = self.result.board if isinstance(self.result, Cascade) else self.result
         board = self.as_board(result)
         if board and (isinstance(result, Board) or board in self._shown):
-            return Overlay("board", NO_CELLS, content=board)
-        found = self.guess(result)
+            return Overlay("board", content=board)
+        found = self.guess(result, ANY)
         return found if found and len(found.cells) and found.style not in ("marker", "heat") else None
 
     def ending(self) -> str:
@@ -214,10 +188,20 @@ class BoardNarration(Narration):
         return "Done: it returned this board." if style == "board" else super().ending()
 
 
+def _is_turned(board: Board, shown: Board) -> bool:
+    """A board that is turned or mirrored is a way to read the one on show, and no change to it."""
+    tiles, flat = shown.to_numpy(), board.to_numpy()
+    views = [np.rot90(each, turns) for each in (tiles, tiles.T) for turns in range(4)][1:]
+    return (
+        any(np.array_equal(view, flat) for view in views)
+        and describe_change(0, shown, board).kind == "change"
+    )
+
+
 def describe_change(step: int, before: Board, after: Board) -> Event:
     old, new = before.to_numpy(), after.to_numpy()
     differs = old != new
-    cells = tuple((row, col) for row, col in np.argwhere(differs).tolist())
+    cells = tuple(cells_where(differs))
     if (new[differs] == EMPTY).all():
         return Event(step, "clear", f"Clear {listed(cells)}.", cells)
     if (old[differs] == EMPTY).all():

@@ -1,66 +1,17 @@
 """Which objects are graphs: each node's neighbours in a dict or a list, a list of edges, or a networkx graph."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator
-from functools import cached_property, partial
+from collections.abc import Iterator
+from functools import partial
 from itertools import combinations
 from math import inf
 from typing import Any
 
-from geokit.player.collection_diffs import changes_under, states_of
-from geokit.player.overlays import GROUPS, is_number, parts_of
+from geokit.player.graph.graph import Arcs, Graph
+from geokit.player.overlays import COLLECTIONS, GROUPS, is_number, parts_of
 from geokit.player.recorder.facts import Trace
-from geokit.player.recorder.peek import is_plain
 from geokit.player.roles import INDEX, ITEM, KEY, LOOPED, SINGLETONS, WRITTEN, Label, Role, Roles
-
-MOST_NODES, STEPS_SAMPLED = 80, 300
-Arc = tuple[Any, Any, Any]  # from, to, and the weight or None
-Edges = dict[tuple[Any, Any], tuple[Any, ...]]  # the weights of the edges from one node to another
-
-
-class Graph:
-    """One way to read a container as a graph."""
-
-    is_followed = True  # if not, it merely has the form of a graph, and is drawn only on request
-    comes_before_grids = True
-
-    def __init__(
-        self, trace: Trace, live: Any, read: Callable[[Any], Iterable[Arc]], *node_roles: Role
-    ) -> None:
-        self.trace, self.live, self._read, self.node_roles = trace, live, read, node_roles
-        self.names: list[str] = []  # of the variables that hold it
-
-    def edges_at(self, step: int) -> Edges:
-        edges: Edges = defaultdict(tuple)
-        if step >= self.trace.objects.histories[id(self.live)].born:
-            for a, b, weight in self._read(self.trace.objects.recall(self.live, step)):
-                if is_plain((a, b)):
-                    edges[a, b] = tuple(sorted(filter(is_number, [*edges[a, b], weight])))
-        return dict(edges)
-
-    def state_at(self, step: int) -> object:
-        """What must differ for a step to count as a change."""
-        return self.edges_at(step)
-
-    @cached_property
-    def changes(self) -> list[int]:
-        """The first step, the last, and those at which the edges may change."""
-        return sorted({0, len(self.trace.lines) - 1, *changes_under(self.trace, self.live, 4)})
-
-    @cached_property
-    def edges(self) -> Edges:
-        """All that it ever has, as far as a sample of a long run shows."""
-        edges: Edges = {}
-        for step in (*self.changes[:: -(len(self.changes) // STEPS_SAMPLED + 1)], 0):
-            if len(edges) <= MOST_NODES**2:
-                edges = self.edges_at(step) | edges
-        return edges
-
-    @cached_property
-    def nodes(self) -> list[Any]:
-        keys = _keys(self.live) if self.comes_before_grids else []
-        nodes = {*keys, *(end for edge in self.edges for end in edge)}
-        return sorted(nodes, key=lambda node: (0, node, "") if is_number(node) else (1, 0, repr(node)))
+from geokit.player.timeline import states_of
 
 
 def graphs_in(trace: Trace, roles: Roles, asked: set[str]) -> list[Graph]:
@@ -80,7 +31,7 @@ def graphs_in(trace: Trace, roles: Roles, asked: set[str]) -> list[Graph]:
         if graph := max(found, key=lambda graph: graph.is_followed, default=None):
             graph.names = own
             graphs.append(graph)
-    return sorted(graphs, key=lambda graph: -inf if graph.comes_before_grids else -len(graph.edges))
+    return sorted(graphs, key=lambda graph: -inf if graph.lists_neighbours else -len(graph.edges))
 
 
 def _as_neighbours(trace: Trace, live: Any, role: Role, is_asked: bool) -> Iterator[Graph]:
@@ -91,7 +42,7 @@ def _as_neighbours(trace: Trace, live: Any, role: Role, is_asked: bool) -> Itera
     entries = [
         each for state in states_of(trace, live) for each in _by_node(state).values() if each is not None
     ]
-    if not all(isinstance(each, (*GROUPS, dict)) for each in entries) or not any(entries):
+    if not all(isinstance(each, COLLECTIONS) for each in entries) or not any(entries):
         return
     sample = next(filter(None, entries))
     if isinstance(sample, dict):
@@ -111,7 +62,7 @@ def _as_neighbours(trace: Trace, live: Any, role: Role, is_asked: bool) -> Itera
 
 def _leads_on(graph: Graph, are_used_as_keys: bool) -> bool:
     """Any numbers may happen to be keys, but names do not. Routes and groups each list their own key."""
-    keys = {*_keys(graph.live), *(start for start, _ in graph.edges)}
+    keys = {*graph.keys, *(start for start, _ in graph.edges)}
     leading_on = sum(end in keys for _, end in graph.edges)
     are_names = not is_number(graph.nodes[0]) and 2 * leading_on > len(graph.edges)
     is_whole = isinstance(graph.live, dict) or keys.issuperset(graph.nodes)
@@ -133,15 +84,11 @@ def _as_edge_list(trace: Trace, live: Any, roles: Roles, is_asked: bool) -> Iter
         )
         is_directed = not has_sets or record.has(WRITTEN, a) != record.has(WRITTEN, b)
         graph = Graph(trace, live, partial(_listed_arcs, a, b, is_directed), record[a], record[b])
-        graph.comes_before_grids = False
+        graph.lists_neighbours = False
         # Bare pairs of numbers are as often ranges, or positions to swap.
         graph.is_followed = len(labels) == 3 or not any(map(is_number, graph.nodes))
         if graph.edges:
             yield graph
-
-
-def _keys(live: Any) -> Iterable[Any]:
-    return range(len(live)) if isinstance(live, list) else filter(is_plain, live)
 
 
 def _by_node(state: Any) -> dict[Any, Any]:
@@ -154,15 +101,15 @@ def _weight(parts: dict[Label, Any], *ends: Label) -> Any:
     return numbers[0] if len(numbers) == 1 else None
 
 
-def _networkx_arcs(graph: Any) -> Iterable[Arc]:
+def _networkx_arcs(graph: Any) -> Arcs:
     """One that is too large for the recorder to copy has none."""
     return graph.to_directed().edges(data="weight") if hasattr(graph, "edges") else ()
 
 
-def _neighbour_arcs(label: Label | None, state: Any) -> Iterator[Arc]:
+def _neighbour_arcs(label: Label | None, state: Any) -> Arcs:
     """`label` finds the node in an entry such as (node, weight)."""
     for node, nears in _by_node(state).items():
-        if not isinstance(nears, (*GROUPS, dict)):
+        if not isinstance(nears, COLLECTIONS):
             continue
         for near in nears:
             if label is not None:
@@ -172,9 +119,9 @@ def _neighbour_arcs(label: Label | None, state: Any) -> Iterator[Arc]:
                 yield node, near, data.get("weight") if isinstance(data, dict) else data
 
 
-def _listed_arcs(a: Label, b: Label, is_directed: bool, state: Any) -> Iterator[Arc]:
+def _listed_arcs(a: Label, b: Label, is_directed: bool, state: Any) -> Arcs:
     for parts in map(parts_of, state):
-        start, end = parts.get(a), parts.get(b)
-        yield start, end, _weight(parts, a, b)
+        start, end, weight = parts.get(a), parts.get(b), _weight(parts, a, b)
+        yield start, end, weight
         if not is_directed and start != end:
-            yield end, start, _weight(parts, a, b)
+            yield end, start, weight

@@ -1,11 +1,12 @@
 """Where a graph's nodes and edges go. There is no chance in it, so one graph always looks the same."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
 
-from geokit.canvas.scene import Floats, stamped
+from geokit.canvas.scene import Floats, Point, stamped
 from geokit.canvas.tiles import ring
 from geokit.canvas.view import Box, View
 from geokit.core.arguments import Cell
@@ -14,7 +15,12 @@ TRIES, ROUNDS, MOST_STRETCH = 6, 120, 1.8
 ALONG = np.linspace(0, 1, 13)[:, None]
 
 
-def lay_out(count: int, pairs: list[tuple[int, int]]) -> Floats:
+def lengths_of(vectors: Floats) -> Any:
+    """Never quite zero, so that they can be divided by."""
+    return np.maximum(np.hypot(vectors[..., 0], vectors[..., 1]), 1e-9)
+
+
+def lay_out(count: int, pairs: Iterable[tuple[int, int]]) -> Floats:
     """Points whose distances match those along edges, by stress majorization."""
     far = np.full((count, count), np.inf)
     for a, b in pairs:
@@ -30,11 +36,11 @@ def lay_out(count: int, pairs: list[tuple[int, int]]) -> Floats:
         points = np.c_[far[other] - far[first], far[side]] / 2 + np.roll(circle, side, axis=0)
         for _ in range(ROUNDS):
             gaps = points[:, None] - points
-            lengths = np.maximum(np.hypot(gaps[..., 0], gaps[..., 1]), 1e-9)
+            lengths = lengths_of(gaps)
             wanted = points + gaps * (far / lengths)[..., None]
             points = (points + (weights[..., None] * wanted).sum(axis=1) / totals) / 2
         tries.append((round((weights * (lengths - far) ** 2).sum(), 3), side, points))
-    return np.asarray(min(tries, key=lambda each: each[:2])[2])
+    return np.asarray(min(tries)[2])
 
 
 def _parted(points: Floats, low: Floats, high: Floats) -> Floats:
@@ -43,13 +49,17 @@ def _parted(points: Floats, low: Floats, high: Floats) -> Floats:
     wanted = min(0.8 * np.sqrt(np.prod(high - low) / count), 64)
     for turn in range(ROUNDS):
         gaps = points[:, None] - points
-        lengths = np.maximum(np.hypot(gaps[..., 0], gaps[..., 1]), 1e-9) + wanted * np.eye(count)
+        lengths = lengths_of(gaps) + wanted * np.eye(count)
         if lengths.min() > 0.95 * wanted:
             break
         pushes = (gaps * np.maximum(wanted / lengths - 1, 0)[..., None]).sum(axis=1)
         nudge = np.c_[np.sin(range(count)), np.cos(range(count))] if turn == 0 else 0
         points = np.clip(points + 0.3 * pushes + nudge, low, high)
     return points
+
+
+def _centred(points: Floats, box: Box) -> Any:
+    return points - (points.min(axis=0) + points.max(axis=0) - box[2:]) / 2 + box[:2]
 
 
 @dataclass(frozen=True)
@@ -61,26 +71,25 @@ class GraphView(View):
 
     @classmethod
     def around(cls, points: Floats, box: Box) -> "GraphView":
-        spans, margin = np.ptp(points, axis=0), 40 if len(points) < 25 else 18
-        scales = np.subtract(box[2:], 2 * margin) / np.maximum(spans, 1e-3)
-        scales = np.minimum(scales, MOST_STRETCH * scales.min())
-        points = (points - points.min(axis=0) - spans / 2) * scales + box[:2] + np.divide(box[2:], 2)
-        return cls._at(_parted(points, np.add(box[:2], margin), np.add(box[:2], box[2:]) - margin))
+        margin = 40 if len(points) < 25 else 18
+        corner, room = np.add(box[:2], margin), np.subtract(box[2:], 2 * margin)
+        scales = room / np.maximum(np.ptp(points, axis=0), 1e-3)
+        points = _centred(points * np.minimum(scales, MOST_STRETCH * scales.min()), box)
+        return cls._at(_parted(points, corner, corner + room))
 
     @classmethod
-    def spaced(cls, places: dict[int, tuple[float, float]], count: int, box: Box) -> "GraphView":
+    def spaced(cls, places: dict[int, Point], count: int, box: Box) -> "GraphView":
         """From the column and row of some nodes. The others are put out of sight."""
-        grid = np.reshape(list(places.values()) or [(0, 0)], (-1, 2))
+        grid = np.array(list(places.values()) or [(0, 0)])
+        steps = np.minimum(np.subtract(box[2:], 56) / np.maximum(np.ptp(grid, axis=0), 1), 80)
         points = np.outer(range(count), (99, 0)) - 1e4
-        spans = np.ptp(grid, axis=0)
-        steps = np.minimum(np.subtract(box[2:], 56) / np.maximum(spans, 1), 80)
-        points[list(places)] = (grid - grid.min(axis=0) - spans / 2) * steps + box[:2] + np.divide(box[2:], 2)
+        points[list(places)] = _centred(grid * steps, box)
         return cls._at(points)
 
     @classmethod
     def _at(cls, points: Floats) -> "GraphView":
-        gaps = np.hypot(*(points[:, None] - points).T) + 1e3 * np.eye(len(points))
-        return cls((1, len(points)), (0, 0), float(np.clip(gaps.min() * 0.58, 14, 42)), points=points)
+        gaps = lengths_of(points[:, None] - points) + 1e3 * np.eye(len(points))
+        return cls((1, len(points)), (0, 0), np.clip(gaps.min() * 0.58, 14, 42), points=points)
 
     def centres(self, cells: Any) -> Floats:
         return np.asarray(self.points[np.asarray(cells, int)[..., 1]])
@@ -89,7 +98,7 @@ class GraphView(View):
         return stamped(ring([0.75] * 24), self.centres(np.reshape(cells, (-1, 2))), self.unit * size)
 
     def cell_at(self, x: float, y: float) -> Cell | None:
-        gaps = np.hypot(*(self.points - (x, y)).T)
+        gaps = lengths_of(self.points - (x, y))
         return (0, int(gaps.argmin())) if gaps.min() < self.unit else None
 
     def curve(self, a: int, b: int, must_bend: bool) -> Floats:
@@ -98,19 +107,16 @@ class GraphView(View):
         if a == b:
             turn = ALONG * 2 * np.pi * 0.62 + np.pi * 0.63
             return np.asarray(start - radius * 0.85 + radius * 0.62 * np.c_[np.cos(turn), np.sin(turn)])
-        length = max(np.hypot(*(end - start)), 1e-9)
-        across, rim = (end - start)[::-1] * (1, -1) / length, min((radius + 1) / length, 0.45)
-        others = np.delete(self.points, [a, b], axis=0)
-        tries: list[tuple[float, int, float]] = []
+        way, others = end - start, np.delete(self.points, [a, b], axis=0)
+        across, rim = way[::-1] * (1, -1) / lengths_of(way), min((radius + 1) / lengths_of(way), 0.45)
 
         def bent(along: Floats, bend: float) -> Floats:
-            return np.asarray(
-                start + (end - start) * along + across * bend * radius * 4 * along * (1 - along)
-            )
+            return np.asarray(start + way * along + across * bend * radius * 4 * along * (1 - along))
 
-        for bend in (0.6, 1.6, 2.4) if must_bend else (0, 0.8, -0.8, 1.6, -1.6, 2.4, -2.4):
-            gaps = np.hypot(*(bent(np.linspace(0, 1, 60)[:, None], bend)[:, None] - others).T)
-            tries.append((min(gaps.min(initial=np.inf), radius + 3), -len(tries), bend))
-            if tries[-1][0] == radius + 3:
-                break
-        return bent(rim + ALONG * (1 - 2 * rim), max(tries)[2])
+        def crowding(bend: float) -> Any:
+            """How far the edge comes within 3 pixels of another node."""
+            gaps = lengths_of(bent(np.linspace(0, 1, 60)[:, None], bend)[:, None] - others)
+            return (radius + 3 - gaps).max(initial=0)
+
+        bends = (0.6, 1.6, 2.4) if must_bend else (0, 0.8, -0.8, 1.6, -1.6, 2.4, -2.4)
+        return bent(rim + ALONG * (1 - 2 * rim), min(bends, key=crowding) if crowding(bends[0]) else bends[0])

@@ -2,19 +2,17 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
-from dataclasses import replace
 from functools import cached_property, partial
 from itertools import count
 from statistics import mean
 from typing import Any, NamedTuple
 
-from geokit.canvas.scene import Shapes, Still
+from geokit.canvas.scene import Point, Shapes
 from geokit.core.arguments import Cell
-from geokit.player.collection_diffs import bindings_of, changes_under
-from geokit.player.graph.finding import MOST_NODES, Edges, Graph
+from geokit.player.graph.graph import MOST_NODES, Edges, Graph
 from geokit.player.graph.layout import GraphView
 from geokit.player.graph.picture import GraphSteps
-from geokit.player.graph.sentences import GraphNarration, Nodes
+from geokit.player.graph.sentences import GraphNarration
 from geokit.player.narration import Event, Variable
 from geokit.player.overlays import Overlay, is_number
 from geokit.player.recorder.facts import Trace
@@ -22,6 +20,7 @@ from geokit.player.recorder.forms import INSTANCE, Instance
 from geokit.player.recorder.peek import ATOMS
 from geokit.player.roles import Role
 from geokit.player.step_picture import Key
+from geokit.player.timeline import bindings_of, changes_under
 
 PER_ROW = 6  # of a chain
 
@@ -36,14 +35,14 @@ class Link(NamedTuple):
 class Structure(Graph):
     """The objects of one class. Each one's node is its number, in the order that the run met them."""
 
-    comes_before_grids = False
+    lists_neighbours = False
 
     def __init__(self, trace: Trace, objects: list[Any]) -> None:
         super().__init__(trace, objects, iter)
         self.nodes = list(range(len(objects)))
-        self.numbers = {id(each): number for number, each in enumerate(objects)}
+        self.node_of = {id(each): number for number, each in enumerate(objects)}
         self.names = [
-            name for name, held in trace.values_by_name.items() if self.numbers.keys() & map(id, held)
+            name for name, held in trace.values_by_name.items() if self.node_of.keys() & map(id, held)
         ]
         followed = objects if len(objects) <= MOST_NODES else []
         self.changes = sorted(
@@ -64,17 +63,22 @@ class Structure(Graph):
                 history = self.trace.history_of(value)
                 parts = history.at(step) if history and history.form is not INSTANCE else [value]
                 for place, part in enumerate(parts):
-                    if id(part) in self.numbers:
+                    if id(part) in self.node_of:
                         # A dict's keys and values alternate.
                         partner = parts[place ^ 1] if isinstance(value, dict) else part
                         labels = (partner,) if type(partner) in ATOMS else ()
-                        yield Link(start, field, self.numbers[id(part)], labels)
+                        yield Link(start, field, self.node_of[id(part)], labels)
 
     def state_at(self, step: int) -> object:
         return set(self.links_at(step))
 
     def edges_at(self, step: int) -> Edges:
         return {(link.start, link.end): link.labels for link in self.links_at(step)}
+
+    def place(self, value: Any, role: Role) -> Cell | None:
+        """That a variable points at a node is a fact, and needs no role."""
+        node = self.node_of.get(id(value.live)) if isinstance(value, Instance) else None
+        return None if node is None else (0, node)
 
 
 def structures_in(trace: Trace) -> list[Structure]:
@@ -89,18 +93,8 @@ def structures_in(trace: Trace) -> list[Structure]:
     return [structure for structure in structures if structure.edges]
 
 
-class LinkedNodes(Nodes):
-    """That a variable points at a node is a fact, and needs no role."""
-
-    graph: Structure
-
-    def place(self, value: Any, role: Role) -> Cell | None:
-        number = self.graph.numbers.get(id(value.live)) if isinstance(value, Instance) else None
-        return None if number is None else (0, number)
-
-
 class LinkedNarration(GraphNarration):
-    edge_noun, places_type, other_edit = "link", LinkedNodes, "Links move from one field to another."
+    edge_noun, other_edit = "link", "Links move from one field to another."
     graph: Structure
 
     @cached_property
@@ -125,7 +119,7 @@ class LinkedNarration(GraphNarration):
         """A node's label may change as the run goes on, so the legend is given this step's."""
         names, variables = self.names_at(step), []
         for name, value, overlay in super().variables_at(step):
-            named = overlay and replace(overlay, names=[names[number] for number in overlay.cells[:, 1]])
+            named = overlay and overlay._replace(names=[names[number] for number in overlay.cells[:, 1]])
             variables.append(Variable(name, value, named))
         return variables
 
@@ -134,7 +128,7 @@ class LinkedNarration(GraphNarration):
         return self.overlay_of_result()
 
     def ending(self) -> str:
-        if id(self.result) not in self.graph.numbers:
+        if id(self.result) not in self.graph.node_of:
             return super().ending()
         return "Done: it returned the node that is ringed in green."
 
@@ -142,7 +136,7 @@ class LinkedNarration(GraphNarration):
         moves = [
             Event(step, "move", partial(self._tell_move, step, name, node), ((0, node),))
             for name, step, value in bindings_of(self.trace)
-            if (node := self.graph.numbers.get(id(value))) is not None
+            if (node := self.graph.node_of.get(id(value))) is not None
             if step and self.trace.calls[step].source.name != "__init__"
         ]
         return [*moves, *super().observed()]
@@ -173,14 +167,14 @@ class LinkedSteps(GraphSteps):
             self.caption += f" Its {self.sides[0]} hangs to the left."
         return super()._first_view() if is_tangled else self._view_of(links, graph.nodes)
 
-    def shapes(self, step: int, shown: list[Key]) -> list[Shapes | Still]:
+    def shapes(self, step: int, shown: list[Key]) -> Iterator[Shapes]:
         if self.is_tree:
             links = [link for link in self.narration.graph.links_at(step) if link.field != self.back]
             self._use(self._view_of(links, self.narration.names_at(step)))
         return super().shapes(step, shown)
 
     def _view_of(self, links: list[Link], nodes: Iterable[int]) -> GraphView:
-        points: dict[int, tuple[float, float]] = {}
+        points: dict[int, Point] = {}
         columns = count()
 
         def hang(node: int, depth: int) -> float:

@@ -1,7 +1,6 @@
-"""A run on a graph. A node's cell is (0, its number)."""
+"""A run on a graph: looking up neighbours, going along edges, and changing them."""
 
 import ast
-from bisect import bisect_right
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from functools import cached_property, partial, reduce
@@ -9,61 +8,24 @@ from itertools import pairwise
 from operator import getitem
 from typing import Any
 
-import numpy as np
-
 from geokit.core.arguments import Cell
 from geokit.core.words import short
-from geokit.player.graph.finding import Graph
-from geokit.player.loops import laps
-from geokit.player.narration import Event, Narration, at_step
-from geokit.player.overlays import NO_CELLS, Cells, Overlay, Places, is_number
-from geokit.player.recorder.peek import ATOMS, is_plain
-from geokit.player.roles import KEY, PLACE, Role
-
-
-class Nodes(Places):
-    """A value is a node if it has the role of the graph's keys."""
-
-    is_graph = True
-
-    def __init__(self, graph: Graph) -> None:
-        self.graph, self.shape = graph, (1, len(graph.nodes))
-        self.roles = {role.root for role in graph.node_roles}
-        self.numbers = {node: number for number, node in enumerate(graph.nodes)}
-        self.joined = {frozenset(map(self.numbers.get, edge)) for edge in graph.edges}
-
-    def place(self, value: Any, role: Role) -> Cell | None:
-        is_used_so = role.root in self.roles or role.has(PLACE)
-        is_node = is_used_so and is_plain(value) and not isinstance(value, bool) and value in self.numbers
-        return (0, self.numbers[value]) if is_node else None
-
-    def are_joined(self, links: Cells) -> bool:
-        return self.joined.issuperset(map(frozenset, links.reshape(-1, 2, 2)[..., 1].tolist()))
-
-    def _by_place(self, value: Any, role: Role) -> tuple[Cells, list[Any]] | None:
-        """A list may have spare places, as when nodes start at 1."""
-        if not isinstance(value, list | np.ndarray) or not getattr(value, "ndim", 1):
-            return None
-        found = {cell: item for index, item in enumerate(value) if (cell := self.place(index, role[KEY]))}
-        return (np.array(list(found)), list(found.values())) if found else None
-
-    def _heat(self, cells: Cells, values: list[Any]) -> Iterator[Overlay]:
-        """Any plain value can be a node's label."""
-        if ATOMS.issuperset(map(type, values)):
-            numbers = [float(each) if is_number(each) and abs(each) < 1e300 else np.nan for each in values]
-            yield Overlay("heat", cells, None, np.array(numbers), values)
+from geokit.player.graph.graph import Graph
+from geokit.player.narration import Event, Narration
+from geokit.player.overlays import Overlay
+from geokit.player.roles import KEY, Role
+from geokit.player.timeline import at_step, laps, latest
 
 
 class GraphNarration(Narration):
     drawn_on, noun, pace = "graph", "node", 2.5
-    edge_noun, places_type, other_edit = "edge", Nodes, "A weight changes."
-    places: Nodes
+    edge_noun, other_edit = "edge", "A weight changes."
 
     def __init__(self, plain: Narration, graph: Graph) -> None:
         super().__init__(plain.trace, plain.setting)
-        self.graph, self.nodes, self.roles = graph, graph.nodes, plain.roles
-        self.places = self.places_type(graph)
-        self.numbers, self.shape = self.places.numbers, self.places.shape
+        self.places = self.graph = graph
+        self.nodes, self.roles = graph.nodes, plain.roles
+        self.shape = graph.shape = 1, len(self.nodes)
 
     def names_at(self, step: int) -> dict[int, str]:
         """The nodes to draw after a step, by number."""
@@ -78,24 +40,24 @@ class GraphNarration(Narration):
         overlay = super().overlay_of(name, value, step)
         return None if overlay and overlay.style == "marker" and self._is_left_over(name, step) else overlay
 
-    def overlays_of(self, name: str, value: Any, step: int) -> Iterator[Overlay]:
+    def best_overlay(self, name: str, value: Any, step: int) -> Overlay | None:
         if name in self.graph.names and self.trace.named_at(step).get(name) is self.graph.live:
-            return iter([Overlay("graph", NO_CELLS)])
-        return super().overlays_of(name, value, step)
+            return Overlay("graph")
+        return super().best_overlay(name, value, step)
 
     def guess(self, value: Any, role: Role) -> Overlay | None:
         """A copy of all the edges of a graph with loops would only hide the others."""
         overlay = super().guess(value, role)
-        if not overlay or overlay.links is None or len(self.places.joined) < len(self.nodes):
-            return overlay
-        return None if set(map(frozenset, overlay.links[..., 1].tolist())) == self.places.joined else overlay
+        has_loops = len(self.graph.joined) >= len(self.nodes)
+        is_copy = overlay and set(map(frozenset, overlay.links[..., 1].tolist())) == self.graph.joined
+        return None if has_loops and is_copy else overlay
 
     def _is_left_over(self, name: str, step: int) -> bool:
         """Was it last set in a loop that has ended?"""
         for call in self.trace.calls[step].chain():
             if name in call.scope.bindings and name not in call.source.code.co_freevars:
                 steps, lines = call.scope.bindings[name][0], self.trace.lines
-                line = lines[steps[max(bisect_right(steps, step) - 1, 0)]]
+                line = lines[max(latest(steps, step), steps[0])]
                 return any(loop.start == line and lines[step] not in loop for loop in call.source.loops)
             step = call.began - 1
         return False
@@ -106,8 +68,7 @@ class GraphNarration(Narration):
         for nodes in self.result if isinstance(self.result, tuple) else [self.result]:
             if isinstance(nodes, list) and 1 < len(nodes) < len(self.nodes):
                 cells = self.places.places_in(nodes, self.roles.of_object(nodes).member)
-                walk = [] if cells is None else [self.nodes[number] for number in cells[:, 1]]
-                if walk and self.graph.edges.keys() >= set(pairwise(walk)):
+                if cells is not None and self.graph.weights.keys() >= set(pairwise(cells[:, 1])):
                     return self.places.path(cells)
         return None
 
@@ -137,7 +98,7 @@ class GraphNarration(Narration):
         for step, target, _, _ in laps(self.trace):
             loops = self.roles.functions[self.trace.calls[step].source].loops
             role = loops.get(self.trace.lines[step], Role())
-            if sum(role[label] in self.places.roles for label in role.labels) > 1:
+            if sum(role[label] in self.graph.node_roles for label in role.labels) > 1:
                 held = self.trace.held_at(step)
                 values = [held.get(ast.unparse(name)) for name in getattr(target, "elts", [target])]
                 entry = tuple(values) if len(values) > 1 else self.recall(values[0], step)
@@ -172,11 +133,11 @@ class GraphNarration(Narration):
         before, after = map(self.graph.edges_at, (step - 1, step))
         names, told = self.names_at(step), []
         for verb, edges in ("Remove", before.keys() - after), ("Add", after.keys() - before):
-            ends = [[names.get(self.numbers.get(end, -1), str(end)) for end in edge] for edge in edges]
-            if len(ends) == 1:
-                told.append(f"{verb} the {self.edge_noun} from {ends[0][0]} to {ends[0][1]}.")
-            elif len(set(map(frozenset, edges))) == 1:
-                told.append(f"{verb} the {self.edge_noun} between {min(ends[0])} and {max(ends[0])}.")
-            elif ends:
+            if len(set(map(frozenset, edges))) > 1:
                 told.append(f"{verb} several {self.edge_noun}s.")
+            elif edges:
+                edge, *back = edges
+                a, b = (names.get(self.graph.numbers.get(end, -1), str(end)) for end in edge)
+                ends = f"between {min(a, b)} and {max(a, b)}" if back else f"from {a} to {b}"
+                told.append(f"{verb} the {self.edge_noun} {ends}.")
         return " ".join(told) or self.other_edit

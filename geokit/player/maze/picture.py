@@ -1,15 +1,18 @@
 """One step of a run on a maze."""
 
+from collections.abc import Iterator
+from functools import lru_cache
+
 import numpy as np
 
 from geokit.canvas import mazes
-from geokit.canvas.scene import Circles, Labels, Lines, Shapes, Still
-from geokit.canvas.theme import BLUE, GREEN, NIGHT, ORANGE, PINK, RED, VIOLET, WHITE, YELLOW, Theme
-from geokit.canvas.view import Box
+from geokit.canvas.scene import Circles, Labels, Layer, Lines, Shapes, Still
+from geokit.canvas.theme import BLUE, GREEN, NIGHT, ORANGE, PINK, RED, VIOLET, WHITE, YELLOW
 from geokit.player.marks import AREAS, Marks
 from geokit.player.maze.sentences import MazeNarration
 from geokit.player.overlays import Overlay
-from geokit.player.step_picture import Key, StepPicture
+from geokit.player.step_picture import Key, StepPicture, styled
+from geokit.player.timeline import latest
 
 CROSS = np.array([[(-1, -1), (1, 1)], [(-1, 1), (1, -1)]])
 
@@ -17,24 +20,22 @@ CROSS = np.array([[(-1, -1), (1, 1)], [(-1, 1), (1, -1)]])
 class MazeSteps(StepPicture):
     narration: MazeNarration
 
-    def __init__(self, narration: MazeNarration, box: Box, theme: Theme, isometric: bool = False) -> None:
-        super().__init__(narration, box, theme)
-        finished = narration.maze_at(narration.last)
+    def lay_out(self) -> None:
+        finished = self.narration.maze_at(self.narration.last)
         self.ends_tiled, depths = finished.tiled, finished._depths
         self.deepest = None if depths is None else int(depths.max())
-        self.view = mazes.view_of(finished, box, isometric, fills=True)
-        self.background = NIGHT if self.view.isometric else theme.paper
+        self.view = mazes.view_of(finished, self.box, self.isometric, fills=True)
         if self.view.isometric:  # the blocks are blue
-            self.paints = {**self.paints, "areas": (YELLOW, WHITE, PINK, GREEN)}
+            self.background, self.paints["areas"] = NIGHT, (YELLOW, WHITE, PINK, GREEN)
         elif finished.costs.max() > 1:  # and so is water
-            self.paints = {**self.paints, "areas": (PINK, VIOLET, GREEN)}
+            self.paints["areas"] = PINK, VIOLET, GREEN
             self.caption = "A small corner number is a cell's cost." if self.view.unit >= 22 else ""
-        self._kept: tuple[int, list[Shapes], Still] | None = None
+        self._maze_after = lru_cache(1)(self._maze)
 
-    def shapes(self, step: int, shown: list[Key]) -> list[Shapes | Still]:
+    def shapes(self, step: int, shown: list[Key]) -> list[Layer]:
         narration, view, ends = self.narration, self.view, self.narration.setting.ends
         if self.is_finished(step):
-            shown = [] if narration.edits else [key for key in shown if key.overlay.style in AREAS]
+            shown = [] if narration.edits else styled(shown, *AREAS)
         is_dark = view.isometric or (self.ends_tiled and bool(narration.edits))  # blocks, or solid rock
         marks = Marks(view, self.theme, shown, is_dark=is_dark, taken=list(ends.values()))
         event = narration.event_at(step)
@@ -43,38 +44,36 @@ class MazeSteps(StepPicture):
         elif event and (event.kind != "expand" or not shown) and step < narration.last:
             cells = event.cells[:1] if event.kind == "back" else event.cells
             marks.shading += self.highlight(cells, YELLOW, 0.45)[:1]
-        ground, still = self._maze(step)
-        under, over = [*marks.shading, *marks.lines], [*marks.labels, *self._ends(marks.is_labelled)]
+        ground, still = self._maze_after(latest(narration.changes, step))
+        under, over = [*marks.shading, *marks.lines], [*marks.labels, *self._ends(marks)]
         return [*ground, still, *under, *over] if is_dark else [*ground, *under, still, *over]
 
-    def _ends(self, is_labelled: bool) -> list[Shapes]:
+    def _ends(self, marks: Marks) -> Iterator[Shapes]:
         ends, view = self.narration.setting.ends, self.view
-        if not is_labelled:
-            return mazes.ends(view, ends.get("start"), [ends["goal"]] if "goal" in ends else [], self.theme)
-        shapes: list[Shapes] = []
+        if not marks.is_labelled:
+            yield from mazes.ends(
+                view, ends.get("start"), [ends["goal"]] if "goal" in ends else [], self.theme
+            )
+            return
         for end, cell in ends.items():  # in a corner, clear of the numbers
-            point = view.centres([cell]) + np.array([-0.33, 0.33]) * view.unit
-            radius = max(view.unit * 0.19, 5)
-            shapes += [
-                Circles(point, BLUE if end == "start" else GREEN, radius=radius),
-                Labels(point, WHITE, texts=[end[0].upper()], size=radius * 1.4),
-            ]
-        return shapes
+            point, radius = (
+                view.centres([cell]) + np.array([-0.33, 0.33]) * view.unit,
+                max(view.unit * 0.19, 5),
+            )
+            yield Circles(point, BLUE if end == "start" else GREEN, radius=radius)
+            yield Labels(point, WHITE, texts=[end[0].upper()], size=radius * 1.4)
 
     def _maze(self, step: int) -> tuple[list[Shapes], Still]:
-        version, view = self.narration.version_at(step), self.view
-        if not self._kept or self._kept[0] != version:
-            maze, carving = self.narration.maze_at(step), bool(self.narration.edits)
-            if self.ends_tiled and not maze.tiled:  # it is about to be filled in
-                maze = maze.copy()
-                maze.fill()
-            if view.isometric:
-                blocks = mazes.Blocks(maze, view, self.deepest, hide_uncarved=carving)
-                self._kept = version, [], Still(blocks.within(self.box), is_backdrop=True)
-            else:
-                ground = mazes.ground(maze, view, self.theme, show_uncarved=carving)
-                self._kept = version, ground, Still(mazes.walls(maze, view, self.theme))
-        return self._kept[1:]
+        """The ground, and the walls or blocks."""
+        maze, view, is_carved = self.narration.maze_at(step), self.view, bool(self.narration.edits)
+        if self.ends_tiled and not maze.tiled:  # it is about to be filled in
+            maze = maze.copy()
+            maze.fill()
+        if view.isometric:
+            blocks = mazes.Blocks(maze, view, self.deepest, hide_uncarved=is_carved)
+            return [], Still(blocks.within(self.box), is_backdrop=True)
+        ground = mazes.ground(maze, view, self.theme, show_uncarved=is_carved)
+        return ground, Still(mazes.walls(maze, view, self.theme))
 
     def _add_answer(self, marks: Marks, answer: Overlay) -> None:
         view = self.view

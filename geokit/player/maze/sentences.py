@@ -1,13 +1,12 @@
 """A run on a maze: expanding, carving, backing up, and whether the answer is sound."""
 
-from bisect import bisect_right
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from functools import cached_property, partial
-from itertools import accumulate, groupby, pairwise
+from functools import cached_property, lru_cache, partial
+from itertools import groupby, pairwise
 from math import inf
 from operator import attrgetter, itemgetter
-from typing import Any, Self
+from typing import Any
 
 import numpy as np
 
@@ -16,12 +15,12 @@ from geokit.core.arguments import Cell, counted
 from geokit.maze.grid import Maze
 from geokit.maze.search import flood_fill
 from geokit.player import notes
-from geokit.player.collection_diffs import bindings_of
-from geokit.player.narration import Event, Narration, Setting, Total, holds, running_total
+from geokit.player.narration import Event, Narration, Setting
 from geokit.player.overlays import GROUPS, Grid, Overlay, all_cells, as_cell
 from geokit.player.recorder.facts import Request, Trace
 from geokit.player.recorder.history import History
 from geokit.player.roles import ANY, ITEM
+from geokit.player.timeline import at_step, bindings_of, latest
 
 EDITS = ("carve", "build", "dig", "fill")
 
@@ -31,38 +30,26 @@ class MazeNarration(Narration):
 
     def __init__(self, trace: Trace, setting: Setting, maze: Maze) -> None:
         super().__init__(trace, setting)
-        self.maze, self.history, self.shape = maze, trace.objects.histories[id(maze)], maze.shape
-        self._recalled: tuple[int, Maze] | None = None
-        if self.result is None and not self.error and self.history.steps and self.edits:
+        self.maze, self.shape = maze, maze.shape
+        self.changes = trace.objects.histories[id(maze)].steps
+        self._maze_after = lru_cache(1)(partial(self.recall, maze))
+        if self.result is None and not self.error and self.changes and self.edits:
             self.result = maze  # a generator's answer is the maze that it carved
-
-    @classmethod
-    def of(cls, trace: Trace, setting: Setting) -> Self | None:
-        """Of several mazes, the one that is used most."""
-        mazes = [each for each in trace.objects_called(setting.on) if isinstance(each, Maze)]
-        uses = Counter(id(request.owner) for request in trace.requests) if len(mazes) > 1 else Counter()
-        return cls(trace, setting, max(mazes, key=lambda maze: uses[id(maze)])) if mazes else None
-
-    def version_at(self, step: int) -> int:
-        return bisect_right(self.history.steps, step)
-
-    def maze_at(self, step: int) -> Maze:
-        if not self._recalled or self._recalled[0] != self.version_at(step):
-            self._recalled = self.version_at(step), self.recall(self.maze, step)
-        return self._recalled[1]
 
     @cached_property
     def places(self) -> Grid:
         """Cells that are handed in with a maze are its cells, as its start and its goal are."""
-        first = self.trace.calls[0]
+        first, cell = self.trace.calls[0], ANY if self.is_trusted else self.roles.place
         for name, value in first.scope.at(0).items():
             is_cells = isinstance(value, GROUPS) and all_cells(value, self.shape) is not None
             if not self.is_trusted and (is_cells or as_cell(value, self.shape)):
                 role = self.roles.functions[first.source].parameters[name]
-                self.roles.place.join(role.part(ITEM) if is_cells else role)
-        grid = self._grid()
-        grid.is_round = self.maze.grid == "rings"
-        return grid
+                cell.join(role.part(ITEM) if is_cells else role)
+        return Grid(self.shape, cell[0], cell[1], is_round=self.maze.grid == "rings")
+
+    def maze_at(self, step: int) -> Maze:
+        maze: Maze = self._maze_after(latest(self.changes, step))
+        return maze
 
     # Events
 
@@ -85,14 +72,12 @@ class MazeNarration(Narration):
     def looks(self) -> list[tuple[int, Cell]]:
         return [(each.step, each.arguments[0]) for each in self._requests("neighbors")]
 
-    @cached_property
+    @property
     def _walks(self) -> bool:
-        """Do its notes tell of walking or filling, rather than of a frontier?"""
-        own = notes.notes_of(self.trace.calls[0].source).values()
-        return self.is_ours and any(note.kind in ("walk", "fill") for note in own)
+        return self.is_ours and self.name in notes.WALKERS
 
     @cached_property
-    def expansions(self) -> list[tuple[int, Cell]]:
+    def expansions(self) -> list[Event]:
         """Calls of `neighbors`. If those only built a graph: cells leaving the frontier, or else recursion."""
         if self.edits:
             return []
@@ -107,18 +92,15 @@ class MazeNarration(Narration):
             (call.began, self.cell_of(call)) for call in dict.fromkeys(self.trace.calls) if call.recurs
         )
         found = looks or taken or [(step, cell) for step, cell in entered if cell]
-        return [next(same) for _, same in groupby(found, itemgetter(1))]
+        firsts = (next(same) for _, same in groupby(found, itemgetter(1)))
+        return [Event(step, "expand", partial(self._expanding, step, cell), (cell,)) for step, cell in firsts]
 
     def observed(self) -> Iterable[Event]:
         if self.edits:
             return [*self._pops(), *self._returns(), *self._edit_events()]
         if self._walks:
             return ()
-        expanding = [
-            Event(step, "expand", partial(self._expanding, step, cell), (cell,))
-            for step, cell in self.expansions
-        ]
-        return [*self._returns(), *expanding] or [*self.comings_and_goings()] or self._moves()
+        return [*self._returns(), *self.expansions] or [*self.comings_and_goings()] or self._moves()
 
     @cached_property
     def _frontiers(self) -> dict[Cell | None, History]:
@@ -129,12 +111,12 @@ class MazeNarration(Narration):
         return {cell: each for _, cell, each in sorted(left, key=itemgetter(0), reverse=True) if cell}
 
     def _expanding(self, step: int, cell: Cell) -> str:
-        at_once = bisect_right(self.expansions, (step + 1,)) - bisect_right(self.expansions, (step,))
+        at_once = len(at_step(self.expansions, step))
         told = f"Expanding {cell}." if at_once == 1 else f"Expanding {at_once:,} cells at once."
         history = self._frontiers.get(cell)
         if history and (name := self.name_of(history.live, step)):
             size = len(history.at(step)) // (2 if isinstance(history.live, dict) else 1)
-            told += f" {name} holds {'nothing' if not size else counted(size, 'item')}."
+            told += f" {name} holds {counted(size, 'item') if size else 'nothing'}."
         return told
 
     def _edit_events(self) -> Iterator[Event]:
@@ -142,7 +124,7 @@ class MazeNarration(Narration):
             *others, (_, _, method, cells) = group
             if others:
                 told, cells = f"Work on the maze, in {len(others) + 1:,} calls at once.", ()
-            elif not holds(self.history.steps, step):
+            elif latest(self.changes, step) != step:
                 told = f"{method} is called, but the maze is that way already."
             elif method == "carve":
                 told, cells = f"Carve from {cells[0]} to {cells[1]}.", cells[::-1]
@@ -218,21 +200,24 @@ class MazeNarration(Narration):
         return max(moves.values(), key=len, default=[])
 
     @cached_property
-    def totals(self) -> dict[str, Total]:
-        has_one_frontier = self.expansions and len(set(self._frontiers.values())) == 1
-        history, diffs = self.frontier if has_one_frontier else (None, [])
-        sizes = accumulate((diff.size for diff in diffs), max, initial=len(history.at(-1)) if history else 0)
+    def tallies(self) -> dict[str, list[int]]:
+        history, diffs = self.frontier
+        records: list[int] = []  # the step at which the frontier first reaches each size
+        if history and self.expansions and len(set(self._frontiers.values())) == 1:
+            records = [diffs[0].step] * len(history.at(-1))
+            for diff in diffs:
+                records += [diff.step] * (diff.size - len(records))
         real = [
             each
             for each in self.edits
-            if holds(self.history.steps, each.step)
+            if latest(self.changes, each.step) == each.step
             and not ((source := self.trace.calls[each.step].source).is_ours and source.name == "open_up")
         ]
         return {
-            "expanded": running_total({cell: step for step, cell in reversed(self.expansions)}.values()),
-            "largest frontier": ([diff.step for diff in diffs], list(sizes)[1:]),
-            "carved": running_total(each.step for each in real if each.method in ("carve", "dig")),
-            "built": running_total(each.step for each in real if each.method == "build"),
+            "expanded": sorted({each.cells: each.step for each in reversed(self.expansions)}.values()),
+            "largest frontier": records,
+            "carved": [each.step for each in real if each.method in ("carve", "dig")],
+            "built": [each.step for each in real if each.method == "build"],
         }
 
     # The ending

@@ -18,7 +18,7 @@ from geokit.maze.grid import Maze
 from geokit.maze.heuristics import HEURISTICS
 from geokit.player.job import Job
 from geokit.player.maze.sentences import EDITS
-from geokit.player.overlays import is_flat_sequence
+from geokit.player.overlays import whole_pair
 from geokit.player.recorder.history import Form
 
 BUILT_INS: dict[str, Callable[..., Any]] = {
@@ -75,7 +75,7 @@ def prepare(job: Job) -> None:
 
 def _find_ends(job: Job, maze: Maze) -> None:
     given, missing = job.arguments, job.missing
-    places = [p.name for p in job.parameters if p.name in missing or _is_pair(given.get(p.name))]
+    places = [p.name for p in job.parameters if p.name in missing or whole_pair(given.get(p.name))]
     spare = (name for name in places if name not in ("start", "goal"))
     job.ends = {end: name for end in ("start", "goal") if (name := end if end in places else next(spare, ""))}
     for end, name in job.ends.items():
@@ -87,10 +87,6 @@ def _find_ends(job: Job, maze: Maze) -> None:
     for end in "start", "goal":
         if end in given and job.function in BUILT_INS.values():
             standing_place(maze, given[end], end)
-
-
-def _is_pair(value: Any) -> bool:
-    return is_flat_sequence(value) and len(value) == 2 and all(isinstance(n, int | np.integer) for n in value)
 
 
 FORM = Form(

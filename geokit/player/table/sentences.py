@@ -1,24 +1,20 @@
 """A run on plain tables. No value is given a meaning."""
 
 import ast
-from bisect import bisect_left
-from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from functools import cached_property, partial
 from itertools import chain
 from typing import Any
 
-import numpy as np
-
 from geokit.core.arguments import Cell, counted
 from geokit.core.words import listed, short
-from geokit.player.collection_diffs import Diff, bindings_of
-from geokit.player.narration import Event, Narration, at_step
-from geokit.player.overlays import NO_CELLS, WHOLE, Grid, Overlay, as_cell
+from geokit.player.collection_diffs import Diff
+from geokit.player.narration import Event, Narration
+from geokit.player.overlays import WHOLE, Grid, Overlay, as_cell
 from geokit.player.recorder.history import History
-from geokit.player.recorder.source import Source
 from geokit.player.roles import ANY, ITEM, KEY, Role
-from geokit.player.table.finding import Cells, Table, Touch, cells_of
+from geokit.player.table.table import Items, Table, items_of
+from geokit.player.timeline import at_step, latest
 
 MOST_TABLES, MOST_CELLS, MOST_SIDE, MOST_TOLD = 4, 10_000, 200, 4
 
@@ -46,7 +42,7 @@ class TableNarration(Narration):
         self.main = tables[0] if self.setting.on or not self.grid else self.grid  # Predict asks about this
         self.shape, self.noun = self.main.shape, "cell" if self.main.has_rows else "item"
         self.places = (
-            TableCells(self.grid.shape, self.grid.axes) if self.grid else TableCells((0, 0), (ANY, ANY))
+            TableCells(self.grid.shape, *self.grid.axes) if self.grid else TableCells((0, 0), ANY, ANY)
         )
         labels = filter(None, (self.places.labels_of(record.root, int) for record in self.roles.records))
         self.places.is_flipped = any(row > col for row, col in labels)
@@ -77,85 +73,17 @@ class TableNarration(Narration):
                     (rows, cols), (down, across) = table.shape, self.grid.shape
                     table.shape = max(rows, down), max(cols, across)
 
-    # The tables at a step
-
-    def holder(self, table: Table, step: int) -> tuple[str, Any]:
-        named = self.trace.named_at(max(step, 0)).items()
-        found = ((name, value) for name, value in named if name in table.names and id(value) in table.objects)
-        return next(found, (table.names[0], None))
-
-    def _cells(self, table: Table, live: Any, step: int) -> Cells | None:
-        cells = cells_of(self.recall(live, step), table.has_rows)
-        return {key[::-1]: item for key, item in cells.items()} if cells and table.is_transposed else cells
-
-    def held_by(self, table: Table, step: int) -> tuple[str, Cells | None]:
-        """The table's name and contents after a step. They are None while no variable in sight holds it."""
-        name, live = self.holder(table, step)
-        return name, self._cells(table, live, step)
-
-    def _touched(self, table: Table, first: int, step: int, is_write: bool) -> list[Cell]:
-        live, touches = self.holder(table, step)[1], at_step(table.touches, first, step)
-        if not touches:
-            return []
-        present = self._cells(table, live, step) or {}
-        cells = (each.cell for each in touches if each.is_write == is_write and each.owner is live)
-        return [cell for cell in dict.fromkeys(cells) if cell in present]
-
-    def changes_at(self, table: Table, step: int) -> list[Cell]:
-        """The cells that a step wrote, even with the value that they had, and any others that now differ."""
-        is_new = (table, step) in self._made
-        if step not in table.changes and not is_new:
-            return []
-        live = self.holder(table, step)[1]
-        now = self._cells(table, live, step) or {}
-        before = self.held_by(table, step - 1)[1] if is_new else self._cells(table, live, step - 1)
-        if before is None or (is_new and len(set(map(repr, now.values()))) == 1):
-            return []  # a blank table is no change to the one before it
-        differing = (cell for cell in now if repr(before.get(cell, ...)) != repr(now[cell]))
-        return list(dict.fromkeys([*self._touched(table, step, step, True), *differing]))
-
-    def reads_for(self, table: Table, step: int) -> list[Cell]:
+    def reads_for(self, table: Table, step: int) -> Items:
         """The cells that a step read. For a write, those since the loop round it last turned."""
-        first, call, lines = step, self.trace.calls[step], self.trace.lines
+        first, calls, lines = step, self.trace.calls, self.trace.lines
         if (event := self.event_at(step)) and event.kind == "write":
-            heads = {loop.start for loop in call.source.loops if lines[step] in loop}
-            earlier = self.stops[max(bisect_left(self.stops, step) - 1, 0)]
-            while first - 1 > earlier and self.trace.calls[first - 1] is call and lines[first] not in heads:
+            heads = {loop.start for loop in calls[step].source.loops if lines[step] in loop}
+            earlier = latest(self.stops, step - 1)
+            while first - 1 > earlier and calls[first - 1] is calls[step] and lines[first] not in heads:
                 first -= 1
-        return self._touched(table, first, step, False)
-
-    @cached_property
-    def _made(self) -> set[tuple[Table, int]]:
-        """The steps at which a statement gives a table's name to a new object."""
-        return {
-            (table, step)
-            for name, step, value in bindings_of(self.trace)
-            if (history := self.trace.history_of(value)) and history.born >= step - 1
-            for table in self.tables
-            if name in table.names and id(value) in table.objects and self.trace.calls[step].began != step
-        }
+        return table.touched(first, step, is_write=False)
 
     # Index variables
-
-    @cached_property
-    def _indexes(self) -> dict[tuple[Table, Source], list[list[str]]]:
-        """In each function, the variables that index a table's rows, then its columns. The most used come first."""
-        found: dict[tuple[Table, Source], list[Counter[str]]] = defaultdict(lambda: [Counter(), Counter()])
-        for table in self.tables:
-            uses = Counter(
-                (self.trace.calls[min(each.step, self.last)].source, each.syntax) for each in table.touches
-            )
-            for (source, syntax), count in uses.items():
-                keys = getattr(syntax[0], "elts", syntax)[:2]
-                if len(keys) == 1 and table.has_rows and not table.is_a(list, tuple):
-                    continue  # a pair in one variable
-                for axis, key in zip((0, 1) if table.is_transposed else (1, 0), reversed(keys), strict=False):
-                    key = key.left if isinstance(key, ast.BinOp) else key
-                    if isinstance(key, ast.Name):
-                        found[table, source][axis][key.id] += count
-        return {
-            key: [[name for name, _ in each.most_common()] for each in axes] for key, axes in found.items()
-        }
 
     @cached_property
     def _bounds(self) -> dict[str, list[str]]:
@@ -170,29 +98,32 @@ class TableNarration(Narration):
                     found[name] = sorted(names) if is_halved and len(names) == 2 else []
         return found
 
-    def pointers(self, table: Table, step: int) -> list[tuple[int, int, str]]:
+    def pointers(self, table: Table, step: int) -> Iterator[tuple[int, int, str]]:
         """The axis, place and name of each index variable, in the innermost function that has some."""
-        call = next((c for c in self.trace.calls[step].chain() if (table, c.source) in self._indexes), None)
+        call = next((each for each in self.trace.calls[step].chain() if each.source in table.indexes), None)
         if not call:
-            return []
-        values, every = call.scope.at(step), self.trace.values_by_name
-        down, across = (names[: 2 if table.has_rows else 5] for names in self._indexes[table, call.source])
+            return
+        down, across = (
+            dict(uses.most_common(2 if table.has_rows else 5)) for uses in table.indexes[call.source]
+        )
         bounds = [] if table.has_rows else [bound for name in across for bound in self._bounds.get(name, ())]
-        return [
-            (axis, int(values[name]), name)
-            for axis, names in enumerate([down, dict.fromkeys(across + bounds)])
-            for name in names
-            if type(values.get(name)) in WHOLE and -1 <= values[name] <= table.shape[axis]
-            if len(every[name]) > 1 or name in bounds  # else it is a size
-        ]
+        values = call.scope.at(step)
+        for axis, names in enumerate([down, across | dict.fromkeys(bounds, 0)]):
+            for name in names:
+                is_near = type(values.get(name)) in WHOLE and -1 <= values[name] <= table.shape[axis]
+                if is_near and (
+                    len(self.trace.values_by_name[name]) > 1 or name in bounds
+                ):  # else it is a size
+                    yield axis, int(values[name]), name
 
     # Variables that hold cells
 
-    def overlays_of(self, name: str, value: Any, step: int) -> Iterator[Overlay]:
-        if table := next((table for table in self.tables if name in table.names), None):
-            is_drawn = self.holder(table, step)[0] == name and cells_of(value, table.has_rows) is not None
-            return iter([Overlay("table", NO_CELLS, content=table)] if is_drawn else [])
-        return super().overlays_of(name, value, step)
+    def best_overlay(self, name: str, value: Any, step: int) -> Overlay | None:
+        for table in self.tables:
+            if name in table.names:
+                is_drawn = table.holder(step)[0] == name and items_of(value, table.has_rows) is not None
+                return Overlay("table", content=table) if is_drawn else None
+        return super().best_overlay(name, value, step)
 
     def styles_at(self, name: str, step: int) -> list[str]:
         *styles, text = super().styles_at(name, step)
@@ -213,32 +144,29 @@ class TableNarration(Narration):
         if not found or found.style not in ("queue", "set") or isinstance(self.result, dict):
             return None
         path = self.places.path(found.cells)
-        is_path = found.style == "queue" and self.places.are_joined(np.asarray(path.links))
+        is_path = found.style == "queue" and self.places.are_joined(path.links)
         return self.places.clipped(path if is_path else Overlay("set", found.cells))
 
     def label_of(self, cell: Cell) -> str:
-        if not self.grid:
-            return str(cell) if self.main.has_rows else f"[{cell[1]}]"
-        return str(cell[::-1] if self.places.is_flipped else cell)
+        if self.grid or self.main.has_rows:
+            return str(cell[::-1] if self.places.is_flipped else cell)
+        return self.main.spelt(cell)
 
     # Events
 
     def observed(self) -> Iterable[Event]:
         """On a grid that is written or searched, a read alone is too small to stop for."""
-        writes = {step for _, step in self._made}.union(*(table.changes for table in self.tables))
         moves = list(self.comings_and_goings()) if self.grid else []
-        is_busy = self.grid and (moves or any(table.changes for table in self.tables))
-        reads = set() if is_busy else {each.step for table in self.tables for each in table.touches}
-        return [*self._events("read", reads), *moves, *self._events("write", writes)]
+        if not (moves or (self.grid and any(table.changes for table in self.tables))):
+            for step in {each.step for table in self.tables for each in table.touches}:
+                yield Event(step, "read", partial(self._tell_read, step), self._touched(step, is_write=False))
+        yield from moves
+        for step in {step for table in self.tables for step in table.changes | table.made}:
+            yield Event(step, "write", partial(self._tell_write, step), self._touched(step, is_write=True))
 
-    def _events(self, kind: str, steps: set[int]) -> Iterator[Event]:
-        def counts(touch: Touch) -> bool:
-            return touch.is_write == (kind == "write") and bool(as_cell(touch.cell, self.shape))
-
-        for step in steps:
-            cells = dict.fromkeys(each.cell for each in at_step(self.main.touches, step) if counts(each))
-            tell = self._tell_write if kind == "write" else self._tell_read
-            yield Event(step, kind, partial(tell, step), tuple(cells))
+    def _touched(self, step: int, is_write: bool) -> tuple[Cell, ...]:
+        cells = {each.cell: None for each in at_step(self.main.touches, step) if each.is_write == is_write}
+        return tuple(cell for cell in cells if as_cell(cell, self.shape))
 
     def _tell_write(self, step: int) -> str:
         told = {table: text for table in self.tables if (text := self._tell_change(table, step))}
@@ -249,9 +177,8 @@ class TableNarration(Narration):
         return "; ".join(told.values()) + (f", after reading {_some(reads)}." if reads else ".")
 
     def _tell_change(self, table: Table, step: int) -> str:
-        (name, live), is_new = self.holder(table, step), (table, step) in self._made
-        cells, changed = self._cells(table, live, step), self.changes_at(table, step)
-        if cells is None or not (is_new or step in table.changes):
+        (name, live), is_new = table.holder(step), step in table.made
+        if table.held_at(step)[1] is None or not (is_new or step in table.changes):
             return ""
         if is_new and (table.has_rows or table.is_a(dict)):
             return f"{name} is a new table"
@@ -261,18 +188,20 @@ class TableNarration(Narration):
                 return f"Add {short(now[-1])} to {name}"
             if is_new or len(now) != len(before):
                 return f"{name} is now {short(now)}"
-        if len(changed) > 2:
-            return f"Write {counted(len(changed), 'cell')} of {name}"
-        writes = [f"{_spelt(table, name, cell)} = {short(cells[cell])}" for cell in changed]
+        written = table.written_at(step)
+        if len(written) > 2:
+            return f"Write {counted(len(written), 'cell')} of {name}"
+        writes = [f"{name}{table.spelt(cell)} = {short(item)}" for cell, item in written.items()]
         return f"Set {listed(writes)}" if writes else ""
 
     def _reads(self, tables: Iterable[Table], step: int) -> dict[str, Any]:
         """The values that were read, by the cells as the code would write them."""
-        reads: dict[str, Any] = {}
-        for table in tables:
-            name, cells = self.held_by(table, step)
-            reads |= {_spelt(table, name, cell): cells[cell] for cell in self.reads_for(table, step) if cells}
-        return reads
+        names = {table: table.holder(step)[0] for table in tables}
+        return {
+            name + table.spelt(cell): item
+            for table, name in names.items()
+            for cell, item in self.reads_for(table, step).items()
+        }
 
     def _tell_read(self, step: int) -> str:
         told = [f"{place} = {short(value)}" for place, value in self._reads(self.tables, step).items()]
@@ -284,11 +213,3 @@ class TableNarration(Narration):
 
 def _some(items: list[str]) -> str:
     return listed(items if len(items) <= MOST_TOLD else [*items[: MOST_TOLD - 1], "more"], most=MOST_TOLD)
-
-
-def _spelt(table: Table, name: str, cell: Cell) -> str:
-    """A cell as the code would index it."""
-    row, col = cell[::-1] if table.is_transposed else cell
-    if not table.has_rows:
-        return f"{name}[{col}]"
-    return f"{name}[{row}, {col}]" if table.is_a(dict, np.ndarray) else f"{name}[{row}][{col}]"
