@@ -149,9 +149,8 @@ class Editor(Panel, Generic[World]):
             light(button, name == self.brush)
         self.stats.value = stat(self.kind.title(), "{}×{}".format(*self.world.shape)) + statistic
         self.say(self.notice or sentence)
-        if self.cursor:
-            shapes = [*shapes, *tiles.cursor(self.view, self.cursor, accent)]
-        return Scene(*self.size, background, shapes, grid=tiles.grid_of(self.view, accent)), False
+        cursor = tiles.cursor(self.view, self.cursor, accent) if self.cursor else []
+        return Scene(*self.size, background, [*shapes, *cursor], grid=tiles.grid_of(self.view, accent)), False
 
 
 class EditorWindow(Window):

@@ -3,11 +3,13 @@
 import json
 from pathlib import Path
 
+import nbformat
 import pytest
+from nbclient import NotebookClient
 
 import geokit as gk
 from geokit.files.formats import encode
-from tests.games.helpers import panel_of, press, step, swap, warning_of
+from tests.games.helpers import buttons_of, panel_of, press, step, swap, warning_of
 
 KEPT = Path("mine.kept.json")
 
@@ -69,6 +71,26 @@ def test_a_failed_write_is_tried_on_closing_and_the_next_run_has_the_work(is_men
     assert gk.load(KEPT).moves == (2 if is_mended else 1)
     again = panel_of(gk.play(gk.Match3(), keep="mine"))
     assert again.game.moves == 2 and bool(warning_of(again)) != is_mended
+
+
+@pytest.mark.slow
+def test_a_failed_write_is_tried_again_as_the_kernel_ends():
+    """A kernel that is shut down or restarted closes no widget."""
+    swap(panel_of(gk.play(gk.Match3(seed=1), keep="mine")))
+    KEPT.chmod(0o444)
+    play = "import geokit as gk; game = gk.Match3(); window = gk.play(game, keep='mine'); game.swap(*game.hint())"
+    wait = """
+        import asyncio, os
+        while window._panels[0].box.children[-1].hidden:  # the warning that the write has failed
+            await asyncio.sleep(0.01)
+        os.chmod("mine.kept.json", 0o644)
+        assert gk.load("mine.kept.json").moves == 1
+    """
+    cells = [nbformat.v4.new_code_cell(code) for code in (play, wait)]
+    client = NotebookClient(nbformat.v4.new_notebook(cells=cells), timeout=120)
+    client.create_kernel_manager().shutdown_wait_time = 120  # so that a busy machine does not kill it
+    client.execute()
+    assert gk.load(KEPT).moves == 2
 
 
 @pytest.mark.parametrize("grid", ["hex", "rings"])
@@ -135,6 +157,27 @@ def test_a_damaged_file_is_left_alone_until_asked(data):
     panel.box.children[-1].children[1].click()
     assert Path("mine.kept.old-1.json").read_bytes() == data
     assert gk.load(KEPT).moves == 1 and not warning_of(panel)
+
+
+@pytest.mark.parametrize("is_folder", [False, True])
+def test_running_again_over_a_damaged_file_keeps_the_work_and_the_true_cause(is_folder):
+    KEPT.mkdir() if is_folder else KEPT.write_text("my notes")
+    swap(panel_of(window := gk.play(gk.Match3(seed=3), keep="mine")))
+    window.close()
+    again = panel_of(gk.play(gk.Match3(), keep="mine"))
+    assert (again.game.seed, again.game.moves) == (3, 1) and "Open that instead" not in buttons_of(again)
+    assert ("Cannot read" if is_folder else "could not be opened") in warning_of(again)
+
+
+def test_a_damaged_file_that_is_mended_can_be_opened():
+    KEPT.write_text("my notes")
+    panel = panel_of(gk.play(game := gk.Match3(seed=3), keep="mine"))
+    gk.save(gk.Match3(seed=4), KEPT)
+    swap(panel)
+    assert "Something else has changed" in warning_of(panel)
+    press(panel, "Open that instead")
+    swap(panel)
+    assert (game.seed, gk.load(KEPT).moves) == (4, 1) and not warning_of(panel)
 
 
 def test_two_widgets_do_not_write_over_each_other():

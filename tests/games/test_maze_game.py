@@ -16,11 +16,14 @@ def step_to(game, cell):
     assert game.move(NAMES[cell[0] - game.player[0], cell[1] - game.player[1]])
 
 
-def careful_step(game):
+def steps_from(graph, cells):
+    return {cell: steps for steps, layer in enumerate(nx.bfs_layers(graph, list(cells))) for cell in layer}
+
+
+def careful_step(game, graph):
     """Head for a crystal through cells that it reaches before any enemy can; with none, flee."""
-    graph, state = graph_of(game.maze), game._state
-    threat = nx.multi_source_dijkstra_path_length(graph, {enemy.cell for enemy in game.enemies})
-    asleep = max(state.frozen - 1, 0)
+    threat = steps_from(graph, {enemy.cell for enemy in game.enemies})
+    asleep = max(game._state.frozen - 1, 0)
     paths, frontier = {game.player: [game.player]}, [game.player]
     for cell in frontier:
         if cell in game.crystals:
@@ -30,7 +33,7 @@ def careful_step(game):
             if near not in paths and (moves <= asleep or threat[near] > (moves - asleep + 1) // 2):
                 paths[near] = [*paths[cell], near]
                 frontier.append(near)
-    goal_distance = nx.multi_source_dijkstra_path_length(graph, set(game.crystals))
+    goal_distance = steps_from(graph, game.crystals)
     refuge = max(paths, key=lambda cell: (min(threat[cell], 3), -goal_distance[cell]))
     return paths[refuge][min(1, len(paths[refuge]) - 1)]
 
@@ -43,7 +46,8 @@ def test_levels_grow_and_everything_can_be_reached(algorithm):
         assert game.level == level and game.crystals and game.coins and not game.enemies
         assert game.crystals | game.coins <= nx.descendants(graph_of(game.maze), game.player)
         while game.level == level:
-            step_to(game, game.hint()[1])
+            for cell in game.hint()[1:]:
+                step_to(game, cell)
         assert game.maze.shape > shape
 
 
@@ -90,9 +94,10 @@ def test_a_scripted_bot_wins_generated_levels():
     won = 0
     for level, seed in product([2, 3, 4, 6], range(3)):
         game = gk.MazeGame(seed=seed, level=level)
+        graph = graph_of(game.maze)
         for _ in range(700):
             if game.level == level and game.lives:
-                step_to(game, careful_step(game))
+                step_to(game, careful_step(game, graph))
         won += game.level > level
     assert won >= 11  # of 12; the bot is simple, and can walk into a pincer
 

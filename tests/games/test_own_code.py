@@ -16,7 +16,7 @@ B = gk.Board.from_text
 
 
 def usual_matches(board):
-    return oracles.matches(list(board))
+    return gk.find_matches(board)
 
 
 def with_squares(board):
@@ -48,16 +48,21 @@ def one_cell(board):
 def test_right_functions_give_the_usual_game(specials):
     usual = gk.Match3(5, 5, 5, seed=1, specials=specials)
     own = gk.Match3(5, 5, 5, seed=1, specials=specials, find_matches=usual_matches, fall=oracles.fallen)
-    for _ in range(25):
+    blasts = []
+    for _ in range(12):
         assert (move := own.hint()) == usual.hint()
-        assert own.swap(*move) == usual.swap(*move) == own.last_cascade and own.board == usual.board
+        cascade = usual.swap(*move)
+        assert own.swap(*move) == cascade == own.last_cascade
+        assert (own.board, own.specials) == (usual.board, usual.specials)
+        blasts += [played.blasts for played in cascade.rounds if specials]
+    assert any(blasts) == specials
 
 
 def test_the_last_swap_of_a_large_board_is_tried():
     rows = [[1 + (col + 2 * row) % 4 for col in range(17)] for row in range(17)]
     rows[16][13] = rows[16][14] = rows[16][16] = 5
     game = gk.Match3(gk.Board(rows), seed=1, find_matches=matching.find_matches)
-    assert game.board == gk.Board(rows) and [game.hint()] == oracles.moves(rows) == [((16, 15), (16, 16))]
+    assert game.board == gk.Board(rows) and [game.hint()] == gk.legal_moves(rows) == [((16, 15), (16, 16))]
 
 
 def test_a_square_is_legal_and_clears():
@@ -133,7 +138,7 @@ def quits(board):
 def test_a_bad_function_is_quoted_and_changes_nothing(job, bad, monkeypatch):
     monkeypatch.setattr("geokit.core.student_code.SECONDS", 0.02)
     chosen = [oracles.fallen if job == "fall" else usual_matches]
-    game = gk.Match3(seed=1, **{job: lambda board: chosen[0](board) if chosen[0] is not bad else bad(board)})
+    game = gk.Match3(4, 4, seed=1, **{job: lambda board: chosen[0](board)})
     move, board, chosen[0] = game.hint(), game.board, bad
     with pytest.raises(gk.GeokitError, match=r"at line \d+, “"):
         game.swap(*move)

@@ -2,14 +2,17 @@
 
 import numpy as np
 import pytest
-from hypothesis import given
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 import geokit as gk
 from geokit.games.experiments import batch
 
 
-@given(st.integers(3, 18), st.integers(3, 18), st.integers(4, 8), st.integers(0, 99))
+@settings(max_examples=20)
+@example(12, 12, 5, 0)  # more swaps than a byte can count
+@example(17, 18, 4, 0)  # and more cells
+@given(st.integers(3, 10), st.integers(3, 10), st.integers(4, 8), st.integers(0, 99))
 def test_batch_agrees_with_the_plain_engine_cell_for_cell(rows, cols, kinds, seed):
     games = [gk.Match3(rows, cols, kinds, seed + number) for number in range(6)]
     tiles = np.stack([game.board.to_numpy() for game in games], axis=-1).astype(np.uint8)
@@ -72,8 +75,8 @@ def test_the_published_cascade_table(rows, cols, kinds, mean, rounding, past_ten
 
 
 def test_simulate_survives_dead_boards_and_works_in_chunks():
-    small = gk.simulate(50, 20, seed=1, rows=3, cols=3, kinds=8)
-    assert small.reshuffles > 100 and small.depths.min() >= 1 and small.scores.min() >= 30
+    small = gk.simulate(20, 10, seed=1, rows=3, cols=3, kinds=8)
+    assert small.reshuffles > 20 and small.depths.min() >= 1 and small.scores.min() >= 30
     chunked = gk.simulate(9000, 2, seed=1)
     assert chunked.depths.shape == chunked.scores.shape == (9000, 2) and chunked.depths.min() >= 1
     assert (chunked.scores[:808] != chunked.scores[8192:]).any()

@@ -51,14 +51,14 @@ def test_a_colour_bomb_takes_the_kind_it_is_swapped_with():
 
 
 def test_each_blast_is_a_step_in_the_player():
-    game, blasts = gk.Match3(seed=1, specials=True), 0
-    for _ in range(25):
+    game, blasts = gk.Match3(5, 5, seed=1, specials=True), 0
+    while blasts <= 5:
         cascade = game.swap(*game.hint())
         run = gk.watch(cascade)
         expected = sum(len(played.blasts) for played in cascade.rounds)
         assert run.result == cascade and [step.event for step in run.steps].count("blast") == expected
         blasts += expected
-    assert blasts > 5 and gk.Match3().specials is None
+    assert gk.Match3().specials is None
 
 
 def test_a_cascade_that_runs_away_is_not_blamed_on_code_that_nobody_wrote(monkeypatch):

@@ -18,8 +18,8 @@ def test_lookahead_beats_greedy_beats_random():
 
 @pytest.mark.parametrize("name", gk.bots.__all__)
 def test_a_bot_is_a_plain_function_of_the_board(name):
-    bot, board = getattr(gk.bots, name), gk.Board.random(6, 7, seed=2)
-    assert bot(board) in oracles.moves(list(board))
+    bot, board = getattr(gk.bots, name), gk.Board.random(4, 5, seed=2)
+    assert bot(board) in (moves := oracles.moves(list(board))) and len(moves) > 3
     assert bot(board) == bot(gk.Board(board)) == gk.watch(name, board).result
 
 

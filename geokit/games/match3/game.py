@@ -59,5 +59,5 @@ class Match3(Match3Rules):
             rows,
             cols,
         )
-        self._own = {"find_matches": find_matches, "fall": fall}
+        self._own: dict[str, Any] = {"find_matches": find_matches, "fall": fall}
         super().__init__(terms, choose_seed(seed), rules_with(**self._own), given)

@@ -127,7 +127,8 @@ class BoardPicture:
 
     def _blast(self, blast: Blast) -> list[Layer]:
         hit, (x, y) = self.visible(sorted(blast.hit)), self.view.centres(blast.cell).tolist()
-        sparks = [Sprite(SPARK, (x, y, 1, 1), (*end, 1, 1), "out") for end in self.view.centres(hit).tolist()]
+        ends = self.view.centres(hit).tolist()
+        sparks = [Sprite(SPARK, (x, y, 1, 1), (to_x, to_y, 1, 1), "out") for to_x, to_y in ends]
         return [*self._glow(hit, YELLOW, 0, 1), *sparks]
 
 

@@ -21,7 +21,7 @@ from geokit.maze.search import distances, flood_fill
 SAFE_STEPS = 8
 ENEMY_LOOPS = 0.3
 
-Carver = str | Callable[[Maze, Random], object]  # a generator's name, or a student's function
+Carver = str | Callable[[Maze, Random], None]  # a generator's name, or a student's function
 EnemyChoice = bool | Sequence[Brain]
 
 

@@ -73,7 +73,8 @@ class LevelPicture:
         starts, ends = (np.clip(crystals, camera + 14, camera + self.size - 14) for camera in cameras)
         beyond = abs(crystals - ends).max(axis=1)
         nearest = [index for index in np.argsort(beyond) if beyond[index] > 14][:3]
-        return [Sprite(BEACON, (*starts[index], 1, 1), (*ends[index], 1, 1)) for index in nearest]
+        ways = np.c_[starts, ends][nearest].tolist()
+        return [Sprite(BEACON, (x, y, 1, 1), (to_x, to_y, 1, 1)) for x, y, to_x, to_y in ways]
 
     def _patches(self, *cameras: Point) -> list[Still]:
         if not self.follows:
