@@ -35,16 +35,16 @@ class Editor(Panel, Generic[World]):
         super().__init__(WIDTH, HEIGHT, label, [*ARROWS, " ", "Enter", "u"])
         self.history: list[World] = [world]
         self.brush: str = brushes[0]
-        self.extension: str = extensions[0]
+        self.formats = self.menu("File format", extensions)
         self.notice: str = ""
         self.stroke: tuple[np.ndarray, int] | None = None  # where the pointer was, and the history's length
         self.cursor: Cell | None = None
         self.brushes = {name: self.button(name, partial(setattr, self, "brush", name)) for name in brushes}
         self.undo_button = self.button("Undo", self.undo, "gk-right")
         self.file_controls: list[Control] = [
-            self.menu("File format", extensions, partial(setattr, self, "extension")),
+            self.formats,
             self.button("Save", self.save, tip="Write a new file beside the notebook"),
-            self.download_button("Download", lambda: self.world, lambda: self.kind + self.extension),
+            self.download_button("Download", lambda: self.world, lambda: self.kind + self.formats.value),
             Button("Upload", "gk-upload"),
         ]
 
@@ -95,7 +95,7 @@ class Editor(Panel, Generic[World]):
         self.history, self.notice, self.stroke = self.history[:-1] or self.history, "", None
 
     def save(self) -> None:
-        names = (f"{self.kind}-{number}{self.extension}" for number in count(1))
+        names = (f"{self.kind}-{number}{self.formats.value}" for number in count(1))
         name = next(name for name in names if not Path(name).exists())
         data, loss = formats.encode(self.world, name)
         formats.write_atomically(Path(name), data)

@@ -123,7 +123,7 @@ class Keeper:
         self._open(data)
         self.version = self.panel.version()
         self.panel.clear_undo()  # or Undo would put the cell's unplayed game in the kept one's place
-        self.panel.message, self.panel.tone = message, ""
+        self.panel.announce(message)
         self._redraw()
 
     def _open(self, data: bytes) -> None:

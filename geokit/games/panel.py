@@ -69,7 +69,7 @@ class GamePanel(Panel, Generic[Game]):
     def best_html(self, shot: Shot | None) -> str:
         return stat("Best", self.best_before if shot else self.session.best_score)
 
-    def tell(self, text: str, spoken: str = "") -> None:
+    def tell(self, text: str, spoken: str) -> None:
         """Show the sentence. Only a screen reader gets what is `spoken` after it."""
         self.say(text)
         if spoken and not self.message:
@@ -86,10 +86,11 @@ class GamePanel(Panel, Generic[Game]):
 
     def undo(self) -> None:
         self.pause()
-        self.message, self.tone = "There is nothing to undo.", ""
         if self.session.earlier:
             self.session.bring_back()
-            self.message = "The game before is back."
+            self.announce("The game before is back.")
+        else:
+            self.announce("There is nothing to undo.")
 
     def on_upload(self, name: str, data: bytes) -> None:
         thing = formats.decode(name, data)

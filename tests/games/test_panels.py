@@ -33,7 +33,7 @@ def test_every_legal_swap_has_a_value_and_scores_at_least_that():
 
 def test_a_crash_over_move_values_does_not_freeze_the_picture():
     def fall(board):
-        assert not panel.options.shows_values
+        assert not panel.options.values.is_on
         return gk.fall(board)
 
     panel = panel_of(gk.play(gk.Match3(seed=1, fall=fall)))

@@ -10,10 +10,14 @@ from tests import oracles
 
 
 @pytest.mark.slow
-def test_lookahead_beats_greedy_beats_random():
-    for bots, games in (["lookahead", "greedy"], 10), (["greedy", "random"], 100):
-        better, worse = gk.tournament(bots, games, moves=15, rows=6, cols=6, kinds=5, seed=1).table
-        assert [better.bot, worse.bot] == bots and better.low > worse.high
+@pytest.mark.parametrize(
+    ("bots", "games", "moves", "side", "kinds"),
+    [(["lookahead", "greedy"], 14, 10, 6, 6), (["greedy", "random"], 30, 6, 12, 8)],
+)
+def test_lookahead_beats_greedy_beats_random(bots, games, moves, side, kinds):
+    """More kinds mean less luck, and so fewer games. Greedy needs a board with long runs to choose."""
+    better, worse = gk.tournament(bots, games, moves, side, side, kinds, seed=1).table
+    assert [better.bot, worse.bot] == bots and better.low > worse.high
 
 
 @pytest.mark.parametrize("name", gk.bots.__all__)

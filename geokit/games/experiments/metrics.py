@@ -61,11 +61,11 @@ def _diameter(maze: Maze, part: dict[Cell, float], is_tree: bool) -> int:
         return np.array([distance[cell] for cell in cells], int)
 
     low, high = np.zeros(len(cells), int), np.full(len(cells), len(cells))
-    for turn in progress(count(), "Floods"):
+    for _ in progress(count(), "Floods"):
         hopeful = np.flatnonzero(high > record)
         if not len(hopeful):
             break
-        first = flood(hopeful[low[hopeful].argmin() if turn % 2 else high[hopeful].argmax()])
+        first = flood(hopeful[low[hopeful].argmin()])  # the most central, which tells most about the rest
         second = flood(first.argmax())
         for steps in first, second:
             record = max(record, int(steps.max()))

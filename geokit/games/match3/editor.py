@@ -21,7 +21,7 @@ BRUSHES = {look.name.title(): kind for kind, look in tiles.KINDS.items()} | {"Em
 class BoardEditor(Editor[Board]):
     def __init__(self, board: Board) -> None:
         super().__init__(board, list(BRUSHES), (".txt", ".csv", ".json", ".png", ".svg", ".pdf"))
-        self.refills = self.menu("Refills", [("No refills", False), ("Refills", True)], lambda _: None)
+        self.refills = self.menu("Refills", [("No refills", False), ("Refills", True)])
         self.refills.classes.add("gk-right")
         play = self.button("Play", lambda: self.open_panel(Match3Panel(Match3(self.world))))
         actions = [

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any
 
-from geokit.canvas.controls import Column, labelled, light, show, toolbar, unfold
+from geokit.canvas.controls import Column, labelled, light, show, toolbar
 from geokit.canvas.transport import SPEEDS, speed_menu
 from geokit.core.api.bots import BOTS, following
 from geokit.core.guard import name_of
@@ -26,24 +26,26 @@ class Options:
 
     def __init__(self, panel: GamePanel[Match3], bot: Bot, start: Callable[[Match3], None]) -> None:
         self.panel, self.game, self.bot, self.start = panel, panel.game, bot, start
-        self.shows_values = False
         self.fields = [
             panel.number_field("Rows", MIN_SIDE, MAX_BOARD_SIDE, partial(self.change, "rows")),
             panel.number_field("Columns", MIN_SIDE, MAX_BOARD_SIDE, partial(self.change, "cols")),
             panel.number_field("Kinds", MIN_KINDS, MAX_KINDS, partial(self.change, "kinds")),
         ]
         self.sizes = toolbar(map(labelled, self.fields))
-        button = panel.button
-        self.bot_button = button("Bot plays", panel.toggle_bot, tip="Let the bot play, or stop it")
-        self.values = button("Move values", self.toggle_values, tip="Each move's points before any refill")
-        self.specials = button("Special tiles", self.toggle_specials, tip="Start a game with or without them")
+        self.bot_button = panel.button("Bot plays", panel.toggle_bot, tip="Let the bot play, or stop it")
+        self.values = panel.switch("Move values", tip="Each move's points before any refill")
+        self.specials = panel.switch(
+            "Special tiles",
+            self.toggle_specials,
+            "Start a game with or without them",
+        )
         bots = [(name_of(each).replace("_", " "), each) for each in dict.fromkeys([*BOTS.values(), bot])]
         menus = panel.menu("Bot", bots, partial(setattr, self, "bot"), bot), speed_menu(panel, SPEEDS[:-2])
-        self.think = button("Watch it think", self.watch_bot, tip="Step through the bot's choice here")
+        self.think = panel.button("Watch it think", self.watch_bot, tip="Step through the bot's choice here")
         bars = toolbar([self.bot_button, *menus, self.think]), toolbar([self.values, self.specials])
         self.box = Column([self.sizes, *bars], "gk-more")
         self.box.hidden = True
-        self.toggle = button("More", self.unfold, tip="Size, kinds, bots and special tiles")
+        self.toggle = panel.switch("More", self.unfold, tip="Size, kinds, bots and special tiles")
         self.levels = panel.menu("Level", [ENDLESS], self.choose)
 
     def choose(self, title: str) -> None:
@@ -54,15 +56,12 @@ class Options:
         self.start(new_deal(self.game, **{name: value}))
 
     def unfold(self) -> None:
-        is_open = unfold(self.box)
-        light(self.toggle, is_open)
+        is_open = self.toggle.is_on
+        show(self.box, is_open)
         self.panel.box.style["width"] = f"{self.panel.stage.page_width + 2 + (WIDTH if is_open else 0)}px"
 
-    def toggle_values(self) -> None:
-        self.shows_values = not self.shows_values
-
     def toggle_specials(self) -> None:
-        self.change("specials", not self.game._terms.specials)
+        self.change("specials", self.specials.is_on)
 
     def watch_bot(self) -> None:
         self.panel.open_panel(player_for(self.bot, self.game.board))
@@ -83,8 +82,7 @@ class Options:
         # The player would show a built-in bot under the usual rules.
         show(self.think, HAS_PLAYER and following(self.bot, game._rules) is self.bot)
         light(self.bot_button, self.panel.bot_is_on)
-        light(self.values, self.shows_values)
-        light(self.specials, game._terms.specials)
+        self.specials.is_on = game._terms.specials
 
     def _with_stars(self, title: str) -> str:
         best, contest = self.panel.session.best, title.lower()

@@ -91,7 +91,7 @@ class Match3Panel(GamePanel[Match3]):
             move = ask(following(self.options.bot, self.game._rules), self.game.board)
             self.picture.keep_in_sight(move[0])
             self.swap(move, by_bot=True)
-        return 1.2 if self.options.shows_values else 0.2
+        return 1.2 if self.options.values.is_on else 0.2
 
     def hint(self) -> None:
         game = self.game
@@ -174,7 +174,7 @@ class Match3Panel(GamePanel[Match3]):
         self.step_button.disabled = not game.moves
         self.new_button.description = "Restart" if isinstance(game, Puzzle) else "New"
         show(self.scroll_bar, picture.scrolls)
-        marks = self._values() if self.options.shows_values and is_playing else []
+        marks = self._values() if self.options.values.is_on and is_playing else []
         self.options.update()
         if not is_playing:
             following = "Next puzzle" if isinstance(game, Puzzle) else "Next level"
@@ -220,7 +220,7 @@ class Match3Panel(GamePanel[Match3]):
                 return tiles.move_marks(picture.view, ends[picture.sees(ends[:, 0])])
             return tiles.move_marks(picture.view, moves, [game._sure_outcome(move).score for move in moves])
         except GeokitError as error:  # a student's function failed, and the board must still be drawn
-            self.options.shows_values = False
+            self.options.values.is_on = False
             self._report(error)
             return []
 

@@ -24,7 +24,7 @@ class MazeEditor(Editor[Maze]):
             self.accepted(maze).copy(), BRUSHES, (".json", ".txt", ".csv", ".png", ".svg", ".pdf")
         )
         self.routed = self.world, route_of(self.world)
-        self.solver = self.menu("Solver", solvers_for(maze), lambda _: None, "astar")
+        self.solver = self.menu("Solver", solvers_for(maze), value="astar")
         play = self.button("Play", lambda: self.open_panel(MazePanel(MazeGame(self.world))), "gk-primary")
         self.solver.classes.add("gk-right")
         actions = [*self.file_controls, self.solver, player_button(self, "Watch", self.watch), play]

@@ -40,7 +40,7 @@ LABEL = "Maze. Arrows or WASD move, Space waits, H hints, V changes the view, N 
 class MazePanel(GamePanel[MazeGame]):
     def __init__(self, game: MazeGame, bot: Any = None, speed: Any = None, project: Any = None) -> None:
         super().__init__(game, speed, bot is not None, WIDTH, HEIGHT, LABEL, [*KEYS, "Enter", *"hvrnu"])
-        self.bot, self.project, self.isometric, self.shows_plans = bot, project, True, False
+        self.bot, self.project, self.isometric = bot, project, True
         self.pressed: Point | None = None
         self.key_at = 0.0
         self.won: State = game._state  # the end of the last level, for the stats during its celebration
@@ -51,7 +51,7 @@ class MazePanel(GamePanel[MazeGame]):
         self.pad = Row(self.pad_buttons.values(), "gk-pad")
         self.wait_button = self.button("Wait", partial(self.move, "wait"), tip="Let the enemies move")
         self.view_button = self.button("", self.toggle_view, tip="Change the view")
-        self.plans_button = self.button("Plans", self.toggle_plans, tip="Show where each enemy means to go")
+        self.plans = self.switch("Plans", tip="Show where each enemy means to go")
         self.bot_button = self.button("Autopilot", self.toggle_bot)
         self.carving_button = player_button(
             self, "How was it carved?", self.show_carving, "gk-primary", "gk-right"
@@ -61,7 +61,7 @@ class MazePanel(GamePanel[MazeGame]):
             self.wait_button,
             self.button("Hint", self.hint),
             self.view_button,
-            self.plans_button,
+            self.plans,
             self.bot_button,
             self.button("Restart", self.play_again, tip="The same mazes from the start"),
             self.button("New maze", self.new_maze),
@@ -85,7 +85,8 @@ class MazePanel(GamePanel[MazeGame]):
         try:
             self.picture = LevelPicture(self.seen.level, *size, self.isometric, self.project)
         except GeokitError as error:  # the student's projection: say so, and draw from above instead
-            self.isometric, self.message, self.tone = False, f"{error} This is the top view.", "bad"
+            self.isometric = False
+            self.announce(f"{error} This is the top view.", "bad")
             self.picture = LevelPicture(self.seen.level, *size, self.isometric)
         self.sides = sides_of(self.picture.view.axes)
 
@@ -119,7 +120,7 @@ class MazePanel(GamePanel[MazeGame]):
             film += [picture.step(before, after.catch, seconds), *picture.catch(after.catch, after)]
         else:
             self.way = self.way[1:] if self.way[1:2] == [game.player] and len(self.way) > 2 else []
-            film.append(picture.step(before, after, seconds, self.way, self.shows_plans))
+            film.append(picture.step(before, after, seconds, self.way, self.plans.is_on))
         self.film = film
 
     def _change_level(self, before: State, seconds: float) -> list[Shot]:
@@ -160,9 +161,6 @@ class MazePanel(GamePanel[MazeGame]):
     def toggle_view(self) -> None:
         self.isometric = not self.isometric
         self._draw_level()
-
-    def toggle_plans(self) -> None:
-        self.shows_plans = not self.shows_plans
 
     def show_carving(self) -> None:
         maze, algorithm = self.game.maze, self.seen.level.algorithm
@@ -216,22 +214,21 @@ class MazePanel(GamePanel[MazeGame]):
         self.bot_is_on &= state.lives > 0
         self.view_button.description = "Top view" if self.isometric else "Isometric"
         self.carving_button.disabled = state.level.algorithm is None
-        for button in self.wait_button, self.plans_button:
+        for button in self.wait_button, self.plans:
             show(button, state.enemies)
         self.undo_button.disabled = not self.session.earlier
         self.offer_again("" if state.lives else "Play again")
         hinted = direction_to(*self.way[:2]) if self.way else ""
         self._arrange_pad(hinted)
-        light(self.plans_button, self.shows_plans)
         light(self.bot_button, self.bot_is_on)
         self.tell(self._sentence(hinted), f"That is Move {hinted}." if hinted else "")
-        scene = self.picture.scene(state, self.way, self.shows_plans)
+        scene = self.picture.scene(state, self.way, self.plans.is_on)
         if not state.lives:
             scene = Card(scene, "Game over", f"{counted(state.score, 'point')}.").scene
         return replace(scene, follows=True)
 
     def portrait(self) -> Scene:
-        return self.picture.scene(self.seen, self.way, self.shows_plans, whole=True)
+        return self.picture.scene(self.seen, self.way, self.plans.is_on, whole=True)
 
     def stats_html(self, shot: Shot | None = None) -> str:
         state = self.won if shot else self.seen

@@ -22,7 +22,8 @@ def _shape(*points: Point) -> Floats:
     return np.array(points, float)
 
 
-def _enemy(body: Floats, paint: str) -> Figure:
+def _enemy(kind: str, is_asleep: bool) -> Figure:
+    body, paint = ENEMY_BODIES[kind], SKY if is_asleep else ENEMY_PAINTS[kind]
     middle = body.mean(axis=0)
     eyes = [(_oval(x, -0.55, 0.12, 0.15), WHITE) for x in (-0.16, 0.16)]
     pupils = [(_oval(x, -0.52, 0.06, 0.08), INK) for x in (-0.14, 0.14)]
@@ -37,7 +38,7 @@ TIP, FRONT, FOOT, LEFT, RIGHT = (
     (-0.37, -0.88),
     (0.37, -0.88),
 )  # of a crystal
-FIGURES: dict[str, Figure] = {
+FIGURES = {
     "coin": [(_oval(0, -0.5, 0.23, 0.3), "#b97e00"), (_oval(0, -0.5, 0.165, 0.235), "#ffd94a")],
     "crystal": [
         (_shape((0, -1.58), (0.42, -0.88), (0, -0.18), (-0.42, -0.88)), "#0a6b4b"),
@@ -51,20 +52,21 @@ FIGURES: dict[str, Figure] = {
         (rounded_box(-0.34, -1.28, 0.34, -0.04, 0.34), WHITE),
         (rounded_box(-0.14, -1.04, 0.3, -0.76, 0.14), INK),
     ],
-    "wanderer": _enemy(np.r_[np.roll(_oval(0, -0.62, 0.44, 0.48), 5, 0)[:11], HEM], "#8ee000"),
-    "chaser": _enemy(rounded_box(-0.42, -0.98, 0.42, -0.06, 0.14), RED),
-    "ambusher": _enemy(rounded(_shape((0, -1.35), (0.58, -0.08), (-0.58, -0.08)), 0.16), PINK),
-    "custom": _enemy(ring([0.58, 0.44] * 7) + np.array([0, -0.55]), "#e0245e"),
 }
-ENEMY_PAINTS = {name: FIGURES[name][1][1] for name in ("wanderer", "chaser", "ambusher", "custom")}
+ENEMY_BODIES = {
+    "wanderer": np.r_[np.roll(_oval(0, -0.62, 0.44, 0.48), 5, 0)[:11], HEM],
+    "chaser": rounded_box(-0.42, -0.98, 0.42, -0.06, 0.14),
+    "ambusher": rounded(_shape((0, -1.35), (0.58, -0.08), (-0.58, -0.08)), 0.16),
+    "custom": ring([0.58, 0.44] * 7) + np.array([0, -0.55]),
+}
+ENEMY_PAINTS = {"wanderer": "#8ee000", "chaser": RED, "ambusher": PINK, "custom": "#e0245e"}
 
 
 @lru_cache(64)
 def figure(name: str, size: float, is_asleep: bool = False, facing: int = 1) -> Still:
     shapes: list[Shapes] = [Polygons(_oval(0, 0, 0.36, 0.17)[None] * size, "#0b1020", 0.3)]
-    for index, (outline, paint) in enumerate(FIGURES[name]):
-        colour = SKY if is_asleep and index == 1 else paint
-        shapes.append(Polygons(outline[None] * (facing * size, size), colour))
+    for outline, paint in FIGURES.get(name) or _enemy(name, is_asleep):
+        shapes.append(Polygons(outline[None] * (facing * size, size), paint))
     if is_asleep:
         shapes.append(label(0.55 * size, -1.25 * size, "z", size * 0.7, WHITE, INK))
     return Still(shapes, (-size, -1.8 * size, 2 * size, 2.1 * size))
