@@ -11,6 +11,7 @@ from geokit.core.api.mazes import as_maze
 from geokit.core.api.solve import solve
 from geokit.core.arguments import Cell
 from geokit.core.progress import progress
+from geokit.games.maze.level import regions
 from geokit.maze import search
 from geokit.maze.grid import Maze
 
@@ -33,34 +34,29 @@ def metrics(maze: Maze) -> Metrics:
     """Measure a maze."""
     maze = as_maze(maze)._plain()
     exits = [len(maze.neighbors(cell)) for cell in maze.cells]
-    seen: set[Cell] = set()
     loops = longest = 0
-    for cell in maze.cells:
-        if cell not in seen:
-            part = search.distances(maze, cell)
-            seen.update(part)
-            extra = sum(len(maze.neighbors(member)) for member in part) // 2 - (len(part) - 1)
-            loops += extra
-            longest = max(longest, _diameter(maze, part, is_tree=not extra))
+    for region in regions(maze):
+        extra = sum(len(maze.neighbors(cell)) for cell in region) // 2 - (len(region) - 1)
+        loops += extra
+        longest = max(longest, _diameter(maze, region, is_tree=not extra))
     share = len(solve(maze, algorithm="bfs").path) / len(exits)
     return Metrics(len(exits), exits.count(1), sum(ways > 2 for ways in exits), loops, longest, share)
 
 
-def _diameter(maze: Maze, part: dict[Cell, float], is_tree: bool) -> int:
+def _diameter(maze: Maze, cells: list[Cell], is_tree: bool) -> int:
     """In a tree, the cell farthest from anywhere is one end of the longest path.
 
     With loops, each flood bounds how far every other cell can reach, and only cells that might still beat
     the record are flooded from (Takes and Kosters' method).
     """
     if is_tree:
-        return int(max(search.distances(maze, next(reversed(part))).values()))
-    cells, record = list(part), 0
+        return int(max(search.distances(maze, cells[-1]).values()))
 
     def flood(origin: np.intp) -> Steps:
         distance = search.distances(maze, cells[origin])
         return np.array([distance[cell] for cell in cells], int)
 
-    low, high = np.zeros(len(cells), int), np.full(len(cells), len(cells))
+    record, low, high = 0, np.zeros(len(cells), int), np.full(len(cells), len(cells))
     for _ in progress(count(), "Floods"):
         hopeful = np.flatnonzero(high > record)
         if not len(hopeful):

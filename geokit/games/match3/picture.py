@@ -10,7 +10,7 @@ import numpy as np
 from geokit.canvas import tiles
 from geokit.canvas.scene import Circles, Grid, Layer, Scene, Shapes, Shot, Sprite, Still, label, rect
 from geokit.canvas.theme import NIGHT, WHITE, YELLOW
-from geokit.canvas.view import View, cell_array
+from geokit.canvas.view import View
 from geokit.core.arguments import Cell, Shape
 from geokit.games.match3 import sprites
 from geokit.games.match3.rules import Position
@@ -53,8 +53,7 @@ class BoardPicture:
         return self.view.in_box(places, FRAME, self.view.unit)
 
     def visible(self, cells: Any) -> Any:
-        array = cell_array(cells)
-        return array[self.sees(array)]
+        return self.view.inside(cells, FRAME, self.view.unit)
 
     def pose(
         self, board: Board, powers: Powers, shifts: Any = (0, 0), sizes: Any = (1, 1), ease: str = "linear"

@@ -1,6 +1,6 @@
 """Making a level: its maze, and where the player, the crystals, the coins and the enemies begin."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from random import Random
 from typing import NamedTuple
 
@@ -16,7 +16,7 @@ from geokit.core.words import listed
 from geokit.games.maze.enemies import KINDS, Brain, Enemies, Enemy
 from geokit.maze.finishing import add_loops
 from geokit.maze.grid import Maze
-from geokit.maze.search import distances, flood_fill
+from geokit.maze.search import distances, spread_from
 
 SAFE_STEPS = 8
 ENEMY_LOOPS = 0.3
@@ -79,7 +79,8 @@ class Setup(NamedTuple):
         maze = generate(side, side, with_time_limit(self.algorithm), seed=int(rng.random() * 1_000_000))
         if brains:
             add_loops(maze, ENEMY_LOOPS, rng)
-        maze.start = min(largest_part(maze), key=maze.depth)
+        largest = max(regions(maze), key=len)
+        maze.start = min(sorted(largest), key=maze.depth)
         return lay_out(number, maze, self.algorithm, brains, rng)
 
 
@@ -99,15 +100,14 @@ def with_time_limit(carve: Carver) -> Carver:
     return checked
 
 
-def largest_part(maze: Maze) -> list[Cell]:
-    """The most cells that are all joined, in reading order."""
-    left, largest = set(maze.cells), set[Cell]()
+def regions(maze: Maze) -> Iterator[list[Cell]]:
+    """Each set of cells that are joined, from the first of them to the farthest from that."""
+    seen = set[Cell]()
     for cell in maze.cells:
-        if cell in left:
-            part = flood_fill(maze, cell)
-            left -= part
-            largest = max(largest, part, key=len)
-    return sorted(largest)
+        if cell not in seen:
+            region = list(spread_from(cell, maze.neighbors))
+            seen.update(region)
+            yield region
 
 
 def lay_out(number: int, maze: Maze, algorithm: Carver | None, brains: Sequence[Brain], rng: Random) -> Level:

@@ -8,10 +8,10 @@ from typing import Any
 import numpy as np
 
 from geokit.canvas.mazes import Blocks, view_of
+from geokit.canvas.pictures import inset
 from geokit.canvas.projected import Project
 from geokit.canvas.scene import Circles, Layer, Lines, Point, Scene, Shot, Sprite, Still, label
 from geokit.canvas.theme import INK, NIGHT, WHITE
-from geokit.canvas.view import cell_array
 from geokit.core.arguments import Cell
 from geokit.games.maze.level import Level
 from geokit.games.maze.rules import State
@@ -26,7 +26,7 @@ class LevelPicture:
         self, level: Level, width: int, height: int, isometric: bool, project: Project | None = None
     ) -> None:
         self.size = width, height
-        box = BORDER, BORDER, width - 2 * BORDER, height - 2 * BORDER
+        box = inset(self.size, BORDER)
         smallest = 16 if isometric else 20
         self.view = view_of(level.maze, box, isometric, smallest, as_tiles=True, project=project)
         self.follows = self.view.unit == smallest
@@ -96,8 +96,7 @@ class LevelPicture:
         view, camera = self.view, self.camera(after.player)
 
         def in_sight(cells: Collection[Cell]) -> Any:
-            array = cell_array(sorted(cells))
-            return array[view.in_box(array, (*camera, *self.size), 80)]
+            return view.inside(sorted(cells), (*camera, *self.size), 80)
 
         kinds = [enemy.name if enemy.name in ENEMY_PAINTS else "custom" for enemy in after.enemies]
         layers: list[Layer] = []
