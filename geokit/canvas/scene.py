@@ -71,12 +71,17 @@ class Still:
 
 
 class Sprite(NamedTuple):
-    """A still put at a place. In a shot, it goes from there to `end`."""
+    """A still put at a place. In a shot, it goes from the first of its places, sizes and opacities to the last."""
 
     still: Still
-    start: Pose
-    end: Pose | None = None
+    places: Sequence[Point] | Floats
+    sizes: Sequence[float] = (1,)
+    opacities: Sequence[float] = (1,)
     ease: str = "linear"  # one of EASES in screen.js
+
+    def poses(self) -> list[Pose]:
+        """At the start of a shot, and at its end."""
+        return [(*self.places[end], self.sizes[end], self.opacities[end]) for end in (0, -1)]
 
 
 Layer = Shapes | Still | Sprite
@@ -125,7 +130,7 @@ def flatten(layers: Iterable[Layer]) -> Iterator[Shapes]:
     for layer in layers:
         if isinstance(layer, Sprite):
             for shapes in flatten(layer.still.shapes):
-                yield replace(shapes, points=shapes.points + layer.start[:2])
+                yield replace(shapes, points=shapes.points + layer.places[0])
         elif isinstance(layer, Still):
             yield from flatten(layer.shapes)
         elif not isinstance(layer.paint, str) and not isinstance(layer, Rects | Polygons):

@@ -58,8 +58,9 @@ class Stage:
         for is_loose, group in groupby(shot.shapes, lambda layer: isinstance(layer, Shapes)):
             for layer in [Still(list(flatten(group)))] if is_loose else group:
                 if isinstance(layer, Sprite):
-                    motion = [_brief(layer.end), layer.ease] if layer.end and layer.end != layer.start else []
-                    placed.append([self._number(layer.still, camera), _brief(layer.start), *motion])
+                    start, end = layer.poses()
+                    motion = [] if end == start else [_brief(end), layer.ease]
+                    placed.append([self._number(layer.still, camera), _brief(start), *motion])
                 elif isinstance(layer, Still) and layer.shapes:
                     placed.append([self._number(layer, camera)])
         return {

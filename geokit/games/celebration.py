@@ -37,9 +37,9 @@ class Card:
             self.face.append(label(x, title_y + 38 + 22 * number, line, font, "#c9d4ee"))
         self.stars = []
         if rating:
-            poses = [(x + across, title_y - 58, 1, 1) for across in (-72, 0, 72)]
-            self.face += [Sprite(EMPTY_STAR, pose) for pose in poses]
-            self.stars = [Sprite(GOLD_STAR, pose) for pose in poses[: rating.stars]]
+            places = [(x + across, title_y - 58) for across in (-72, 0, 72)]
+            self.face += [Sprite(EMPTY_STAR, [place]) for place in places]
+            self.stars = [Sprite(GOLD_STAR, [place]) for place in places[: rating.stars]]
         self.cameras = scene.camera, scene.camera
         self.shot = self._shot(READING_SECONDS, self.stars)
         self.scene = replace(scene, shapes=self.shot.shapes)
@@ -48,12 +48,12 @@ class Card:
         """The stars land one by one. Then confetti of these pieces bursts from behind the card, and falls."""
         film, burst, fall = [], [], []
         for count, star in enumerate(self.stars):
-            landing = Sprite(GOLD_STAR, (*star.start[:2], 2.2, 0), star.start, "out")
+            landing = star._replace(sizes=(2.2, 1), opacities=(0, 1), ease="out")
             film.append(self._shot(0.2, [*self.stars[:count], landing]))
         places = CONFETTI * (self.scene.width, self.scene.height) + self.middle
-        for piece, (x, y) in zip(cycle(pieces), places.tolist(), strict=False):
-            burst.append(Sprite(piece, (*self.middle, 0.2, 1), (x, y, 1, 1), "out"))
-            fall.append(Sprite(piece, (x, y, 1, 1), (x, y + 90, 0.6, 0), "in"))
+        for piece, (x, y) in zip(cycle(pieces), places, strict=False):
+            burst.append(Sprite(piece, [self.middle, (x, y)], sizes=(0.2, 1), ease="out"))
+            fall.append(Sprite(piece, [(x, y), (x, y + 90)], (1, 0.6), (1, 0), "in"))
         return [*film, self._shot(0.45, self.stars, burst), self._shot(0.9, self.stars, fall)]
 
     def _shot(self, seconds: float, stars: list[Sprite], confetti: Sequence[Sprite] = ()) -> Shot:

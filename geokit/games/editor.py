@@ -40,7 +40,7 @@ class Editor(Panel, Generic[World]):
         self.stroke: tuple[np.ndarray, int] | None = None  # where the pointer was, and the history's length
         self.cursor: Cell | None = None
         self.brushes = {name: self.button(name, partial(setattr, self, "brush", name)) for name in brushes}
-        self.undo_button = self.button("Undo", self.undo, "gk-right")
+        self.undo_button: Button = self.button("Undo", self.undo, "gk-right")
         self.file_controls: list[Control] = [
             self.formats,
             self.button("Save", self.save, tip="Write a new file beside the notebook"),
@@ -112,25 +112,25 @@ class Editor(Panel, Generic[World]):
         self.stroke, self.cursor = (self.view.place_at(x, y), len(self.history)), None
         self.on_drag(x, y)
 
-    def on_drag(self, x: float, y: float) -> bool:
+    def on_drag(self, x: float, y: float) -> None:
         if not self.stroke:
-            return False
-        (start, since), end = self.stroke, self.view.place_at(x, y)
+            return
+        view = self.view
+        (start, since), end = self.stroke, view.place_at(x, y)
         self.stroke = end, since
         stops = min(int(3 * abs(end - start).max()), 200)  # enough to leave no gaps
         for place in reversed(np.linspace(end, start, 1 + stops)):
-            if cell := self.view.cell_at(*self.view.centres(place)):
+            if cell := view.cell_at(*view.centres(place)):
                 # An end that is being moved leaves no trail.
                 world = self.history[since - 1] if self.brush in ("Start", "Goal") else self.world
                 try:
                     self.change(self.painted(world, cell, place - cell), since)
                 except GeokitError as refusal:  # the rest of the stroke still counts
                     self.notice = str(refusal)
-        return True
 
-    def on_release(self, x: float, y: float) -> bool:
-        drawn, self.stroke = self.on_drag(x, y), None
-        return drawn
+    def on_release(self, x: float, y: float) -> None:
+        self.on_drag(x, y)
+        self.stroke = None
 
     def on_key(self, key: str) -> None:
         if key == "u":

@@ -57,7 +57,7 @@ def every_shape():
             Lines(triangles, paint, alpha, 9),
             Labels(centres * (1.2, 1), paint, alpha, ["7", "<&", "é"], 16, "#000000" if column else None),
         ]
-        layers += [Sprite(Still([kind]), (100 * column, 60 * row, 1, 1)) for row, kind in enumerate(kinds)]
+        layers += [Sprite(Still([kind]), [(100 * column, 60 * row)]) for row, kind in enumerate(kinds)]
     return Scene(420, 310, WHITE, layers)
 
 

@@ -6,6 +6,7 @@ import networkx as nx
 import pytest
 
 import geokit as gk
+from geokit.canvas.scene import Sprite
 from geokit.canvas.tiles import KINDS
 from geokit.games.celebration import GOLD_STAR
 from geokit.games.match3.ladder import LEVELS, PUZZLES, title_of
@@ -59,9 +60,9 @@ def test_a_win_is_celebrated_and_with_reduced_motion_nothing_moves(is_calm):
     films = film_of(board, lambda: board.swap(board.game.hint())), film_of(maze, lambda: maze.move("right"))
     for film in films:
         sprites = [
-            layer for shot in film if stars_in(shot) for layer in shot.shapes if getattr(layer, "end", None)
+            layer for shot in film if stars_in(shot) for layer in shot.shapes if isinstance(layer, Sprite)
         ]
-        assert any(tuple(sprite.end) != tuple(sprite.start) for sprite in sprites) != is_calm
+        assert any(start != end for start, end in map(Sprite.poses, sprites)) != is_calm
     assert stars_in(board.render(0)[0]) == max(map(stars_in, films[1])) == 3
     assert "Level 1 took 1 move." in maze.sentence.value and "Three stars." in maze.sentence.value
 

@@ -59,17 +59,13 @@ class BoardPicture:
         self, board: Board, powers: Powers, shifts: Any = (0, 0), sizes: Any = (1, 1), ease: str = "linear"
     ) -> list[Layer]:
         """The tiles. Each goes from the first of two shifts, in (rows, cols), and of two sizes to the second."""
-        kinds, places = board.to_numpy(), [self.every + shift for shift in shifts]
-        shown = (kinds != EMPTY) & self.sees(places).any(axis=0)
-        opacities = np.ones(shown.sum())
-        starts, ends = (
-            np.c_[self.view.centres(place[shown]), np.full(kinds.shape, size)[shown], opacities].tolist()
-            for place, size in zip(places, sizes, strict=True)
-        )
-        cells = map(tuple, self.every[shown].tolist())
+        kinds, places = board.to_numpy(), np.stack([self.every + shift for shift in shifts], axis=2)
+        shown = (kinds != EMPTY) & self.sees(places).any(axis=2)
+        scales = np.dstack([np.full(kinds.shape, size) for size in sizes])
+        columns = self.every[shown], kinds[shown], self.view.centres(places[shown]), scales[shown]
         return [
-            Sprite(sprites.tile(self.view.unit, kind, powers.get(cell)), start, end, ease)
-            for cell, kind, start, end in zip(cells, kinds[shown].tolist(), starts, ends, strict=True)
+            Sprite(sprites.tile(self.view.unit, kind, powers.get((row, col))), way, scale, ease=ease)
+            for (row, col), kind, way, scale in zip(*map(np.ndarray.tolist, columns), strict=True)
         ]
 
     def scene(self, position: Position, marks: Iterable[Layer] = (), grid: Grid | None = None) -> Scene:
@@ -113,21 +109,21 @@ class BoardPicture:
         stays = np.ones(played.before.shape)
         stays[tuple(shown.T)] = 0
         middle = self.view.centres(shown.mean(axis=0)) if len(shown) else (SIDE / 2, SIDE / 2)
-        x, y = np.clip(middle, 50, (SIDE - 50, SIDE - 20)).tolist()
-        points, risen = points_label(played.points), (x, y - 18, 1, 1)
+        x, y = np.clip(middle, 50, (SIDE - 50, SIDE - 20))
+        points = points_label(played.points)
+        rising = Sprite(points, [(x, y), (x, y - 18)], sizes=(0.6, 1), ease="out")
+        fading = Sprite(points, [(x, y - 18), (x, y - 28)], opacities=(1, 0), ease="in")
         popping = self.pose(played.before, before, sizes=(1, stays), ease="pop")
-        yield 0.3, [*self._glow(shown, WHITE, 1, 0), *popping, Sprite(points, (x, y, 0.6, 1), risen, "out")]
-        landing = self.pose(played.after, after, (shift, 0), (1.0 - is_new, 1), "bounce")
-        yield 0.35, [*landing, Sprite(points, risen, (x, y - 28, 1, 0), "in")]
+        yield 0.3, [*self._glow(shown, WHITE, 1, 0), *popping, rising]
+        yield 0.35, [*self.pose(played.after, after, (shift, 0), (1.0 - is_new, 1), "bounce"), fading]
 
-    def _glow(self, cells: Iterable[Cell], paint: str, start: float, end: float) -> list[Layer]:
+    def _glow(self, cells: Iterable[Cell], paint: str, *opacities: float) -> list[Layer]:
         glow = tiles.halo(self.view.unit, paint, 0.25)
-        return [Sprite(glow, (x, y, 1, start), (x, y, 1, end)) for x, y in self.view.centres(cells).tolist()]
+        return [Sprite(glow, [place], opacities=opacities) for place in self.view.centres(cells).tolist()]
 
     def _blast(self, blast: Blast) -> list[Layer]:
-        hit, (x, y) = self.visible(sorted(blast.hit)), self.view.centres(blast.cell).tolist()
-        ends = self.view.centres(hit).tolist()
-        sparks = [Sprite(SPARK, (x, y, 1, 1), (to_x, to_y, 1, 1), "out") for to_x, to_y in ends]
+        hit = self.visible(sorted(blast.hit))
+        sparks = [Sprite(SPARK, self.view.centres([blast.cell, cell]), ease="out") for cell in hit]
         return [*self._glow(hit, YELLOW, 0, 1), *sparks]
 
 

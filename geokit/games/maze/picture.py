@@ -55,26 +55,26 @@ class LevelPicture:
         """Hold the moment, so that the player sees who it was. Then show where they start again."""
         name = next(enemy.name for enemy in moment.enemies if enemy.cell == moment.player)
         held, back = self.step(moment, moment, 0.9), self.step(after, after, 0.35)
-        (x, y), (home_x, home_y) = self.view.centres([moment.player, after.player]).tolist()
+        (x, y), (home_x, home_y) = self.view.centres([moment.player, after.player])
         (left, top), width = held.cameras[0], self.size[0]
         place = np.clip(x, left + 120, left + width - 120), y - 56 if y - top > 80 else y + 44
-        alarm = Sprite(ALARM, (x, y - 8, 0.3, 1), (x, y - 8, 1, 1), "out")
+        alarm = Sprite(ALARM, [(x, y - 8)], sizes=(0.3, 1), ease="out")
         words = label(*place, f"Caught by the {name[:16]}!", 18, WHITE, "#8c1c00")
-        home = Sprite(ALARM, (home_x, home_y - 8, 1.6, 0), (home_x, home_y - 8, 0.5, 1))
+        home = Sprite(ALARM, [(home_x, home_y - 8)], sizes=(1.6, 0.5), opacities=(0, 1))
         shots = [held._replace(shapes=[*held.shapes, alarm, words], is_firm=True)]
         if after.lives:
             shots.append(back._replace(shapes=[*back.shapes, home]))
         return shots
 
-    def _beacons(self, before: State, after: State) -> list[Layer]:
+    def _beacons(self, before: State, after: State) -> list[Sprite]:
         """A mark at the edge for each of the nearest crystals that are out of sight."""
         crystals = self.view.centres(sorted(after.crystals))
         cameras = np.array([self.camera(before.player), self.camera(after.player)])
-        starts, ends = (np.clip(crystals, camera + 14, camera + self.size - 14) for camera in cameras)
-        beyond = abs(crystals - ends).max(axis=1)
-        nearest = [index for index in np.argsort(beyond) if beyond[index] > 14][:3]
-        ways = np.c_[starts, ends][nearest].tolist()
-        return [Sprite(BEACON, (x, y, 1, 1), (to_x, to_y, 1, 1)) for x, y, to_x, to_y in ways]
+        marks = np.clip(
+            crystals[:, None], cameras + 14, cameras + self.size - 14
+        )  # for each, in both cameras
+        beyond = abs(crystals - marks[:, 1]).max(axis=1)
+        return [Sprite(BEACON, marks[index]) for index in np.argsort(beyond) if beyond[index] > 14][:3]
 
     def _patches(self, *cameras: Point) -> list[Still]:
         if not self.follows:
@@ -112,8 +112,5 @@ class LevelPicture:
         for kind, was, now in zip(kinds, before.enemies, after.enemies, strict=True):
             figures.append(standing(view, kind, was.cell, now.cell, is_asleep=bool(after.frozen)))
         beacons = self._beacons(before, after) if self.follows and after.crystals else []
-        return [
-            *layers,
-            *beacons,
-            *sorted(figures, key=lambda each: max(each.start[1], (each.end or each.start)[1])),
-        ]
+        figures.sort(key=lambda sprite: max(y for _, y in sprite.places))
+        return [*layers, *beacons, *figures]

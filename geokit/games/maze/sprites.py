@@ -9,6 +9,7 @@ from geokit.canvas.scene import Floats, Lines, Point, Polygons, Shapes, Sprite, 
 from geokit.canvas.theme import INK, PINK, RED, SKY, WHITE
 from geokit.canvas.tiles import ring, rounded, rounded_box
 from geokit.canvas.view import View
+from geokit.core.arguments import Cell
 
 Figure = list[tuple[Floats, str]]
 DISC = ring([1.0] * 20)
@@ -75,11 +76,10 @@ def figure(name: str, size: float, is_asleep: bool = False, facing: int = 1) -> 
 RING = DISC[None] * 30
 ALARM = Still([Polygons(RING, "#ff3b1f", 0.25), Lines(closed(RING), "#ff3b1f", width=4)], (-33, -33, 66, 66))
 BADGE = Polygons(DISC[None] * 12, WHITE), Polygons(DISC[None] * 10.5, INK)
-BEACON = Still([*BADGE, Sprite(figure("crystal", 11), (0, 9.5, 1, 1))], (-13, -13, 26, 26))
+BEACON = Still([*BADGE, Sprite(figure("crystal", 11), [(0, 9.5)])], (-13, -13, 26, 26))
 
 
-def standing(view: View, name: str, start: Any, end: Any = None, **manner: Any) -> Sprite:
-    """A figure at a place, or on its way to another."""
+def standing(view: View, name: str, *cells: Cell, **manner: Any) -> Sprite:
+    """A figure on a cell, or on its way from one to another."""
     size, drop = (view.unit, 0) if view.isometric else (view.unit * 0.62, view.unit * 0.38)
-    (x, y), (to_x, to_y) = view.centres([start, start if end is None else end]).tolist()
-    return Sprite(figure(name, size, **manner), (x, y + drop, 1, 1), (to_x, to_y + drop, 1, 1))
+    return Sprite(figure(name, size, **manner), np.add(view.centres(cells), (0, drop)).tolist())
