@@ -40,7 +40,7 @@ class Editor(Panel, Generic[World]):
         self.stroke: tuple[np.ndarray, int] | None = None  # where the pointer was, and the history's length
         self.cursor: Cell | None = None
         self.brushes = {name: self.button(name, partial(setattr, self, "brush", name)) for name in brushes}
-        self.undo_button: Button = self.button("Undo", self.undo, "gk-right")
+        self.undo_button = self.button("Undo", self.undo, "gk-right")
         self.file_controls: list[Control] = [
             self.formats,
             self.button("Save", self.save, tip="Write a new file beside the notebook"),
@@ -143,14 +143,15 @@ class Editor(Panel, Generic[World]):
     def finish(
         self, background: str, shapes: Sequence[Layer], accent: str, statistic: str, sentence: str
     ) -> tuple[Scene, bool]:
-        """The end of `render`: bring the controls up to date, and add the cursor to the world's shapes."""
+        """The end of `render`: add the cursor to the world's shapes, and bring the controls up to date."""
+        if self.cursor:
+            shapes = [*shapes, *tiles.cursor(self.view, self.cursor, accent)]
         self.undo_button.disabled = len(self.history) == 1
         for name, button in self.brushes.items():
             light(button, name == self.brush)
         self.stats.value = stat(self.kind.title(), "{}×{}".format(*self.world.shape)) + statistic
         self.say(self.notice or sentence)
-        cursor = tiles.cursor(self.view, self.cursor, accent) if self.cursor else []
-        return Scene(*self.size, background, [*shapes, *cursor], grid=tiles.grid_of(self.view, accent)), False
+        return Scene(*self.size, background, shapes, grid=tiles.grid_of(self.view, accent)), False
 
 
 class EditorWindow(Window):

@@ -50,7 +50,8 @@ def test_right_functions_give_the_usual_game(specials):
     own = gk.Match3(5, 5, 5, seed=1, specials=specials, find_matches=usual_matches, fall=oracles.fallen)
     blasts = []
     for _ in range(12):
-        assert (move := own.hint()) == usual.hint()
+        move = own.hint()
+        assert move == usual.hint()
         cascade = usual.swap(*move)
         assert own.swap(*move) == cascade == own.last_cascade
         assert (own.board, own.specials) == (usual.board, usual.specials)
