@@ -7,13 +7,13 @@ BIN = $(VENV)/bin
 lab: $(VENV)/.app
 	$(BIN)/geokit lab $(ARGS)
 
-# The browser tests run alone, as a browser on a busy machine times out.
+# The browser tests run one by one, as they share a page.
 test: $(VENV)/.test
 ifdef ARGS
 	$(BIN)/pytest $(ARGS)
 else
-	$(BIN)/pytest -n auto --ignore tests/browser
 	$(BIN)/pytest tests/browser
+	$(BIN)/pytest -n auto --ignore tests/browser
 endif
 
 quick: $(VENV)/.test

@@ -5,6 +5,7 @@ from playwright.sync_api import Error, expect, sync_playwright
 
 from tests.browser.lab import Notebook, launch_chromium, serve
 
+pytest.register_assert_rewrite("tests.browser.projects")
 expect.set_options(timeout=20_000)
 SETUP = """import geokit as gk, gc, asyncio, ipywidgets
 from geokit.canvas.window import WINDOWS

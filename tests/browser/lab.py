@@ -20,6 +20,7 @@ import nbformat
 CHROMIUM_FLAGS = [
     "--disable-background-networking",
     "--disable-component-update",
+    "--disable-gpu",
     "--disable-quic",
     "--no-first-run",
 ]

@@ -5,11 +5,8 @@ import os
 import re
 import sys
 from contextlib import contextmanager
-from functools import cache
 from pathlib import Path
 from urllib.parse import unquote, urljoin, urlsplit
-
-import pytest
 
 import geokit as gk
 from geokit.cli import main
@@ -45,7 +42,6 @@ def runtime():
     return folder if folder.is_dir() else None
 
 
-@cache
 def build_in(folder):
     folder.mkdir(exist_ok=True)
     pyodide = pyodide_stand_in.make(runtime(), folder / "pyodide")
@@ -60,15 +56,6 @@ def hosted(folder):
     host = f"http://127.0.0.1:{port}"
     with running([sys.executable, "-m", "geokit.classroom.site.preview", folder, str(port)], folder, host):
         yield f"{host}/course/"
-
-
-@pytest.fixture(scope="module")
-def site_url(tmp_path_factory):
-    """The site is built once, however many modules import this."""
-    if not runtime():
-        pytest.skip("GEOKIT_NODE_MODULES does not name a folder with pyodide")
-    with hosted(tmp_path_factory.getbasetemp() / "site") as url:
-        yield url
 
 
 class Site(Notebook):

@@ -233,7 +233,7 @@ def test_jupyterhub(browser, node_modules, tmp_path):
             page.get_by_label("Username").fill("student")
             page.get_by_label("Password").fill(token)
             page.keyboard.press("Enter")
-            page.wait_for_url("**/user/student/lab*", timeout=90_000)
+            page.wait_for_url("**/user/student/lab*", timeout=90_000, wait_until="commit")
             signed_in = context.storage_state()
         cells = [f"import geokit as gk; {GAME}"]
         nb = Notebook(

@@ -16,7 +16,7 @@ def shows(nb, panel, board, view=VIEW):
 
 @pytest.mark.parametrize("how", ["click", "drag", "tap", "keys"])
 def test_a_swap(nb, how):
-    panel, twin = nb.show("game = gk.Match3(seed=1); gk.play(game)"), gk.Match3(seed=1)
+    panel, twin = nb.show("game = gk.Match3(seed=1); gk.play(game, speed=4)"), gk.Match3(seed=1)
     shows(nb, panel, twin.board)
     first, second = move = twin.hint()
     a, b = nb.place(move, VIEW)

@@ -264,7 +264,9 @@ def test_markup_stays_text(nb):
     assert nb.page.locator("#injected").count() == 0
 
 
-def test_boards_mazes_and_tournaments_show_themselves(open_notebook):
-    nb = open_notebook(["gk.Board.random(seed=1)", MAZE, "gk.tournament(['greedy'], 2, 2)"]).run_all()
-    expect(nb.page.locator(".jp-OutputArea img")).to_have_count(3)
-    nb.close()
+def test_boards_mazes_and_tournaments_show_themselves(nb):
+    for code in "gk.Board.random(seed=1)", MAZE, "gk.tournament(['greedy'], 2, 2)":
+        nb.run("0")
+        expect(pictures := nb.page.locator(".jp-OutputArea img")).to_have_count(0)
+        nb.run(code)
+        expect(pictures).to_have_count(1)

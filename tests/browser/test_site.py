@@ -7,17 +7,21 @@ from playwright.sync_api import expect
 
 import geokit as gk
 from tests.browser.lab import wait_until
-from tests.browser.site import FAULTS, Site, first_game, site_url  # noqa: F401
+from tests.browser.projects import ACTIVITIES
+from tests.browser.site import FAULTS, Site, first_game, hosted, runtime
 from tests.browser.user import keys_to_finish_level, keys_to_swap
 
 
 @pytest.fixture(scope="module")
-def site(browser, site_url):  # noqa: F811
-    site = Site(browser, site_url)
-    site.run_all()
-    site.at_first = set(site.fetched)
-    yield site
-    site.close()
+def site(browser, tmp_path_factory):
+    if not runtime():
+        pytest.skip("GEOKIT_NODE_MODULES does not name a folder with pyodide")
+    with hosted(tmp_path_factory.mktemp("site")) as url:
+        site = Site(browser, url)
+        site.run_all()
+        site.at_first = set(site.fetched)
+        yield site
+        site.close()
 
 
 @pytest.fixture(autouse=True)
@@ -93,6 +97,11 @@ def test_watching_and_checking_a_students_function(site):
     assert site.value("max(step.line for step in run.steps)") <= SEARCH.count("\n")  # none of random.py's
     wrong = "lambda maze, start, goal: [start, goal]"
     assert site.value(f"gk.check('bfs', search).passed, gk.check('bfs', {wrong}).passed") == (True, False)
+
+
+@pytest.mark.parametrize("activity", ACTIVITIES)
+def test_the_projects(site, activity):
+    activity(site)
 
 
 def test_runaway_code_leaves_the_kernel_alive(site):

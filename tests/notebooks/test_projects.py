@@ -1,4 +1,4 @@
-"""The projects' checks, marks and figures. The games are played in tests/browser/test_projects.py."""
+"""The projects' checks, marks and figures. The games are played in tests/browser/projects.py."""
 
 import ast
 import csv
