@@ -141,11 +141,11 @@ class Editor(Panel, Generic[World]):
             self.change(self.painted(self.world, self.cursor, np.array([0, 0.5] if key == " " else [0.5, 0])))
 
     def finish(
-        self, background: str, shapes: Sequence[Layer], accent: str, statistic: str, sentence: str
+        self, background: str, shapes: list[Layer], accent: str, statistic: str, sentence: str
     ) -> tuple[Scene, bool]:
         """The end of `render`: add the cursor to the world's shapes, and bring the controls up to date."""
         if self.cursor:
-            shapes = [*shapes, *tiles.cursor(self.view, self.cursor, accent)]
+            shapes += tiles.cursor(self.view, self.cursor, accent)
         self.undo_button.disabled = len(self.history) == 1
         for name, button in self.brushes.items():
             light(button, name == self.brush)

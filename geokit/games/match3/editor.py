@@ -50,5 +50,5 @@ class BoardEditor(Editor[Board]):
             found = f"{counted(len(matches), 'cell')} will clear."
         else:
             found = f"No match, and {counted(len(legal_moves(board)), 'legal move')}."
-        shapes = board_shapes(board, self.view, matches)
-        return self.finish(NIGHT, shapes, SKY, stat("Matched cells", len(matches)), found)
+        statistic = stat("Matched cells", len(matches))
+        return self.finish(NIGHT, [*board_shapes(board, self.view, matches)], SKY, statistic, found)
