@@ -87,12 +87,12 @@ async function connect(view, bridgeId, signal) {
     const latest = await find(bridgeId); // it is a new model if the kernel has announced it again
     bridge.off(listeners);
     bridge = latest.on(listeners);
-    describe("greeting");
+    describe();
   }
 
-  function describe(kind) {
+  function describe() {
     const kept = store((key) => localStorage.getItem(key));
-    ask(kind, [{ ...describePage(panel), kept, request, has_notebook: Boolean(notebook) }]);
+    ask("greeting", [{ ...describePage(panel), kept, request, has_notebook: Boolean(notebook) }]);
   }
 
   function store(use) {
@@ -158,7 +158,7 @@ async function connect(view, bridgeId, signal) {
 
   function start() {
     watchKeys(panel, screen, notes, input, signal);
-    watchPage(panel, () => describe("page"), signal);
+    watchPage(panel, describe, signal);
     panel.classList.add("gk-ready");
   }
 

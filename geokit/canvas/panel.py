@@ -216,20 +216,23 @@ class Panel:
             return
         self.notes["heard"] = content["mark"]
         if kind == "greeting":
-            self._catch_page_up(content["taken"], args[0])
-        if kind in ("greeting", "page"):
-            self._adapt_to(args[0])
+            self._greet(content["taken"], *args)
         elif kind == "use":
             self._use(*args)
         else:
             self.post(getattr(self, f"on_{kind}", _ignore), *args, *map(bytes, buffers))
 
-    def _catch_page_up(self, taken: int, page: dict[str, Any]) -> None:
-        """Once for each request: on a busy computer, the whole state for every repeat would slow it further."""
+    def _greet(self, taken: int, page: dict[str, Any]) -> None:
+        """A page has opened, has missed a frame, or has changed its theme or its width."""
+        # Once for each request: on a busy computer, the whole state for every repeat would slow it further.
         if page.get("request") not in self.requests and taken != self.bridge.count:
             self.bridge.start_afresh(page["unpacks"])
             self.stage.start_afresh()
         self.requests.add(page.get("request"))
+        self.page, self.bridge.is_watched = page, True
+        self.theme = theme_now(page["is_dark"], self.settings)
+        self.is_calm = page["is_calm"] or self.settings.reduced_motion
+        self.refresh()
 
     def _use(self, control_id: str, text: str = "") -> None:
         for control in shown_controls(self.box):
@@ -239,13 +242,6 @@ class Panel:
 
     def on_too_large(self, name: str) -> None:
         raise GeokitError(f"{name} is over {MOST_UPLOADED >> 20} MB. Open it with gk.load instead.")
-
-    def _adapt_to(self, page: dict[str, Any]) -> None:
-        """A page has opened, or has changed its theme or its width."""
-        self.page = page
-        self.theme, self.bridge.is_watched = theme_now(page["is_dark"], self.settings), True
-        self.is_calm = page["is_calm"] or self.settings.reduced_motion
-        self.refresh()
 
     def close(self) -> None:
         for action in self.on_close:
