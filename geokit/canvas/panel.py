@@ -59,7 +59,7 @@ class Panel:
         self.open_panel: Callable[[Panel], None] = _ignore  # set by the window
         self.scene: Scene | None = None  # the last one drawn
         self.page: dict[str, Any] = {}  # what the page has said of itself
-        self.notes: dict[str, Any] = {"shortcuts": list(shortcuts)}  # for the page to know
+        self.notes: dict[str, Any] = {"shortcuts": list(shortcuts), "focus_calls": 0}  # for the page to know
         self.requests: set[object] = set()  # for the whole state, that have been served
         self.watchers: list[Callable[[], None]] = []  # told after anything may have changed
         self.on_close: list[Callable[[], None]] = []

@@ -78,24 +78,18 @@ def sockets(view: View, cells: Any) -> list[Shapes]:
     ]
 
 
-def tiles(view: View, places: Floats, kinds: Any) -> list[Shapes]:
-    """Tiles at any places, whole or not."""
-    shapes: list[Shapes] = []
-    for kind, (_, paint, outline) in KINDS.items():
-        if not (chosen := kinds == kind).any():
+def resting_tiles(view: View, board: Board) -> list[Shapes]:
+    kinds, shapes = board.to_numpy(), list[Shapes]()
+    for kind in np.unique(kinds[kinds > 0]):
+        _, paint, outline = KINDS[kind]
+        if view.unit < SMALLEST_SHAPE:
+            shapes.append(shaded(view, kinds == kind, paint))
             continue
-        points = stamped(outline, view.centres(places[chosen]), view.unit)
+        points = stamped(outline, view.centres(np.argwhere(kinds == kind)), view.unit)
         if view.unit >= 32:
-            shapes.append(Polygons(points + np.array([0, view.unit * 0.045]), "#0b1020", 0.6))
+            shapes.append(Polygons(points + np.array([0, view.unit * 0.045]), "#0b1020", 0.6))  # a shadow
         shapes.append(Polygons(points, paint))
     return shapes
-
-
-def resting_tiles(view: View, board: Board) -> list[Shapes]:
-    kinds = board.to_numpy()
-    if view.unit < SMALLEST_SHAPE:
-        return [shaded(view, kinds == kind, look.paint) for kind, look in KINDS.items()]
-    return tiles(view, np.argwhere(kinds), kinds[kinds != 0])
 
 
 def outlined(view: View, cells: Any, paint: str = WHITE, fill: float = 0.2) -> list[Shapes]:

@@ -84,7 +84,7 @@ class Window(AnyWidget):
         """Scroll to the widget, and give it the keys."""
         if self._panels:
             top = self._panels[-1]
-            top.notes["focus_calls"] = top.notes.get("focus_calls", 0) + 1
+            top.notes["focus_calls"] += 1
             top.timers.post(top.refresh)
 
     def close(self) -> None:

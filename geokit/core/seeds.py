@@ -1,8 +1,9 @@
 """Randomness that a handout can rely on."""
 
 from collections.abc import MutableSequence
+from copy import copy
 from random import Random, SystemRandom
-from typing import Any
+from typing import Any, Self
 
 from geokit.core.arguments import whole_number
 
@@ -16,6 +17,9 @@ class StableRandom(Random):
     Python promises that only `random()` gives the same numbers in every version, so these two are built
     on it, and geokit's algorithms use no other method.
     """
+
+    def __deepcopy__(self, memo: object) -> Self:
+        return copy(self)  # its state is a tuple of 625 numbers, which are slow to copy one by one
 
     def choice(self, seq: Any) -> Any:
         return seq[int(self.random() * len(seq))]
