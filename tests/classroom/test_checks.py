@@ -4,11 +4,12 @@ import pytest
 
 import geokit as gk
 from geokit.classroom.checker import diagnose
-from geokit.classroom.checker.check import BUILT_IN
 from geokit.classroom.checker.mistakes import HINTS, SENTENCES, SLIPS
 from geokit.classroom.checker.model import Exercise
 from geokit.classroom.checker.report import verdict_html
-from geokit.classroom.checker.symptoms import ERRORS, GENERAL, PLAIN, SYMPTOMS
+from geokit.classroom.checker.symptoms import GENERAL, PLAIN, SYMPTOMS
+from geokit.classroom.checker.trials import ERRORS
+from geokit.classroom.exercises.catalogue import BUILT_IN
 from geokit.maze import search
 from tests.classroom.answers import RIGHT, WRONG, searching
 from tests.classroom.lesson_code import checked_functions, defined
@@ -16,10 +17,7 @@ from tests.classroom.lesson_code import checked_functions, defined
 FUNCTIONS = {name: exercise for name, exercise in BUILT_IN.items() if isinstance(exercise, Exercise)}
 
 
-@pytest.fixture(autouse=True)
-def no_repairs(monkeypatch):
-    """The search for an edit takes most of a wrong answer's time. test_repairs.py is about that."""
-    monkeypatch.setattr(diagnose, "find_repairs", lambda *arguments: [])
+pytestmark = pytest.mark.usefixtures("no_repairs")
 
 
 @pytest.mark.slow

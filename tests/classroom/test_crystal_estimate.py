@@ -53,6 +53,7 @@ def test_a_search_passes_one_maze_throughout():
     assert len(searched) > 58 and len(set(searched)) == 1
 
 
+@pytest.mark.usefixtures("no_repairs")
 def test_a_cache_that_ignores_the_maze_is_named():
     known = {}
 
@@ -65,6 +66,7 @@ def test_a_cache_that_ignores_the_maze_is_named():
 
 
 @pytest.mark.slow
+@pytest.mark.usefixtures("no_repairs")
 def test_bots_are_measured_on_the_same_boards():
     def bot(choose):
         def points(board, move):

@@ -10,15 +10,11 @@ import pytest
 from numpy import sort as numpy_sort
 
 import geokit as gk
-from geokit.classroom.checker import check
+from geokit.classroom.exercises.catalogue import EXERCISES
 from geokit.maze import search
 
+pytestmark = pytest.mark.usefixtures("no_repairs")
 LISTS = [([3, 1, 2],), ([],), ([2, 2, 1, 5],)]
-
-
-@pytest.fixture(autouse=True)
-def forgetting(monkeypatch):
-    monkeypatch.setattr(check, "EXERCISES", dict(check.BUILT_IN))
 
 
 def by_selection(items):
@@ -180,4 +176,4 @@ def test_a_long_solution_passes_its_own_exercise():
 def test_a_faulty_exercise_is_refused_when_it_is_defined(given, message):
     with pytest.raises(gk.GeokitError, match=message):
         gk.exercise(**{"name": "faulty", "solution": by_selection, "cases": LISTS} | given)
-    assert "faulty" not in check.EXERCISES
+    assert "faulty" not in EXERCISES

@@ -6,10 +6,11 @@ import pytest
 from matplotlib.figure import Figure
 
 import geokit as gk
-from geokit.classroom.checker.check import EXERCISES
+from geokit.classroom.exercises.catalogue import EXERCISES
 from geokit.maze import generators
 from tests.classroom.cells import BFS, cell
 
+pytestmark = pytest.mark.usefixtures("no_repairs")
 LISTED = BFS.replace("{start}, ", "[start], ").replace("seen.add", "seen.append")
 HALVING = """def f(items, x):
     low, high = 0, len(items)
@@ -36,7 +37,7 @@ def exponents(*functions, **options):
 
 
 def test_growth_tells_a_list_from_a_set():
-    assert exponents(cell(BFS), cell(LISTED), "bfs", generators.backtracker, sizes=[14, 28]) == pytest.approx(
+    assert exponents(cell(BFS), cell(LISTED), "bfs", generators.backtracker, sizes=[14, 24]) == pytest.approx(
         [1, 2, 1, 1], abs=0.16
     )
 
@@ -58,7 +59,7 @@ def test_growth_tells_a_list_from_a_set():
 )
 def test_growth_counts_what_one_line_hides(body, exponent):
     function = cell(f"def f(xs):\n    {body}")
-    assert exponents(function, sizes=[500, 1000], inputs=lambda n: list(range(n))) == pytest.approx(
+    assert exponents(function, sizes=[400, 800], inputs=lambda n: list(range(n))) == pytest.approx(
         [exponent], abs=0.15
     )
 
@@ -121,7 +122,9 @@ def test_an_answer_must_be_right_on_the_large_input_too():
     assert (verdict.passed, verdict.expected, verdict.actual) == (False, 512, 100)
 
 
-def test_a_steep_solution_is_measured_on_the_sizes_that_it_can_finish():
+def test_a_steep_solution_is_measured_on_the_sizes_that_it_can_finish(monkeypatch):
+    monkeypatch.setattr("geokit.classroom.checker.growth.SOLUTION_STEPS", 2000)
+
     def slow(n):
         return n if n < 2 else slow(n - 1) + slow(n - 2)
 
@@ -155,6 +158,58 @@ def test_faulty_inputs_are_refused(inputs, message):
         gk.exercise("place", cell(HALVING), PLACES, inputs=inputs)
 
 
-def test_a_solution_whose_work_cannot_be_counted_is_refused():
+@pytest.fixture
+def small_sizes(monkeypatch):
+    monkeypatch.setattr("geokit.classroom.checker.growth.SIZES", [12, 96])
+
+
+def letters(size):
+    return "a" * size
+
+
+def numbers(size):
+    return list(range(size))
+
+
+def grid(size):
+    return [[1] * (size // 4 + 1)] * (size // 4 + 1)
+
+
+@pytest.mark.parametrize(
+    ("make", "hidden", "in_a_loop"),
+    [
+        (letters, "xs == xs[::-1]", "all(xs[i] == xs[-1 - i] for i in range(len(xs)))"),
+        (letters, "xs.count('a')", "sum(x == 'a' for x in xs)"),
+        (letters, "'b' in xs", "any(x == 'b' for x in xs)"),
+        (numbers, "sum(xs[1:])", "sum(x for i, x in enumerate(xs) if i)"),
+        (numbers, "max(map(abs, xs))", "max(abs(x) for x in xs)"),
+        (numbers, "np.dot(xs, xs)", "sum(x * x for x in xs)"),
+        (numbers, "[sum(xs[:i]) for i in xs]", "[sum(xs[j] for j in range(i)) for i in xs]"),
+        (grid, "sum(map(sum, xs))", "sum(x for row in xs for x in row)"),
+    ],
+)
+@pytest.mark.usefixtures("small_sizes")
+def test_a_loop_passes_where_the_solution_hides_the_same_work(make, hidden, in_a_loop):
+    solution, answer = (cell(f"import numpy as np\ndef f(xs): return {body}") for body in (hidden, in_a_loop))
+    gk.exercise("hidden", solution, [make(1), make(3)], inputs=make)
+    assert (verdict := gk.check("hidden", answer)), verdict.message
+
+
+@pytest.mark.usefixtures("small_sizes")
+def test_hidden_work_does_not_excuse_far_more():
+    gk.exercise("count", lambda xs: xs.count("a"), ["ab"], inputs=letters)
+    assert gk.check("count", lambda xs: max(sum(x == "a" for x in xs) for _ in xs)).mistake == "work_grows"
+
+
+@pytest.mark.parametrize(
+    ("solution", "make"),
+    [(sum, numbers), (lambda n: sum(range(n)), int), (lambda xs: xs == "a" * len(xs), letters)],
+)
+def test_a_solution_whose_work_cannot_be_counted_is_refused(solution, make):
     with pytest.raises(gk.GeokitError, match="cannot be counted"):
-        gk.exercise("palindrome", lambda text: text == text[::-1], ["", "ab"], inputs=lambda size: "a" * size)
+        gk.exercise("total", solution, [make(3)], inputs=make)
+
+
+def test_a_formula_is_no_hidden_work():
+    gk.exercise("total", lambda n: n * (n - 1) // 2, [0, 3], inputs=int)
+    assert gk.check("total", lambda n: sum(k for k in range(n))).mistake == "work_grows"

@@ -5,8 +5,8 @@ import ast
 import pytest
 
 import geokit as gk
-from geokit.classroom.checker.check import BUILT_IN
 from geokit.classroom.checker.model import Exercise
+from geokit.classroom.exercises.catalogue import BUILT_IN
 from geokit.maze import generators, search
 from tests.classroom import slips
 from tests.classroom.cells import BFS, cell

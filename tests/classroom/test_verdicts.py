@@ -11,15 +11,10 @@ import pytest
 
 import geokit as gk
 from geokit.canvas.theme import GREEN, ORANGE
-from geokit.classroom.checker import diagnose
 from geokit.classroom.checker.report import verdict_html
 from tests.classroom.cells import BFS, cell
 
-
-@pytest.fixture(autouse=True)
-def no_repairs(monkeypatch):
-    """The search for an edit takes most of a wrong answer's time. test_repairs.py is about that."""
-    monkeypatch.setattr(diagnose, "find_repairs", lambda *arguments: [])
+pytestmark = pytest.mark.usefixtures("no_repairs")
 
 
 def test_a_verdict_names_the_arguments_and_shows_the_line_and_the_prints():

@@ -2,6 +2,7 @@
 
 import copy
 import inspect
+from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
@@ -17,31 +18,22 @@ from geokit.classroom.checker.model import (
     Exercise,
     Fault,
     Function,
+    Inputs,
+    Tidy,
     Trial,
-    behaves_like,
     failures,
 )
+from geokit.classroom.checker.patterns import behaves_like
 from geokit.classroom.checker.source import is_unwritten, leaving_no_mark
-from geokit.classroom.checker.trials import judge_together, right_answer, run, try_all
+from geokit.classroom.checker.trials import judge_together, result_of, run, try_all
 from geokit.classroom.checker.verdict import Verdict
-from geokit.classroom.exercises import boards, carving, estimating, graphs, grids, searching, tables, touring
+from geokit.classroom.exercises.catalogue import BUILT_IN as BUILT_IN
+from geokit.classroom.exercises.catalogue import EXERCISES as EXERCISES
 from geokit.core.arguments import function_of, instance_of, list_of, one_of
 from geokit.core.errors import GeokitError, WrongType
 from geokit.core.guard import Guard, name_of
 from geokit.core.words import brief, counted
 
-IN_LESSON_ORDER: list[Any] = [
-    *grids.NEIGHBOURS,
-    *boards.EXERCISES,
-    *grids.PROJECTION,
-    *(
-        each
-        for topic in (carving, searching, touring, tables, graphs, estimating)
-        for each in topic.EXERCISES
-    ),
-]
-BUILT_IN: dict[str, Exercise | Challenge] = {each.name: each for each in IN_LESSON_ORDER}
-EXERCISES = dict(BUILT_IN)
 SLACK = 30  # an answer may take this many times the steps of a teacher's solution
 SOLUTION_SECONDS = 10  # for a teacher's solution, on one input
 
@@ -68,27 +60,22 @@ def _not_attempted(exercise: Exercise | Challenge) -> Verdict:
 
 
 def _judged(exercise: Exercise, function: Function) -> Verdict:
-    cases = exercise.inputs
-    if not _accepts(function, cases[0]):
+    if not _accepts(function, exercise.inputs[0]):
         message = f"Its parameters do not fit {exercise.signature}."
         return Verdict(exercise.name, False, message, "wrong_parameters")
     with leaving_no_mark(function) as stores:
-        trials = try_all(exercise, function, [*cases, *cases[:3]])  # some twice, in case it remembers
+        trials = try_all(exercise, function, repeats=3)
         if failures(trials) and all(map(_is_blank, trials)):
             return _not_attempted(exercise)
         measure = None if failures(trials) else judge_together(trials)
         if failures(trials):
-            return replace(diagnose(trials, stores, _passes_its_own), _measure=measure)
-        message = f"Passed, on {counted(len(cases), 'input')}.{remark_on_growth(exercise, function)}"
+            return replace(diagnose(trials, stores), _measure=measure)
+        message = (
+            f"Passed, on {counted(len(exercise.inputs), 'input')}.{remark_on_growth(exercise, function)}"
+        )
     if exercise.league:
         message += f" {exercise.league.unit.capitalize()}: {measure:,g}."
     return Verdict(exercise.name, True, message, score=1.0, _measure=measure)
-
-
-def _passes_its_own(helper: Function) -> bool:
-    """Is this helper the right answer to the exercise of its name, as `bfs` may be within `brain`?"""
-    own = EXERCISES.get(name_of(helper))
-    return isinstance(own, Exercise) and not failures(try_all(own, helper, own.inputs))
 
 
 def _accepts(function: Function, case: Case) -> bool:
@@ -113,11 +100,11 @@ def exercise(
     cases: Iterable[Any],
     hints: Sequence[str] = (),
     mistakes: Mapping[str, Function] | None = None,
-    tidy: Callable[[Any], Any] = lambda result: result,
+    tidy: Tidy = lambda result: result,
     *,
     judge: Callable[..., str | None] | None = None,
     forbid: Sequence[str] = (),
-    inputs: Callable[[int], Any] | None = None,
+    inputs: Inputs | None = None,
 ) -> None:
     """Add an exercise for `check`. Each case is a tuple of arguments.
 
@@ -184,11 +171,12 @@ def _parameters(solution: Function, count: int) -> list[str]:
     return [*names, *(f"argument_{number + 1}" for number in range(len(names), count))][:count]
 
 
-def _ask_judge(judge: Function, answer: Any, *case: Any) -> Fault | None:
+def _ask_judge(judge: Function, answer: Any, *case: Any) -> None:
     said = judge(answer, *copy.deepcopy(case))
     if not isinstance(said, str | None):
         said = f"The judge gave {brief(said)}, not None or a sentence."
-    return Fault("wrong", said) if said else None
+    if said:
+        raise Fault("wrong", said)
 
 
 def _fit_to_solution(made: Exercise) -> None:
@@ -197,24 +185,28 @@ def _fit_to_solution(made: Exercise) -> None:
     for case in made.inputs:
         trial = run(made, made.solution, case, Guard.allowing(SOLUTION_SECONDS))
         if trial.error:
-            cause = f"{type(trial.error).__name__}: {trial.error}"
             refusal = WrongType if isinstance(trial.error, TypeError) else GeokitError
-            raise refusal(f"The solution fails on {brief(case)} of the cases. {cause}") from trial.error
+            raise refusal(
+                f"The solution fails on {brief(case)} of the cases. {trial.error_text}"
+            ) from trial.error
         for index, part in enumerate(case):
             can_be_compared = same(part, copy.deepcopy(part))
             if can_be_compared and not same(part, trial.given[index]):
                 changed.add(index)
-        made.steps, returns = max(made.steps, SLACK * trial.steps), returns or trial.returned is not None
-    if not returns and not changed:
+        made.steps = max(made.steps, SLACK * trial.steps)
+        returns |= trial.returned is not None
+    if returns:
+        return
+    if not changed:
         raise GeokitError(
             "The solution returns nothing and changes no argument, so there is nothing to check."
         )
-    made.in_place = () if returns else tuple(sorted(changed))
+    made.in_place = sorted(changed)
 
 
 def _check_solution(made: Exercise) -> None:
     """A fault in the exercise should reach the teacher, and not the class."""
-    trials = try_all(made, made.solution, made.inputs)
+    trials = try_all(made, made.solution)
     judge_together(trials)
     for trial in trials:
         if trial.fault:
@@ -228,13 +220,14 @@ def _add_mistakes(made: Exercise, mistakes: Any) -> None:
     """A mistake takes its wrong solution's name, if no other has that name, or else its sentence."""
     if not isinstance(mistakes, Mapping):
         raise WrongType(f"mistakes must be a dict from sentences to wrong solutions, not {brief(mistakes)}.")
-    names = [name_of(function_of("Each of mistakes", wrong, "wrong(maze)")) for wrong in mistakes.values()]
-    for name, sentence in zip(names, _texts("mistakes", list(mistakes)), strict=True):
-        wrong = replace(made, solution=mistakes[sentence])
-        if not failures(try_all(made, wrong.solution, made.inputs)):
+    names = Counter(map(name_of, mistakes.values()))
+    for sentence in _texts("mistakes", list(mistakes)):
+        wrong = function_of("Each of mistakes", mistakes[sentence], "wrong(maze)")
+        if not failures(try_all(made, wrong)):
             raise GeokitError(
                 f"In mistakes, the wrong solution for {sentence!r} passes. Add a case that it fails."
             )
-        key = name if name.isidentifier() and names.count(name) == 1 else sentence
+        name = name_of(wrong)
+        key = name if name.isidentifier() and names[name] == 1 else sentence
         made.wording[key] = sentence
-        made.mistakes[key] = behaves_like(lambda *case, wrong=wrong: right_answer(wrong, case))
+        made.mistakes[key] = behaves_like(partial(result_of, made, wrong))

@@ -3,33 +3,24 @@
 import copy
 import linecache
 import re
-from collections.abc import Callable
 from contextlib import suppress
 from statistics import mode
-from typing import Any
 
 from geokit.classroom.checker.edits import LOST_WORK
 from geokit.classroom.checker.mistakes import HINTS, SENTENCES, SLIPS
-from geokit.classroom.checker.model import (
-    ONE_SLIP,
-    Hint,
-    Test,
-    Trial,
-    Trials,
-    failures,
-)
+from geokit.classroom.checker.model import ONE_SLIP, Hint, Place, Test, Trial, Trials, failures
 from geokit.classroom.checker.repair import Repair, find_repairs
 from geokit.classroom.checker.scoring import score_of
 from geokit.classroom.checker.shrink import size_of, smaller
 from geokit.classroom.checker.source import Stores, code_of, has_changed, restore
-from geokit.classroom.checker.symptoms import ERRORS, GENERAL, PLAIN, SYMPTOMS, error_name, gives_one_answer
-from geokit.classroom.checker.trials import attempt, right_answer
+from geokit.classroom.checker.symptoms import GENERAL, NAMED_BY_JUDGES, PLAIN, SYMPTOMS, gives_one_answer
+from geokit.classroom.checker.trials import ERRORS, attempt, right_answer
 from geokit.classroom.checker.verdict import Verdict
 
 MOST_SHRINKS, SHRINKING_STEPS = 400, 600_000
 # These names tell what happens, and not why. An edit that makes the answer pass gives a better one.
 VAGUE = {
-    None,
+    "",
     *SYMPTOMS,
     *ERRORS,
     "no_return",
@@ -62,82 +53,85 @@ SENTENCE_IS_ENOUGH = {
 ROLES = {"forbidden": "Used at", "endless": "Stopped at", "asks_for_input": "Stopped at"}
 
 
-def diagnose(trials: Trials, stores: Stores, is_right: Callable[[Any], bool]) -> Verdict:
+def diagnose(trials: Trials, stores: Stores) -> Verdict:
     mistake, trial = named(trials, stores)
     exercise = trial.exercise
-    is_known_slip = (mistake in SLIPS or mistake in exercise.wording) and not explains(
-        gives_one_answer, trials
+    is_known_slip = mistake in {*SLIPS, *exercise.wording} and not explains(gives_one_answer, trials)
+    score, repairs = score_of(trials, is_known_slip), []
+    verdict = Verdict(
+        exercise.name, False, told(mistake, trial), mistake or None, score=score, _example=trial
     )
-    verdict = Verdict(exercise.name, False, told(mistake, trial), mistake, _example=trial)
-    verdict.score = score_of(trials, is_known_slip)
     if mistake not in WITHOUT_EXAMPLE:
         verdict.counterexample, verdict.printed = copy.deepcopy(trial.case), trial.printed
         verdict.expected = right_answer(exercise, trial.case)
         if not trial.error:
             verdict.actual = trial.result
+            if not exercise.in_place:
+                quote(verdict, "Ended at", trial.place)
+        repairs = find_repairs(trials, trial, LOST_WORK if is_known_slip else SENTENCES)
     if trial.error or mistake == "forbidden":
-        quote(verdict, ROLES.get(trial.kind, "Raised at"), *trial.place)
-    elif verdict.counterexample is not None and not exercise.in_place:
-        quote(verdict, "Ended at", *trial.place)
-    hints, repairs = [HINTS.get(mistake or "")], []
-    if mistake not in WITHOUT_EXAMPLE:
-        repairs = find_repairs(trials, trial, is_right, LOST_WORK if is_known_slip else SENTENCES)
+        quote(verdict, ROLES.get(trial.kind, "Raised at"), trial.place)
+    hints = [HINTS.get(mistake, "")]
     if repairs:
-        verdict.score = max(verdict.score, ONE_SLIP)
+        verdict.score = max(score, ONE_SLIP)
     if len(repairs) == 1:
-        hints = blame(verdict, trial, repairs[0])
+        hints = blame(verdict, mistake, trial, *repairs)
     elif repairs:
-        lines = " or ".join(map(str, sorted({repair.edit.node.lineno for repair in repairs})))
+        lines = " or ".join(map(str, sorted({repair.place[1] for repair in repairs})))
         verdict.message += f" One small change would mend it, perhaps at line {lines}."
-        verdict.line = verdict.line if trial.error else None
+        if not trial.error:
+            verdict.line = None
     if not (exercise.is_built_in and any(hints) and (is_known_slip or repairs)):
         hints += exercise.hints  # those of a lesson are on how to begin, which is no help with a known slip
-    verdict._hints = fitting(hints, trial.function)
+    code = code_of(trial.function)
+    verdict._hints = [hint for hint in hints if hint and not is_followed(hint, code)]
     return verdict
 
 
-def blame(verdict: Verdict, trial: Trial, repair: Repair) -> list[str | Hint | None]:
+def blame(verdict: Verdict, mistake: str, trial: Trial, repair: Repair) -> list[str | Hint]:
     """Point the verdict at the one line where an edit makes the answer pass. Returns the hints for it."""
-    kind, node, before = repair.edit.mistake, repair.edit.node, verdict.mistake
-    only_return_is_missing = before == "no_return" and kind in ("result_dropped", "no_last_return")
-    if (before in VAGUE or kind in LOST_WORK) and not only_return_is_missing:
-        verdict.mistake, verdict.message = kind, told(None, trial)
-    if kind in ("no_last_return", "not_updated", "not_noted"):
-        change = f"One more line, at the end of the block that begins at line {node.lineno},"
+    kind, (_, line), part = repair
+    only_return_is_missing = mistake == "no_return" and kind in ("result_dropped", "no_last_return")
+    if (mistake in VAGUE or kind in LOST_WORK) and not only_return_is_missing:
+        verdict.mistake, verdict.message = kind, told("", trial)
+    if kind in ("no_last_return", "not_noted"):
+        change = f"One more line, at the end of the block that begins at line {line},"
     else:
-        change = f"A small change to line {node.lineno}"
-    verdict.message += f" {change} makes it pass. Perhaps {SENTENCES[kind][0].lower()}{SENTENCES[kind][1:]}"
-    quote(verdict, "Look at", *repair.place)
-    return [HINTS.get(kind), f"Look at this part: {repair.source.of(node).splitlines()[0]}"]
+        change = f"A small change to line {line}"
+    sentence = SENTENCES[kind]
+    verdict.message += f" {change} makes it pass. Perhaps {sentence[0].lower()}{sentence[1:]}"
+    quote(verdict, "Look at", repair.place)
+    return [HINTS.get(kind, ""), f"Look at this part: {part}"]
 
 
-def quote(verdict: Verdict, role: str, filename: str, line: int) -> None:
+def quote(verdict: Verdict, role: str, place: Place) -> None:
+    _, line = place
     verdict.line = line or None
-    verdict._quote = f"{role} line {line}", linecache.getline(filename, line).strip()
+    verdict._quote = f"{role} line {line}", linecache.getline(*place).strip()
 
 
-def fitting(hints: list[str | Hint | None], function: Any) -> list[str]:
-    """The hints, less those that ask for what the code does already."""
-    code = code_of(function)
-    kept = [hint for hint in hints if not (isinstance(hint, Hint) and re.search(hint.unless, code))]
-    return [str(hint) for hint in kept if hint]
+def is_followed(hint: str | Hint, code: str) -> object:
+    """Does the code do already what the hint asks for?"""
+    return isinstance(hint, Hint) and re.search(hint.unless, code)
 
 
-def named(trials: Trials, stores: Stores) -> tuple[str | None, Trial]:
-    """The mistake that accounts for every failure, or else for an error, and the failure to show."""
+def named(trials: Trials, stores: Stores) -> tuple[str, Trial]:
+    """The mistake that accounts for every failure, or else for an error, or "". Then the failure to show."""
     wrong, last = failures(trials), trials[-1]
     if last.kind in {*WITHOUT_EXAMPLE, "asks_for_input"}:
         return last.kind, last
     if keeps_state(trials, stores):
-        return "state_kept", min(wrong, key=lambda trial: size_of(trial.case))
-    for name, test in [*PLAIN.items(), *last.exercise.mistakes.items(), *GENERAL.items()]:
-        if explains(test, trials):
-            if name in SHOWN_BY_SOME:
-                return name, shrunk([trial for trial in wrong if explains(test, [trial])], test)
-            return name, wrong[0] if name == "too_slow" else shrunk(wrong)
-    if error := next(filter(None, map(error_name, wrong)), None):
-        return error, shrunk([trial for trial in wrong if error_name(trial) == error])
-    return next((name for name, test in SYMPTOMS.items() if explains(test, trials)), None), shrunk(wrong)
+        return "state_kept", min(wrong, key=size_of)
+    for tests in PLAIN, last.exercise.mistakes, NAMED_BY_JUDGES, GENERAL:
+        for name, test in tests.items():
+            if explains(test, trials):
+                if name in SHOWN_BY_SOME:
+                    return name, shrunk([trial for trial in wrong if explains(test, [trial])], test)
+                return name, wrong[0] if name == "too_slow" else shrunk(wrong)
+    for trial in wrong:
+        if trial.kind in ERRORS:
+            return trial.kind, shrunk([other for other in wrong if other.kind == trial.kind])
+    return next((name for name, test in SYMPTOMS.items() if explains(test, trials)), ""), shrunk(wrong)
 
 
 def explains(test: Test, trials: Trials) -> bool:
@@ -146,14 +140,15 @@ def explains(test: Test, trials: Trials) -> bool:
     return False
 
 
-def told(mistake: str | None, trial: Trial) -> str:
+def told(mistake: str, trial: Trial) -> str:
     """The mistake's sentence, then what went wrong on this input, unless one of them says it all."""
     assert trial.fault
+    text = trial.fault.text
     if own := trial.exercise.wording.get(mistake):
-        return own if trial.kind == "differs" else f"{own} {trial.fault.text}"
-    if not mistake or mistake in {*WITHOUT_EXAMPLE, "asks_for_input", "wrong_form"}:
-        return trial.fault.text
-    return SENTENCES[mistake] if mistake in SENTENCE_IS_ENOUGH else f"{SENTENCES[mistake]} {trial.fault.text}"
+        return own if trial.kind == "differs" else f"{own} {text}"
+    if mistake in {"", *WITHOUT_EXAMPLE, "asks_for_input", "wrong_form"}:
+        return text
+    return SENTENCES[mistake] if mistake in SENTENCE_IS_ENOUGH else f"{SENTENCES[mistake]} {text}"
 
 
 def keeps_state(trials: Trials, stores: Stores) -> bool:
@@ -184,17 +179,15 @@ def shrunk(wrong: Trials, test: Test = bool) -> Trial:
     """The smallest failure of the usual kind. An answer gets the whole budget before it is called endless."""
     usual = mode(trial.kind for trial in wrong)
     wrong = [trial for trial in wrong if trial.kind == usual]
-    trial = min(wrong, key=lambda trial: size_of(trial.case))
+    trial = min(wrong, key=size_of)
     exercise, tries, steps = trial.exercise, MOST_SHRINKS, SHRINKING_STEPS
-    cases = smaller(trial.case) if exercise.shrinks else iter(())
-    while tries and steps > 0 and (case := next(cases, None)):
+    cases = smaller(trial.case)
+    while exercise.shrinks and tries and steps > 0 and (case := next(cases, None)):
         if exercise.admits(*case):
             lesser = attempt(exercise, trial.function, case, 0.03)
             tries, steps = tries - 1, steps - lesser.steps
-            if (lesser.kind, error_name(lesser)) == (trial.kind, error_name(trial)) and explains(
-                test, [lesser]
-            ):
+            if lesser.kind == usual and explains(test, [lesser]):
                 trial, cases = lesser, smaller(case)
-    if trial.kind == "endless" and trial is not wrong[0]:
+    if usual == "endless" and trial is not wrong[0]:
         trial = retry(trial)
     return trial if trial.fault else wrong[0]

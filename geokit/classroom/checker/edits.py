@@ -8,9 +8,12 @@ import ast
 import re
 from collections.abc import Iterator
 from difflib import get_close_matches
-from itertools import accumulate, combinations, pairwise, permutations, product
+from itertools import accumulate, combinations, pairwise, product
+from linecache import getlines
 from textwrap import indent
 from typing import Any, NamedTuple
+
+from geokit.classroom.checker.source import definition_of
 
 Types = dict[str, set[str]]  # for each variable, the types of the values that it was seen to hold
 
@@ -42,7 +45,7 @@ REWRITES = [  # a mistake, a pattern for a whole expression or statement, and wh
 LOST_WORK = {"result_dropped", "base_case_lost"}  # these say more than any symptom, or any other edit
 FAR_FETCHED = {"wrong_value", "wrong_variable", "wrong_way_round"}  # there are many of these
 SAFE_TO_SWAP = {"number", "cell", "set", "dict", "Board"}
-ADDING = {"set": "{}.add({})", "list": "{}.append({})", "deque": "{}.append({})"}
+NOTING = {"set": "{}.add({})", "list": "{}.append({})", "deque": "{}.append({})", "dict": "{}[{}] = {}"}
 
 
 class Edit(NamedTuple):
@@ -52,25 +55,30 @@ class Edit(NamedTuple):
     new: str
 
 
-class Source:
-    """A function's syntax tree, and where each of its nodes lies in the text of its file."""
+Block = ast.For | ast.While | ast.If
 
-    def __init__(self, tree: ast.AST, lines: list[str]) -> None:
+
+class Source:
+    """A function's text, where each node of its syntax tree lies in that, and the types of its variables."""
+
+    def __init__(self, function: Any, types: Types) -> None:
+        tree, lines = definition_of(function), getlines(function.__code__.co_filename)
         starts = [0, *accumulate(map(len, lines))]
 
         def offset(line: int, byte: int) -> int:
             return starts[line - 1] + len(lines[line - 1].encode()[:byte].decode())
 
         nodes: list[Any] = [node for node in ast.walk(tree) if isinstance(node, ast.expr | ast.stmt)]
-        self.text = "".join(lines)
+        self.function, self.file = function, "".join(lines)
         self.spans = {
             node: slice(offset(node.lineno, node.col_offset), offset(node.end_lineno, node.end_col_offset))
             for node in nodes
         }
-        self.whole = self.spans[tree]
+        self.whole, self.text = self.spans[tree], self.of(tree)
+        self.types = {name: types[name] for name in types if name in WORD.findall(self.text)}
 
     def of(self, node: Any) -> str:
-        return self.text[self.spans[node]]
+        return self.file[self.spans[node]]
 
     def node_at(self, offset: int) -> Any:
         """The innermost, which is the last, since a walk goes from the outside in."""
@@ -78,23 +86,33 @@ class Source:
 
     def edited(self, edit: Edit) -> str:
         return (
-            self.text[self.whole.start : edit.span.start]
+            self.file[self.whole.start : edit.span.start]
             + edit.new
-            + self.text[edit.span.stop : self.whole.stop]
+            + self.file[edit.span.stop : self.whole.stop]
         )
 
+    def holding(self, *kinds: str) -> list[str]:
+        """The variables that have held a value of one of these types."""
+        return [name for name, held in self.types.items() if held.intersection(kinds)]
 
-def edits_of(source: Source, types: Types) -> list[Edit]:
+    def alike(self, name: str, among: set[str] = SAFE_TO_SWAP) -> list[str]:
+        """The other variables that have held the same one of these types."""
+        return [
+            other for other in self.holding(*among.intersection(self.types.get(name, ()))) if other != name
+        ]
+
+
+def edits_of(source: Source) -> list[Edit]:
     """Where several edits to one line would do, the first names the slip. So the most telling come first."""
     edits = list(other_words(source))
     for node, span in source.spans.items():
-        edits += [Edit(mistake, node, span, new) for mistake, new in rewrites(node, source, types)]
-        edits += moved_lines(node, source)
+        edits += [Edit(mistake, node, span, new) for mistake, new in rewrites(node, source)]
+        edits += other_indents(node, source)
     return sorted(edits, key=lambda edit: (edit.mistake not in LOST_WORK, edit.mistake in FAR_FETCHED))
 
 
 def other_words(source: Source) -> Iterator[Edit]:
-    for word in WORD.finditer(source.text, source.whole.start, source.whole.stop):
+    for word in WORD.finditer(source.file, source.whole.start, source.whole.stop):
         for mistake, families in MIXED_UP.items():
             for family in (each.split(",") for each in families):
                 if word[0] in family:
@@ -102,9 +120,9 @@ def other_words(source: Source) -> Iterator[Edit]:
                     yield from (Edit(mistake, node, span, other) for other in family if other != word[0])
 
 
-def rewrites(node: Any, source: Source, types: Types) -> Iterator[tuple[str, str]]:
+def rewrites(node: Any, source: Source) -> Iterator[tuple[str, str]]:
     """Each is a mistake, and the text that may stand in the place of this expression or statement."""
-    text = source.of(node)
+    text, types = source.of(node), source.types
     names = [name for name in types if name in WORD.findall(text)]
     for mistake, pattern, *templates in REWRITES:
         if match := re.fullmatch(pattern, text, re.DOTALL):
@@ -112,24 +130,24 @@ def rewrites(node: Any, source: Source, types: Types) -> Iterator[tuple[str, str
     match node:
         case ast.Name(name) if name in types:
             others = get_close_matches(name, types) if "unknown" in types[name] else []
-            yield from (("wrong_variable", other) for other in others + alike(name, types))
+            yield from (("wrong_variable", other) for other in others + source.alike(name))
             if "cell" in types[name]:
                 # `a` for `root(parent, a)`, if there is a call such as `root(parent, b)`.
-                calls = dict.fromkeys(re.findall(CALL_BEFORE_LAST_ARGUMENT, source.text[source.whole]))
+                calls = dict.fromkeys(re.findall(CALL_BEFORE_LAST_ARGUMENT, source.text))
                 yield from (("wrong_value", f"{call}{name})") for call in calls)
             if "number" in types[name]:
                 yield from (("off_by_one", f"({name} {sign} 1)") for sign in "+-")
         case ast.Subscript(ast.Name(name)) | ast.Call(ast.Name("len"), [ast.Name(name)]):
-            for other in alike(name, types, {"list", "str"}):
+            for other in source.alike(name, {"list", "str"}):
                 yield "wrong_variable", re.sub(rf"\b{name}\b", other, text, count=1)
         case ast.Call(ast.Attribute(attr="cost")):  # a step's cost, without the cost so far
-            yield from (("overwrites", f"{name} + {text}") for name in types if "number" in types[name])
+            yield from (("overwrites", f"{name} + {text}") for name in source.holding("number"))
         case ast.Expr(ast.Call() | ast.Subscript() | ast.BinOp()):
             yield "result_dropped", f"return {text}"
             yield from (("result_dropped", f"{name} = {text}") for name in names)
         case ast.Assign([ast.Subscript() as entry]):
             table, _, indices = source.of(entry).replace("][", ", ").partition("[")
-            before = source.text[source.whole.start : source.spans[node].start].replace("][", ", ")
+            before = source.file[source.whole.start : source.spans[node].start].replace("][", ", ")
             for base in re.findall(rf"\b{re.escape(table)}\[([-\d, ()]+)\] *=", before):
                 yield "base_case_lost", f"if [{indices} != [{base}]: {text}"
         case ast.FunctionDef(body=[*_, last]) if not isinstance(last, ast.Return):
@@ -138,31 +156,21 @@ def rewrites(node: Any, source: Source, types: Types) -> Iterator[tuple[str, str
             )
     if isinstance(node, ast.Assign | ast.Expr | ast.Return | ast.Compare | ast.Tuple | ast.BinOp):
         for a, b in combinations(names, 2):
-            if b in alike(a, types):
+            if b in source.alike(a):
                 yield (
                     "wrong_way_round",
                     "".join({a: b, b: a}.get(word, word) for word in re.split(r"(\w+)", text)),
                 )
 
 
-def moved_lines(node: Any, source: Source) -> Iterator[Edit]:
-    """A statement goes into or out of a loop or an `if`, at its top or at its end."""
-    if isinstance(node, ast.For | ast.While | ast.If):
-        first, last = node.body[0], (node.orelse or node.body)[-1]
-        start, stop = source.spans[node].start, source.spans[first].stop
-        header = source.text[start : source.spans[first].start]
-        yield Edit(
-            "wrong_place", first, slice(start, stop), f"{source.of(first)}{new_line(node)}{header}pass"
-        )
-        yield shifted(last, node, source)
+def other_indents(node: Any, source: Source) -> Iterator[Edit]:
+    """The last statement of a loop or an `if` comes out of it, or the one after goes in."""
+    if isinstance(node, Block):
+        yield shifted((node.orelse or node.body)[-1], node, source)
     if isinstance(node, ast.stmt):
         for before, after in pairwise(getattr(node, "body", [])):
-            if isinstance(before, ast.For | ast.While | ast.If):
+            if isinstance(before, Block):
                 yield shifted(after, before.body[0], source)
-            if isinstance(after, ast.For | ast.While):
-                top = after.body[0]
-                new = f"{source.of(before)}{new_line(top)}{source.of(top)}"
-                yield Edit("wrong_place", before, source.spans[top], new)
 
 
 def shifted(statement: Any, level_with: Any, source: Source) -> Edit:
@@ -171,27 +179,20 @@ def shifted(statement: Any, level_with: Any, source: Source) -> Edit:
     return Edit("wrong_indent", statement, slice(span.start - margin, span.stop), text)
 
 
-def missing_lines(source: Source, types: Types) -> Iterator[Edit]:
-    """One more line at the end of a block: `best = score`, `seen.add(cell)` or `came_from[near] = cell`."""
-    values = [name for name in types if types[name] & {"number", "cell"}]
-    lines = [("not_updated", f"{a} = {b}") for a in values for b in alike(a, types)]
-    for store in types:
-        forms = [form for kind, form in ADDING.items() if kind in types[store]]
-        lines += [("not_noted", form.format(store, value)) for form, value in product(forms, values)]
-        if "dict" in types[store]:
-            lines += [("not_noted", f"{store}[{key}] = {value}") for key, value in permutations(values, 2)]
-    for block in reversed(source.spans):
-        if isinstance(block, ast.For | ast.While | ast.If):
+def missing_lines(source: Source) -> Iterator[Edit]:
+    """One more line at the end of a block: `seen.add(cell)` or `came_from[near] = cell`."""
+    values = source.holding("number", "cell")
+    lines = dict.fromkeys(
+        form.format(*names)
+        for kind, form in NOTING.items()
+        for names in product(source.holding(kind), values, values)
+    )
+    for block, line in product(reversed(source.spans), lines):
+        if isinstance(block, Block):
             last = block.body[-1]
-            for mistake, line in lines:
-                yield Edit(mistake, block, source.spans[last], f"{source.of(last)}{new_line(last)}{line}")
+            yield Edit("not_noted", block, source.spans[last], f"{source.of(last)}{new_line(last)}{line}")
 
 
 def new_line(statement: Any) -> str:
     """A line break, and then the indent of this statement."""
     return "\n".ljust(1 + statement.col_offset)
-
-
-def alike(name: str, types: Types, among: set[str] = SAFE_TO_SWAP) -> list[str]:
-    """The other variables that have held the same one of these types."""
-    return [other for other in types if other != name and types[other] & types.get(name, set()) & among]

@@ -11,6 +11,7 @@ from traceback import walk_stack
 from types import CodeType, FrameType, FunctionType, ModuleType
 from typing import Any
 
+from geokit.classroom.checker.model import Place
 from geokit.core.errors import GeokitError
 from geokit.core.guard import PACKAGE, Guard, is_library
 
@@ -24,21 +25,22 @@ class Referee(Guard):
         super().__init__(seconds, steps)
         self.forbid, self.met = forbid, set[int]()
         self.named = {name: words_in(name) for name in forbid if name != "recursion" and not is_ours(name)}
-        self.ours = [(name, function_called(name)) for name in forbid if is_ours(name)]
-        self.our_codes = {id(function.__code__) for _, function in self.ours}
-        self.broken: tuple[str, tuple[str, int]] | None = None  # the name, and its file and line
+        self.our_codes = {id(function_called(name).__code__) for name in forbid if is_ours(name)}
+        self.broken: tuple[str, Place] | None = None  # the name, and where it is used
 
     def on_call(self, frame: FrameType, event: str, arg: Any) -> Any:
         code = frame.f_code
         if id(code) in self.our_codes:
-            for name in (name for name, function in self.ours if is_direct_call(frame, function)):
-                self.note(name, frame)
-        elif self.forbid and not self.broken and not is_library(code.co_filename):
-            if id(code) not in self.met:
-                self.met.add(id(code))
-                self.read(frame)
-            elif "recursion" in self.forbid and is_recursive(frame):
-                self.note("recursion", frame.f_back)
+            for name in filter(is_ours, self.forbid):
+                if is_direct_call(frame, function_called(name)):
+                    self.note(name, frame)
+        if is_library(code.co_filename):
+            return self.on_library_call(frame)
+        if self.named and id(code) not in self.met:
+            self.met.add(id(code))
+            self.read(frame)
+        if "recursion" in self.forbid and not self.broken and is_recursive(frame):
+            self.note("recursion", frame.f_back)
         return super().on_call(frame, event, arg)
 
     def note(self, name: str, frame: FrameType | None) -> None:
@@ -51,14 +53,13 @@ class Referee(Guard):
 
     def read(self, frame: FrameType) -> None:
         """Built-in functions send no events, so names are looked for in the code, under any alias."""
+        space = frame.f_globals
         for owner, op in names_in(frame.f_code):
-            own = words_for(op.argval, frame.f_globals) if op.opname == "LOAD_GLOBAL" else words_in(op.argval)
+            own = words_for(op.argval, space) if op.opname == "LOAD_GLOBAL" else words_in(op.argval)
             for name, (*qualifiers, last) in self.named.items():
-                if last in own and {*qualifiers[-1:]} <= {
-                    *own,
-                    *words_in(owner),
-                    *words_for(owner, frame.f_globals),
-                }:
+                if last in own and set(qualifiers[-1:]).issubset(
+                    own + words_in(owner) + words_for(owner, space)
+                ):
                     place = frame.f_code.co_filename, getattr(op.positions, "lineno", 0)
                     self.broken = self.broken or (name, place)
 

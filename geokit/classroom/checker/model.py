@@ -1,24 +1,29 @@
 """What an exercise is made of."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, NamedTuple
 
-from geokit.classroom.checker.compare import same
 from geokit.core.arguments import Cell
 
 Case = tuple[Any, ...]
+Cases = Iterator[Any]  # as an exercise lists them: each is a tuple of arguments, or else the one argument
 Function = Callable[..., Any]
+Tidy = Callable[[Any], Any]  # puts an answer in one form, so that its style is no matter
+Inputs = Callable[[int], Any]  # makes the arguments, or the one argument, for a size
+Place = tuple[str, int]  # a file and a line
+Cells = list[Cell]
 NO_WORK = 0.2  # the most for an answer that skips what the exercise is about
 ONE_SLIP = 0.5  # the least for an answer that is one slip from right
 BEST_FAIL = 0.9  # the most for any wrong answer
 
 
-class Fault(NamedTuple):
-    """What is wrong with one call."""
+@dataclass
+class Fault(Exception):
+    """What is wrong with one call. A judge raises it."""
 
-    kind: str  # shrinking keeps to one kind
+    kind: str  # shrinking keeps to one kind. A judge that knows the mistake gives its name
     text: str
     ceiling: float = BEST_FAIL  # the most that an answer with this fault scores
 
@@ -45,10 +50,10 @@ class Trial:
     given: Case = ()  # its copy of the case, kept so that no later copy has the same id(), which a cache may use
     error: BaseException | None = None
     fault: Fault | None = None
-    expanded: list[Cell] = field(default_factory=list)  # the cells whose neighbours it asked for, in order
+    expanded: Cells = field(default_factory=list)  # the cells whose neighbours it asked for, in order
     carved: list[tuple[Cell, Cell]] = field(default_factory=list)
     printed: str = ""
-    place: tuple[str, int] = "", 0  # the file and line at which it returned, raised or was stopped
+    place: Place = "", 0  # at which it returned, raised or was stopped
     steps: int = 0
     refusal: Exception | None = None  # what `tidy` or the judge raised, if the answer did not fit them
 
@@ -60,15 +65,20 @@ class Trial:
     def answer(self) -> Any:
         return self.exercise.tidy(self.result)
 
+    @property
+    def error_text(self) -> str:
+        return f"{type(self.error).__name__}: {self.error}"
+
 
 Trials = list[Trial]
 Test = Callable[[Trials], bool]  # does a mistake account for all that was seen?
+Mistakes = dict[str, Test]  # by name, in the order in which they are tried
 
 
 class Growth(NamedTuple):
     """How to make a large input, and how the work on it should grow."""
 
-    case_of: Callable[[int], Case]  # for a side of this length
+    inputs: Inputs  # for a side of this length
     unit: str = "cells"  # of which the input has the side squared
     tolerated: float = 1.35  # the exponent past which a verdict remarks on it
 
@@ -84,29 +94,27 @@ class League(NamedTuple):
 class Exercise:
     name: str
     signature: str
-    cases: Callable[[], Iterable[Case]]
+    cases: Callable[[], Iterable[Any]]
     solution: Function
     hints: Sequence[str | Hint] = ()
-    mistakes: dict[str, Test] = field(default_factory=dict)
-    tidy: Callable[[Any], Any] = lambda result: result  # puts answers in one form, so that style is no matter
-    judge: Callable[..., Fault | None] | None = (
-        None  # judge(answer, *arguments), where many answers are right
-    )
+    mistakes: Mistakes = field(default_factory=dict)
+    tidy: Tidy = lambda result: result
+    judge: Callable[..., None] | None = None  # judge(answer, *arguments), where many answers are right
     overall: Callable[[Trials], float | None] = lambda trials: None  # gives faults that no one call shows
     large_case: Callable[[], Case] | None = None  # for catching an answer that gives up
     league: League | None = None
     admits: Callable[..., bool] = lambda *case: True  # is a shrunk input still a fair one?
     shrinks: bool = True
-    in_place: tuple[int, ...] = ()  # which arguments hold the answer afterwards, if it is not returned
+    in_place: Sequence[int] = ()  # which arguments hold the answer afterwards, if it is not returned
     forbid: Sequence[str] = ()
     growth: Growth | None = None
     is_built_in: bool = True
-    wording: dict[str | None, str] = field(default_factory=dict)  # sentences for a teacher's own mistakes
+    wording: dict[str, str] = field(default_factory=dict)  # sentences for a teacher's own mistakes
     steps: int = 400_000  # the most that one call may take
 
     @cached_property
     def inputs(self) -> list[Case]:
-        return list(self.cases())
+        return [case if isinstance(case, tuple) else (case,) for case in self.cases()]
 
     @property
     def parameters(self) -> list[str]:
@@ -127,46 +135,12 @@ def failures(trials: Trials) -> Trials:
     return [trial for trial in trials if trial.fault]
 
 
-def every_failure(test: Callable[[Trial], object]) -> Test:
-    return lambda trials: all(map(test, failures(trials)))
-
-
-def only_on(test: Function) -> Test:
-    """It fails only where test(*arguments) holds."""
-    return every_failure(lambda trial: test(*trial.case))
-
-
-def whenever_wrong(test: Function) -> Test:
-    """On every failure, test(answer, *arguments) holds."""
-    return every_failure(lambda trial: not trial.error and test(trial.answer, *trial.case))
-
-
-def either(*tests: Test) -> Test:
-    return lambda trials: any(test(trials) for test in tests)
-
-
-def of_kind(kind: str, *perhaps: str) -> Test:
-    """Some failure is of this kind, and any others are of those."""
-    return lambda trials: {trial.kind for trial in failures(trials)} - {*perhaps} == {kind}
-
-
-def behaves_like(*wrong_solutions: Function) -> Test:
-    """On every input, right or wrong, it gives what one of these gives."""
-    return lambda trials: any(
-        all(
-            not trial.error and same(trial.answer, trial.exercise.tidy(wrong(*trial.case)))
-            for trial in trials
-        )
-        for wrong in wrong_solutions
-    )
-
-
 def as_pair(value: Any) -> Cell:
     row, col = value
     return row.__index__(), col.__index__()
 
 
-def cell_list(values: Any) -> list[Cell]:
+def cell_list(values: Any) -> Cells:
     return list(map(as_pair, values))
 
 

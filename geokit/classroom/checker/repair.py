@@ -3,32 +3,32 @@
 import re
 import warnings
 from collections import defaultdict
-from collections.abc import Callable, Collection, Iterator
-from linecache import getlines
+from collections.abc import Collection
 from numbers import Real
 from textwrap import indent
 from types import CodeType, FrameType, FunctionType
 from typing import Any, NamedTuple
 
 from geokit.classroom.checker.edits import SAFE_TO_SWAP, Edit, Source, Types, edits_of, missing_lines
-from geokit.classroom.checker.model import Function, Trial, Trials, failures
+from geokit.classroom.checker.model import Exercise, Function, Place, Trial, Trials, failures
 from geokit.classroom.checker.source import definition_of, is_own, parts_of
-from geokit.classroom.checker.trials import attempt, judge_together, run
-from geokit.core.guard import Guard
+from geokit.classroom.checker.trials import attempt, judge_together, run, try_all
+from geokit.classroom.exercises.catalogue import EXERCISES
+from geokit.core.guard import Guard, name_of
 
 BUDGET = 3_000_000  # steps
 STEPS_PER_EDIT, STEPS_PER_TRIAL = 1500, 300  # the cost of compiling and judging, counted in steps
+
+
 LONGEST = 6000  # characters in a function that is edited
 
 
 class Repair(NamedTuple):
-    helper: Any  # the function that is edited
-    source: Source
-    edit: Edit
+    """An edit that makes the answer pass."""
 
-    @property
-    def place(self) -> tuple[str, int]:
-        return self.helper.__code__.co_filename, self.edit.node.lineno
+    mistake: str
+    place: Place
+    part: str  # of the source, at which to look
 
 
 class TypeRecorder(Guard):
@@ -40,23 +40,24 @@ class TypeRecorder(Guard):
 
     def on_line(self, frame: FrameType, event: str, arg: Any) -> Any:
         for name, value in frame.f_locals.items():
-            match value:
-                case Real():
-                    self.types[name].add("number")
-                case tuple([Real(), Real()]):
-                    self.types[name].add("cell")
-                case _:
-                    self.types[name].add(type(value).__name__)
+            self.types[name].add(type_of(value))
         return super().on_line(frame, event, arg)
 
 
-def find_repairs(
-    trials: Trials, example: Trial, is_right: Callable[[Any], bool], kinds: Collection[str]
-) -> list[Repair]:
+def type_of(value: Any) -> str:
+    match value:
+        case Real():
+            return "number"
+        case tuple([Real(), Real()]):
+            return "cell"
+    return type(value).__name__
+
+
+def find_repairs(trials: Trials, example: Trial, kinds: Collection[str]) -> list[Repair]:
     """An edit of these kinds for each line at which one makes the answer pass.
 
     An edit can pass by luck, as when it spoils a right line so as to make up for the slip. So the search goes on
-    after the first, to learn whether that line is the only one. A helper that `is_right` is left alone.
+    after the first, to learn whether that line is the only one.
     """
     function, exercise, types = example.function, example.exercise, defaultdict[str, set[str]](set)
     if not is_own(function):
@@ -69,54 +70,63 @@ def find_repairs(
     helpers = [
         part for part in parts_of(function) if is_own(part) and part.__globals__ is function.__globals__
     ]
-    suspects = [helper for helper in helpers if helper is function or not is_right(helper)]
-    # Most edits fail at once on the counterexample, so an input that catches one moves to the front.
+    suspects = [helper for helper in helpers if helper is function or not passes_its_own(helper)]
+    sources = [Source(helper, types) for helper in suspects if definition_of(helper)]
+    sources = [source for source in sources if len(source.text) <= LONGEST]
     queue = [example, *sorted(trials, key=lambda trial: not trial.fault)]
     queue += [Trial(exercise, case) for case in exercise.inputs[len(trials) :]]
-    found: dict[tuple[str, int], Repair] = {}
+    found: dict[Place, Repair] = {}
     budget = BUDGET
     for make_edits in edits_of, missing_lines:
-        for repair in candidates(suspects, types, make_edits):
-            if budget < 0 or repair.edit.mistake not in kinds or repair.place in found:
-                continue
-            mended, retried = edited_copy(helpers, repair), []
-            for index, before in enumerate(queue if mended else []):
-                steps = 3000 if before is example else 40_000
-                if before.kind != "endless":
-                    steps += 3 * before.steps
-                retried.append(attempt(exercise, mended, before.case, min(steps / exercise.steps, 1)))
-                if before.kind == "blind" and retried[-1].expanded == before.expanded:
-                    retried[
-                        -1
-                    ].fault = before.fault  # it searches as before, so the other inputs can be spared
-                if retried[-1].fault:
-                    queue.insert(min(index, 1), queue.pop(index))
-                    break
-            if retried and not failures(retried):
-                judge_together(retried := retried[1:])
-                if not failures(retried):
-                    found[repair.place] = repair
-            budget -= STEPS_PER_EDIT + sum(trial.steps + STEPS_PER_TRIAL for trial in retried)
+        for source in sources:
+            for edit in make_edits(source):
+                place = source.function.__code__.co_filename, edit.node.lineno
+                if budget < 0 or edit.mistake not in kinds or place in found:
+                    continue
+                budget -= STEPS_PER_EDIT
+                if mended := edited_copy(helpers, source, edit):
+                    retried = try_until_wrong(mended, queue)
+                    budget -= sum(trial.steps + STEPS_PER_TRIAL for trial in retried)
+                    if not failures(retried):
+                        found[place] = Repair(edit.mistake, place, source.of(edit.node).splitlines()[0])
         if found:
             break
     return list(found.values())
 
 
-def candidates(helpers: list[FunctionType], types: Types, make_edits: Function) -> Iterator[Repair]:
-    for helper in helpers:
-        if tree := definition_of(helper):
-            source = Source(tree, getlines(helper.__code__.co_filename))
-            if len(text := source.of(tree)) <= LONGEST:
-                own_types = {name: types[name] for name in types if name in re.findall(r"\w+", text)}
-                yield from (Repair(helper, source, edit) for edit in make_edits(source, own_types))
+def passes_its_own(helper: Function) -> bool:
+    """Is this helper the right answer to the exercise of its name, as `bfs` may be within `brain`?"""
+    own = EXERCISES.get(name_of(helper))
+    return isinstance(own, Exercise) and not failures(try_all(own, helper))
 
 
-def edited_copy(helpers: list[FunctionType], repair: Repair) -> Any:
+def try_until_wrong(mended: Function, queue: Trials) -> Trials:
+    """Make each call in the queue again, with little more than the steps that it took before.
+
+    Most edits fail at once on the counterexample, which is first. An input that catches one moves up behind that.
+    """
+    retried = []
+    for index, before in enumerate(queue):
+        exercise, steps = before.exercise, 40_000 if index else 3000
+        if before.kind != "endless":
+            steps += 3 * before.steps
+        retried.append(again := attempt(exercise, mended, before.case, min(steps / exercise.steps, 1)))
+        if before.kind == "no_estimate" and again.expanded == before.expanded:
+            again.fault = before.fault  # it searches as before, so the other inputs can be spared
+        if again.fault:
+            queue.insert(min(index, 1), queue.pop(index))
+            return retried
+    del retried[0]  # the counterexample may be none of the exercise's own inputs
+    judge_together(retried)
+    return retried
+
+
+def edited_copy(helpers: list[FunctionType], source: Source, edit: Edit) -> Function | None:
     """The first helper, among copies of them all, so that the student's own stay as they are.
 
     None if the edit is not valid Python, or does not fit the original's closure.
     """
-    original, text = repair.helper.__code__, repair.source.edited(repair.edit)
+    original, text = source.function.__code__, source.edited(edit)
     text = f"({text})" if original.co_name == "<lambda>" else re.sub(r"\w+\s*\(", "edited(", text, count=1)
     try:
         with warnings.catch_warnings(action="ignore"):
@@ -125,16 +135,17 @@ def edited_copy(helpers: list[FunctionType], repair: Repair) -> Any:
             )
     except SyntaxError:
         return None
-    for _ in range(2):
+    for _ in range(2):  # from the module to `outer`, and from that to the function
         code = [const for const in code.co_consts if isinstance(const, CodeType)][-1]
     if code.co_freevars != original.co_freevars:
         return None
-    space, twins = dict(repair.helper.__globals__), {}
+    space, twins = dict(source.function.__globals__), {}
     for helper in helpers:
-        own_code = code if helper is repair.helper else helper.__code__
+        own_code = code if helper is source.function else helper.__code__
         twins[id(helper)] = twin = FunctionType(
             own_code, space, None, helper.__defaults__, helper.__closure__
         )
         twin.__kwdefaults__ = helper.__kwdefaults__
-    space.update({name: twins[id(value)] for name, value in space.items() if id(value) in twins})
+    for name, value in space.items():
+        space[name] = twins.get(id(value), value)
     return twins[id(helpers[0])]

@@ -5,13 +5,14 @@ from base64 import b64encode
 from collections import Counter
 from contextlib import suppress
 from html import escape
-from itertools import starmap
+from itertools import starmap, zip_longest
 from typing import Any
 
 from geokit.canvas.scene import Scene
 from geokit.canvas.svg import svg_of
 from geokit.canvas.theme import GREEN, ORANGE, RED, SKY
 from geokit.classroom.checker.evidence import pictures_of
+from geokit.classroom.checker.model import Case
 from geokit.classroom.checker.paintings import PAINTING, painting_data
 from geokit.classroom.checker.verdict import Verdict, in_words
 from geokit.core.api.boards import as_board
@@ -48,23 +49,25 @@ def show_verdict(verdict: Verdict) -> Any:
 def verdict_html(verdict: Verdict) -> str:
     """Its styles are inline, as it must also show where there are no widgets."""
     paint, sign = _look_of(verdict)
-    parts = [f"<b>{sign} {escape(verdict.name)}</b> &nbsp;{escape(verdict.message)}"]
-    parts += starmap(_row, verdict._facts().items())
+    html = f"<b>{sign} {escape(verdict.name)}</b> &nbsp;{escape(verdict.message)}"
+    html += "".join(starmap(_row, verdict._facts().items()))
     if verdict.counterexample is not None:
-        parts.append(_evidence(verdict))
+        html += _evidence(verdict.counterexample, verdict._answers())
     if lines := verdict.printed.splitlines():
         if len(lines) > MOST_PRINTED_LINES:
             lines[MOST_PRINTED_LINES:] = ["..."]
-        parts.append(_row("It printed", "\n".join(lines)))
-    for number, hint in enumerate(() if verdict.passed else verdict._hints, 1):
-        summary = f'<summary style="cursor:pointer;display:list-item">Hint {number}</summary>'
-        parts.append(f"<details>{summary}{escape(str(hint))}")
-    html = "".join(parts)
-    html += "</details>" * html.count("<details>")  # each hint lies within the one before it
-    style = (
-        f"border-left:5px solid {paint};padding:6px 12px;margin-bottom:6px;max-width:800px;line-height:1.5"
+        html += _row("It printed", "\n".join(lines))
+    if not verdict.passed:
+        for number, hint in enumerate(verdict._hints, 1):
+            html += (
+                f'<details><summary style="cursor:pointer;display:list-item">Hint {number}</summary>'
+                f"{escape(str(hint))}"
+            )
+        html += "</details>" * len(verdict._hints)  # each hint lies within the one before it
+    return (
+        f'<div class="gk-verdict" style="border-left:5px solid {paint};padding:6px 12px;margin-bottom:6px;'
+        f'max-width:800px;line-height:1.5">{html}</div>'
     )
-    return f'<div class="gk-verdict" style="{style}">{html}</div>'
 
 
 def _look_of(verdict: Verdict) -> tuple[str, str]:
@@ -82,36 +85,43 @@ def _row(label: str, text: str) -> str:
     )
 
 
-def _evidence(verdict: Verdict) -> str:
-    sides, tokens = verdict._answers(), TOKENS
-    if isinstance(verdict.expected, Board):
+def _evidence(case: Case, answers: dict[str, Any]) -> str:
+    tokens = TOKENS
+    if isinstance(answers["Expected"], Board):
         with suppress(GeokitError):
-            sides, tokens = {title: as_board(value) for title, value in sides.items()}, TILES
-    scenes, note = pictures_of(verdict.counterexample or (), list(sides.values()))
-    texts, columns = [in_words(value) for value in sides.values()], []
-    shared = _picture(scenes.pop(), "The input") if len(scenes) == 1 < len(sides) else ""
-    for index, title in enumerate(sides):
-        picture = _picture(scenes[index], title) if scenes else ""
-        words = f'<div style="{CODE}">{_marked(texts[index], texts[-1 - index], tokens)}</div>'
-        columns.append(f'<div style="max-width:370px"><b>{title}</b>{picture}{words}</div>')
-    row = f'<div style="display:flex;flex-wrap:wrap;gap:8px 28px;margin:6px 0">{"".join(columns)}</div>'
-    return f"{shared}{row}<div>{note}</div>"
+            answers, tokens = {title: as_board(value) for title, value in answers.items()}, TILES
+    scenes, note = pictures_of(case, list(answers.values()))
+    texts, columns = [in_words(value) for value in answers.values()], ""
+    shared = _picture(scenes.pop(), "The input") if len(scenes) == 1 < len(answers) else ""
+    for title, text, other, scene in zip_longest(answers, texts, reversed(texts), scenes):
+        columns += (
+            f'<div style="max-width:370px"><b>{title}</b>{_picture(scene, title) if scene else ""}'
+            f'<div style="{CODE}">{_marked(text, other, tokens)}</div></div>'
+        )
+    return (
+        f'{shared}<div style="display:flex;flex-wrap:wrap;gap:8px 28px;margin:6px 0">{columns}</div>'
+        f"<div>{note}</div>"
+    )
 
 
 def _picture(scene: Scene, title: str) -> str:
     """As an image, since an untrusted notebook drops inline SVG."""
-    source = f"data:image/svg+xml;base64,{b64encode(svg_of(scene).encode()).decode()}"
-    return f'<img alt="{title}, drawn" width="{scene.width}" style="display:block;max-width:100%" src="{source}">'
+    return (
+        f'<img alt="{title}, drawn" width="{scene.width}" style="display:block;max-width:100%" '
+        f'src="data:image/svg+xml;base64,{b64encode(svg_of(scene).encode()).decode()}">'
+    )
 
 
 def _marked(text: str, other: str, tokens: re.Pattern[str]) -> str:
     """The text, with the items marked that the other lacks; or, if both hold the same, those out of place."""
-    pieces, theirs = tokens.split(text), tokens.split(other)[1::2]
-    spare = Counter(theirs)
-    is_reordered = tokens is TILES or spare == Counter(pieces[1::2])
-    html = [escape(piece) for piece in pieces]
-    for index, opposite in zip(range(1, len(pieces), 2), [*theirs, *pieces], strict=False):
-        spare[pieces[index]] -= 1
-        if pieces[index] != opposite if is_reordered else spare[pieces[index]] < 0:
-            html[index] = f'<mark style="{MARK}">{html[index]}</mark>'
-    return "".join(html)
+    theirs = tokens.findall(other)
+    spare, opposites = Counter(theirs), iter(theirs)
+    is_reordered = tokens is TILES or spare == Counter(tokens.findall(text))
+    lead, *pieces = tokens.split(text)
+    html = escape(lead)
+    for item, after in zip(pieces[::2], pieces[1::2], strict=True):
+        spare[item] -= 1
+        is_wrong = item != next(opposites, None) if is_reordered else spare[item] < 0
+        html += f'<mark style="{MARK}">{item}</mark>' if is_wrong else item  # an item holds no markup
+        html += escape(after)
+    return html

@@ -2,18 +2,16 @@
 
 import ast
 import copy
-import linecache
 from collections import deque
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from functools import lru_cache
 from types import CodeType, FunctionType
 from typing import Any
 
 from geokit.core.guard import is_library
 from geokit.core.student_code import seeded_globals
+from geokit.player.recorder.source import source_of
 
-Definition = ast.FunctionDef | ast.Lambda
 Stores = list[tuple[Any, Any]]  # each container that outlives a call, with a copy of it as it was
 
 
@@ -21,56 +19,45 @@ def parts_of(function: Any) -> list[Any]:
     """The function, its helpers, and all that they reach by defaults, closures and globals."""
     parts, seen = [function], {id(function)}
     for part in parts:
-        reached = [getattr(part, "__wrapped__", None)] if hasattr(part, "cache_info") else []
-        if is_own(part):
-            codes = nested_in(part.__code__)
-            reached += [part.__globals__.get(name) for code in codes for name in code.co_names]
-            reached += [
-                *(part.__defaults__ or ()),
-                *(part.__kwdefaults__ or {}).values(),
-                *vars(part).values(),
-            ]
-            for cell in part.__closure__ or ():
-                with suppress(ValueError):  # not bound yet
-                    reached.append(cell.cell_contents)
-        for value in reached:
+        for value in reached_by(part):
             if id(value) not in seen:
                 seen.add(id(value))
                 parts.append(value)
     return parts
 
 
+def reached_by(part: Any) -> Iterator[Any]:
+    if hasattr(part, "cache_info"):
+        yield getattr(part, "__wrapped__", None)
+    if is_own(part):
+        yield from map(part.__globals__.get, names_used(part.__code__))
+        yield from part.__defaults__ or ()
+        yield from (part.__kwdefaults__ or {}).values()
+        yield from vars(part).values()
+        for cell in part.__closure__ or ():
+            with suppress(ValueError):  # not bound yet
+                yield cell.cell_contents
+
+
+def names_used(code: CodeType) -> Iterator[str]:
+    """The globals and attributes that it names, even within the functions that it defines."""
+    yield from code.co_names
+    for constant in code.co_consts:
+        if isinstance(constant, CodeType):
+            yield from names_used(constant)
+
+
 def is_own(value: Any) -> bool:
     return isinstance(value, FunctionType) and not is_library(value.__code__.co_filename)
 
 
-def nested_in(code: CodeType) -> list[CodeType]:
-    return [
-        code,
-        *(each for const in code.co_consts if isinstance(const, CodeType) for each in nested_in(const)),
-    ]
-
-
-def definition_of(function: Any) -> Definition | None:
-    """Its syntax tree, if Python still has its source."""
+def definition_of(function: Any) -> Any:
+    """Its syntax tree, or None if Python no longer has its source, or cannot tell two lambdas apart."""
     if not is_own(function):
         return None
     code = function.__code__
-    found = [
-        node
-        for node in definitions_in("".join(linecache.getlines(code.co_filename)))
-        if getattr(node, "name", "<lambda>") == code.co_name
-        and [*getattr(node, "decorator_list", []), node][0].lineno == code.co_firstlineno
-    ]
-    return found[0] if len(found) == 1 else None
-
-
-@lru_cache(maxsize=64)
-def definitions_in(text: str) -> list[Definition]:
-    try:
-        return [node for node in ast.walk(ast.parse(text)) if isinstance(node, Definition)]
-    except SyntaxError:
-        return []
+    nodes = source_of(code, code.co_filename).nodes
+    return nodes[0] if len(nodes) == 1 else None
 
 
 def code_of(function: Any) -> str:

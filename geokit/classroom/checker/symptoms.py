@@ -1,49 +1,24 @@
 """Mistakes that an answer to any exercise can show."""
 
-import re
 from collections import Counter
 from collections.abc import Callable
-from dataclasses import replace
 from numbers import Real
-from operator import ge, le
+from operator import eq, ge, le
 from typing import Any
 
 import numpy as np
 
 from geokit.classroom.checker.compare import same
-from geokit.classroom.checker.model import (
-    Test,
-    Trial,
-    Trials,
-    behaves_like,
-    cell_list,
-    either,
-    every_failure,
-    failures,
-    of_kind,
-)
+from geokit.classroom.checker.mistakes import SENTENCES
+from geokit.classroom.checker.model import Mistakes, Test, Tidy, Trial, Trials, cell_list, failures
+from geokit.classroom.checker.patterns import all_of, either, every_call, every_failure, of_kind, would_pass
 from geokit.classroom.checker.shrink import size_of
-from geokit.classroom.checker.trials import expected_of, fault_in
+from geokit.classroom.checker.trials import ERRORS, expected_of
 
-ERRORS = {  # how each reads as "Kind: message"
-    "unknown_name": "NameError|UnboundLocalError",
-    "nothing_to_take": "from (an )?empty|(argument|arg) is (an )?empty|choice from",
-    "index_out_of_range": "IndexError",
-    "off_the_grid": "is off the grid",
-    "missing_key": "KeyError",
-    "unhashable": "unhashable type",
-    "none_used": "NoneType",
-    "cannot_change": "does not support item assignment",
-    "endless_recursion": "RecursionError",
-}
+Comparison = Callable[[Any, Any], Any]  # of your answer and the right one
 
 
-def error_name(trial: Trial) -> str | None:
-    text = f"{type(trial.error).__name__}: {trial.error}" if trial.error else ""
-    return next((name for name, pattern in ERRORS.items() if re.search(pattern, text)), None)
-
-
-def beside_the_right(test: Callable[[Any, Any], bool]) -> Test:
+def beside_the_right(test: Comparison) -> Test:
     """test(yours, the right answer) holds on every failure, where just one answer is right."""
     return every_failure(lambda trial: trial.kind == "differs" and test(trial.answer, expected_of(trial)))
 
@@ -56,7 +31,7 @@ def items_in(answer: Any) -> Counter[str]:
     return Counter(map(repr, [*answer, *((key, item) for key in values for item in values[key])]))
 
 
-def always(compare: Callable[[Any, Any], Any]) -> Test:
+def always(compare: Comparison) -> Test:
     """Wherever a number is wrong, be it the answer or a value in a dict, compare(yours, the right one)."""
 
     def test(yours: Any, right: Any) -> bool:
@@ -74,9 +49,9 @@ def goes_in_circles(trial: Trial) -> bool:
     )
 
 
-def mended_by(mend: Callable[[Any], Any]) -> Test:
+def mended_by(mend: Tidy) -> Test:
     """Would this change to every answer make them all right?"""
-    return lambda trials: not any(fault_in(replace(trial, result=mend(trial.result))) for trial in trials)
+    return every_call(lambda trial: would_pass(trial, result=mend(trial.result)))
 
 
 def is_scaled(trials: Trials) -> bool:
@@ -90,23 +65,15 @@ def is_scaled(trials: Trials) -> bool:
 
 
 def assumes_a_square(trials: Trials) -> bool:
-    def is_square(trial: Trial) -> bool:
-        rows, cols = np.shape(trial.case[0])  # which for a board or a maze is its own `shape`
-        return bool(rows == cols)
-
-    return (
-        sum(map(is_square, trials)) > 3
-        and not any(map(is_square, failures(trials)))
-        and len(failures(trials)) > len(trials) / 8
-    )
+    """It is right on several square grids, and wrong on a fair share of the others."""
+    squares = [trial for trial in trials if eq(*np.shape(trial.case[0]))]  # a board or a maze has a shape too
+    return len(squares) > 3 and not failures(squares) and len(failures(trials)) > len(trials) / 8
 
 
 def is_too_slow(trials: Trials) -> bool:
     """It is right on all the smaller inputs, and its only fault is that it does not finish the larger."""
-    least = min(size_of(trial.case) for trial in failures(trials))
-    return (
-        of_kind("endless")(trials) and sum(size_of(trial.case) < least for trial in trials) > len(trials) / 2
-    )
+    least = min(map(size_of, failures(trials)))
+    return of_kind("endless")(trials) and sum(size_of(trial) < least for trial in trials) > len(trials) / 2
 
 
 def gives_one_answer(trials: Trials) -> bool:
@@ -115,28 +82,28 @@ def gives_one_answer(trials: Trials) -> bool:
     )
 
 
-def gives_input_back(trials: Trials) -> bool:
-    return behaves_like(lambda first, *others: first)(trials) and not trials[0].exercise.in_place
+def gives_input_back(trial: Trial) -> bool:
+    exercise = trial.exercise
+    return not (trial.error or exercise.in_place) and same(trial.answer, exercise.tidy(trial.case[0]))
 
 
-def returns_instead(trials: Trials) -> bool:
+def returns_instead(trial: Trial) -> bool:
     """It returns the right answer, where it should have changed its argument."""
-    returned = [replace(trial, result=trial.returned) for trial in trials]
-    return bool(trials[0].exercise.in_place) and not any(map(fault_in, returned))
+    return bool(trial.exercise.in_place) and would_pass(trial, result=trial.returned)
 
 
-def gives_nothing(trials: Trials) -> bool:
-    return all(trial.result is None and not trial.error for trial in trials)
+gives_nothing = every_call(lambda trial: trial.result is None and not trial.error)
 
 
-# These are tried before an exercise's own mistakes, and the next after them.
-PLAIN: dict[str, Test] = {
-    "prints_answer": lambda trials: gives_nothing(trials) and any(trial.printed for trial in trials),
+# These are tried before an exercise's own mistakes, and the rest after them.
+PLAIN: Mistakes = {
+    "prints_answer": all_of(gives_nothing, lambda trials: any(trial.printed for trial in trials)),
     "no_return": gives_nothing,
-    "input_unchanged": gives_input_back,
-    "not_in_place": returns_instead,
+    "input_unchanged": every_call(gives_input_back),
+    "not_in_place": every_call(returns_instead),
 }
-GENERAL: dict[str, Test] = {
+NAMED_BY_JUDGES = {name: of_kind(name) for name in SENTENCES if name not in ERRORS}
+GENERAL: Mistakes = {
     "backwards": mended_by(lambda result: result and result[::-1]),
     "row_col_swapped": mended_by(lambda result: [cell[::-1] for cell in cell_list(result)]),
     "transposed": mended_by(lambda result: [list(line) for line in zip(*result, strict=True)]),
@@ -148,7 +115,7 @@ GENERAL: dict[str, Test] = {
     "goes_in_circles": every_failure(goes_in_circles),
 }
 # The last resort: these tell what goes wrong, and not why.
-SYMPTOMS: dict[str, Test] = {
+SYMPTOMS: Mistakes = {
     "wrong_form": of_kind("form"),
     "same_answer": gives_one_answer,
     "never_ends": of_kind("endless"),

@@ -2,6 +2,7 @@
 
 import copy
 import io
+import re
 from collections.abc import Iterator
 from contextlib import redirect_stderr, redirect_stdout
 from types import BuiltinFunctionType
@@ -9,15 +10,7 @@ from typing import Any
 
 from geokit.classroom.checker.compare import difference, same
 from geokit.classroom.checker.forbid import Referee
-from geokit.classroom.checker.model import (
-    Case,
-    Exercise,
-    Fault,
-    Function,
-    Trial,
-    Trials,
-    as_pair,
-)
+from geokit.classroom.checker.model import Case, Exercise, Fault, Function, Trial, Trials, as_pair
 from geokit.core.api.solve import reporting_expansions
 from geokit.core.arguments import Cell, cell_within
 from geokit.core.guard import AskedForInput, Guard, NeverEnded
@@ -27,24 +20,34 @@ from geokit.maze.grid import Maze
 
 SECONDS_PER_STEP = 5e-6  # of CPU time: the backstop
 MOST_PRINTED = 4000
-CALLS_AFTER_A_FAULT = (
-    4  # once an answer is known to be wrong, the other inputs share this many calls' budgets
-)
+CALLS_AFTER_A_FAULT = 4  # once an answer is wrong, the other inputs share this many calls' budgets
+ERRORS = {  # how each reads as "Kind: message"
+    "unknown_name": "NameError|UnboundLocalError",
+    "nothing_to_take": "from (an )?empty|(argument|arg) is (an )?empty|choice from",
+    "index_out_of_range": "IndexError",
+    "off_the_grid": "is off the grid",
+    "missing_key": "KeyError",
+    "unhashable": "unhashable type",
+    "none_used": "NoneType",
+    "cannot_change": "does not support item assignment",
+    "endless_recursion": "RecursionError",
+}
 
 
-def try_all(exercise: Exercise, function: Function, cases: list[Case]) -> Trials:
+def try_all(exercise: Exercise, function: Function, repeats: int = 0) -> Trials:
+    """Try every input, as far as the budget allows. The first few can be repeated, in case it remembers them."""
     trials: Trials = []
     share, spent = 1.0, 0
-    for case in cases:
+    for case in exercise.inputs + exercise.inputs[:repeats]:
         trials.append(trial := attempt(exercise, function, case, share))
-        if trial.kind == "endless":
-            spent, share = spent + round(exercise.steps * share), 0.05
-        elif spent or trial.fault:
+        if spent or trial.fault:
             spent += trial.steps + 1
-        is_timed_out = trial.kind == "endless" and trial.steps < exercise.steps * 0.05
-        is_hopeless = is_timed_out or trial.kind in ("forbidden", "asks_for_input")
-        if is_hopeless or spent > CALLS_AFTER_A_FAULT * exercise.steps:
+        if trial.kind in ("forbidden", "asks_for_input") or spent > CALLS_AFTER_A_FAULT * exercise.steps:
             break
+        if trial.kind == "endless":
+            share = 0.05
+            if trial.steps < exercise.steps * share:  # it ran out of time, and each further call would too
+                break
     return trials
 
 
@@ -54,7 +57,7 @@ def judge_together(trials: Trials) -> float | None:
     if exercise.large_case:
         trial = attempt(exercise, trials[0].function, exercise.large_case())
         # A right answer may be too slow or go too deep for this input, so only a wrong result counts.
-        if trial.kind not in ("", "endless", "RecursionError"):
+        if trial.kind not in ("", "endless", "endless_recursion"):
             trials.append(trial)
     return exercise.overall(trials)
 
@@ -121,31 +124,43 @@ def answer_in(exercise: Exercise, arguments: Case, returned: Any) -> Any:
     return changed or returned
 
 
-def right_answer(exercise: Exercise, case: Case) -> Any:
+def result_of(exercise: Exercise, solution: Function, *case: Any) -> Any:
+    """What a solution that is trusted gives, be it the right one or a teacher's wrong one."""
     given = copy.deepcopy(case)
     with redirect_stdout(io.StringIO()):
-        return answer_in(exercise, given, as_lists(exercise.solution(*given)))
+        return answer_in(exercise, given, as_lists(solution(*given)))
+
+
+def right_answer(exercise: Exercise, case: Case) -> Any:
+    return result_of(exercise, exercise.solution, *case)
 
 
 def fault_in(trial: Trial) -> Fault | None:
-    exercise, error = trial.exercise, type(trial.error).__name__
-    if isinstance(trial.error, NeverEnded):
-        return Fault("endless", "It was still running long after it should have finished.")
-    if isinstance(trial.error, AskedForInput):
-        return Fault("asks_for_input", str(trial.error))
-    if trial.error:
-        return Fault(error, f"It raised {error}: {str(trial.error)[:300]}".rstrip(".: ") + ".")
+    exercise = trial.exercise
+    match trial.error:
+        case NeverEnded():
+            return Fault("endless", "It was still running long after it should have finished.")
+        case AskedForInput():
+            return Fault("asks_for_input", str(trial.error))
+        case BaseException():
+            return Fault(kind_of_error(trial), f"It raised {trial.error_text[:300]}".rstrip(".: ") + ".")
     try:
         if exercise.judge:
-            return exercise.judge(trial.answer, *trial.case)
-        return (
-            None
-            if same(trial.answer, expected := expected_of(trial))
-            else Fault("differs", difference(trial.answer, expected))
-        )
+            exercise.judge(trial.answer, *trial.case)
+        elif not same(trial.answer, expected := expected_of(trial)):
+            return Fault("differs", difference(trial.answer, expected))
+    except Fault as fault:
+        return fault
     except Exception as refusal:  # a judge need not foresee every sort of thing that it may be given
         trial.refusal = refusal
         return Fault("form", f"It returned {short(trial.result)}, which does not fit {exercise.signature}.")
+    return None
+
+
+def kind_of_error(trial: Trial) -> str:
+    """The name of a common error, or else the name of its class."""
+    names = (name for name, pattern in ERRORS.items() if re.search(pattern, trial.error_text))
+    return next(names, type(trial.error).__name__)
 
 
 def expected_of(trial: Trial) -> Any:

@@ -3,7 +3,7 @@
 import copy
 import dis
 import sys
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import KW_ONLY, dataclass
 from functools import cached_property
 from random import Random
@@ -40,7 +40,6 @@ class Verdict:
     _example: Trial | None = None  # the call on the counterexample
     _quote: tuple[str, str] = "", ""  # why that line, and its text
     _hints: Sequence[object] = ()
-    _hints_given: int = 0
     _measure: float | None = None  # for the exercise's league, if no call went wrong
     _painting: Any = None  # the board or the maze that answers a challenge
 
@@ -56,10 +55,11 @@ class Verdict:
 
     def hint(self) -> str:
         """The next hint."""
-        self._hints_given += 1
-        if self._hints_given > len(self._hints):
-            return "That was the last hint. Watch your function run."
-        return str(self._hints[self._hints_given - 1])
+        return str(next(self._hints_left, "That was the last hint. Watch your function run."))
+
+    @cached_property
+    def _hints_left(self) -> Iterator[object]:
+        return iter(self._hints)
 
     def __bool__(self) -> bool:
         if not self.passed and _is_bare_assert(sys._getframe(1)):
@@ -71,7 +71,7 @@ class Verdict:
 
     def __str__(self) -> str:
         answers = {side: in_words(value) for side, value in self._answers().items()}
-        rows = {self.name: self.message} | self._facts() | answers | {"Printed": self.printed.rstrip()}
+        rows = {self.name: self.message, **self._facts(), **answers, "Printed": self.printed.rstrip()}
         return "\n".join(f"{label}: {text}" for label, text in rows.items() if text)
 
     def _facts(self) -> dict[str, str]:

@@ -1,6 +1,6 @@
 """Exercises on match-3 boards: matching, gravity, cascades and bots."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from functools import lru_cache, partial
 from itertools import chain, product
 from operator import index, not_
@@ -9,9 +9,10 @@ from typing import Any
 
 import numpy as np
 
+from geokit.classroom.checker.compare import same
 from geokit.classroom.checker.model import (
     NO_WORK,
-    Case,
+    Cases,
     Challenge,
     Exercise,
     Fault,
@@ -21,25 +22,28 @@ from geokit.classroom.checker.model import (
     Test,
     Trial,
     Trials,
-    as_pair,
     as_share,
-    behaves_like,
+    cell_list,
     cell_set,
-    every_failure,
     failures,
-    of_kind,
+)
+from geokit.classroom.checker.patterns import (
+    all_of,
+    behaves_like,
+    but_not,
+    every_failure,
     only_on,
     whenever_wrong,
 )
+from geokit.classroom.exercises.tables import grid_of
 from geokit.core.api.boards import as_board, cascade
 from geokit.core.arguments import Cell
-from geokit.core.seeds import stream
 from geokit.core.words import counted
-from geokit.match3 import bots
+from geokit.match3 import bots, matching
 from geokit.match3.board import Board
 from geokit.match3.gravity import clear, fall
-from geokit.match3.matching import EMPTY, Move, find_matches, is_dead, legal_moves, swaps, transpose
-from geokit.match3.rounds import find_runs
+from geokit.match3.matching import EMPTY, Move, Rows, find_matches, is_dead, legal_moves, swaps, transpose
+from geokit.match3.rounds import Line, find_runs
 
 MATCHED = [
     "AAA/ABC/ACB",
@@ -52,16 +56,26 @@ MATCHED = [
     "AAA/BCB/AAA",
     "ABA/ACA/ABA",
 ]
+RESTING = [
+    "AAA/ABC/ACB",
+    "AAAAB",
+    "B../AAA/CBB",
+    "A/B/B/B/A/A",
+    ".../.../AB.",
+    "C../B../AAA/DBB/DCC",
+    "ABC/CAB",
+]
+# In these columns, each round's run is wedged into the next one's.
+NESTED = ["A/C/B/A/A/A/B/B/C/C/A/A", "C/B/A/" * 4 + "/".join("AABBCC" * 4)]
 REFILL_SEEDS = range(730_001, 730_007)  # not those that a bot which samples refills is likely to use itself
 DEAD = ["ABC/BCA/CAB", "AB/CD", "ABCD/CDAB/ABCD"]
 
 
-def scattered(count: int, tiles: tuple[int, ...], *texts: str) -> Iterator[Case]:
+def scattered(count: int, tiles: Sequence[int], *texts: str) -> Iterator[Board]:
     """Some chosen boards, then random ones of many shapes."""
-    yield from ((Board.from_text(text),) for text in texts)
+    yield from map(Board.from_text, texts)
     for seed in range(count):
-        rng = stream(seed, "check")
-        yield (Board([[rng.choice(tiles) for _ in range(1 + seed % 7)] for _ in range(1 + seed // 2 % 6)]),)
+        yield Board(grid_of(1 + seed // 2 % 6, 1 + seed % 7, tiles, seed, "check"))
 
 
 def as_row(trial: Trial) -> tuple[Board, set[Cell]]:
@@ -72,54 +86,50 @@ def as_row(trial: Trial) -> tuple[Board, set[Cell]]:
     return Board([given]), {(0, place) for place in trial.result}
 
 
-def runs(line: list[int]) -> set[int]:
-    return {col for _, col in find_matches(Board([line]))}
+def runs(line: Sequence[int]) -> set[int]:
+    return set().union(*matching.runs(line))
 
 
-def misses_only(excused: Callable[[tuple[Cell, ...], Board, set[Cell]], bool]) -> Test:
+def misses_only(is_excused: Callable[[Line, Board], bool]) -> Test:
     """It marks nothing wrongly, and each cell that it misses lies only in runs of some one sort."""
 
     def test(trial: Trial) -> bool:
         board, found = as_row(trial)
-        return found <= find_matches(board) and all(
-            set(run) <= found or excused(run, board, found) for run in find_runs(board)
-        )
+        missed = [run for run in find_runs(board) if not found.issuperset(run)]
+        return found <= find_matches(board) and all(is_excused(run, board) for run in missed)
 
-    return lambda trials: len(failures(trials)) > 4 and every_failure(test)(trials)  # fewer may fit by chance
+    return all_of(lambda trials: len(failures(trials)) > 4, every_failure(test))  # fewer may fit by chance
 
 
-def is_across(run: tuple[Cell, ...]) -> bool:
+def is_across(run: Line) -> bool:
     return run[0][0] == run[1][0]
+
+
+def reaches_the_end(run: Line, board: Board) -> bool:
+    axis = 1 if is_across(run) else 0
+    return run[-1][axis] == board.shape[axis] - 1
 
 
 def matches_empties(trial: Trial) -> bool:
     board, found = as_row(trial)
-    extra = found - find_matches(board)
-    return find_matches(board) <= found and all(board[cell] == EMPTY for cell in extra)
+    return {cell for cell in found if board[cell] != EMPTY} == find_matches(board)
 
 
-def cells_in_runs(board: Board, across: bool) -> set[Cell]:
-    return {cell for run in find_runs(board) if is_across(run) == across for cell in run}
+def along_rows(rows: Rows) -> set[Cell]:
+    return {(row, col) for row, line in enumerate(rows) for col in runs(line)}
 
 
 MATCHING_MISTAKES = {
     "empties_match": every_failure(matches_empties),
-    "three_of_five": misses_only(lambda run, board, found: len(run) > 3),
-    "last_run_missed": misses_only(
-        lambda run, board, found: run[-1][is_across(run)] == board.shape[is_across(run)] - 1
-    ),
+    "three_of_five": misses_only(lambda run, board: len(run) > 3),
+    "last_run_missed": misses_only(reaches_the_end),
 }
-
-
-def stacks(board: Board) -> list[list[int]]:
-    """Each column's tiles, without its gaps."""
-    return [[kind for kind in column if kind != EMPTY] for column in transpose(board)]
 
 
 def stops_short(after: Board, before: Board) -> bool:
     """The tiles are in order and none has risen, but some still hang."""
     old, new = (board.to_numpy().T.nonzero()[1] for board in (before, after))
-    return stacks(after) == stacks(before) and all(old <= new)
+    return fall(after) == fall(before) and all(old <= new)
 
 
 def skips_the_last_column(after: Board, before: Board) -> bool:
@@ -127,7 +137,8 @@ def skips_the_last_column(after: Board, before: Board) -> bool:
 
 
 def reorders(after: Board, before: Board) -> bool:
-    return stacks(after) != stacks(before) and [*map(sorted, stacks(after))] == [*map(sorted, stacks(before))]
+    has_same_tiles = same(np.sort(after.to_numpy(), axis=0), np.sort(before.to_numpy(), axis=0))
+    return has_same_tiles and fall(after) != fall(before)
 
 
 def upside_down(board: Board) -> Board:
@@ -138,18 +149,8 @@ def settle(board: Board) -> Board:
     return cascade(board, refill=False).board
 
 
-def resting_boards() -> Iterator[Case]:
-    chosen = [
-        "AAA/ABC/ACB",
-        "AAAAB",
-        "B../AAA/CBB",
-        "A/B/B/B/A/A",
-        ".../.../AB.",
-        "C../B../AAA/DBB/DCC",
-        "ABC/CAB",
-    ]
-    nested = ("/".join(kinds[::-1] + "".join(2 * kind for kind in kinds)) for kinds in ("ABCA", "ABC" * 4))
-    return ((fall(board),) for (board,) in scattered(90, (0, 1, 1, 1, 2, 2, 2, 3), *chosen, *nested))
+def resting_boards() -> Cases:
+    return map(fall, scattered(90, (0, 1, 1, 1, 2, 2, 2, 3), *RESTING, *NESTED))
 
 
 def clears_while_scanning(yours: Board, board: Board) -> bool:
@@ -162,18 +163,21 @@ def clears_while_scanning(yours: Board, board: Board) -> bool:
 
 
 def move_list(result: Any) -> list[Any]:
-    return sorted(tuple(sorted(map(as_pair, (a, b)))) for a, b in result)
+    return sorted(tuple(sorted(cell_list((a, b)))) for a, b in result)
 
 
-def playable_boards() -> Iterator[Case]:
-    yield from ((Board.random(2 + seed % 4, 3 + seed % 3, 3 + seed % 2, seed),) for seed in range(24))
-    yield from ((Board.from_text(text),) for text in [*DEAD, "AABA", "A/B/A/A"])
+def playable_boards() -> Cases:
+    for seed in range(24):
+        yield Board.random(2 + seed % 4, 3 + seed % 3, 3 + seed % 2, seed)
+    yield from map(Board.from_text, [*DEAD, "AABA", "A/B/A/A"])
 
 
-def moves_where(test: Function) -> Function:
-    return lambda board: [
-        move for move in legal_moves(board) if test(move, find_matches(board.swapped(*move)))
-    ]
+def moves_along(across: bool, board: Board) -> list[Move]:
+    return [move for move in legal_moves(board) if is_across(move) == across]
+
+
+def moves_matching_at(end: int, board: Board) -> list[Move]:
+    return [move for move in legal_moves(board) if move[end] in find_matches(board.swapped(*move))]
 
 
 def misses_the_far_edges(yours: list[Move], board: Board) -> bool:
@@ -183,7 +187,7 @@ def misses_the_far_edges(yours: list[Move], board: Board) -> bool:
     )
 
 
-def never_undone(order: Callable[[Move], Any], keeps: tuple[bool, ...], board: Board) -> list[Move]:
+def never_undone(order: Callable[[Move], Any], keeps: set[bool], board: Board) -> list[Move]:
     """Try each swap in some order, and leave in place those whose success is among `keeps`."""
     found = []
     for move in sorted(swaps(*board.shape), key=order):
@@ -203,11 +207,12 @@ SWAP_ORDERS: list[Function] = [  # by cells, right or down first; then all of on
 ]
 
 
-def judge_move(move: Any, board: Board) -> Fault | None:
-    legal = legal_moves(board)
-    if not legal:
-        return None if move is None else Fault("dead", "With no legal move, it should return None.")
-    return None if move_list([move])[0] in legal else Fault("illegal", "That is not a legal move.")
+def judge_move(move: Any, board: Board) -> None:
+    if is_dead(board):
+        if move is not None:
+            raise Fault("dead", "With no legal move, it should return None.")
+    elif move_list([move])[0] not in legal_moves(board):
+        raise Fault("illegal", "That is not a legal move.")
 
 
 @lru_cache(maxsize=1024)
@@ -227,7 +232,7 @@ def beats_greedy(trials: Trials) -> float:
     if yours <= 1.05 * greedy:
         worst = min(played, key=lambda board: points[board] - greedy_score(board))
         text = f"Its moves average {yours:.0f} points, and greedy's {greedy:.0f}."
-        played[worst].fault = Fault("weak", text, NO_WORK)
+        played[worst].fault = Fault("too_weak", text, NO_WORK)
     return round(yours, 1)
 
 
@@ -243,11 +248,10 @@ def share_past(depths: list[int], limit: int) -> float:
     return sum(depth > limit for depth in depths) / len(depths)
 
 
-def lines() -> Iterator[Case]:
-    yield from (
-        (list(line),) for size in range(1, 6) for line in product((1, 2, 0), repeat=size) if line[0] != 2
-    )
-    yield from ((list(map(int, text)),) for text in ("1112222", "33333331", "222122244"))
+def lines() -> Cases:
+    for size in range(1, 6):
+        yield from (list(line) for line in product((1, 2, 0), repeat=size) if line[0] != 2)
+    yield from (list(map(int, text)) for text in ("1112222", "33333331", "222122244"))
 
 
 EXERCISES = [
@@ -263,13 +267,13 @@ EXERCISES = [
         },
         lambda result: set(map(index, result)),
         forbid=["gk.find_matches"],
-        growth=Growth(lambda side: ([1 + place // 4 % 3 for place in range(side * side)],), "tiles"),
+        growth=Growth(lambda side: [1 + place // 4 % 3 for place in range(side * side)], "tiles"),
     ),
     Exercise(
         "transpose",
         "transpose(rows) -> a list of lists",
         lambda: [
-            (np.arange(rows * cols).reshape(rows, cols).tolist(),)
+            np.arange(rows * cols).reshape(rows, cols).tolist()
             for rows, cols in product((2, 1, 3, 4), repeat=2)
         ],
         lambda rows: np.transpose(rows).tolist(),
@@ -286,16 +290,16 @@ EXERCISES = [
             "A column is a row of the transposed board.",
         ],
         {
-            "rows_only": behaves_like(partial(cells_in_runs, across=True)),
-            "columns_only": behaves_like(partial(cells_in_runs, across=False)),
+            "rows_only": behaves_like(along_rows),
+            "columns_only": behaves_like(lambda board: {cell[::-1] for cell in along_rows(transpose(board))}),
             "columns_not_turned_back": behaves_like(
-                lambda board: cells_in_runs(board, True) | cells_in_runs(Board(transpose(board)), True)
+                lambda board: along_rows(board) | along_rows(transpose(board))
             ),
             **MATCHING_MISTAKES,
         },
         cell_set,
         forbid=["gk.find_matches", "gk.cascade"],
-        growth=Growth(lambda side: (Board([[1 + row % 3] * side for row in range(side)]),)),
+        growth=Growth(lambda side: Board([[1 + row % 3] * side for row in range(side)])),
     ),
     Exercise(
         "fall",
@@ -305,8 +309,8 @@ EXERCISES = [
         ["Each column falls alone.", "Set the gaps aside. What is the same about a column before and after?"],
         {
             "order_reversed": whenever_wrong(lambda yours, board: yours == fall(upside_down(board))),
-            "one_cell_fall": lambda trials: (
-                whenever_wrong(stops_short)(trials) and not whenever_wrong(skips_the_last_column)(trials)
+            "one_cell_fall": all_of(
+                whenever_wrong(stops_short), but_not(whenever_wrong(skips_the_last_column))
             ),
             "order_changed": whenever_wrong(reorders),
             "falls_the_wrong_way": behaves_like(
@@ -358,19 +362,13 @@ EXERCISES = [
         {
             "duplicates": whenever_wrong(lambda yours, board: set(yours) == set(legal_moves(board))),
             "dead_board": only_on(is_dead),
-            "one_direction": behaves_like(
-                moves_where(lambda move, matched: is_across(move)),
-                moves_where(lambda move, matched: not is_across(move)),
-            ),
-            "one_end_only": behaves_like(
-                moves_where(lambda move, matched: move[0] in matched),
-                moves_where(lambda move, matched: move[1] in matched),
-            ),
+            "one_direction": behaves_like(partial(moves_along, True), partial(moves_along, False)),
+            "one_end_only": behaves_like(partial(moves_matching_at, 0), partial(moves_matching_at, 1)),
             "edge_missed": whenever_wrong(misses_the_far_edges),
             "swap_not_undone": behaves_like(
                 *(
                     partial(never_undone, *way)
-                    for way in product(SWAP_ORDERS, [(True, False), (True,), (False,)])
+                    for way in product(SWAP_ORDERS, [{True, False}, {True}, {False}])
                 )
             ),
         },
@@ -382,16 +380,10 @@ EXERCISES = [
     Exercise(
         "bot",
         "bot(board) -> a pair of cells, or None",
-        lambda: [
-            *((Board.random(6, 6, 4, seed),) for seed in range(30)),
-            *((Board.from_text(text),) for text in DEAD),
-        ],
+        lambda: [*(Board.random(6, 6, 4, seed) for seed in range(30)), *map(Board.from_text, DEAD)],
         lambda board: bots.lookahead(board) if legal_moves(board) else None,
         ["Greedy counts only the first round.", "Some later rounds need no refill, so they can be foreseen."],
-        {
-            "dead_board": only_on(is_dead),
-            "too_weak": of_kind("weak"),
-        },
+        {"dead_board": only_on(is_dead)},
         judge=judge_move,
         overall=beats_greedy,
         league=League("points a move", lower_is_better=False),

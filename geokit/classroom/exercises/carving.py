@@ -1,8 +1,8 @@
 """Exercises on making mazes."""
 
-from collections.abc import Iterator
 from functools import partial
-from itertools import starmap
+from itertools import product, starmap
+from math import prod
 from operator import ge, gt
 from typing import Any
 
@@ -10,7 +10,8 @@ from geokit.classroom.checker.growth import blank
 from geokit.classroom.checker.model import (
     NO_WORK,
     ONE_SLIP,
-    Case,
+    Cases,
+    Cells,
     Exercise,
     Fault,
     Growth,
@@ -19,76 +20,68 @@ from geokit.classroom.checker.model import (
     Trials,
     as_share,
     as_truth,
-    behaves_like,
     cell_list,
-    every_failure,
     failures,
-    of_kind,
 )
+from geokit.classroom.checker.patterns import behaves_like, every_call, every_failure, of_kind
+from geokit.classroom.checker.shrink import size_of
+from geokit.classroom.exercises.graphs import components, hops, to_graph
 from geokit.core.api.generate import generate
 from geokit.core.arguments import Cell
 from geokit.core.seeds import stream
 from geokit.core.words import counted
 from geokit.maze import generators
 from geokit.maze.grid import Maze
-from geokit.maze.search import distances, flood_fill
 
 SHAPES = [(1, 1), (1, 4), (3, 1), (2, 2), (2, 3), (3, 2), (3, 3), (4, 4), (5, 3), (6, 7), (7, 5)] * 2
 REPEATED = (3, 4)
 
 
-def blank_mazes() -> Iterator[Case]:
+def blank_mazes() -> Cases:
     return (
         (Maze(*shape), stream(seed, "check"))
         for seed, shape in enumerate([REPEATED] * 3 + SHAPES + [REPEATED] * 45)
     )
 
 
-def passages(maze: Maze) -> list[tuple[Cell, Cell]]:
-    return [(a, b) for a in maze.cells for b in maze.neighbors(a) if a < b]
+def passages(maze: Maze) -> frozenset[tuple[Cell, Cell]]:
+    return frozenset((a, b) for a in maze.cells for b in maze.neighbors(a) if a < b)
 
 
-def judge_perfect(maze: Maze, *given: Any) -> Fault | None:
-    parts, reached = [], set[Cell]()
-    for cell in maze.cells:
-        if cell not in reached:
-            parts.append(cell)
-            reached |= flood_fill(maze, cell)
+def judge_perfect(maze: Maze, *given: Any) -> None:
+    parts = components(to_graph(maze))
     if loops := len(passages(maze)) - len(maze.cells) + len(parts):
-        return Fault("cycles", f"The maze has {counted(loops, 'loop')}.")
+        raise Fault("cycles", f"The maze has {counted(loops, 'loop')}.")
     if len(parts) > 1:
-        return Fault("pieces", f"No way leads from {min(parts)} to {max(parts)}.")
-    return None
+        raise Fault("pieces", f"No way leads from {min(parts[0])} to {min(parts[-1])}.")
 
 
-def judge_depth_first(maze: Maze, *given: Any) -> Fault | None:
+def judge_depth_first(maze: Maze, *given: Any) -> None:
     """In a depth-first maze, each wall parts a cell from one that lies on its own way back to the start."""
-    if fault := judge_perfect(maze):
-        return fault
-    steps = {cell: distances(maze, cell) for cell in maze.cells}
-    pairs = [(a, b) for a in maze.cells for b in maze.adjacent(a)]
-    if any(all(abs(steps[root][a] - steps[root][b]) == steps[a][b] for a, b in pairs) for root in maze.cells):
-        return None
-    return Fault("order", "The maze is perfect, but no backtracker makes it.")
+    judge_perfect(maze)
+    graph, walls = to_graph(maze), generators.inner_walls(maze)
+    steps = {cell: hops(graph, cell) for cell in graph}
+    if not any(all(abs(depth[a] - depth[b]) == steps[a][b] for a, b in walls) for depth in steps.values()):
+        raise Fault("not_depth_first", "The maze is perfect, but no backtracker makes it.")
 
 
 def varies(trials: Trials) -> None:
-    alike = [trial for trial in trials if trial.case[0].shape == REPEATED]
-    made = len({tuple(passages(trial.result)) for trial in alike})
-    if made <= len(alike[0].case[0].cells):  # a random start alone would give as many
-        alike[0].fault = Fault(
-            "same", f"From {len(alike)} seeds it makes only {counted(made, 'maze')}.", ONE_SLIP
-        )
+    alike = of_one_shape(trials)
+    made = len({passages(trial.result) for trial in alike})
+    if made <= prod(REPEATED):  # a random start alone would give as many
+        text = f"From {len(alike)} seeds it makes only {counted(made, 'maze')}."
+        alike[0].fault = Fault("not_random", text, ONE_SLIP)
 
 
-def never_backs_up(trials: Trials) -> bool:
-    """Each maze that it leaves unfinished is one corridor, with no uncarved cell beside its end."""
-    for trial in failures(trials):
-        maze, (*_, (_, end)) = trial.result, trial.carved
-        is_corridor = all(len(maze.neighbors(cell)) <= 2 for cell in maze.cells)
-        if not is_corridor or not all(map(maze.neighbors, maze.adjacent(end))):
-            return False
-    return of_kind("pieces")(trials)
+def of_one_shape(trials: Trials) -> Trials:
+    return [trial for trial in trials if trial.result.shape == REPEATED]
+
+
+def never_backs_up(trial: Trial) -> bool:
+    """It leaves one corridor, with no uncarved cell beside its end."""
+    maze, (_, end) = trial.result, trial.carved[-1]
+    is_corridor = all(len(maze.neighbors(cell)) <= 2 for cell in maze.cells)
+    return trial.kind == "pieces" and is_corridor and all(map(maze.neighbors, maze.adjacent(end)))
 
 
 def carves_from_stale_list(trial: Trial) -> bool:
@@ -102,25 +95,22 @@ def carves_from_stale_list(trial: Trial) -> bool:
     return trial.kind == "cycles"
 
 
-def root_of(parent: dict[Any, Any], item: Any, most: int = 99) -> Any:
-    for _ in range(most):
-        item = parent[item]
-    return item
-
-
-def forests() -> Iterator[Case]:
+def forests() -> Cases:
     for links in [0, 0, 2], [0, 0, 1, 3], [0, 0, 1, 2, 4, 4], [1, 2, 3, 4, 4, 5, 5]:
         parent = {(0, col): (0, link) for col, link in enumerate(links)}
-        yield from ((parent, a, b) for a in parent for b in parent)
+        yield from product([parent], parent, parent)
 
 
-def same_set(parent: dict[Cell, Cell], a: Cell, b: Cell, most: int = 99) -> bool:
-    return bool(root_of(parent, a, most) == root_of(parent, b, most))
+def same_set(parent: dict[Cell, Cell], a: Cell, b: Cell, climbs: int = 99) -> bool:
+    """Climb from both cells. A root is its own parent, so it does no harm to climb on from there."""
+    for _ in range(climbs):
+        a, b = parent[a], parent[b]
+    return a == b
 
 
-def erase_loops(walk: list[Cell]) -> list[Cell]:
+def erase_loops(walk: Cells) -> Cells:
     """The path that is left if each loop is erased as soon as it closes."""
-    path: list[Cell] = []
+    path: Cells = []
     for cell in walk:
         while cell in path:
             path.pop()
@@ -133,13 +123,13 @@ def dead_end_share(maze: Maze) -> float:
     return sum(len(maze.neighbors(cell)) == 1 for cell in maze.cells) / len(maze.cells)
 
 
-def walks() -> Iterator[Case]:
+def walks() -> Cases:
     field = Maze(3, 4)
     for seed in range(60):
         rng, walk = stream(seed, "walk"), [(1, 1)]
         while len(walk) <= seed // 3:
             walk.append(rng.choice(field.adjacent(walk[-1])))
-        yield (walk,)
+        yield walk
 
 
 def keeps_loops(trials: Trials) -> bool:
@@ -151,18 +141,16 @@ def keeps_loops(trials: Trials) -> bool:
 def joins_walls_at_random(trials: Trials) -> None:
     """Kruskal's passages begin as many separate patches, and no wall is sure to go."""
     varies(trials)
-    if any(trial.kind == "same" for trial in trials):
+    if any(trial.kind == "not_random" for trial in trials):
         return
-    largest = max(trials, key=lambda trial: len(trial.case[0].cells))
-    always = set.intersection(
-        *(set(passages(trial.result)) for trial in trials if trial.case[0].shape == REPEATED)
-    )
+    always = frozenset.intersection(*(passages(trial.result) for trial in of_one_shape(trials)))
     if max(map(patches_begun, trials)) < 4:
-        largest.fault = Fault("other", "Its passages do not begin as many separate patches.", NO_WORK)
+        text = "Its passages do not begin as many separate patches."
     elif always:
-        largest.fault = Fault(
-            "other", "In every maze of {}×{} it joins {} to {}.".format(*REPEATED, *min(always)), NO_WORK
-        )
+        text = "In every maze of {}×{} it joins {} to {}.".format(*REPEATED, *min(always))
+    else:
+        return
+    max(trials, key=size_of).fault = Fault("not_kruskal", text, NO_WORK)
 
 
 def patches_begun(trial: Trial) -> int:
@@ -176,22 +164,21 @@ def patches_begun(trial: Trial) -> int:
 
 
 carver = partial(Exercise, cases=blank_mazes, overall=varies, in_place=(0,), forbid=["gk.generate"])
-NO_MAZE = {
-    "never_carves": lambda trials: not any(t.carved or t.error for t in trials),
-    "not_random": of_kind("same"),
-}
+NO_MAZE = {"never_carves": every_call(lambda trial: not (trial.carved or trial.error))}
 # The same slip may, by luck, leave a perfect maze that was only carved in the wrong order.
-NOT_PERFECT = {"cycles": of_kind("cycles", "order"), "cells_left_out": of_kind("pieces", "order")}
+NOT_PERFECT = {
+    "cycles": of_kind("cycles", "not_depth_first"),
+    "cells_left_out": of_kind("pieces", "not_depth_first"),
+}
 backtracker = partial(
     carver,
     solution=generators.backtracker,
     hints=["At a dead end, where was the last choice?", "What was free on the way in may not be now."],
     mistakes={
         **NO_MAZE,
-        "no_backing_up": never_backs_up,
+        "no_backing_up": every_failure(never_backs_up),
         "stale_neighbor_list": every_failure(carves_from_stale_list),
         **NOT_PERFECT,
-        "not_depth_first": of_kind("order"),
     },
     judge=judge_depth_first,
     growth=Growth(blank),
@@ -206,7 +193,7 @@ EXERCISES = [
         forests,
         same_set,
         ["A root is its own parent.", "A cell's parent may have a parent."],
-        {"parents_not_roots": behaves_like(partial(same_set, most=1), partial(same_set, most=2))},
+        {"parents_not_roots": behaves_like(partial(same_set, climbs=1), partial(same_set, climbs=2))},
         as_truth,
     ),
     carver(
@@ -217,7 +204,7 @@ EXERCISES = [
             Hint("List every wall once, then shuffle.", unless="shuffle"),
             "To join two sets, which cell's parent has to change?",
         ],
-        mistakes={**NO_MAZE, **NOT_PERFECT, "not_kruskal": of_kind("other")},
+        mistakes=NO_MAZE | NOT_PERFECT,
         judge=judge_perfect,
         overall=joins_walls_at_random,
         growth=Growth(blank, tolerated=1.75),  # the lesson's trees are not kept flat
@@ -236,7 +223,7 @@ EXERCISES = [
         "dead_end_share",
         "dead_end_share(maze) -> a number from 0 to 1",
         lambda: [
-            (generate(1 + seed % 5, 1 + seed % 7, "prim", seed, loops=seed % 3 / 8),) for seed in range(21)
+            generate(1 + seed % 5, 1 + seed % 7, "prim", seed, loops=seed % 3 / 8) for seed in range(21)
         ],
         dead_end_share,
         [

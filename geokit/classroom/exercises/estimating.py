@@ -1,22 +1,13 @@
 """The exercise on an estimate for collecting every crystal. It is marked by the states that it saves A*."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from functools import cache, partial
 from heapq import heappop, heappush
 from itertools import combinations, count
 from math import inf
 
-from geokit.classroom.checker.model import (
-    NO_WORK,
-    Case,
-    Exercise,
-    Fault,
-    Hint,
-    League,
-    Trials,
-    of_kind,
-    only_on,
-)
+from geokit.classroom.checker.model import NO_WORK, Cases, Exercise, Fault, Hint, League, Trials
+from geokit.classroom.checker.patterns import only_on
 from geokit.classroom.checker.trials import attempt, run
 from geokit.core.arguments import Cell
 from geokit.core.guard import Guard
@@ -35,7 +26,7 @@ SEARCH_SECONDS = 6  # in steps, as for any guard
 SEARCH_FAILED = "It is right when called once, but is too slow or goes wrong in the course of a search."
 
 
-def states() -> Iterator[Case]:
+def states() -> Cases:
     for maze in map(Maze.from_text, SMALL_MAZES):
         for size in range(len(maze.goals) + 1):
             for crystals in map(frozenset, combinations(maze.goals, size)):
@@ -57,13 +48,11 @@ def steps_needed(maze: Maze, cell: Cell, crystals: Crystals) -> float:
     return tour_lengths(maze, crystals)(cell, crystals)
 
 
-def judge_estimate(estimate: float, maze: Maze, cell: Cell, crystals: Crystals) -> Fault | None:
+def judge_estimate(estimate: float, maze: Maze, cell: Cell, crystals: Crystals) -> None:
     needed = steps_needed(maze, cell, crystals)
-    if estimate <= needed + 1e-9:
-        return None
-    return Fault(
-        "large", f"It gives {estimate:g}, but the best tour takes {counted(int(needed), 'step')}.", 0
-    )
+    if not estimate <= needed + 1e-9:  # which also catches nan
+        text = f"It gives {estimate:g}, but the best tour takes {counted(int(needed), 'step')}."
+        raise Fault("estimate_too_large", text, 0)
 
 
 def states_expanded(estimate: Callable[..., float], guesses: dict[State, float], maze: Maze) -> int:
@@ -97,10 +86,11 @@ def search_with(trials: Trials) -> float | None:
     )
     last.steps += search.steps
     needed = tour_lengths(maze, frozenset(maze.goals))
-    for state in (state for state in guesses if not guesses[state] <= needed(*state) + 1e-9):
-        trials.append(again := attempt(last.exercise, last.function, (maze, *state)))
-        again.fault = again.fault or Fault("search_failed", SEARCH_FAILED, NO_WORK)
-        return None
+    for state, guess in guesses.items():
+        if not guess <= needed(*state) + 1e-9:
+            trials.append(again := attempt(last.exercise, last.function, (maze, *state)))
+            again.fault = again.fault or Fault("search_failed", SEARCH_FAILED, NO_WORK)
+            return None
     expanded: int = search.result
     score = max((SCORE_STEPS[most] for most in SCORE_STEPS if expanded <= most), default=NO_WORK)
     if score < 1:
@@ -126,10 +116,7 @@ EXERCISES = [
             ),
             "Any tour joins up the cell and all the crystals. What is the cheapest way to join them up?",
         ],
-        {
-            "none_left": only_on(lambda maze, cell, crystals: not crystals),
-            "estimate_too_large": of_kind("large"),
-        },
+        {"none_left": only_on(lambda maze, cell, crystals: not crystals)},
         float,
         judge_estimate,
         overall=search_with,

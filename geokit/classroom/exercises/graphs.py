@@ -3,31 +3,22 @@
 Nodes are numbers and cells, not text: a set of text has another order in each process, and so might a verdict.
 """
 
-from collections.abc import Iterator
+from functools import partial
 from graphlib import CycleError, TopologicalSorter
 from itertools import combinations, permutations
 from typing import Any
 
 from geokit.classroom.checker.growth import room
 from geokit.classroom.checker.mistakes import OLDEST_FIRST
-from geokit.classroom.checker.model import (
-    Case,
-    Exercise,
-    Fault,
-    Growth,
-    Hint,
-    as_pair,
-    behaves_like,
-    cell_list,
-    of_kind,
-    whenever_wrong,
-)
+from geokit.classroom.checker.model import Cases, Exercise, Fault, Growth, Hint, as_pair, cell_list
+from geokit.classroom.checker.patterns import behaves_like, whenever_wrong
 from geokit.core.api.generate import generate
 from geokit.core.seeds import stream
 from geokit.maze.grid import Maze
 
-Graph = dict[Any, list[Any]]
-Groups = list[list[Any]]
+Nodes = list[Any]
+Graph = dict[Any, Nodes]
+Groups = list[Nodes]
 
 
 def to_graph(maze: Maze) -> Graph:
@@ -35,9 +26,10 @@ def to_graph(maze: Maze) -> Graph:
     return {cell: maze.neighbors(cell) for cell in maze.cells}
 
 
-def mazes() -> Iterator[Case]:
-    yield from ((Maze.from_text(text),) for text in ("S.G", "S#G", "S.#/#.G", "S#./.#./..G"))
-    yield from ((generate(1 + seed % 4, 2 + seed % 3, seed=seed, loops=seed % 2 / 2),) for seed in range(12))
+def mazes() -> Cases:
+    yield from map(Maze.from_text, ["S.G", "S#G", "S.#/#.G", "S#./.#./..G"])
+    for seed in range(12):
+        yield generate(1 + seed % 4, 2 + seed % 3, seed=seed, loops=seed % 2 / 2)
 
 
 def both_ways(graph: Graph) -> Graph:
@@ -54,7 +46,7 @@ def acyclic(seed: int) -> Graph:
     return {node: [b for a, b in edges if a == node] for node in nodes}
 
 
-def directed() -> Iterator[Any]:
+def directed() -> Cases:
     yield from [
         {1: [2], 2: []},
         {1: []},
@@ -71,17 +63,18 @@ def directed() -> Iterator[Any]:
     yield {(0, 0): [(0, 1), (1, 0)], (1, 1): [], (0, 1): [(1, 1)], (1, 0): [(1, 1)]}
 
 
-def starts() -> Iterator[Case]:
+def starts() -> Cases:
     for graph in directed():
         busiest = max(graph, key=lambda node: len(graph[node]))
         yield from [(graph, busiest), (both_ways(graph), next(iter(graph)))]
 
 
-def undirected() -> Iterator[Case]:
+def undirected() -> Cases:
     """Few are all in one piece, for which no search is needed."""
     islands: list[Graph] = [{}, {20: []}, {20: [21], 21: []}]
-    yield from [({},), ({1: []},), (room_graph(3),)]
-    yield from ((both_ways(acyclic(seed) | islands[seed // 2 % 3]),) for seed in range(48))
+    yield from [{}, {1: []}, room_graph(3)]
+    for seed in range(48):
+        yield both_ways(acyclic(seed) | islands[seed // 2 % 3])
 
 
 def room_graph(side: int, one_way: bool = False) -> Graph:
@@ -123,7 +116,7 @@ def is_split(groups: Groups, graph: Graph) -> bool:
     return is_missing and set().union(*groups) == set(graph) and not is_mixed(groups, graph)
 
 
-def topological_order(graph: Graph) -> list[Any] | None:
+def topological_order(graph: Graph) -> Nodes | None:
     """graphlib takes a node's list to be those that come before it, so its order is turned round."""
     try:
         return list(TopologicalSorter(graph).static_order())[::-1]
@@ -131,17 +124,18 @@ def topological_order(graph: Graph) -> list[Any] | None:
         return None
 
 
-def judge_order(order: list[Any] | None, graph: Graph) -> Fault | None:
+def judge_order(order: Nodes | None, graph: Graph) -> None:
     if topological_order(graph) is None:
-        return None if order is None else Fault("cycle", "This graph has a cycle, so it should return None.")
+        if order is not None:
+            raise Fault("cycle_missed", "This graph has a cycle, so it should return None.")
+        return
     if order is None:
-        return Fault("none", "It returned None, but this graph has no cycle.")
+        raise Fault("false_cycle", "It returned None, but this graph has no cycle.")
     if sorted(order) != sorted(graph):
-        return Fault("nodes", "It must return each node once.")
+        raise Fault("nodes", "It must return each node once.")
     for a, b in permutations(graph, 2):
         if b in graph[a] and order.index(a) > order.index(b):
-            return Fault("order", f"There is an edge from {a} to {b}, so {a} must come before {b}.")
-    return None
+            raise Fault("order", f"There is an edge from {a} to {b}, so {a} must come before {b}.")
 
 
 EXERCISES = [
@@ -198,21 +192,17 @@ EXERCISES = [
         },
         lambda result: sorted(map(sorted, result)),
         forbid=["networkx"],
-        growth=Growth(lambda side: ({node: [node ^ 1] for node in range(side * side)},), "nodes"),
+        growth=Growth(lambda side: {node: [node ^ 1] for node in range(side * side)}, "nodes"),
     ),
     Exercise(
         "topological_order",
         "topological_order(graph) -> a list of nodes, or None",
-        lambda: [(graph,) for graph in directed()],
+        directed,
         topological_order,
         ["Which nodes may come first?", "Once a node is placed, what changes for those that it points to?"],
-        {
-            "cycle_missed": of_kind("cycle"),
-            "false_cycle": of_kind("none"),
-        },
-        lambda result: None if result is None else list(result),
-        judge_order,
+        tidy=lambda result: None if result is None else list(result),
+        judge=judge_order,
         forbid=["networkx", "graphlib"],
-        growth=Growth(lambda side: (room_graph(side, one_way=True),), "nodes"),
+        growth=Growth(partial(room_graph, one_way=True), "nodes"),
     ),
 ]

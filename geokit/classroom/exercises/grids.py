@@ -1,25 +1,23 @@
 """Exercises on coordinates: neighbours, and the isometric projection."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Sequence
 from functools import partial
 from itertools import combinations, product
 from math import dist, floor, inf, sqrt
 from typing import Any
 
 from geokit.classroom.checker.model import (
-    Case,
+    Cases,
+    Cells,
     Exercise,
     Fault,
     Trials,
     as_pair,
     as_truth,
-    behaves_like,
     cell_list,
     failures,
-    of_kind,
-    only_on,
-    whenever_wrong,
 )
+from geokit.classroom.checker.patterns import all_of, behaves_like, but_not, of_kind, only_on, whenever_wrong
 from geokit.core.arguments import Cell
 from geokit.core.seeds import stream
 from geokit.maze.grid import Maze
@@ -28,9 +26,9 @@ Point = tuple[float, float]
 TILES = (64, 32), (40, 30), (2, 2)
 
 
-def grid_cases() -> Iterator[Case]:
+def grid_cases() -> Cases:
     for shape in (3, 3), (2, 4), (5, 2), (1, 1), (1, 3):
-        yield from ((cell, shape) for cell in Maze(*shape).cells)
+        yield from product(Maze(*shape).cells, [shape])
     yield from product([(12, 27), (20, 29)], [(21, 30)])
 
 
@@ -38,37 +36,38 @@ def neighbors(cell: Cell, shape: Cell) -> list[Cell]:
     return within(around(cell), *shape)
 
 
-def around(cell: Cell) -> list[Cell]:
+def around(cell: Cell) -> Cells:
     """The cells above, right of, below and left of this one."""
     row, col = cell
     return [(row - 1, col), (row, col + 1), (row + 1, col), (row, col - 1)]
 
 
-def within(cells: list[Cell], rows: float, cols: float, least: float = 0) -> list[Cell]:
+def within(cells: Cells, rows: float, cols: float, least: float = 0) -> Cells:
     return [(row, col) for row, col in cells if least <= row < rows and least <= col < cols]
 
 
-def takes_diagonals(yours: list[Cell], cell: Cell, shape: Cell) -> bool:
+def takes_diagonals(yours: Cells, cell: Cell, shape: Cell) -> bool:
     """It gives all eight cells around, and perhaps the cell itself."""
     return {*yours, cell} == set(within(block(cell), *shape))
 
 
-def steps_off_the_far_edge(yours: list[Cell], cell: Cell, shape: Cell) -> bool:
+def steps_off_the_far_edge(yours: Cells, cell: Cell, shape: Cell) -> bool:
     return set(neighbors(cell, shape)) < set(yours) <= set(within(around(cell), inf, inf))
 
 
-def block(cell: Cell) -> list[Cell]:
-    return [(cell[0] + down, cell[1] + across) for down, across in product((-1, 0, 1), repeat=2)]
+def block(cell: Cell) -> Cells:
+    row, col = cell
+    return list(product(range(row - 1, row + 2), range(col - 1, col + 2)))
 
 
 def is_adjacent(a: Cell, b: Cell) -> bool:
     return b in around(a)
 
 
-def pairs_of_cells() -> Iterator[Case]:
+def pairs_of_cells() -> Cases:
     yield from product(Maze(3, 3).cells, repeat=2)
     for row, col in (7, 9), (120, 45), (998, 1000):  # the grid may be of any size
-        yield from (((row, col), other) for other in [*block((row, col)), (row, col + 3), (col, row), (0, 0)])
+        yield from product([(row, col)], [*block((row, col)), (row, col + 3), (col, row), (0, 0)])
 
 
 def accepts_corners(trials: Trials) -> bool:
@@ -94,7 +93,7 @@ def painters_order(cells: list[Cell]) -> list[Cell]:
     return sorted(cells, key=sum)
 
 
-def point_cases() -> Iterator[Case]:
+def point_cases() -> Cases:
     """Points in and off the middles of tiles. Some lie above and left of (0, 0)."""
     nudges = (0, 0), (0.2, 0.4), (-0.4, -0.2), (0.35, -0.45)
     for row, col, tile, (down, across) in product(range(-1, 2), range(-1, 3), TILES, nudges):
@@ -105,20 +104,19 @@ def rounded(values: Any) -> tuple[float, ...]:
     return tuple(round(float(value), 6) + 0 for value in values)  # adding 0 makes -0.0 into 0.0
 
 
-def order_cases() -> Iterator[Case]:
+def order_cases() -> Cases:
     for seed in range(30):
         cells = list(Maze(2 + seed % 4, 2 + seed % 3).cells)
         stream(seed, "order").shuffle(cells)
-        yield (cells[: 2 + seed],)
+        yield cells[: 2 + seed]
 
 
-def judge_order(order: list[Cell], cells: list[Cell]) -> Fault | None:
+def judge_order(order: Cells, cells: Cells) -> None:
     if sorted(order) != sorted(cells):
-        return Fault("cells", "It must return each of the given cells once.")
+        raise Fault("cells", "It must return each of the given cells once.")
     for first, later in combinations(order, 2):
         if 0 <= first[0] - later[0] <= 1 and 0 <= first[1] - later[1] <= 1:
-            return Fault("order", f"{later} is drawn after {first}, but it stands behind it.")
-    return None
+            raise Fault("wrong_depth_order", f"{later} is drawn after {first}, but it stands behind it.")
 
 
 def shade(colour: tuple[int, ...], light: float) -> tuple[int, ...]:
@@ -126,15 +124,12 @@ def shade(colour: tuple[int, ...], light: float) -> tuple[int, ...]:
     return tuple(min(255, round(part * light)) for part in colour)
 
 
-def judge_shade(answer: Any, colour: tuple[int, ...], light: float) -> Fault | None:
-    for part, old, right in zip(map(float, answer), colour, shade(colour, light), strict=True):
+def judge_shade(answer: Sequence[float], colour: tuple[int, ...], light: float) -> None:
+    for part, old, right in zip(answer, colour, shade(colour, light), strict=True):
         if not 0 <= part <= 255 or abs(part - right) > 1:
-            return Fault("part", f"For {old} in a light of {light} it gives {part:g}, not {right}.")
-    return (
-        None
-        if all(float(part).is_integer() for part in answer)
-        else Fault("fraction", "A part has a fraction.")
-    )
+            raise Fault("part", f"For {old} in a light of {light} it gives {part:g}, not {right}.")
+    if any(part % 1 for part in answer):
+        raise Fault("not_whole", "A part has a fraction.")
 
 
 NEIGHBOURS = [
@@ -149,9 +144,8 @@ NEIGHBOURS = [
         ],
         {
             "row_col_swapped": behaves_like(
-                lambda cell, shape: within(around(cell), shape[1], shape[0]),
+                lambda cell, shape: within(around(cell), *shape[::-1]),
                 lambda cell, shape: within(around(cell[::-1]), *shape),
-                lambda cell, shape: [near[::-1] for near in neighbors(cell, shape)],
             ),
             "wraps_around": behaves_like(
                 lambda cell, shape: within(around(cell), shape[0], shape[1], least=-1),
@@ -159,9 +153,8 @@ NEIGHBOURS = [
                 lambda cell, shape: [(row % shape[0], col % shape[1]) for row, col in around(cell)],
             ),
             "off_the_far_edge": whenever_wrong(steps_off_the_far_edge),
-            "diagonal": lambda trials: (
-                whenever_wrong(takes_diagonals)(trials)
-                and not only_on(lambda cell, shape: 1 in shape)(trials)
+            "diagonal": all_of(
+                whenever_wrong(takes_diagonals), but_not(only_on(lambda cell, shape: 1 in shape))
             ),
         },
         lambda result: sorted(cell_list(result)),
@@ -177,12 +170,11 @@ NEIGHBOURS = [
         ],
         {
             "diagonal": accepts_corners,
-            "too_far": lambda trials: (
-                whenever_wrong(lambda yours, a, b: yours)(trials)
-                and not only_on(lambda a, b: dist(a, b) < 2)(trials)
+            "too_far": all_of(
+                whenever_wrong(lambda yours, a, b: yours), but_not(only_on(lambda a, b: dist(a, b) < 2))
             ),
-            "some_sides_only": lambda trials: (
-                only_on(is_adjacent)(trials) and any(trial.answer for trial in trials)
+            "some_sides_only": all_of(
+                only_on(is_adjacent), lambda trials: any(trial.answer for trial in trials)
             ),
             "self_swap": whenever_wrong(lambda yours, a, b: a == b),
         },
@@ -232,9 +224,8 @@ PROJECTION = [
         order_cases,
         painters_order,
         ["What is painted last ends up on top.", "Which part of project's answer tells how near a block is?"],
-        {"wrong_depth_order": of_kind("order")},
-        cell_list,
-        judge_order,
+        tidy=cell_list,
+        judge=judge_order,
     ),
     Exercise(
         "shade",
@@ -244,10 +235,8 @@ PROJECTION = [
         ),
         shade,
         ["Treat red, green and blue alike.", "What should happen when the light is more than 1?"],
-        {
-            "not_whole": of_kind("fraction"),
-            "not_capped": whenever_wrong(lambda yours, colour, light: max(colour) * light > 255),
-        },
-        judge=judge_shade,
+        {"not_capped": whenever_wrong(lambda yours, colour, light: max(colour) * light > 255)},
+        rounded,
+        judge_shade,
     ),
 ]

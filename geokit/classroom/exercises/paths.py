@@ -1,19 +1,31 @@
 """Inputs for searches, and what makes a path right. Perfect mazes hide most faults, so these have loops."""
 
 from collections import Counter
-from collections.abc import Iterator
-from functools import cache
+from collections.abc import Sequence
+from functools import cache, partial
 from itertools import pairwise
-from math import inf
+from math import dist
 from typing import Any
 
 from geokit.classroom.checker.growth import room
-from geokit.classroom.checker.model import ONE_SLIP, Case, Fault, Trials, cell_list
+from geokit.classroom.checker.model import (
+    ONE_SLIP,
+    Case,
+    Cases,
+    Cells,
+    Fault,
+    Function,
+    Test,
+    Trials,
+    cell_list,
+)
+from geokit.classroom.checker.patterns import either, whenever_wrong
 from geokit.core.api.generate import generate
 from geokit.core.api.solve import path_cost
 from geokit.core.arguments import Cell
 from geokit.core.seeds import stream
 from geokit.maze.grid import Maze
+from geokit.maze.heuristics import manhattan
 from geokit.maze.search import dijkstra
 
 CHOSEN = [
@@ -44,49 +56,49 @@ def long_way_round(length: int) -> str:
     return f"S{'.' * (length - 2)}6G/.{'#' * (length - 1)}./{'.' * (length + 1)}"
 
 
-def field(seed: int, tiles: tuple[int, ...]) -> Case:
+def drawn(*texts: str) -> Cases:
+    """Mazes with their own ends."""
+    for maze in map(Maze.from_text, texts):
+        yield maze, maze.start, maze.goal
+
+
+def field(seed: int, tiles: Sequence[int]) -> Case:
     """Scattered walls and costs, with any two open cells as the ends."""
     rng = stream(seed, "field")
     rows = [[rng.choice(tiles) for _ in range(3 + seed % 5)] for _ in range(3 + seed // 2 % 4)]
     rows[0][0] = 1
     maze = Maze.from_array(rows, wall=0)
-    ends = [
-        rng.choice(maze.cells[: 1 + len(maze.cells) // 3]),
-        rng.choice(maze.cells[len(maze.cells) // 2 :]),
-    ]
-    return maze, *(ends if seed % 3 else ends[::-1])
+    cells = maze.cells
+    early, late = rng.choice(cells[: 1 + len(cells) // 3]), rng.choice(cells[len(cells) // 2 :])
+    return (maze, early, late) if seed % 3 else (maze, late, early)
 
 
-def plain_cases() -> Iterator[Case]:
-    for maze in map(Maze.from_text, CHOSEN):
+def plain_cases() -> Cases:
+    yield from drawn(*CHOSEN)
+    yield Maze.from_text("../.."), (1, 0), (1, 0)
+    for maze in Maze(1, 1), Maze(2, 3):
         yield maze, maze.start, maze.goal
-    yield from [
-        (Maze.from_text("../.."), (1, 0), (1, 0)),
-        (Maze(1, 1), (0, 0), (0, 0)),
-        (Maze(2, 3), (0, 0), (1, 2)),
-    ]
     yield from (field(seed, (0, 1, 1, 1)) for seed in range(45))
     for seed in range(16):
         maze = generate(4 + seed % 3, 7 - seed % 2, seed=seed, loops=0.35)
         yield maze, maze.cells[seed % 5], maze.cells[-1 - seed % 4]
-    yield Maze.from_text(OPEN_ROOM), (0, 0), (6, 6)
-    yield from [room(12), (room(12)[0], (0, 0), (10, 10))]
+    yield from drawn(OPEN_ROOM)
+    yield room(12)
+    yield *room(12)[:2], (10, 10)
 
 
-def terrain_cases() -> Iterator[Case]:
+def terrain_cases() -> Cases:
     """Light terrain too, as heavy terrain hides an estimate that is too large."""
     yield from plain_cases()
-    for maze in map(Maze.from_text, [*DETOURS, *map(long_way_round, (7, 13, 40))]):
-        yield maze, maze.start, maze.goal
+    yield from drawn(*DETOURS, *map(long_way_round, (7, 13, 40)))
     for seed in range(60):
         yield field(seed, [(0, 1, 1, 1, 1, 2), (1, 1, 1, 2, 3), (0, 1, 1, 1, 3, 8, 40)][seed // 20])
 
 
-def diagonal_cases() -> Iterator[Case]:
+def diagonal_cases() -> Cases:
     """When every step into a cell costs the same, Dijkstra gets away with stopping early and never relaxing."""
     yield from terrain_cases()
-    ponds = [(maze, maze.start, maze.goal) for maze in map(Maze.from_text, PONDS)]
-    for case in [*ponds, *(field(seed, (0, 1, 1, 1, 3, 8)) for seed in range(16))]:
+    for case in *drawn(*PONDS), *(field(seed, (0, 1, 1, 1, 3, 8)) for seed in range(16)):
         case[0].diagonal = True
         yield case
 
@@ -94,42 +106,42 @@ def diagonal_cases() -> Iterator[Case]:
 @cache
 def winding_corridor() -> Case:
     """Its one path has over 1,200 steps."""
-    turns = ["#" * 48 + ".", "." + "#" * 48] * 12
-    return Maze.from_text("/".join(f"{'.' * 49}/{turn}" for turn in turns)), (0, 0), (47, 0)
+    lane, wall = "." * 49, "#" * 48
+    return Maze.from_text("/".join([lane, wall + ".", lane, "." + wall] * 12)), (0, 0), (47, 0)
 
 
-def as_path(result: Any) -> list[Cell]:
+def as_path(result: Any) -> Cells:
     if isinstance(result, dict | set | frozenset):
         raise TypeError("A path has an order.")
     return [] if result is None else cell_list(result)
 
 
-def walk_fault(maze: Maze, path: list[Cell]) -> Fault | None:
+def judge_steps(maze: Maze, path: Cells) -> None:
     cells = set(maze.cells)
     for a, b in pairwise(path):
         if a not in cells or b not in maze.neighbors(a):
-            kind = "wall" if abs(a[0] - b[0]) + abs(a[1] - b[1]) == 1 else "jump"
-            return Fault(kind, f"Its path goes from {a} to {b}, which is not a step that can be taken.")
-    return None
+            kind = "wall" if manhattan(a, b) == 1 else "jump"
+            raise Fault(kind, f"Its path goes from {a} to {b}, which is not a step that can be taken.")
 
 
-def judge_path(path: list[Cell], maze: Maze, start: Cell, goal: Cell) -> Fault | None:
+def judge_path(path: Cells, maze: Maze, start: Cell, goal: Cell) -> None:
     best = dijkstra(maze, start, goal)
     if not best:
-        return Fault("invented", "There is no route here, so it should return None or [].") if path else None
+        if path:
+            raise Fault("invented", "There is no route here, so it should return None or [].")
+        return
     if not path:
-        return Fault(
+        raise Fault(
             "none", f"It found no path, but {'the start is the goal' if start == goal else 'there is one'}."
         )
-    if fault := walk_fault(maze, path):
-        return fault
-    if (path[0], path[-1]) != (start, goal):
-        return Fault("ends", f"Its path runs from {path[0]} to {path[-1]}, not from {start} to {goal}.")
-    cost, least = cost_of(maze, path), cost_of(maze, best)
+    judge_steps(maze, path)
+    first, last = path[0], path[-1]
+    if first != start or last != goal:
+        raise Fault("ends", f"Its path runs from {first} to {last}, not from {start} to {goal}.")
+    cost, least = path_cost(maze, path), path_cost(maze, best)
     if cost > least + 1e-9:
         measure = "costs {:g}" if maze.costs.max() > 1 or maze.diagonal else "takes {:g} steps"
-        return Fault("long", f"Its path {measure.format(cost)}, but the best {measure.format(least)}.")
-    return None
+        raise Fault("long", f"Its path {measure.format(cost)}, but the best {measure.format(least)}.")
 
 
 def expands_too_often(trials: Trials) -> None:
@@ -141,5 +153,6 @@ def expands_too_often(trials: Trials) -> None:
             )
 
 
-def cost_of(maze: Maze, path: list[Cell]) -> float:
-    return path_cost(maze, path) if path else inf
+def by_looks(test: Function) -> Test:
+    """On every failure, test(estimate, answer, *arguments) holds, for an estimate that ignores the walls."""
+    return either(whenever_wrong(partial(test, manhattan)), whenever_wrong(partial(test, dist)))

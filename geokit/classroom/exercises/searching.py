@@ -1,8 +1,8 @@
 """Exercises on searching. A search's mistake shows in the order in which it asks for neighbours."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable
 from functools import partial
-from itertools import pairwise, product
+from itertools import pairwise
 from math import dist, inf
 from numbers import Real
 
@@ -11,34 +11,40 @@ from geokit.classroom.checker.mistakes import OLDEST_FIRST
 from geokit.classroom.checker.model import (
     NO_WORK,
     Case,
+    Cases,
+    Cells,
     Challenge,
     Exercise,
     Fault,
-    Function,
     Growth,
     Hint,
     Test,
     Trial,
     Trials,
     as_pair,
-    behaves_like,
     cell_set,
-    either,
-    every_failure,
     failures,
+)
+from geokit.classroom.checker.patterns import (
+    all_of,
+    behaves_like,
+    but_not,
+    either,
+    every_call,
+    every_failure,
     of_kind,
     only_on,
-    whenever_wrong,
+    would_pass,
 )
 from geokit.classroom.exercises.paths import (
     as_path,
-    cost_of,
+    by_looks,
     diagonal_cases,
     expands_too_often,
     judge_path,
+    judge_steps,
     plain_cases,
     terrain_cases,
-    walk_fault,
     winding_corridor,
 )
 from geokit.core.api.solve import solve
@@ -47,22 +53,34 @@ from geokit.maze import search
 from geokit.maze.grid import Maze
 from geokit.maze.heuristics import Heuristic, chebyshev, manhattan, zero
 
-ESTIMATES: list[Heuristic] = [manhattan, dist, chebyshev, lambda a, b: dist(a, b) ** 2]
+ESTIMATES: list[Heuristic] = [manhattan, dist, chebyshev]
 
 
-def mended_by(mend: Function) -> Test:
+def path_mended_by(mend: Callable[..., Cells]) -> Test:
     """Would this change to each wrong path make it right?"""
-    return whenever_wrong(
-        lambda path, maze, start, goal: (
-            start == goal or not judge_path(mend(path, start, goal), maze, start, goal)
+
+    def is_mended(trial: Trial) -> bool:
+        _, start, goal = trial.case
+        return not trial.error and (
+            start == goal or would_pass(trial, result=mend(trial.answer, start, goal))
         )
-    )
+
+    return every_failure(is_mended)
+
+
+def with_both_ends(path: Cells, start: Cell, goal: Cell) -> Cells:
+    if start not in path:
+        path = [start, *path]
+    return path if goal in path else [*path, goal]
+
+
+def too_long(*tests: Test) -> Test:
+    """Its only fault is that some paths are not the best, and it passes these tests."""
+    return all_of(of_kind("long"), *tests)
 
 
 def goes_deep_first(trials: Trials) -> bool:
-    """After a cell with unseen neighbours, it always turns to a neighbour, and so ends up on long paths."""
-    if not of_kind("long")(trials):
-        return False
+    """After a cell with unseen neighbours, it always turns to a neighbour."""
     dives = []
     for trial in trials:
         maze, start, _ = trial.case
@@ -75,31 +93,34 @@ def goes_deep_first(trials: Trials) -> bool:
     return len(dives) > 20 and all(dives)
 
 
+def goes_outward(trial: Trial, cells: Iterable[Cell]) -> bool:
+    """Are these cells in order of their cost from the start?"""
+    cost = search.distances(*trial.case[:2])
+    return all(a <= b + 1e-9 for a, b in pairwise(cost.get(cell, inf) for cell in cells))
+
+
 def marks_late(trial: Trial) -> bool:
     """It goes outward in order, as it should, but through the same cells again and again."""
-    steps = search.distances(*trial.case[:2])
-    order = [steps[cell] for cell in trial.expanded]
-    return trial.kind in ("repeats", "endless") and len(order) > len(steps) and order == sorted(order)
+    return (
+        trial.kind in ("repeats", "endless")
+        and len(trial.expanded) > len(trial.case[0].cells)
+        and goes_outward(trial, trial.expanded)
+    )
 
 
-def ignores_cost(trials: Trials) -> bool:
-    fewest = (len(trial.answer) == len(search.bfs(*trial.case)) for trial in trials)
-    return of_kind("long")(trials) and all(fewest)
+def ignores_cost(trial: Trial) -> bool:
+    return len(trial.answer) == len(search.bfs(*trial.case))
 
 
-def stops_on_sight(trials: Trials) -> bool:
-    """It always stops at the first cell expanded beside the goal, and takes the best way to that cell."""
-    for trial in trials:
-        (maze, start, goal), path = trial.case, trial.answer
-        beside = [cell for cell in trial.expanded if goal in maze.neighbors(cell)]
-        if len(path) > 1 and not beside == trial.expanded[-1:] == [path[-2]]:
-            return False
-        if (
-            trial.fault
-            and cost_of(maze, path[:-1]) > cost_of(maze, search.dijkstra(maze, start, path[-2])) + 1e-9
-        ):
-            return False
-    return of_kind("long")(trials)
+def stops_on_sight(trial: Trial) -> bool:
+    """It stops at the first cell expanded beside the goal, and takes the best way to that cell."""
+    (maze, start, goal), way = trial.case, trial.answer[:-1]
+    if not way:
+        return True
+    beside = [cell for cell in trial.expanded if goal in maze.neighbors(cell)]
+    return beside == trial.expanded[-1:] == way[-1:] and would_pass(
+        trial, result=way, case=(maze, start, way[-1])
+    )
 
 
 def fails_with_no_route(trials: Trials) -> bool:
@@ -132,39 +153,31 @@ def weights_that_fit(trials: Trials, estimate: Heuristic, relaxes: bool) -> tupl
     return low - 1e-9, high + 1e-9
 
 
-def steers(
-    fits: Callable[[float, float], bool], relaxing: tuple[bool, ...], estimates: list[Heuristic]
-) -> Test:
+def steers(estimates: list[Heuristic], fits: Callable[[float, float], bool], relaxes: bool = True) -> Test:
+    """It goes by the cost so far, plus one of these estimates times a weight, and the range of weights `fits`."""
+
     def explains(trials: Trials) -> bool:
-        ranges = (weights_that_fit(trials, *way) for way in product(estimates, relaxing))
-        told = sum(len(trial.expanded) for trial in trials) > 100 and of_kind("long")(trials)
-        return told and any(low <= high and fits(low, high) for low, high in ranges)
+        ranges = (weights_that_fit(trials, estimate, relaxes) for estimate in estimates)
+        is_telling = sum(len(trial.expanded) for trial in trials) > 100
+        return is_telling and any(low <= high and fits(low, high) for low, high in ranges)
 
-    return explains
-
-
-def never_relaxes(trials: Trials) -> bool:
-    """Its order is sound, but each cell on a path is reached from whichever neighbour was expanded first."""
-    for trial in failures(trials):
-        for previous, cell in pairwise(trial.answer):
-            around = trial.case[0].neighbors(cell)
-            if next((look for look in trial.expanded if look in around), None) != previous:
-                return False
-    return steers(lambda low, high: low <= 1, (False,), [zero, *ESTIMATES[:3]])(trials)
+    return too_long(explains)
 
 
-def cost_with_estimate(maze: Maze, goal: Cell, a: Cell, b: Cell) -> float:
-    return maze.cost(a, b) + manhattan(b, goal)
+def keeps_the_first_way(trial: Trial) -> bool:
+    """Each cell on its path is reached from whichever neighbour was expanded first."""
+    maze = trial.case[0]
+    return all(
+        previous == next(look for look in trial.expanded if look in maze.neighbors(cell))
+        for previous, cell in pairwise(trial.answer)
+    )
 
 
-def piles_up_estimates(trials: Trials) -> bool:
-    """Each of its paths would be the best, if every step also cost the estimate from where it lands."""
-    for trial in trials:
-        maze, start, goal = trial.case
-        loaded = maze._with_method("cost", partial(cost_with_estimate, maze, goal))
-        if cost_of(loaded, trial.answer) > cost_of(loaded, search.dijkstra(loaded, start, goal)) + 1e-9:
-            return False
-    return of_kind("long")(trials)
+def piles_up_estimates(trial: Trial) -> bool:
+    """Its path would be the best, if every step also cost the estimate from where it lands."""
+    maze, start, goal = trial.case
+    loaded = maze._with_method("cost", lambda a, b: maze.cost(a, b) + manhattan(b, goal))
+    return would_pass(trial, case=(loaded, start, goal))
 
 
 GIVES_UP = only_on(lambda maze, *ends: maze is winding_corridor()[0])
@@ -180,36 +193,35 @@ PATH_MISTAKES = {
     "returns_length": mostly_returns(Real),
     "through_walls": of_kind("wall", "invented", "long"),
     "start_is_goal": only_on(lambda maze, start, goal: start == goal),
-    "path_reversed": mended_by(lambda path, start, goal: path[::-1]),
-    "path_missing_end": either(
-        mended_by(lambda path, start, goal: [start, *path]),
-        mended_by(lambda path, start, goal: [*path, goal]),
-        mended_by(lambda path, start, goal: [start, *path, goal]),
-    ),
+    "path_reversed": path_mended_by(lambda path, *ends: path[::-1]),
+    "path_missing_end": all_of(of_kind("ends", "none"), path_mended_by(with_both_ends)),
     "broken_path": of_kind("jump", "wall", "ends", "long"),
     "no_route": fails_with_no_route,
 }
+
+
 COST_MISTAKES = {
     **PATH_MISTAKES,
-    "cost_ignored": ignores_cost,
-    "goal_tested_on_push": stops_on_sight,
-    "no_relaxation": never_relaxes,
-    "heuristic_alone": steers(lambda low, high: high == inf and low > 20, (True, False), ESTIMATES[:3]),
+    "cost_ignored": too_long(every_call(ignores_cost)),
+    "goal_tested_on_push": too_long(every_call(stops_on_sight)),
+    "no_relaxation": all_of(
+        every_failure(keeps_the_first_way),
+        steers([zero, *ESTIMATES], lambda low, high: low <= 1, relaxes=False),
+    ),
+    "heuristic_alone": steers(ESTIMATES, lambda low, high: low > 20 and high == inf),
     "heuristic_too_large": either(
-        steers(lambda low, high: low > 1, (True,), ESTIMATES[:3]),
-        steers(lambda low, high: low > 0.1, (True,), ESTIMATES[3:]),
+        steers(ESTIMATES, lambda low, high: low > 1),
+        steers([lambda a, b: dist(a, b) ** 2], lambda low, high: low > 0.1),
     ),
 }
 
 
 def is_cheapest_first(trial: Trial) -> bool:
     """Does it expand cells in order of their cost from the start, as Dijkstra does?"""
-    cost = search.distances(*trial.case[:2])
-    order = [cost.get(cell, inf) for cell in dict.fromkeys(trial.expanded)]
-    return all(a <= b + 1e-9 for a, b in pairwise(order))
+    return goes_outward(trial, dict.fromkeys(trial.expanded))
 
 
-def astar_cases() -> Iterator[Case]:
+def astar_cases() -> Cases:
     """None has diagonal steps, with which the lesson's estimate would be too large."""
     yield Maze.from_array([[1] * 13] * 13), (6, 6), (6, 11)
     yield from terrain_cases()
@@ -218,16 +230,16 @@ def astar_cases() -> Iterator[Case]:
 def heads_for_the_goal(trials: Trials) -> None:
     """In the open room, Dijkstra must expand all 41 cells that are nearer than the goal. A* needs five."""
     expands_too_often(trials)
-    in_the_open = trials[0]
-    cells, searched = len(in_the_open.case[0].cells), len(in_the_open.expanded)
-    if len(set(in_the_open.expanded)) == cells:
-        searched -= cells  # a first pass, to build a graph or to flood the maze, is no part of the search
-    if searched >= 41 or (in_the_open.expanded and all(map(is_cheapest_first, trials))):
-        text = f"It expands {len(set(in_the_open.expanded))} cells on the way to a goal that is 5 steps off."
-        in_the_open.fault = Fault("blind", text, NO_WORK)
+    in_the_open = next(trial for trial in trials if trial.case is trial.exercise.inputs[0])
+    searched, different = len(in_the_open.expanded), len(set(in_the_open.expanded))
+    if different == 13 * 13:
+        searched -= different  # a first pass, to build a graph or to flood the maze, is no part of the search
+    if searched >= 41 or (different and all(map(is_cheapest_first, trials))):
+        text = f"It expands {different} cells on the way to a goal that is 5 steps off."
+        in_the_open.fault = Fault("no_estimate", text, NO_WORK)
 
 
-def reachable(maze: Maze, start: Cell, crystals: list[Cell]) -> set[Cell]:
+def reachable(maze: Maze, start: Cell, crystals: Cells) -> set[Cell]:
     return search.flood_fill(maze, start) & set(crystals)
 
 
@@ -236,20 +248,23 @@ def brain(maze: Maze, me: Cell, player: Cell) -> Cell:
     return path[1] if len(path) > 1 else me
 
 
-def crystal_cases() -> Iterator[Case]:
+def with_a_crystal(maze: Maze, start: Cell, goal: Cell) -> Case:
+    return maze, start, [goal]
+
+
+def crystal_cases() -> Cases:
     for number, (maze, start, goal) in enumerate(plain_cases()):
         yield maze, start, sorted({goal, *maze.cells[number % 3 :: 4]}) if number != 1 else []
 
 
-def judge_step(cell: Cell, maze: Maze, me: Cell, player: Cell) -> Fault | None:
+def judge_step(cell: Cell, maze: Maze, me: Cell, player: Cell) -> None:
     steps = search.distances(maze, player)
-    if not steps.get(me):
-        return None if cell == me else Fault("stay", "With nowhere to go, it should stay where it is.")
-    if fault := walk_fault(maze, [me, cell]):
-        return fault
-    return (
-        None if steps[cell] < steps[me] else Fault("far", f"{cell} is not on a shortest way to the player.")
-    )
+    if steps.get(me):
+        judge_steps(maze, [me, cell])
+        if steps[cell] >= steps[me]:
+            raise Fault("far", f"{cell} is not on a shortest way to the player.")
+    elif cell != me:
+        raise Fault("stay", "With nowhere to go, it should stay where it is.")
 
 
 def heads_straight(estimate: Heuristic, step: Cell, maze: Maze, me: Cell, player: Cell) -> bool:
@@ -299,8 +314,8 @@ EXERCISES = [
         },
         cell_set,
         forbid=BORROWED,
-        large_case=lambda: (*winding_corridor()[:2], [winding_corridor()[2]]),
-        growth=Growth(lambda side: (*room(side)[:2], [(side - 1, side - 1)])),
+        large_case=lambda: with_a_crystal(*winding_corridor()),
+        growth=Growth(lambda side: with_a_crystal(*room(side))),
     ),
     path_finder(
         "bfs",
@@ -312,7 +327,11 @@ EXERCISES = [
             "A cell should join the frontier once. When do you note that it has?",
             "If each cell knows the one that it was reached from, you can walk back from the goal.",
         ],
-        {**PATH_MISTAKES, "stack_as_queue": goes_deep_first, "late_marking": every_failure(marks_late)},
+        {
+            **PATH_MISTAKES,
+            "stack_as_queue": too_long(goes_deep_first),
+            "late_marking": every_failure(marks_late),
+        },
     ),
     Exercise(
         "brain",
@@ -324,11 +343,9 @@ EXERCISES = [
             "How long is the path when there is nowhere to go?",
         ],
         {
-            "returns_path": lambda trials: of_kind("form")(trials) and mostly_returns(list)(trials),
+            "returns_path": all_of(of_kind("form"), mostly_returns(list)),
             "nowhere_to_go": only_on(lambda *case: len(search.bfs(*case)) < 2),
-            "as_the_crow_flies": either(
-                *(whenever_wrong(partial(heads_straight, each)) for each in (manhattan, dist))
-            ),
+            "as_the_crow_flies": by_looks(heads_straight),
         },
         as_pair,
         judge_step,
@@ -343,10 +360,7 @@ EXERCISES = [
             "Keep the cheapest cost found for each cell. What if you find a cheaper one?",
             "When is a cell's cost certain: as it joins the frontier, or as it leaves?",
         ],
-        COST_MISTAKES
-        | {
-            "out_of_order": lambda trials: of_kind("long")(trials) and not all(map(is_cheapest_first, trials))
-        },
+        COST_MISTAKES | {"out_of_order": too_long(but_not(every_call(is_cheapest_first)))},
     ),
     path_finder(
         "astar",
@@ -358,7 +372,7 @@ EXERCISES = [
             "The priority is a guess at the whole trip. Which part is known, and which is estimated?",
             "Can your estimate ever be more than the true cost?",
         ],
-        {"no_estimate": of_kind("blind"), **COST_MISTAKES, "estimates_pile_up": piles_up_estimates},
+        COST_MISTAKES | {"estimates_pile_up": too_long(every_call(piles_up_estimates))},
         overall=heads_for_the_goal,
     ),
     Challenge(

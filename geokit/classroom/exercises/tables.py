@@ -1,12 +1,14 @@
 """Exercises on dynamic programming. Some inputs are too large for trying every way."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Sequence
 from functools import partial
 from itertools import starmap, zip_longest
 from math import inf
-from operator import ne
+from operator import le, lt, ne
 
-from geokit.classroom.checker.model import Case, Exercise, Growth, behaves_like, whenever_wrong
+from geokit.classroom.checker.model import Cases, Exercise, Growth
+from geokit.classroom.checker.patterns import behaves_like, whenever_wrong
+from geokit.core.arguments import Cell
 from geokit.core.seeds import stream
 
 Grid = list[list[int]]
@@ -15,15 +17,16 @@ WORDS = (
 )
 
 
-def grid_of(rows: int, cols: int, values: tuple[int, ...], seed: int = 0) -> Case:
-    rng = stream(seed, "table")
-    return ([[rng.choice(values) for _ in range(cols)] for _ in range(rows)],)
+def grid_of(rows: int, cols: int, values: Sequence[int], seed: int = 0, purpose: str = "table") -> Grid:
+    rng = stream(seed, purpose)
+    return [[rng.choice(values) for _ in range(cols)] for _ in range(rows)]
 
 
-def grids(values: tuple[int, ...], *chosen: Grid) -> Iterator[Case]:
-    yield from ((grid,) for grid in chosen)
-    yield from (grid_of(2 + seed % 4, 2 + seed % 3, values, seed) for seed in range(40))
-    yield ([[min(values) + (row * col % 17 == 16) for col in range(14)] for row in range(15)],)
+def grids(values: Sequence[int], *chosen: Grid) -> Cases:
+    yield from chosen
+    for seed in range(40):
+        yield grid_of(2 + seed % 4, 2 + seed % 3, values, seed)
+    yield [[min(values) + (row * col % 17 == 16) for col in range(14)] for row in range(15)]
 
 
 def count_paths(grid: Grid) -> int:
@@ -42,21 +45,20 @@ def overcounts_at_the_rim(yours: int, grid: Grid) -> bool:
 
 def cheapest_path(grid: Grid, outside: float = inf) -> float:
     """A cell costs its own toll, plus the cheaper of the cells above it and to its left."""
-    best: dict[tuple[int, int], float] = {(-1, 0): 0}
+    best: dict[Cell, float] = {(-1, 0): 0}
     for row, line in enumerate(grid):
         for col, cost in enumerate(line):
             best[row, col] = cost + min(best.get((row - 1, col), outside), best.get((row, col - 1), outside))
     return best[row, col]
 
 
-def cheapest_next_step(order: int, grid: Grid) -> int:
-    row, col, total = 0, 0, grid[0][0]
-    while steps := [
-        (r, c) for r, c in ((row + 1, col), (row, col + 1)) if r < len(grid) and c < len(grid[0])
-    ]:
-        row, col = min(steps[::order], key=lambda cell: grid[cell[0]][cell[1]])
-        total += grid[row][col]
-    return total
+def cheapest_next_step(prefers: Callable[[int, int], bool], grid: Grid) -> int:
+    """Step down if `prefers(the toll below, the toll to the right)`, and otherwise step right."""
+    first, *below = grid
+    if not below or len(first) == 1:
+        return sum(map(sum, grid))
+    rest = below if prefers(below[0][0], first[1]) else [line[1:] for line in grid]
+    return first[0] + cheapest_next_step(prefers, rest)
 
 
 def edit_distance(a: str, b: str, change: int = 1, keep: int = 0, rim: int = 1) -> int:
@@ -77,7 +79,7 @@ def letters(count: int, seed: int) -> str:
     return "".join(rng.choice("abc") for _ in range(count))
 
 
-def word_pairs() -> Iterator[Case]:
+def word_pairs() -> Cases:
     yield from [*(tuple(pair.split()) for pair in WORDS.split(", ")), ("", ""), ("", "ab"), ("ab", "")]
     yield from ((letters(1 + seed % 5, seed), letters(1 + seed // 2 % 4, seed + 99)) for seed in range(50))
     yield "dynamic programming", "a grid of smaller answers"
@@ -125,7 +127,7 @@ EXERCISES = [
         cheapest_path,
         ["From which two cells can a path enter this one?", "A cell in the top row has only one of the two."],
         {
-            "greedy_steps": behaves_like(partial(cheapest_next_step, 1), partial(cheapest_next_step, -1)),
+            "greedy_steps": behaves_like(partial(cheapest_next_step, le), partial(cheapest_next_step, lt)),
             "end_not_counted": behaves_like(
                 lambda grid: cheapest_path(grid) - grid[0][0], lambda grid: cheapest_path(grid) - grid[-1][-1]
             ),

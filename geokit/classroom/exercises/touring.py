@@ -1,34 +1,22 @@
 """Exercises on collecting every crystal."""
 
-from collections.abc import Iterator
-from functools import partial
 from itertools import pairwise
-from math import dist
 
-from geokit.classroom.checker.model import (
-    Case,
-    Challenge,
-    Exercise,
-    Fault,
-    Trials,
-    cell_list,
-    either,
-    of_kind,
-    whenever_wrong,
-)
-from geokit.classroom.exercises.paths import as_path, field, walk_fault
+from geokit.classroom.checker.model import Cases, Cells, Challenge, Exercise, Fault, Trials, cell_list
+from geokit.classroom.checker.patterns import all_of, of_kind, whenever_wrong
+from geokit.classroom.exercises.paths import as_path, by_looks, field, judge_steps
 from geokit.core.api.tour import MAX_EXACT, tour
 from geokit.core.arguments import Cell
 from geokit.core.seeds import stream
 from geokit.maze.grid import Maze
-from geokit.maze.heuristics import Heuristic, manhattan
+from geokit.maze.heuristics import Heuristic
 from geokit.maze.search import distances, flood_fill
 from geokit.maze.tours import nearest_first
 
 CHOSEN = ["G.S..G", "G..SG...G", "G#G/.../#S#", "S.G", "G.../.#../S..G"]
 
 
-def tour_cases() -> Iterator[Case]:
+def tour_cases() -> Cases:
     for maze in map(Maze.from_text, CHOSEN):
         yield maze, maze.start, maze.goals
     yield Maze.from_text("S.."), (0, 0), []
@@ -39,49 +27,46 @@ def tour_cases() -> Iterator[Case]:
         yield maze, start, cells[: 1 + seed % 4]
 
 
-def judge_greedy(order: list[Cell], maze: Maze, start: Cell, crystals: list[Cell]) -> Fault | None:
+def judge_greedy(order: Cells, maze: Maze, start: Cell, crystals: Cells) -> None:
     if sorted(order) != sorted(crystals):
-        return Fault("cells", "It must return each crystal once, and nothing else.")
+        raise Fault("cells", "It must return each crystal once, and nothing else.")
     for position, (here, chosen) in enumerate(pairwise([start, *order])):
         steps = distances(maze, here)
         nearest = min(order[position:], key=steps.__getitem__)
         if steps[nearest] < steps[chosen]:
-            return Fault("far", f"From {here} it goes to {chosen}, but {nearest} is fewer steps away.")
-    return None
+            raise Fault("far", f"From {here} it goes to {chosen}, but {nearest} is fewer steps away.")
 
 
-def judge_collecting(path: list[Cell], maze: Maze, start: Cell, crystals: list[Cell]) -> Fault | None:
+def judge_collecting(path: Cells, maze: Maze, start: Cell, crystals: Cells) -> None:
     if not path:
-        return Fault("none", "It found no way, but there is one.")
-    if fault := walk_fault(maze, path):
-        return fault
+        raise Fault("none", "It found no way, but there is one.")
+    judge_steps(maze, path)
     if path[0] != start or not set(crystals) <= set(path):
-        return Fault("ends", "Its path must begin at the start and pass over every crystal.")
+        raise Fault("ends", "Its path must begin at the start and pass over every crystal.")
     steps, best = len(path) - 1, tour(maze, start, crystals).cost
-    return (
-        None if steps == best else Fault("long", f"Its path takes {steps} steps, and the best takes {best}.")
-    )
+    if steps != best:
+        raise Fault("not_shortest", f"Its path takes {steps} steps, and the best takes {best}.")
 
 
-def hops_straight(
-    estimate: Heuristic, order: list[Cell], maze: Maze, start: Cell, crystals: list[Cell]
-) -> bool:
+def hops_straight(estimate: Heuristic, order: Cells, maze: Maze, start: Cell, crystals: Cells) -> bool:
     hops = enumerate(pairwise([start, *order]))
-    is_nearest = all(estimate(a, b) <= estimate(a, c) for place, (a, b) in hops for c in order[place:])
-    return is_nearest and sorted(order) == sorted(crystals)
+    return all(estimate(a, b) <= estimate(a, c) for place, (a, b) in hops for c in order[place:])
 
 
-def goes_by_the_start(order: list[Cell], maze: Maze, start: Cell, crystals: list[Cell]) -> bool:
-    return order == sorted(order, key=distances(maze, start).__getitem__) and sorted(order) == sorted(
-        crystals
-    )
+def goes_by_the_start(order: Cells, maze: Maze, start: Cell, crystals: Cells) -> bool:
+    return order == sorted(order, key=distances(maze, start).__getitem__)
 
 
 def never_returns(trials: Trials) -> bool:
     """It gives up or goes the long way, and neither its search nor its paths ever come back to a cell."""
-    paths = [trial.answer for trial in trials]
-    simple = all(len(set(cells)) == len(cells) for cells in [*paths, *(trial.expanded for trial in trials)])
-    return of_kind("none", "long")(trials) and simple and any(len(path) > 2 for path in paths)
+    is_simple = all(
+        len(set(cells)) == len(cells) for trial in trials for cells in (trial.answer, trial.expanded)
+    )
+    return (
+        of_kind("none", "not_shortest")(trials)
+        and is_simple
+        and any(len(trial.answer) > 2 for trial in trials)
+    )
 
 
 def fools_nearest(maze: Maze) -> str:
@@ -104,14 +89,12 @@ EXERCISES = [
             "Nearest to where? That changes as you go.",
         ],
         {
-            "nearest_to_start": whenever_wrong(goes_by_the_start),
-            "as_the_crow_flies": either(
-                *(whenever_wrong(partial(hops_straight, each)) for each in (manhattan, dist))
-            ),
+            "nearest_to_start": all_of(of_kind("far"), whenever_wrong(goes_by_the_start)),
+            "as_the_crow_flies": all_of(of_kind("far"), by_looks(hops_straight)),
         },
+        cell_list,
+        judge_greedy,
         forbid=["gk.tour"],
-        tidy=cell_list,
-        judge=judge_greedy,
         shrinks=False,
     ),
     Exercise(
@@ -120,11 +103,11 @@ EXERCISES = [
         tour_cases,
         lambda *case: tour(*case).path,
         ["It is BFS, but not over cells.", "When are you in the very same situation as before?"],
-        {"visited_ignores_crystals": never_returns, "not_shortest": of_kind("long")},
+        {"visited_ignores_crystals": never_returns},
+        as_path,
+        judge_collecting,
         forbid=["gk.tour"],
         steps=2_000_000,
-        tidy=as_path,
-        judge=judge_collecting,
         shrinks=False,
     ),
     Challenge(
