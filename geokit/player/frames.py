@@ -39,7 +39,7 @@ class RunFrames:
     def at(self, step: int, hidden: Collection[str] | None = None, extra: Iterable[Shapes] = ()) -> Frame:
         """With `hidden`, the legend has switches."""
         narration, variables = self.narration, self.narration.variables_at(step)
-        keys = self.picture.legend(variables, hidden or ())
+        keys = self.picture.legend(step, hidden or ())
         shown = [key for key in keys if key.is_shown]
         scene = Scene(*SIZE, self.picture.background, [*self.picture.shapes(step, shown), *extra])
         is_live = hidden is not None
@@ -74,7 +74,7 @@ class RaceFrames:
         rows = []
         for lane, (run, picture) in enumerate(zip(self.runs, self.pictures, strict=True)):
             step = run.stops[min(position, len(run.stops) - 1)]
-            shown = [key for key in picture.legend(run.variables_at(step), ()) if key.is_shown]
+            shown = [key for key in picture.legend(step) if key.is_shown]
             legend |= {(key.name, key.paint): key._replace(words="", chips=()) for key in shown}
             shapes += flatten(picture.shapes(step, shown))
             size = min(15, 1.5 * self.lane / len(run.name))  # a long name is made smaller, to fit its lane

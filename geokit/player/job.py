@@ -11,7 +11,6 @@ from geokit.core.guard import name_of
 class Job:
     """A maze and a board may each check it, and fill in what was left out."""
 
-    cells = 0  # how large its world is, which sets the budget
     sees_subscripts = True
     replayed: Any = None  # the finished cascade that this call should make again
 

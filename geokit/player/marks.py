@@ -78,16 +78,16 @@ class Marks:
             case "edges":
                 self._add_links(overlay.links, paint)
             case "path":
-                self.add_line(cells, paint, 0.2)
-            case "queue" if len(cells) > 4 and self._is_chain(cells):
-                self.add_line(cells, paint, 0.2)
+                self.add_line(cells, paint)
+            case "queue" if self._is_chain(cells):
+                self.add_line(cells, paint)
             case "queue" | "heap":
                 self._add_queue(cells, paint, overlay.ranked or MOST_NUMBERED)
             case "paths":
                 self._add_queue(cells, paint, MOST_NUMBERED)
                 self._add_links(overlay.links, paint)
 
-    def add_line(self, cells: Cells, paint: str, width: float) -> None:
+    def add_line(self, cells: Cells, paint: str, width: float = 0.2) -> None:
         points, width = self.view.centres(cells), max(self.unit * width, 1.5)
         casing = WHITE if self.view.isometric else self.theme.paper
         if len(cells) > 1:
@@ -114,12 +114,11 @@ class Marks:
 
     def _is_chain(self, cells: Cells) -> bool:
         """Does each cell touch the next? A queue's do not, and a trail's do."""
-        if not on_grid(cells, self.view.shape).all():
+        if len(cells) <= 4 or not on_grid(cells, self.view.shape).all():
             return False
         if self.view.has_squares or self.view.isometric:
-            return bool((abs(np.diff(cells, axis=0)).sum(axis=1) == 1).all())
-        gaps = np.hypot(*np.diff(self.view.centres(cells), axis=0).T)
-        return bool((gaps < 2 * self.unit).all())
+            return all(abs(np.diff(cells, axis=0)).sum(axis=1) == 1)
+        return all(np.hypot(*np.diff(self.view.centres(cells), axis=0).T) < 2 * self.unit)
 
     def _add_area(self, cells: Cells, paint: str) -> None:
         """Shaded; or, over colour that means something else, outlined."""
@@ -193,7 +192,7 @@ class Marks:
             bands[tuple(overlay.cells.T)] = np.round(shares * (HEAT_BANDS - 1))
             colours = ramp(self.theme.heat, np.linspace(0, 1, HEAT_BANDS))
             self.shading += [
-                shaded(view, bands == band, "#" + rgb.tobytes().hex()) for band, rgb in enumerate(colours)
+                shaded(view, bands == band, f"#{bytes(each).hex()}") for band, each in enumerate(colours)
             ]
 
 

@@ -9,7 +9,7 @@ from collections import defaultdict, deque
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, field
-from functools import cache, cached_property, partial
+from functools import cache, cached_property, lru_cache, partial
 from statistics import mode
 from typing import Any, ClassVar, NamedTuple
 
@@ -72,6 +72,7 @@ class Narration:
         self.last, self.error, self.result = len(trace.lines) - 1, trace.error, trace.result
         self.opens_at = trace.failed_at if trace.error else 0
         self.recall, self.is_ours = trace.objects.recall, trace.calls[0].source.is_ours
+        self.variables_at = lru_cache(1)(self._variables_at)  # a frame asks several times
         self._places_given = cache(self._find_places_given)
         self.drawable: set[str] = set()  # the names that `on=` can take
 
@@ -107,7 +108,7 @@ class Narration:
         held = self.trace.held_at(step)
         return {name: self.recall(value, step, copies) for name, value in held.items()}
 
-    def variables_at(self, step: int) -> list[Variable]:
+    def _variables_at(self, step: int) -> list[Variable]:
         """What to show: an object's fields in its place, and nothing twice under two names."""
         source = self.trace.calls[step].source
         hidden = notes.HIDDEN if source.is_ours else ()
@@ -228,17 +229,17 @@ class Narration:
     # Collections
 
     @cached_property
-    def collections(self) -> list[tuple[History, list[Diff]]]:
-        return [
-            (history, list(diffs_of(history)))
+    def collections(self) -> dict[History, list[Diff]]:
+        return {
+            history: list(diffs_of(history))
             for history in self.trace.objects.histories.values()
             if history.steps and isinstance(history.live, list | deque | set | dict)
-        ]
+        }
 
     @cached_property
     def _unordered(self) -> set[int]:
         """The ids of the collections whose order is not the one in which their items leave."""
-        return {id(history.live) for history, diffs in self.collections if not keeps_order(diffs)}
+        return {id(history.live) for history, diffs in self.collections.items() if not keeps_order(diffs)}
 
     def _entry(self, history: History, item: Any, step: int) -> tuple[Any, Role]:
         """A collection's item as it was, and its role."""
@@ -249,15 +250,21 @@ class Narration:
         """The cell that a collection's item stands for."""
         return self.places.place_in(*self._entry(history, item, step))
 
-    def taken_in(self, history: History, diff: Diff) -> Cell | None:
-        is_taken = len(diff.removed) == 1 and not diff.is_overwrite
-        return self.place_of(history, diff.removed[0], diff.step) if is_taken else None
+    @cached_property
+    def takings(self) -> dict[History, dict[int, Cell]]:
+        """For each collection that places were taken out of one at a time, those places by step."""
+        takings: dict[History, dict[int, Cell]] = {}
+        for history, diffs in self.collections.items():
+            for diff in diffs:
+                is_taken = len(diff.removed) == 1 and not diff.is_overwrite
+                if is_taken and (cell := self.place_of(history, diff.removed[0], diff.step)):
+                    takings.setdefault(history, {})[diff.step] = cell
+        return takings
 
     @cached_property
-    def frontier(self) -> tuple[History | None, list[Diff]]:
-        """The collection that cells were taken out of most often, and how it changed."""
-        counts = [sum(bool(self.taken_in(each, diff)) for diff in diffs) for each, diffs in self.collections]
-        return self.collections[counts.index(max(counts))] if any(counts) else (None, [])
+    def frontier(self) -> History | None:
+        """The collection that places were taken out of most often."""
+        return max(self.takings, key=lambda history: len(self.takings[history]), default=None)
 
     def name_of(self, live: Any, step: int) -> str | None:
         """What an object is called at a step, if it is a variable or a field of one."""
@@ -267,7 +274,7 @@ class Narration:
                 return name
         return None
 
-    def label_of(self, cell: Cell) -> str:
+    def label_of(self, cell: Cell, step: int) -> str:
         """A cell as the function writes it."""
         return str(cell)
 
@@ -279,7 +286,7 @@ class Narration:
 
     def comings_and_goings(self) -> Iterator[Event]:
         """Places, and pairs of places, that enter or leave a collection."""
-        for history, diffs in self.collections:
+        for history, diffs in self.collections.items():
             for diff in diffs:
                 entries = [self._entry(history, item, diff.step) for item in diff.removed or diff.added]
                 is_about_places = not diff.is_overwrite and any(self.places.within(*each) for each in entries)

@@ -2,7 +2,7 @@
 
 from array import array
 from collections import deque
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cache
@@ -16,11 +16,10 @@ from numpy.typing import NDArray
 from geokit.canvas.scene import Floats
 from geokit.core.arguments import Cell, Shape
 from geokit.player.recorder.forms import Heap, Instance
-from geokit.player.roles import BOUNDED, COMPARED, EXPANDED, INDEX, ITEM, KEY, PLACE, SINGLETONS, Label, Role
+from geokit.player.recorder.peek import ATOMS, INTEGERS
+from geokit.player.roles import BOUNDED, COMPARED, EXPANDED, INDEX, ITEM, KEY, PLACE, SINGLETONS, Role, Route
 
 Cells = NDArray[np.intp]
-Route = tuple[Label, ...]  # the labels that lead to a part of a part
-WHOLE = frozenset({int, np.int8, np.int16, np.int32, np.int64, np.intp, np.uint8, np.uint16, np.uint32})
 NUMBER = (int, float, np.integer, np.floating)
 GROUPS = (list, tuple, set, frozenset, deque)
 COLLECTIONS = (*GROUPS, dict)
@@ -41,7 +40,6 @@ class Overlay(NamedTuple):
     numbers: Floats = np.empty(0)  # one for each cell
     content: Any = None  # for a style that only one world has
     ranked: int | None = None  # how many of a heap's cells are known to be in order, if not all are
-    names: Sequence[str] = ()  # of the cells, where those can change as the run goes on
 
 
 def is_number(value: Any) -> bool:
@@ -53,13 +51,23 @@ def is_finite(value: Any) -> bool:
     return is_number(value) and abs(value) < 1e300
 
 
+def as_floats(values: Iterable[Any]) -> Floats:
+    """With nan for each that is no finite number."""
+    return np.array([value if is_finite(value) else np.nan for value in values], float)
+
+
 def is_flat_sequence(value: Any) -> bool:
     """Is it a tuple, a list, or an array of one dimension?"""
     return isinstance(value, tuple | list) or (isinstance(value, np.ndarray) and value.ndim == 1)
 
 
 def whole_pair(value: Any) -> Cell | None:
-    if is_flat_sequence(value) and len(value) == 2 and type(value[0]) in WHOLE and type(value[1]) in WHOLE:
+    if (
+        is_flat_sequence(value)
+        and len(value) == 2
+        and type(value[0]) in INTEGERS
+        and type(value[1]) in INTEGERS
+    ):
         return int(value[0]), int(value[1])
     return None
 
@@ -87,7 +95,7 @@ def as_grid(value: Any, shape: Shape) -> NDArray[Any] | None:
         kinds = set(map(type, chain.from_iterable(value)))
         if all(issubclass(kind, (*NUMBER, np.bool_, NoneType)) for kind in kinds):
             with suppress(OverflowError):
-                value = np.array(value, None if kinds <= {bool, *WHOLE} else float)
+                value = np.array(value, None if kinds <= {bool, *INTEGERS} else float)
     is_grid = isinstance(value, np.ndarray) and value.shape == shape and value.dtype.kind in "biuf"
     return value if is_grid else None
 
@@ -141,6 +149,9 @@ class Places:
     def _heat(self, cells: Cells, values: list[Any]) -> Iterator[Overlay]:
         raise NotImplementedError
 
+    def _holds_many(self, value: Any, role: Role) -> bool:
+        return _is_collection(value, role) and not self.place(value, role)
+
     def within(self, entry: Any, role: Role, depth: int = 3) -> dict[Route, Cell]:
         """The places in an entry such as (cost, cell) that lie nearest its top. A path counts by its end."""
         if cell := self.place(entry, role):
@@ -150,7 +161,7 @@ class Places:
             cells = list(filter(None, (self.place(item, role[ITEM]) for item in last_few)))
             is_path = len(cells) == len(last_few) > 0 and self.are_joined(_steps(cells))
             return {(ITEM, -1): cells[0]} if is_path else {}
-        if not depth:
+        if not depth or type(entry) in ATOMS:
             return {}
         found = {
             (label, *route): cell
@@ -195,7 +206,7 @@ class Places:
         return Overlay("path", cell_array(cells), _steps(cells))
 
     def _overlays(self, value: Any, role: Role) -> Iterator[Overlay]:
-        if self.place(value, role) or not _is_collection(value, role):
+        if not self._holds_many(value, role):
             if (links := self.links_in([value], role)) is not None:
                 yield Overlay("move", links[0], links)
             if cell := self.place_in(value, role):
@@ -226,10 +237,9 @@ class Places:
     def _of_collection(self, entries: Any, role: Role) -> Iterator[Overlay]:
         if (cells := self.places_in(entries, role)) is None:
             return
-        first = next(iter(entries))
         if isinstance(entries, Heap):
             yield self._heap(entries, cells)
-        if _is_collection(first, role) and not self.place(first, role):
+        if self._holds_many(next(iter(entries)), role):
             if self.is_graph and len({self.place(walk[0], role[ITEM]) for walk in entries}) > 1:
                 return  # routes start from one node, and these are groups
             walks = (self.places_in(walk, role[ITEM]) for walk in islice(entries, MOST_PATHS))
@@ -269,7 +279,7 @@ class Places:
 
     def _parents(self, cells: Cells, values: list[Any], role: Role) -> Cells | None:
         """A link from each place to the place that is its value, or to each of a collection of them."""
-        if _is_collection(values[-1], role) and not self.place(values[-1], role):
+        if self._holds_many(values[-1], role):
             sizes = [len(value) if _is_collection(value, role) else 0 for value in values]
             cells, values = cells.repeat(sizes, axis=0), list(chain.from_iterable(compress(values, sizes)))
             role = role.member
@@ -318,23 +328,20 @@ class Grid(Places):
     def __post_init__(self) -> None:
         self.labels_of = cache(self._labels_of)
 
-    def _labels_of(self, role: Role, kind: type) -> tuple[Any, Any] | None:
+    def _labels_of(self, role: Role, kind: type) -> tuple[Any, ...] | None:
         """Which parts of a record are its row and its column, by position or by name."""
-        if self.row is self.col:
-            return None
         labels = [label for label in role.labels if type(label) is kind and label not in (-1, ITEM, KEY)]
         rows, cols = ([label for label in labels if role[label] is axis] for axis in (self.row, self.col))
-        return (rows[0], cols[0]) if len(rows) == len(cols) == 1 else None
+        return (*rows, *cols) if len(rows) == len(cols) == 1 and self.row is not self.col else None
 
     def _is_trusted(self, role: Role) -> bool:
-        is_record = self.is_loose and ITEM not in role.labels
-        parts = (role, role[0], role[1]) if is_record else ()
+        parts = (role, role[0], role[1]) if self.is_loose and ITEM not in role.labels else ()
         return role.has(PLACE) or any(part.has(INDEX) or part.has(BOUNDED) for part in parts)
 
     def place(self, value: Any, role: Role) -> Cell | None:
         if labels := self.labels_of(role.root, str if isinstance(value, dict | Instance) else int):
-            row, col = map((value if isinstance(value, dict) else parts_of(value)).get, labels)
-            return whole_pair((row, col))
+            parts = value if isinstance(value, dict) else parts_of(value)
+            return whole_pair(list(map(parts.get, labels)))
         cell = whole_pair(value) if self._is_trusted(role) else None
         return cell and as_cell(cell[::-1] if self.is_flipped else cell, self.shape)
 
@@ -345,8 +352,8 @@ class Grid(Places):
         return super().places_in(entries, role) if cells is None else cells
 
     def are_joined(self, links: Cells) -> bool:
-        ends = links[..., : 1 if self.is_round else 2]
-        return bool((abs(ends[:, 0] - ends[:, 1]) <= 1).all())
+        gaps = np.ptp(links, axis=1)
+        return bool(((gaps[:, 0] if self.is_round else gaps) <= 1).all())
 
     def _by_place(self, value: Any, role: Role) -> tuple[Cells, list[Any]] | None:
         grid = as_grid(value, self.shape)

@@ -100,15 +100,15 @@ def _choices(narration: Narration) -> Questions:
 
 def _takings(narration: Narration, by_chance: list[int]) -> Questions:
     """Asked just before a cell leaves the frontier."""
-    history, diffs = narration.frontier
+    history = narration.frontier
     is_walk = any(event.kind in ("walk", "back") for event in narration.events)
     if history is None or is_walk or narration.drawn_on == "board":
         return
-    trace, noun = narration.trace, narration.noun
+    trace, noun, diffs = narration.trace, narration.noun, narration.collections[history]
     lowest = _lowest_each_time(narration, history, diffs) if isinstance(history.live, set) else {}
     for before, diff in zip([None, *diffs], diffs, strict=False):
-        cell, name = narration.taken_in(history, diff), narration.name_of(history.live, diff.step - 1)
-        if cell is None or name is None:
+        name = narration.name_of(history.live, diff.step - 1)
+        if diff.step not in narration.takings[history] or name is None:
             continue
         since = _between(by_chance, before.step if before else 0, diff.step)
         *lucky, taking = (trace.calls[step].source.text_of(trace.lines[step]) for step in (*since, diff.step))
@@ -205,7 +205,7 @@ class Quiz:
         if question.needs_all:
             found, extra = len(guess & question.answer), len(guess - question.answer)
             return f"Not quite: you found {found} of {len(question.answer)}, and chose {extra} too many."
-        labels = [self.narration.label_of(cell) for cell in sorted(question.answer)]
+        labels = [self.narration.label_of(cell, question.asked_at) for cell in sorted(question.answer)]
         if len(labels) > 3:
             return f"Not quite: any of the green {self.narration.noun}s would do."
         return f"Not quite: it was {' or '.join(labels)}."

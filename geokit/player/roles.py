@@ -21,6 +21,7 @@ from geokit.player.recorder.source import Source
 from geokit.player.timeline import setter_of
 
 Label = int | str  # a part of a value: a position, a field, ITEM or KEY
+Route = tuple[Label, ...]  # the labels that lead to a part of a part
 ITEM, KEY = "[item]", "[key]"
 # What a role's values are.
 DICT, WORLD, NETWORK = "a dict", "a maze or a board", "a networkx graph"
@@ -47,7 +48,7 @@ class Role:
         self._joined_to: Role | None = None
         self._taken_from: tuple[Role, Label] | None = None
         self._parts: dict[Label, Role] = {}
-        self._uses: set[tuple[Label, ...]] = {(use,) for use in uses}
+        self._uses: set[Route] = {(use,) for use in uses}
 
     @property
     def root(self) -> Role:
@@ -88,6 +89,11 @@ class Role:
         self.join(whole)
         return part
 
+    def having(self, label: Label, *roles: Role) -> Role:
+        """Join these to a part, and give back the whole."""
+        self.part(label).join(*roles)
+        return self
+
     def join(self, *others: Role) -> Role:
         pending = [(self, other) for other in others]
         while pending:
@@ -111,6 +117,7 @@ class Roles:
         self.trace = trace
         self.place = Role(PLACE)  # of what a maze, a board or a networkx graph takes and gives
         self.records: list[Role] = []  # each tuple or list that the code writes out
+        self.looped: dict[ast.expr, Role] = defaultdict(Role)  # what each `for` gives its target
         self.indexed: list[Role] = []
         self.compared: list[tuple[Role, Role]] = []
         self.shared: dict[str, Role] = defaultdict(Role)  # globals, and the variables of closures
@@ -140,12 +147,6 @@ class Roles:
     def of_object(self, live: Any) -> Role:
         return self._objects.get(id(live)) or Role()
 
-    def of_name(self, dotted_name: str) -> Role:
-        """The role that a name has in the first function to use it."""
-        name, *fields = dotted_name.split(".")
-        found = (each.variables[name] for each in self.functions.values() if name in each.variables)
-        return reduce(getitem, fields, next(found, self.shared[name]))
-
     def of_variable(self, dotted_name: str, step: int) -> Role:
         """One name may serve several loops in turn, so this goes by the line that last set it."""
         name, *fields = dotted_name.split(".")
@@ -168,16 +169,16 @@ class Roles:
             return
         self._objects[id(live)] = role
         for position, name in enumerate(getattr(type(live), "__match_args__", ())):
-            role.part(position).join(role.part(name))
+            role.having(position, role.part(name))
         parts: Iterable[tuple[Label, Any]] = self.trace.objects.fields_of(live, len(self.trace.lines)).items()
         if isinstance(live, list | dict) and not history.is_nested:
             first = history.at(-1)
             if first[::2] == first[1::2] if isinstance(live, dict) else first == list(range(len(first))):
                 role.mark(SINGLETONS)
         if isinstance(live, Maze | Board):
-            self.place.join(role.mark(WORLD).part(KEY))
+            role.mark(WORLD).having(KEY, self.place)
         elif hasattr(type(live), "adjacency"):
-            self.place.join(role.mark(NETWORK).mark(DICT).join(role.part(ITEM)).part(KEY))
+            role.mark(NETWORK).mark(DICT).having(ITEM, role).having(KEY, self.place)
         elif isinstance(live, dict):
             role.mark(DICT)
             parts = [(ITEM, item) for item in history.now[1 : 2 * SAMPLES : 2]]
@@ -195,7 +196,6 @@ class Function:
     def __init__(self, roles: Roles, source: Source) -> None:
         self.roles, self.source, self.line = roles, source, source.def_line
         self.bound: dict[tuple[str, int], Role] = defaultdict(Role)  # by name, and the line that sets it
-        self.loops: dict[int, Role] = {}  # what the `for` on each line goes through
         self.sums: dict[str, Role] = defaultdict(Role)  # `r + 1` has one role, wherever it is written
         self.parameters, self.result = Role(), Role()
         self.variables = {
@@ -225,7 +225,7 @@ class Function:
     def _of(self, node: ast.AST) -> Role:
         if isinstance(node, ast.stmt):
             self.line = node.lineno
-            if (self.source, self.line) in self.roles.ran or isinstance(node, ast.While | ast.Try):
+            if (self.source, self.line) in self.roles.ran:
                 self._run(node)
             return Role()
         match node:
@@ -269,13 +269,13 @@ class Function:
                     roles[-2].mark(BOUNDED)
             case ast.BoolOp(_, values):
                 return self._of_all(values)[0]
-            case ast.NamedExpr(target, value):
+            case ast.NamedExpr(target, value) | ast.AnnAssign(target, _, ast.expr() as value):
                 return self._bind(target, self._of(value))
             case ast.Yield(ast.expr() as value):
-                self.result.join(_collection(self._of(value)))
+                self.result.having(ITEM, self._of(value))
             case ast.YieldFrom(value):
-                self.result.join(_collection(_member(self._of(value))))
-            case _ if not isinstance(node, ast.Lambda | ast.arguments):
+                self.result.having(ITEM, _member(self._of(value)))
+            case _ if not isinstance(node, ast.Lambda | ast.arguments | ast.FunctionDef | ast.ClassDef):
                 self._of_all(ast.iter_child_nodes(node))
         return Role()
 
@@ -285,18 +285,16 @@ class Function:
                 role = self._of(value)
                 for target in targets:
                     self._bind(target, role)
-            case ast.AnnAssign(target, _, ast.expr() as value):
-                self._bind(target, self._of(value))
             case ast.AugAssign(target, sign, value):
                 role = self._bind(target, self._of(target))
                 self._combined([role, self._of(value)], sign)
             case ast.For(target, over, body, otherwise):
-                self.loops[self.line] = self._bind(target, _member(self._of(over)), is_fresh=True)
+                self.roles.looped[target] = self._bind(target, _member(self._of(over)), is_fresh=True)
                 self._of_all(body + otherwise)
             case ast.Return(ast.expr() as value):
                 self.result.join(self._of(value))
-            case _ if not isinstance(statement, ast.FunctionDef | ast.ClassDef):
-                self._of_all(ast.iter_child_nodes(statement))
+            case _:
+                self._operation(statement)
 
     def _bind(self, target: ast.expr, role: Role, is_fresh: bool = False) -> Role:
         """A loop's variable starts afresh, since people use one name for many loops."""
@@ -324,10 +322,10 @@ class Function:
 
     def _combined(self, operands: list[Role], sign: ast.operator) -> Role | None:
         """The result of an operator on collections, such as `path + [cell]`, or None for arithmetic."""
-        collections = [role for role in operands if ITEM in role.labels]
-        if collections and not isinstance(sign, ast.Mult):
-            collections[0].join(*operands)
-        return collections[0] if collections else None
+        for role in operands:
+            if ITEM in role.labels:
+                return role if isinstance(sign, ast.Mult) else role.join(*operands)
+        return None
 
     def _attribute(self, owner: Role, name: str) -> Role:
         if owner.has(NETWORK):
@@ -338,7 +336,7 @@ class Function:
             return _record([Role(BOUNDED), Role(BOUNDED)])
         return self.roles.place if name in ("start", "goal") else _collection(self.roles.place)
 
-    def _subscript(self, owner: Role, key: ast.expr, is_store: bool = False) -> Role:
+    def _subscript(self, owner: Role, key: ast.expr, is_store: bool) -> Role:
         match key:
             case ast.Constant(int() | str() as label):
                 return owner.part(label)
@@ -354,9 +352,8 @@ class Function:
     def _look_up(self, owner: Role, index: Role) -> Role:
         for each in index, *(index[label] for label in index.labels):
             each.mark(INDEX)
-        owner.part(KEY).join(index)
         self.roles.indexed.append(owner)
-        return owner.part(ITEM)
+        return owner.having(KEY, index).part(ITEM)
 
     def _comprehension(self, node: ast.ListComp | ast.SetComp | ast.GeneratorExp | ast.DictComp) -> Role:
         outer, self.variables = self.variables, dict(self.variables)
@@ -371,9 +368,11 @@ class Function:
         return result
 
     def _call(self, node: ast.Call) -> Role:
-        function = node.func
-        name = function.attr if isinstance(function, ast.Attribute) else getattr(function, "id", "")
-        owner = self._of(function.value) if isinstance(function, ast.Attribute) else Role()
+        match node.func:
+            case ast.Attribute(value, name):
+                owner = self._of(value)
+            case function:
+                owner, name = Role(), getattr(function, "id", "")
         given = self._unpacked(node.args)
         named = {each.arg or "": self._of(each.value) for each in node.keywords}
         if ITEM not in owner.labels and (callee := self._callee(name)):
@@ -383,12 +382,12 @@ class Function:
             has_self = is_method and len(callee.source.arguments) > len(given)
             positional = zip(callee.source.arguments, [subject, *given] if has_self else given, strict=False)
             for parameter, role in (*positional, *named.items()):
-                callee.parameters.part(parameter).join(role)
+                callee.parameters.having(parameter, role)
             return subject if is_made else callee.result
         if hasattr(self.roles.trace.values_by_name.get(name, [None])[0], "__match_args__"):  # a dataclass
             made = _record(given)
             for field, role in named.items():
-                made.part(field).join(role)
+                made.having(field, role)
             return made
         return (
             self._method(owner, name, given) or self._built_in(name, given) or self._ours(owner, name, given)
@@ -423,7 +422,7 @@ class Function:
             case _, [*_, item] if name in ADDS:
                 return owner.part(ITEM).join(item)
             case _, [others] if name in MERGES:
-                return owner.join(_collection(_member(others)))
+                return owner.having(ITEM, _member(others))
         return _member(owner) if name in TAKES else None
 
     def _built_in(self, name: str, given: list[Role]) -> Role | None:
@@ -463,9 +462,7 @@ class Function:
                 place.join(role.mark(EXPANDED) if name == "neighbors" else role)
             return self._attribute(owner, name)
         if given and given[0].has(WORLD) and name not in ("len", "print"):
-            result = _collection(place)
-            place.join(result.part(KEY), *given[1:])
-            return result
+            return _collection(place).having(KEY, place, *given[1:])
         return Role()
 
 
@@ -482,21 +479,16 @@ def _is_record(parts: list[ast.expr]) -> bool:
 def _record(parts: list[Role]) -> Role:
     record = Role()
     for position, part in enumerate(parts):
-        record.part(position).join(part)
-    record.part(-1).join(*parts[-1:])
-    return record
+        record.having(position, part)
+    return record.having(-1, *parts[-1:])
 
 
 def _collection(*items: Role) -> Role:
-    collection = Role()
-    collection.part(ITEM).join(*items)
-    return collection
+    return Role().having(ITEM, *items)
 
 
 def _mapping(key: Role, *values: Role) -> Role:
-    mapping = _collection(*values).mark(DICT)
-    mapping.part(KEY).join(key)
-    return mapping
+    return _collection(*values).mark(DICT).having(KEY, key)
 
 
 def _member(container: Role) -> Role:

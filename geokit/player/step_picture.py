@@ -10,8 +10,7 @@ from geokit.canvas.scene import Layer, Lines, Shapes, closed, label
 from geokit.canvas.theme import BLUE, GREEN, ORANGE, PINK, RED, SKY, VIOLET, YELLOW, Theme
 from geokit.canvas.view import Box, View
 from geokit.core.arguments import Cell, counted
-from geokit.player.narration import Variable
-from geokit.player.overlays import Overlay, are_distinct
+from geokit.player.overlays import NO_CELLS, Overlay, are_distinct
 
 CHIPS_SHOWN, MOST_NUMBERS = 4, 2
 SPARE_PAINTS = (YELLOW, "#8fe6e0", "#b98a5e", "#a6c84c", "#f5b5d0", "#f0826a", "#8a93a8", "#b04fd6")
@@ -60,7 +59,7 @@ class StepPicture:
         self.lay_out()
         # Names get colours in the order of the run, not as someone happens to look.
         for step in [*range(min(30, narration.last)), *narration.stops[:6]]:
-            self.legend(narration.variables_at(step), ())
+            self.legend(step)
 
     def lay_out(self) -> None:
         """Each world sets its own view here, and any colours of its own."""
@@ -73,14 +72,14 @@ class StepPicture:
                 left + width / 2, top + height / 2 + 22 * (row - len(lines) / 2), line, 15, self.theme.ink
             )
 
-    def legend(self, variables: Sequence[Variable], hidden: Collection[str]) -> list[Key]:
+    def legend(self, step: int, hidden: Collection[str] = ()) -> list[Key]:
         """The variables with something to draw. The start and the goal have their own letters."""
         setting = self.narration.setting
         ends = setting.ends if self.narration.drawn_on == "maze" else {}
         lettered = {setting.end_names[end]: [cell] for end, cell in ends.items()}
         drawn = {
             name: overlay
-            for name, _, overlay in variables
+            for name, _, overlay in self.narration.variables_at(step)
             if overlay and not np.array_equal(overlay.cells, lettered.get(name, ()))
         }
         numbered = [name for name, overlay in drawn.items() if overlay.style == "heat" and name not in hidden]
@@ -92,16 +91,13 @@ class StepPicture:
             elif name in numbered and numbered[1:]:
                 words = f"{'upper' if name == numbered[0] else 'lower'} number, {words}"
             paint = self._paint(name, overlay.style, {key.paint for key in keys if key.is_shown})
-            keys.append(Key(name, overlay, paint, is_shown, words, self._chips(overlay)))
+            keys.append(Key(name, overlay, paint, is_shown, words, self._chips(overlay, step)))
         return keys
 
-    def _chips(self, overlay: Overlay) -> list[str]:
-        if overlay.style not in LISTED:
-            return []
-        most = overlay.ranked or CHIPS_SHOWN
-        cells = overlay.cells[:most].tolist()
-        chips = list(overlay.names[:most]) or [self.narration.label_of(tuple(cell)) for cell in cells]
-        return [*chips, f"+{len(overlay.cells) - most:,}"] if len(overlay.cells) > most else chips
+    def _chips(self, overlay: Overlay, step: int) -> list[str]:
+        cells, most = overlay.cells if overlay.style in LISTED else NO_CELLS, overlay.ranked or CHIPS_SHOWN
+        chips = [self.narration.label_of(tuple(cell), step) for cell in cells[:most].tolist()]
+        return [*chips, f"+{len(cells) - most:,}"] if len(cells) > most else chips
 
     def _paint(self, name: str, style: str, in_use: set[str]) -> str:
         """A variable keeps its colour, unless another in the same legend has that already."""

@@ -7,6 +7,7 @@ from collections.abc import Callable, Collection, Mapping
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
+from math import prod
 from traceback import walk_tb
 from types import CodeType
 from typing import Any
@@ -21,6 +22,7 @@ from geokit.core.seeds import MAX_SEED, choose_seed, stream
 from geokit.core.student_code import seeded_globals
 from geokit.match3.board import Board
 from geokit.match3.cascade import Cascade, settle
+from geokit.maze.grid import Maze
 from geokit.player.board import world as boards
 from geokit.player.graph import networkx_form
 from geokit.player.job import Job
@@ -34,7 +36,7 @@ from geokit.player.recorder.peek import Variables
 from geokit.player.recorder.source import source_of
 from geokit.player.recorder.tracer import USUAL_STEPS, Recorder
 from geokit.player.run import Run
-from geokit.player.table.table import ROWS
+from geokit.player.table.table import LINES, ROWS
 from geokit.player.worlds import narrate
 
 FORMS = {**mazes.FORMS, **boards.FORMS, **networkx_form.FORMS}
@@ -73,7 +75,8 @@ def watch(
     on = _plan(job, function, args, kwargs, seed)
     start = code_of(job.function)
     per_cell = OUR_STEPS_PER_CELL if start and start.co_filename.startswith(PACKAGE) else STEPS_PER_CELL
-    usual = min(max(job.cells * per_cell, USUAL_STEPS), MOST_USUAL_STEPS)
+    cells = max(map(_cells_in, job.values), default=0)
+    usual = min(max(cells * per_cell, USUAL_STEPS), MOST_USUAL_STEPS)
     budget = usual if max_steps is None else whole_number("max_steps", max_steps, 1, 10**12)
     job.arguments = _copied(job, start)  # the caller may go on to change theirs
 
@@ -147,7 +150,6 @@ def _plan(job: Job, function: Any, args: tuple[Any, ...], kwargs: Variables, see
             job.arguments[name] = stream(job.seed, "carve")  # as in `generate`, so that one seed is one maze
     mazes.prepare(job)
     boards.prepare(job)
-    job.cells = max([job.cells, *map(_cells_in, job.values)])
     if job.missing:
         name, wanted = name_of(function), ", ".join(parameter.name for parameter in job.parameters)
         raise GeokitError(
@@ -157,10 +159,12 @@ def _plan(job: Job, function: Any, args: tuple[Any, ...], kwargs: Variables, see
 
 
 def _cells_in(value: Any) -> int:
-    """The size of a table, with which the budget grows."""
+    """The size of a world, with which the budget grows."""
+    if isinstance(value, Maze | Board):
+        return prod(value.shape)
     if not isinstance(value, ROWS) or not getattr(value, "ndim", 1) or not len(value):
         return 0
-    return len(value) * (len(value[0]) if isinstance(value[0], (*ROWS, str)) else 1)
+    return len(value) * (len(value[0]) if isinstance(value[0], LINES) else 1)
 
 
 def _styles(show: Show) -> dict[str, str]:

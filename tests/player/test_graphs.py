@@ -22,6 +22,7 @@ from tests.player.truth import (
     labels_of,
     reads_as,
     run_of,
+    scene_at,
     truth_of,
     watched,
 )
@@ -67,7 +68,7 @@ def true_arcs(name, graph):
 
 def shown_arcs(frames, step):
     """Lines, by the nodes nearest to their ends. One with no arrowhead leads both ways."""
-    shapes, points = list(frames.at(step).scene.flattened()), frames.picture.view.points
+    shapes, points = list(scene_at(frames, step).flattened()), frames.picture.view.points
     tips = [head[0] for each in shapes if type(each) is Polygons for head in each.points]
     arcs = set()
     for line in [line for e in shapes if type(e) is Lines and e.paint == LIGHT.rock for line in e.points]:
@@ -229,10 +230,15 @@ def test_a_frontier_of_costs_and_paths_is_drawn_by_their_ends():
             for town, length in roads[path[-1]].items():
                 heap.put((cost + length, [*path, town]))
 
-    quiz = Quiz(gk.watch(cheapest, plain_data.ROADS, "A")._narration)
-    assert [quiz.narration.label_of(*each.answer) for each in quiz.questions[:4]] == ["A", "C", "B", "B"]
-    keys = frames_of(gk.watch(cheapest, plain_data.ROADS, "A")).picture.legend
-    shown = keys(quiz.narration.variables_at(quiz.questions[1].asked_at), ())
+    run = gk.watch(cheapest, plain_data.ROADS, "A")
+    quiz = Quiz(run._narration)
+    assert [quiz.narration.label_of(*each.answer, each.asked_at) for each in quiz.questions[:4]] == [
+        "A",
+        "C",
+        "B",
+        "B",
+    ]
+    shown = frames_of(run).picture.legend(quiz.questions[1].asked_at)
     assert [key.chips for key in shown if key.name == "heap"] == [["C", "B"]]
 
 

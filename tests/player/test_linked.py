@@ -3,7 +3,7 @@
 import pytest
 
 import geokit as gk
-from tests.player.truth import check_escaped, frames_of
+from tests.player.truth import check_escaped, frames_of, scene_at
 
 
 class Tree:
@@ -57,7 +57,7 @@ def reverse(head):
 
 def shown(frames, step):
     """Where each node is, by its label; and the links, by the labels at their ends."""
-    frames.at(step)
+    scene_at(frames, step)
     names = frames.narration.names_at(step)
     links = {(names[a], names[b]) for a, b in frames.narration.graph.edges_at(step)}
     return {name: tuple(frames.picture.view.points[node]) for node, name in names.items()}, links
@@ -84,7 +84,7 @@ def test_a_chain_holds_still_while_its_links_turn_and_each_variable_has_a_ring()
     assert first == last and sorted(first, key=first.get) == list("abcd")
     assert before == {("a", "b"), ("b", "c"), ("c", "d")} == {link[::-1] for link in after}
     for number, step in enumerate(run.steps):
-        keys = frames.picture.legend(frames.narration.variables_at(number), ())
+        keys = frames.picture.legend(number)
         assert {key.name: key.chips for key in keys} == {n: [v.first] for n, v in step.variables.items() if v}
     assert "Remove the link from b to c. Add the link from b to a." in [step.sentence for step in run.steps]
 

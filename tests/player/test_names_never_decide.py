@@ -13,7 +13,7 @@ import pytest
 import geokit as gk
 from geokit.canvas.scene import Labels
 from tests.player.samples import classes_and_arrays, plain_data
-from tests.player.truth import frames_of
+from tests.player.truth import frames_of, run_of, scene_at
 
 # Those that hold pairs which need not be hashed.
 WITH_PAIRS = ["bucket", "grid_dijkstra", "numbered_dijkstra", "orangesRotting", "kruskal", "prim"]
@@ -77,11 +77,14 @@ def calls_after(change, folder):
     return calls
 
 
-def picture_of(call):
+def syntax_of(run):
+    return ast.dump(run._narration.trace.calls[0].source.nodes[0])
+
+
+def picture_of(run):
     """The styles, the events, and all but the text of some scenes."""
-    run = gk.watch(*call)
     frames = frames_of(run)
-    scenes = [frames.at(step).scene for step in frames.stops[:: len(frames.stops) // 4 + 1]]
+    scenes = [scene_at(frames, step) for step in frames.stops[:: len(frames.stops) // 4 + 1]]
     shapes = [each for scene in scenes for each in scene.flattened() if not isinstance(each, Labels)]
     assert run.error is None and len(shapes) > 10
     return (
@@ -94,7 +97,6 @@ def picture_of(call):
 @pytest.fixture(scope="module")
 def versions(tmp_path_factory):
     changes = {
-        "plain": lambda tree: tree,
         "renamed": lambda tree: renamed(tree, seed=1),
         "lists": AsLists().visit,
     }
@@ -103,8 +105,8 @@ def versions(tmp_path_factory):
 
 @pytest.mark.parametrize("name", RENAMED)
 def test_the_picture_is_the_same_however_the_code_is_spelt(name, versions):
-    plain, others = versions["plain"][name], ["renamed", "lists"] if name in WITH_PAIRS else ["renamed"]
-    wanted = picture_of(plain)
-    for other in others:
-        assert inspect.getsource(versions[other][name][0]) != inspect.getsource(plain[0])
-        assert picture_of(versions[other][name]) == wanted, other
+    wanted = picture_of(run_of(name))
+    for other in ["renamed", "lists"] if name in WITH_PAIRS else ["renamed"]:
+        run = gk.watch(*versions[other][name])
+        assert syntax_of(run) != syntax_of(run_of(name))
+        assert picture_of(run) == wanted, other

@@ -198,7 +198,7 @@ def test_a_fault_in_drawing_is_not_the_functions_error(monkeypatch):
 def test_no_two_variables_in_a_legend_share_a_colour():
     frames = frames_of(run_of("a_star"))
     for step in frames.stops[::5] + frames.stops[-3:]:
-        keys = frames.picture.legend(frames.narration.variables_at(step), ())
+        keys = frames.picture.legend(step)
         paints = [key.paint for key in keys if key.overlay.style != "table"]
         assert len(set(paints)) == len(paints)
     assert len(paints) > 5

@@ -16,6 +16,7 @@ from geokit.core.api.solve import SOLVERS
 from geokit.match3 import bots
 from geokit.player.frames import RunFrames
 from tests.player import styles
+from tests.player.truth import scene_at
 
 MAZE = gk.generate(5, 6, seed=3, loops=0.3, terrain=0.3)
 
@@ -266,7 +267,7 @@ def test_labels_never_overlap(search):
     for step in frames.stops[::3]:
         boxes = [
             (point, np.array([0.56 * len(text), 0.72]) * batch.size)  # a bold digit's width and height
-            for batch in frames.at(step).scene.flattened()
+            for batch in scene_at(frames, step).flattened()
             if isinstance(batch, Labels)
             for point, text in zip(batch.points, batch.texts, strict=True)
         ]

@@ -19,6 +19,7 @@ from tests.player.truth import (
     labels_of,
     reads_as,
     run_of,
+    scene_at,
     truth_of,
     watched,
 )
@@ -66,7 +67,7 @@ def rounded(point):
 def outlined(frames, step, paint, view=None):
     view = view or frames.picture.view
     batches = [
-        each for each in frames.at(step).scene.flattened() if type(each) is Lines and each.paint == paint
+        each for each in scene_at(frames, step).flattened() if type(each) is Lines and each.paint == paint
     ]
     squares = [line[:4].mean(axis=0) for each in batches for line in each.points if len(line) == 5]
     return {view.cell_at(*middle) for middle in squares} - {None}
@@ -87,7 +88,7 @@ def test_every_event_shows_and_says_what_the_variables_held(name):
         check_claims(run.steps[step].sentence, names)
         if step not in drawn:
             continue
-        scene = frames.at(step).scene
+        scene = scene_at(frames, step)
         for table, view in frames.picture.views.items():
             title, shown = table.held_at(step)[0], shown_cells(scene, view)
             is_held = title.partition(".")[0] in names
@@ -154,7 +155,7 @@ def test_index_variables_stand_under_their_cells():
     for step in frames.stops[1:-1]:
         under = {
             name: frames.picture.view.cell_at(x, frames.picture.view.origin[1])[1]
-            for text, (x, _), paint in labels_of(frames.at(step).scene)
+            for text, (x, _), paint in labels_of(scene_at(frames, step))
             for name in text.split(",")
             if paint == RED
         }
@@ -286,7 +287,7 @@ def test_odd_data_draws_or_declines(data):
 
     frames = frames_of(gk.watch(turn, data))
     for step in frames.steps:
-        scene = frames.at(step).scene
+        scene = scene_at(frames, step)
         assert all(0 <= x <= scene.width and 0 <= y <= scene.height for _, (x, y), _ in labels_of(scene))
 
 

@@ -14,9 +14,9 @@ import numpy as np
 import pytest
 
 import geokit as gk
-from geokit.canvas.scene import Labels
+from geokit.canvas.scene import Labels, Scene
 from geokit.canvas.theme import LIGHT
-from geokit.player.frames import RunFrames
+from geokit.player.frames import SIZE, RunFrames
 from tests.player.recorder.oracle import Tracer
 from tests.player.samples import classes_and_arrays, plain_data
 
@@ -84,6 +84,12 @@ def watched(name, **options):
 def run_of(name):
     """One recording for all the tests that only look at it."""
     return watched(name)
+
+
+def scene_at(frames, step):
+    """A step's picture, without the cost of the listing beside it."""
+    shown = [key for key in frames.picture.legend(step) if key.is_shown]
+    return Scene(*SIZE, frames.picture.background, list(frames.picture.shapes(step, shown)))
 
 
 def labels_of(scene):

@@ -25,7 +25,7 @@ from geokit.player.narration import Event, Narration, Setting
 from geokit.player.overlays import Overlay, as_cell
 from geokit.player.recorder.facts import Trace
 from geokit.player.roles import ANY, Role
-from geokit.player.timeline import bindings_of, changes_under, latest, setter_of
+from geokit.player.timeline import at_step, bindings_of, changes_under, latest, setter_of
 
 
 class BoardNarration(Narration):
@@ -92,10 +92,11 @@ class BoardNarration(Narration):
 
     def _is_rearranged(self, rows: Any) -> bool:
         """Are these just the first board's tiles, moved about or with some cleared?"""
-        if not self.as_board(rows):
+        if not (board := self.as_board(rows)):
             return False
-        old, new = self.first.to_numpy(), np.array(rows)
-        return bool(((new == old) | (new == EMPTY)).all()) or sorted(old.flat) == sorted(new.flat)
+        return (
+            movement(self.first, board) is not None or describe_change(0, self.first, board).kind == "clear"
+        )
 
     @cached_property
     def boards(self) -> list[tuple[Event, Board]]:
@@ -144,7 +145,7 @@ class BoardNarration(Narration):
         yield from (event for event, _ in self.boards)
 
     def _marks(self) -> Iterator[Event]:
-        for history, diffs in self.collections:
+        for history, diffs in self.collections.items():
             for diff in diffs:
                 added = [as_cell(item, self.shape) for item in diff.added if type(item) is tuple]
                 cells = tuple(sorted(filter(None, added)))
@@ -155,11 +156,8 @@ class BoardNarration(Narration):
         """Have the tiles fallen since this variable last changed? Then its cells point at other tiles."""
         history = self.trace.history_of(self.trace.held_at(step).get(name))
         changed = latest(history.steps if history else [], step)
-        return latest(self._falls, step) >= max(setter_of(self.trace, name, step)[1], changed, 0)
-
-    @cached_property
-    def _falls(self) -> list[int]:
-        return [event.step for event in self.events if event.kind in ("fall", "refill")]
+        since = max(setter_of(self.trace, name, step)[1], changed)
+        return any(event.kind in ("fall", "refill") for event in at_step(self.events, since, step))
 
     @cached_property
     def tallies(self) -> dict[str, list[int]]:

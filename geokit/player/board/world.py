@@ -30,9 +30,6 @@ def prepare(job: Job) -> None:
         job.call(settle, *cascade_arguments(given.pop("board", None), given.pop("seed", job.seed), **given))
     elif job.function in BUILT_INS.values():
         job.call(inspect.unwrap(job.function), **given | {"board": as_board(given.get("board"))})
-    for board in job.values:
-        if isinstance(board, Board):
-            job.cells = board.shape[0] * board.shape[1]
 
 
 def replay(job: Job, finished: Cascade) -> None:

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from geokit.core.arguments import Cell
-from geokit.player.overlays import Cells, Overlay, Places, is_finite, is_number
+from geokit.player.overlays import Cells, Overlay, Places, as_floats, is_number
 from geokit.player.recorder.facts import Trace
 from geokit.player.recorder.peek import ATOMS, is_plain
 from geokit.player.roles import KEY, PLACE, Role
@@ -101,5 +101,4 @@ class Graph(Places):
     def _heat(self, cells: Cells, values: list[Any]) -> Iterator[Overlay]:
         """Any plain value can be a node's label."""
         if ATOMS.issuperset(map(type, values)):
-            numbers = [each if is_finite(each) else np.nan for each in values]
-            yield Overlay("heat", cells, numbers=np.array(numbers, float), content=values)
+            yield Overlay("heat", cells, numbers=as_floats(values), content=values)

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from geokit.canvas.scene import Floats, Point, stamped
+from geokit.canvas.scene import Floats, Point
 from geokit.canvas.tiles import ring
 from geokit.canvas.view import Box, View
 from geokit.core.arguments import Cell
@@ -94,8 +94,9 @@ class GraphView(View):
     def centres(self, cells: Any) -> Floats:
         return np.asarray(self.points[np.asarray(cells, int)[..., 1]])
 
-    def corners(self, cells: Any, size: float = 1.0) -> Floats:
-        return stamped(ring([0.75] * 24), self.centres(np.reshape(cells, (-1, 2))), self.unit * size)
+    @property
+    def outline(self) -> Floats:
+        return ring([0.75 * self.unit] * 24)
 
     def cell_at(self, x: float, y: float) -> Cell | None:
         gaps = lengths_of(self.points - (x, y))

@@ -1,10 +1,10 @@
 """Objects that refer to objects of their own class: trees, chains, and any other graph of them."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from functools import cached_property, partial
 from itertools import count
-from statistics import mean
+from statistics import mean, mode
 from typing import Any, NamedTuple
 
 from geokit.canvas.scene import Point, Shapes
@@ -13,7 +13,7 @@ from geokit.player.graph.graph import MOST_NODES, Edges, Graph
 from geokit.player.graph.layout import GraphView
 from geokit.player.graph.picture import GraphSteps
 from geokit.player.graph.sentences import GraphNarration
-from geokit.player.narration import Event, Variable
+from geokit.player.narration import Event
 from geokit.player.overlays import Overlay, is_number
 from geokit.player.recorder.facts import Trace
 from geokit.player.recorder.forms import INSTANCE, Instance
@@ -103,25 +103,16 @@ class LinkedNarration(GraphNarration):
         values = defaultdict(set)
         for fields in self.graph.fields_at(self.last).values():
             for name, value in fields.items():
-                if isinstance(value, str) or is_number(value):
+                if _is_label(value):
                     values[name].add(value)
         return max(values, key=lambda name: len(values[name]), default="")
 
     def names_at(self, step: int) -> dict[int, str]:
         """A node with nothing to show goes by its number."""
-        values = {node: fields.get(self.shown_field) for node, fields in self.graph.fields_at(step).items()}
         return {
-            node: str(value) if isinstance(value, str) or is_number(value) else f"#{node + 1}"
-            for node, value in values.items()
+            node: str(value) if _is_label(value := fields.get(self.shown_field)) else f"#{node + 1}"
+            for node, fields in self.graph.fields_at(step).items()
         }
-
-    def variables_at(self, step: int) -> list[Variable]:
-        """A node's label may change as the run goes on, so the legend is given this step's."""
-        names, variables = self.names_at(step), []
-        for name, value, overlay in super().variables_at(step):
-            named = overlay and overlay._replace(names=[names[number] for number in overlay.cells[:, 1]])
-            variables.append(Variable(name, value, named))
-        return variables
 
     @cached_property
     def answer(self) -> Overlay | None:
@@ -155,7 +146,7 @@ class LinkedSteps(GraphSteps):
         graph, last, shown = self.narration.graph, self.narration.last, self.narration.shown_field
         was_given = 2 * len(graph.fields_at(0)) > len(graph.nodes)
         first = list(graph.links_at(0 if was_given else last))
-        every = list({*first, *graph.links_at(last), *graph.links_at(last // 2)})
+        every = [*first, *graph.links_at(last), *graph.links_at(last // 2)]
         self.back = _back_field(first)
         used = {link.field for link in every} - {self.back}
         links = [link for link in first if link.field in used]
@@ -203,10 +194,13 @@ class LinkedSteps(GraphSteps):
         return GraphView.spaced(points, len(self.narration.nodes), self.box)
 
 
+def _is_label(value: Any) -> bool:
+    return isinstance(value, str) or is_number(value)
+
+
 def _back_field(links: list[Link]) -> str | None:
     """The field, such as a parent or a previous node, that only leads back along another field's links."""
     fields = {(link.start, link.end): link.field for link in links}
-    returns = [link for link in links if fields.get((link.end, link.start), link.field) != link.field]
     # Reversed, so that in a tie the first node's links lead forward.
-    counts = Counter(link.field for link in reversed(returns))
-    return max(counts, key=counts.__getitem__, default=None)
+    returns = [field for start, field, end, _ in reversed(links) if fields.get((end, start), field) != field]
+    return mode(returns) if returns else None

@@ -9,10 +9,13 @@ MOST_FOLLOWED = 300
 
 
 def _parts(graph: Any) -> list[Any]:
-    if len(vars(graph).get("_adj", ())) > MOST_FOLLOWED:
+    size = len(vars(graph).get("_adj", ()))  # it lacks that until it is made
+    if size > MOST_FOLLOWED:
         return [None]
-    nodes = [(node, dict(data)) for node, data in graph.nodes(data=True)] if "_adj" in vars(graph) else []
-    return [nodes, [(a, b, dict(data)) for a, b, data in graph.edges(data=True)] if nodes else []]
+    if not size:
+        return [[], []]
+    nodes = [(node, dict(data)) for node, data in graph.nodes(data=True)]
+    return [nodes, [(a, b, dict(data)) for a, b, data in graph.edges(data=True)]]
 
 
 def _rebuild(live: Any, parts: list[Any]) -> Any:

@@ -13,7 +13,7 @@ from geokit.core.words import short
 from geokit.player.graph.graph import Graph
 from geokit.player.narration import Event, Narration
 from geokit.player.overlays import Overlay
-from geokit.player.roles import KEY, Role
+from geokit.player.roles import KEY
 from geokit.player.timeline import at_step, laps, latest
 
 
@@ -31,26 +31,22 @@ class GraphNarration(Narration):
         """The nodes to draw after a step, by number."""
         return dict(enumerate(map(str, self.nodes)))
 
-    def label_of(self, cell: Cell) -> str:
-        return self.names_at(self.last)[cell[1]]
+    def label_of(self, cell: Cell, step: int) -> str:
+        return self.names_at(step)[cell[1]]
 
     # Variables
-
-    def overlay_of(self, name: str, value: Any, step: int) -> Overlay | None:
-        overlay = super().overlay_of(name, value, step)
-        return None if overlay and overlay.style == "marker" and self._is_left_over(name, step) else overlay
 
     def best_overlay(self, name: str, value: Any, step: int) -> Overlay | None:
         if name in self.graph.names and self.trace.named_at(step).get(name) is self.graph.live:
             return Overlay("graph")
-        return super().best_overlay(name, value, step)
-
-    def guess(self, value: Any, role: Role) -> Overlay | None:
-        """A copy of all the edges of a graph with loops would only hide the others."""
-        overlay = super().guess(value, role)
-        has_loops = len(self.graph.joined) >= len(self.nodes)
-        is_copy = overlay and set(map(frozenset, overlay.links[..., 1].tolist())) == self.graph.joined
-        return None if has_loops and is_copy else overlay
+        best, joined = super().best_overlay(name, value, step), self.graph.joined
+        if not best or (best.style == "marker" and self._is_left_over(name, step)):
+            return None
+        # A copy of all the edges of a graph with loops would only hide the others.
+        is_copy = (
+            len(joined) >= len(self.nodes) and set(map(frozenset, best.links[..., 1].tolist())) == joined
+        )
+        return None if is_copy else best
 
     def _is_left_over(self, name: str, step: int) -> bool:
         """Was it last set in a loop that has ended?"""
@@ -91,19 +87,20 @@ class GraphNarration(Narration):
         asked += [(each.step, each.arguments) for each in trace.requests if each.owner is live]
         for step, keys in asked:
             if len(keys) == 1 and (cell := self.places.place(keys[0], self.roles.of_object(live)[KEY])):
-                yield Event(step, "expand", f"Look up the neighbours of {self.label_of(cell)}.", (cell,))
+                yield Event(
+                    step, "expand", f"Look up the neighbours of {self.label_of(cell, step)}.", (cell,)
+                )
 
     def _edge_laps(self) -> Iterator[Event]:
         """Turns of a loop through some edges."""
-        for step, target, _, _ in laps(self.trace):
-            loops = self.roles.functions[self.trace.calls[step].source].loops
-            role = loops.get(self.trace.lines[step], Role())
+        for step, target, *_ in laps(self.trace):
+            role = self.roles.looped[target]
             if sum(role[label] in self.graph.node_roles for label in role.labels) > 1:
                 held = self.trace.held_at(step)
                 values = [held.get(ast.unparse(name)) for name in getattr(target, "elts", [target])]
                 entry = tuple(values) if len(values) > 1 else self.recall(values[0], step)
                 if (links := self.places.links_in([entry], role)) is not None:
-                    a, b = map(self.label_of, links[0])
+                    a, b = (self.label_of(end, step) for end in links[0])
                     yield Event(step, "edge", f"Look at the edge that joins {a} and {b}.")
 
     def _writes(self) -> Iterator[Event]:

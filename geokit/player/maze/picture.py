@@ -21,7 +21,7 @@ class MazeSteps(StepPicture):
     narration: MazeNarration
 
     def lay_out(self) -> None:
-        finished = self.narration.maze_at(self.narration.last)
+        finished = self.narration.finished
         self.ends_tiled, depths = finished.tiled, finished._depths
         self.deepest = None if depths is None else int(depths.max())
         self.view = mazes.view_of(finished, self.box, self.isometric, fills=True)

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from functools import cached_property, lru_cache, partial
+from functools import cached_property, partial
 from itertools import groupby, pairwise
 from math import inf
 from operator import attrgetter, itemgetter
@@ -32,7 +32,6 @@ class MazeNarration(Narration):
         super().__init__(trace, setting)
         self.maze, self.shape = maze, maze.shape
         self.changes = trace.objects.histories[id(maze)].steps
-        self._maze_after = lru_cache(1)(partial(self.recall, maze))
         if self.result is None and not self.error and self.changes and self.edits:
             self.result = maze  # a generator's answer is the maze that it carved
 
@@ -48,8 +47,12 @@ class MazeNarration(Narration):
         return Grid(self.shape, cell[0], cell[1], is_round=self.maze.grid == "rings")
 
     def maze_at(self, step: int) -> Maze:
-        maze: Maze = self._maze_after(latest(self.changes, step))
+        maze: Maze = self.recall(self.maze, step)
         return maze
+
+    @cached_property
+    def finished(self) -> Maze:
+        return self.maze_at(self.last)
 
     # Events
 
@@ -81,9 +84,8 @@ class MazeNarration(Narration):
         """Calls of `neighbors`. If those only built a graph: cells leaving the frontier, or else recursion."""
         if self.edits:
             return []
-        looks, (history, diffs), cells = self.looks, self.frontier, self.maze_at(0).cells
-        taken = [(diff.step, cell) for diff in diffs if history and (cell := self.taken_in(history, diff))]
-        is_sweep = len(looks) > 1 and tuple(cell for _, cell in looks) == cells
+        looks, taken = self.looks, list(self.takings[self.frontier].items()) if self.frontier else []
+        is_sweep = len(looks) > 1 and tuple(cell for _, cell in looks) == self.maze_at(0).cells
         if is_sweep and not (taken and taken[0][0] < looks[-1][0]) and not self._walks:
             looks = []
         elif not looks and "goal" not in self.setting.ends:  # nothing shows that it is a search
@@ -103,12 +105,12 @@ class MazeNarration(Narration):
         return [*self._returns(), *self.expansions] or [*self.comings_and_goings()] or self._moves()
 
     @cached_property
-    def _frontiers(self) -> dict[Cell | None, History]:
+    def _frontiers(self) -> dict[Cell, History]:
         """The collection that each cell first left. A search from both ends has two."""
         left = [
-            (diff.step, self.taken_in(each, diff), each) for each, diffs in self.collections for diff in diffs
+            (step, cell, history) for history, cells in self.takings.items() for step, cell in cells.items()
         ]
-        return {cell: each for _, cell, each in sorted(left, key=itemgetter(0), reverse=True) if cell}
+        return {cell: history for _, cell, history in sorted(left, key=itemgetter(0), reverse=True)}
 
     def _expanding(self, step: int, cell: Cell) -> str:
         at_once = len(at_step(self.expansions, step))
@@ -165,7 +167,7 @@ class MazeNarration(Narration):
         """A stack that is a trail: each cell leaves from its end, next to the one before, and is not used again."""
         last_used = {cell: each.step for each in self.edits for cell in each.arguments}
         adjacent = self.maze.adjacent
-        for history, diffs in self.collections:
+        for history, diffs in self.collections.items():
             pops = [
                 (diff, as_cell(diff.removed[0], self.shape), as_cell(diff.last, self.shape))
                 for diff in diffs
@@ -201,10 +203,10 @@ class MazeNarration(Narration):
 
     @cached_property
     def tallies(self) -> dict[str, list[int]]:
-        history, diffs = self.frontier
         records: list[int] = []  # the step at which the frontier first reaches each size
-        if history and self.expansions and len(set(self._frontiers.values())) == 1:
-            records = [diffs[0].step] * len(history.at(-1))
+        if self.expansions and self.frontier and len(set(self._frontiers.values())) == 1:
+            diffs = self.collections[self.frontier]
+            records = [diffs[0].step] * len(self.frontier.at(-1))
             for diff in diffs:
                 records += [diff.step] * (diff.size - len(records))
         real = [
@@ -237,15 +239,16 @@ class MazeNarration(Narration):
 
     @cached_property
     def path(self) -> list[Cell]:
-        if not self.answer or self.answer.style != "path":
-            return []
-        return [(row, col) for row, col in self.answer.cells.tolist()]
+        return (
+            list(map(tuple, self.answer.cells.tolist()))
+            if self.answer and self.answer.style == "path"
+            else []
+        )
 
     @cached_property
     def wrong_steps(self) -> list[tuple[Cell, Cell]]:
         """The steps of the returned path that go through a wall, or jump."""
-        maze = self.maze_at(self.last)
-        return [(a, b) for a, b in pairwise(self.path) if b not in Maze.neighbors(maze, a)]
+        return [(a, b) for a, b in pairwise(self.path) if b not in Maze.neighbors(self.finished, a)]
 
     @cached_property
     def is_route(self) -> bool:
@@ -256,7 +259,7 @@ class MazeNarration(Narration):
     def cost(self) -> float | None:
         """Of the route that it returned: inf for no route or a false one, and None for any other ending."""
         if self.is_route:
-            return path_cost(self.maze_at(self.last), self.path)
+            return path_cost(self.finished, self.path)
         return inf if self.path or (self._is_empty and not self.error) else None
 
     @property
@@ -267,7 +270,7 @@ class MazeNarration(Narration):
         return super().is_bad(step) or (step == self.last and bool(self.wrong_steps))
 
     def ending(self) -> str:
-        maze, ends, path = self.maze_at(self.last), self.setting.ends, self.path
+        maze, ends, path = self.finished, self.setting.ends, self.path
         if self.wrong_steps:
             a, b = self.wrong_steps[0]
             how = "goes through a wall" if b in maze.adjacent(a) else "is not one step"

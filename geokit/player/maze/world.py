@@ -67,7 +67,6 @@ def prepare(job: Job) -> None:
         with suppress(GeokitError, IndexError):  # rows of 0 and 1 have a first and a last open cell too
             maze = Maze.from_array(job.values[0], wall=0) if set(np.ravel(job.values[0])) <= {0, 1} else None
     if maze is not None:
-        job.cells = maze.shape[0] * maze.shape[1]
         if len(job.missing) == 1 and job.missing != ["start"] and not maze._passage_array().any():
             job.arguments[job.missing[0]] = stream(job.seed, "carve")
         _find_ends(job, maze)

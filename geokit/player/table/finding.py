@@ -11,8 +11,9 @@ import numpy as np
 
 from geokit.core.arguments import Cell
 from geokit.player.narration import Setting
-from geokit.player.overlays import LONGEST_RECORD, WHOLE
+from geokit.player.overlays import LONGEST_RECORD
 from geokit.player.recorder.facts import Access, Trace
+from geokit.player.recorder.peek import INTEGERS
 from geokit.player.roles import ITEM, KEY, Roles
 from geokit.player.table.table import LINES, ROWS, Table, Touch, items_of
 from geokit.player.timeline import bindings_of, laps, states_of
@@ -43,17 +44,21 @@ def tables_in(trace: Trace, roles: Roles, setting: Setting) -> list[Table]:
     for access in accesses:
         if not (access.is_write and trace.error and access.step == trace.failed_at):  # it was only tried
             _note_touches(access, tables, rows)
-    _find_unused(trace, tables, asked)
-    return sorted(
-        tables,
-        key=lambda t: (
-            setting.on not in t.names,
-            not t.is_used,
-            not t.is_grid,
-            not t.changes,
-            -len(t.touches),
-        ),
-    )
+    has_grid = any(table.is_grid for table in tables)
+    used = [table for table in tables if asked & {*table.names} or _is_used(table, has_grid)]
+    for table in used or tables:
+        table.is_used = True
+
+    def importance(table: Table) -> tuple[int, ...]:
+        return (
+            setting.on in table.names,
+            table.is_used,
+            table.is_grid,
+            bool(table.changes),
+            len(table.touches),
+        )
+
+    return sorted(tables, key=importance, reverse=True)
 
 
 def _is_table(table: Table, is_indexed: bool) -> bool:
@@ -71,20 +76,15 @@ def _is_table(table: Table, is_indexed: bool) -> bool:
     )
 
 
-def _find_unused(trace: Trace, tables: list[Table], asked: set[str | None]) -> None:
+def _is_used(table: Table, has_grid: bool) -> bool:
     """Beside a grid, records are its cells or offsets, and so is any list that was neither given nor changed."""
-    given = {*map(id, trace.calls[0].scope.at(0).values()), id(trace.result)}
-    has_grid = any(table.is_grid for table in tables)
-    for table in tables:
-        is_given, is_renewed = bool(table.objects.keys() & given), table.has_rows and len(table.objects) > 1
-        table.is_used = bool(table.touches or table.changes or is_renewed or (table.has_rows and is_given))
-        if has_grid and not table.is_grid and not table.is_a(str, np.ndarray):
-            holds_records = table.has_rows and ITEM not in table.role[ITEM].labels
-            table.is_used &= not holds_records and bool(table.changes or is_given or table.has_rows)
-        table.is_used |= not asked.isdisjoint(table.names)
-    if not any(table.is_used for table in tables):
-        for table in tables:
-            table.is_used = True
+    given = *table.trace.calls[0].scope.at(0).values(), table.trace.result
+    is_given = any(id(value) in table.objects for value in given)
+    if has_grid and not table.is_grid and not table.is_a(str, np.ndarray):
+        is_aside = ITEM not in table.role[ITEM].labels if table.has_rows else not (table.changes or is_given)
+        if is_aside:
+            return False
+    return bool(table.touches or table.changes or (table.has_rows and (is_given or len(table.objects) > 1)))
 
 
 def _read_by_loops(trace: Trace) -> Iterator[Access]:
@@ -119,7 +119,11 @@ def _table_of(trace: Trace, roles: Roles, name: str, objects: dict[int, Any]) ->
     every = sorted(objects.values(), key=lambda each: -each.size if type(each) is np.ndarray else -len(each))
     samples = every[:: max(len(every) // SAMPLES, 1)]
     values = [state for each in samples for state in states_of(trace, each)]
-    role = roles.of_object(every[0]) if trace.history_of(every[0]) else roles.of_name(name)
+    if trace.history_of(every[0]):
+        role = roles.of_object(every[0])
+    else:  # a text or a tuple, which only its variable tells from others like it
+        steps = (step for _, step, _ in bindings_of(trace, name.partition(".")[0]))
+        role = roles.of_variable(name, next(steps, 0))
     # Texts are the lines of a map only if the code picks letters out of them.
     has_texts = any(isinstance(value, ROWS[:3]) and value and isinstance(value[0], str) for value in values)
     for has_rows in [False] if has_texts and KEY not in role[ITEM].labels else [True, False]:
@@ -164,9 +168,9 @@ def _cells_at(access: Access, table: Table, row: int | None) -> list[Cell]:
     if len(keys) != 2 or (others and type(first) is slice):  # grid[1:][0] is a row, not a column
         return []
     down, across = keys
-    if type(down) in WHOLE and type(across) in WHOLE and min(keys) >= 0:
+    if type(down) in INTEGERS and type(across) in INTEGERS and min(keys) >= 0:
         return [(int(down), int(across))]
-    if {*WHOLE, slice}.issuperset(map(type, keys)) and not isinstance(access.owner, dict):
+    if {*INTEGERS, slice}.issuperset(map(type, keys)) and not isinstance(access.owner, dict):
         owner = table.trace.objects.recall(access.owner, access.step - 1)
         with suppress(IndexError, TypeError, ValueError):
             lines = {r: owner[r] for r in _positions(down, owner)} if is_whole else {down: owner}

@@ -14,7 +14,7 @@ from geokit.canvas.view import View
 from geokit.core.arguments import Cell
 from geokit.core.words import cut
 from geokit.player.marks import AREAS, SMALLEST_BADGE, Marks, text_of
-from geokit.player.overlays import as_cell, cell_array, is_finite
+from geokit.player.overlays import as_cell, as_floats, cell_array, is_finite
 from geokit.player.step_picture import Key, StepPicture, styled
 from geokit.player.table.sentences import TableNarration
 from geokit.player.table.table import Items, Table
@@ -143,10 +143,9 @@ class TableSteps(StepPicture):
         theme, kinds = self.theme, table.kinds
         grey, numbers = mixed(theme.paper, theme.rock, 0.42), sorted(filter(is_finite, kinds))
         if len(kinds) > 3 and numbers:
-            known = np.array(list(map(is_finite, items)), bool)
-            values = [float(item) if is_finite(item) else 0.0 for item in items]
-            shares = np.interp(values, list(map(float, numbers)), np.linspace(0, 1, len(numbers)))
-            return np.where(known[:, None], ramp(theme.heat, shares), rgb(theme.paper)), True
+            values = as_floats(items)
+            shares = np.interp(np.nan_to_num(values), as_floats(numbers), np.linspace(0, 1, len(numbers)))
+            return np.where(np.isnan(values)[:, None], rgb(theme.paper), ramp(theme.heat, shares)), True
         paints, other = {"#": grey}, theme.paper
         if len(kinds) <= 3 and not table.is_a(str):
             paints = dict(zip(kinds, [theme.paper, grey, mixed(theme.paper, GREEN, 0.3)], strict=False))
@@ -199,7 +198,7 @@ class TableSteps(StepPicture):
 
 
 def _bars(view: View, items: Items, highest: float) -> Shapes:
-    shares = np.clip([item / highest if is_finite(item) else 0 for item in items.values()], 0, 1)
+    shares = np.nan_to_num(as_floats(items.values()) / highest).clip(0, 1)
     feet = view.centres(cell_array(list(items))) - (0, view.unit / 2 + 16)
     tops, half = feet - np.outer(shares * (BARS - 12) + 1, (0, 1)), np.array([view.unit * 0.4, 0])
     return Rects(np.stack([tops - half, feet + half], axis=1), SKY)

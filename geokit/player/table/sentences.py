@@ -4,14 +4,16 @@ import ast
 from collections.abc import Iterable, Iterator
 from functools import cached_property, partial
 from itertools import chain
+from math import prod
 from typing import Any
 
 from geokit.core.arguments import Cell, counted
 from geokit.core.words import listed, short
 from geokit.player.collection_diffs import Diff
 from geokit.player.narration import Event, Narration
-from geokit.player.overlays import WHOLE, Grid, Overlay, as_cell
+from geokit.player.overlays import Grid, Overlay, as_cell
 from geokit.player.recorder.history import History
+from geokit.player.recorder.peek import INTEGERS
 from geokit.player.roles import ANY, ITEM, KEY, Role
 from geokit.player.table.table import Items, Table, items_of
 from geokit.player.timeline import at_step, latest
@@ -49,7 +51,7 @@ class TableNarration(Narration):
 
     @classmethod
     def on_tables(cls, plain: Narration, tables: list[Table]) -> Narration:
-        fitting = [t for t in tables if max(t.shape) <= MOST_SIDE and t.shape[0] * t.shape[1] <= MOST_CELLS]
+        fitting = [each for each in tables if max(each.shape) <= MOST_SIDE and prod(each.shape) <= MOST_CELLS]
         if tables[0] not in fitting:
             rows, cols = tables[0].shape
             size = f"is {rows:,}×{cols:,}" if tables[0].has_rows else f"has {cols:,} items"
@@ -70,8 +72,8 @@ class TableNarration(Narration):
                 if table.axes[::-1] in nested and table.axes not in nested:
                     table.transpose()
                 if self.grid and self.grid.axes == table.axes:
-                    (rows, cols), (down, across) = table.shape, self.grid.shape
-                    table.shape = max(rows, down), max(cols, across)
+                    rows, cols = map(max, table.shape, self.grid.shape)
+                    table.shape = rows, cols
 
     def reads_for(self, table: Table, step: int) -> Items:
         """The cells that a step read. For a write, those since the loop round it last turned."""
@@ -110,7 +112,7 @@ class TableNarration(Narration):
         values = call.scope.at(step)
         for axis, names in enumerate([down, across | dict.fromkeys(bounds, 0)]):
             for name in names:
-                is_near = type(values.get(name)) in WHOLE and -1 <= values[name] <= table.shape[axis]
+                is_near = type(values.get(name)) in INTEGERS and -1 <= values[name] <= table.shape[axis]
                 if is_near and (
                     len(self.trace.values_by_name[name]) > 1 or name in bounds
                 ):  # else it is a size
@@ -132,10 +134,12 @@ class TableNarration(Narration):
         return [*styles, text]
 
     @cached_property
-    def collections(self) -> list[tuple[History, list[Diff]]]:
+    def collections(self) -> dict[History, list[Diff]]:
         """A table's changes are told as writes."""
         tables = {key for table in self.tables for key in table.objects}
-        return [(history, diffs) for history, diffs in super().collections if id(history.live) not in tables]
+        return {
+            history: diffs for history, diffs in super().collections.items() if id(history.live) not in tables
+        }
 
     @cached_property
     def answer(self) -> Overlay | None:
@@ -147,7 +151,7 @@ class TableNarration(Narration):
         is_path = found.style == "queue" and self.places.are_joined(path.links)
         return self.places.clipped(path if is_path else Overlay("set", found.cells))
 
-    def label_of(self, cell: Cell) -> str:
+    def label_of(self, cell: Cell, step: int) -> str:
         if self.grid or self.main.has_rows:
             return str(cell[::-1] if self.places.is_flipped else cell)
         return self.main.spelt(cell)

@@ -60,7 +60,7 @@ class Table:
     role: Role
     touches: list[Touch] = field(default_factory=list)
     is_transposed: bool = False  # a dict keyed by (x, y)
-    is_used: bool = True  # if not, it is drawn only on request
+    is_used: bool = False  # if not, it is drawn only on request
 
     @property
     def axes(self) -> tuple[Role, Role]:
