@@ -131,7 +131,7 @@ class Player(Transport):
         self.offer_styles(None)
         if self.quiz and not self.quiz.questions:
             self.quiz = None
-            self.message, self.tone = "Nothing in this run can fairly be predicted from its picture.", ""
+            self.announce("Nothing in this run can fairly be predicted from its picture.")
         elif self.quiz:
             self.ask()
 

@@ -137,7 +137,8 @@ class Trace:
         for call in self.calls[step].chain():
             if call.source not in sources:
                 sources.add(call.source)
-                held |= {name: value for name, value in call.scope.at(step).items() if name not in held}
+                for name, value in call.scope.at(step).items():
+                    held.setdefault(name, value)
         shared = self.calls[step].shared
         for name, value in shared.at(step).items():
             if len(shared.bindings[name][0]) > 1 or not self._is_constant(value):

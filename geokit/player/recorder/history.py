@@ -97,9 +97,11 @@ class History:
         grown = len(live) - had
         if where in ("heap push", "heap pop"):
             return self._compare_heap(step, where, grown)
-        if where == "end" and grown:
-            added = [live[-1]] if grown == 1 else list(islice(reversed(live), max(grown, 0)))[::-1]
-            self.splice(step, min(had, had + grown), had, added)
+        if where == "end" and grown > 0:
+            added = [live[-1]] if grown == 1 else list(islice(reversed(live), grown))[::-1]
+            self.splice(step, had, had, added)
+        elif where == "end" and grown < 0:
+            self.splice(step, len(live), had, [])
         elif where == "front" and grown == 1:
             self.splice(step, 0, 0, [live[0]])
         elif where == "front" and grown == -1:

@@ -33,6 +33,7 @@ from geokit.player.recorder.peek import (
     is_plain,
 )
 
+Copies = dict[int, Any]  # by the id of the live object
 DEEPEST = 60
 # Effort is counted in units of a byte kept, or a part compared.
 PER_HISTORY, PER_VISIT, PER_SPLICE = 400, 60, 200
@@ -162,7 +163,7 @@ class Objects:
         own, _, *slots = history.at(step)
         return paired(slots if own is None else slots + self.histories[id(own)].at(step))
 
-    def recall(self, value: Any, step: int, copies: dict[int, Any] | None = None, depth: int = 0) -> Any:
+    def recall(self, value: Any, step: int, copies: Copies | None = None, depth: int = 0) -> Any:
         """A copy of the value as it was after a step. `copies` keeps what was shared shared."""
         copies = {} if copies is None else copies
         history = self.histories.get(id(value))
@@ -173,27 +174,25 @@ class Objects:
         if history is None or depth > DEEPEST:
             return Opaque(type(value).__name__, callable(value) or isinstance(value, ModuleType))
         form, parts = history.form, history.at(step)
-        past: Any
-        copied_parts = (self.recall(part, step, copies, depth + 1) for part in parts)
+
+        def from_copies() -> Any:
+            return form.rebuild(value, [self.recall(part, step, copies, depth + 1) for part in parts])
+
         if form is INSTANCE:
-            past = Instance(
-                value,
-                parts[1].__name__,
-                lambda: {
-                    name: self.recall(part, step, copies)
-                    for name, part in self.fields_of(value, step).items()
-                },
-            )
+            past: Any = Instance(value, parts[1].__name__, partial(self._recall_fields, value, step, copies))
         elif not history.is_nested:
             past = value if isinstance(value, tuple) else form.rebuild(value, parts)
         elif isinstance(value, list | deque | dict):  # made empty at first, since it may hold itself
             past = copies[id(value)] = form.rebuild(value, [])
             fill = past.update if isinstance(past, dict) else past.extend
-            fill(form.rebuild(value, list(copied_parts)))
+            fill(from_copies())
         else:
-            past = form.rebuild(value, list(copied_parts))
+            past = from_copies()
         copies[id(value)] = past = Heap(past) if history.is_heap and type(past) is list else past
         return past
+
+    def _recall_fields(self, value: Any, step: int, copies: Copies) -> Variables:
+        return {name: self.recall(part, step, copies) for name, part in self.fields_of(value, step).items()}
 
 
 def _memory_of(buffer: Any) -> range | None:

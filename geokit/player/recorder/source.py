@@ -39,9 +39,7 @@ class Statement:
     repeats: bool = False  # a loop on one line: coming back to it is a new step
     parts: list[ast.AST] = field(default_factory=list)  # its syntax, less the blocks under it
     effects: Effects = ANYTHING
-    binds: list[str] | None = (
-        None  # the variables that it can set or delete, if known and all its function's own
-    )
+    binds: list[str] | None = None  # its function's variables that it can set or delete. None is any at all
     body: range = range(0)  # of a `for`: the lines from which it goes round again
 
 
@@ -69,9 +67,8 @@ class Source:
         self.statements = Statements()
         text = linecache.getlines(code.co_filename)
         nodes, codes = _parse("".join(text))
-        is_current = _spelling(code) in (
-            _spelling(each) for each in codes if each.co_firstlineno == self.first_line
-        )
+        on_its_line = (each for each in codes if each.co_firstlineno == self.first_line)
+        is_current = _spelling(code) in map(_spelling, on_its_line)
         self.nodes = nodes.get((self.name, self.first_line), []) if is_current else []
         if self.nodes:
             node = self.nodes[0]
@@ -96,8 +93,8 @@ class Source:
     def whole(self) -> Effects:
         """What a lambda or a generator expression can change. Two on one line are taken together."""
         parts = [part for node in self.nodes for part in ast.iter_child_nodes(node)]
-        rebinds = any(isinstance(each, ast.NamedExpr) for part in parts for each in ast.walk(part))
-        return Effects(parts) if parts and not rebinds else ANYTHING
+        effects = Effects(parts)
+        return effects if parts and self._are_own(effects.binds) else ANYTHING
 
     @cached_property
     def subscripts(self) -> dict[int, Subscript]:
@@ -143,7 +140,7 @@ class Source:
             statement.parts += parts
             statement.effects = Effects(statement.parts)
             binds = [*statement.effects.binds, *self._caught]
-            statement.binds = None if any(map(self._may_be_elsewhere, binds)) else binds
+            statement.binds = binds if self._are_own(binds) else None
             self.statements |= dict.fromkeys(range(start, end + 1), statement)
             if not inner:
                 continue
@@ -157,9 +154,10 @@ class Source:
                 statement.body = self.loops[-1][1:]
             self._read(inner)
 
-    def _may_be_elsewhere(self, name: str) -> bool:
-        """A global or an enclosing function's variable is, and a class renames a private one."""
-        return name in self.globals or name in self.code.co_freevars or name.startswith("__")
+    def _are_own(self, names: list[str]) -> bool:
+        """Is none a global, an enclosing function's variable, or a private name, which a class would rename?"""
+        outer = self.globals.union(self.code.co_freevars)
+        return not any(name in outer or name.startswith("__") for name in names)
 
 
 def _line_of(node: ast.stmt) -> int:
@@ -189,6 +187,7 @@ def _first_line(node: Syntax) -> int:
     return min(part.lineno for part in (node, *getattr(node, "decorator_list", ())))
 
 
+@lru_cache(maxsize=8)  # code that has not been edited is mostly equal to what its file compiles to
 def _spelling(code: CodeType) -> tuple[object, ...]:
     """The names that code uses, in order. They tell whether a file has been edited since it was run."""
     return tuple(
