@@ -81,7 +81,7 @@ class Editor(Panel, Generic[World]):
         """A world from a file, if this editor can paint it."""
         raise NotImplementedError
 
-    def painted(self, world: World, cell: Cell, offset: np.ndarray) -> World:
+    def painted(self, cell: Cell, offset: np.ndarray) -> World:
         """The world after a dab of the brush, `offset` from the middle of a cell."""
         raise NotImplementedError
 
@@ -121,10 +121,8 @@ class Editor(Panel, Generic[World]):
         stops = min(int(3 * abs(end - start).max()), 200)  # enough to leave no gaps
         for place in reversed(np.linspace(end, start, 1 + stops)):
             if cell := view.cell_at(*view.centres(place)):
-                # An end that is being moved leaves no trail.
-                world = self.history[since - 1] if self.brush in ("Start", "Goal") else self.world
                 try:
-                    self.change(self.painted(world, cell, place - cell), since)
+                    self.change(self.painted(cell, place - cell), since)
                 except GeokitError as refusal:  # the rest of the stroke still counts
                     self.notice = str(refusal)
 
@@ -138,7 +136,7 @@ class Editor(Panel, Generic[World]):
             return
         self.cursor = moved(self.cursor, key, self.world.shape)
         if key not in ARROWS:  # Space paints the right edge of a thin-walled cell, and Enter the bottom
-            self.change(self.painted(self.world, self.cursor, np.array([0, 0.5] if key == " " else [0.5, 0])))
+            self.change(self.painted(self.cursor, np.array([0, 0.5] if key == " " else [0.5, 0])))
 
     def finish(
         self, background: str, shapes: list[Layer], accent: str, statistic: str, sentence: str

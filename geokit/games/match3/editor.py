@@ -39,8 +39,8 @@ class BoardEditor(Editor[Board]):
     def step_through(self) -> None:
         self.open_panel(player_for("cascade", self.world, refill=self.refills.value))
 
-    def painted(self, world: Board, cell: Cell, offset: np.ndarray) -> Board:
-        kinds = world.to_numpy()
+    def painted(self, cell: Cell, offset: np.ndarray) -> Board:
+        kinds = self.world.to_numpy()
         kinds[cell] = BRUSHES[self.brush]
         return Board(kinds.tolist())
 

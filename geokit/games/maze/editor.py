@@ -36,10 +36,15 @@ class MazeEditor(Editor[Maze]):
     def watch(self) -> None:
         self.open_panel(player_for(self.solver.value, self.world, goal=self.world.goal))
 
-    def painted(self, world: Maze, cell: Cell, offset: np.ndarray) -> Maze:
-        if self.brush == "Crystal" and self.stroke and len(self.history) > self.stroke[1]:
-            return world  # one crystal a press
-        return paint(world, self.brush, cell, offset)
+    def painted(self, cell: Cell, offset: np.ndarray) -> Maze:
+        maze = self.world
+        if self.stroke:
+            before_stroke = self.history[self.stroke[1] - 1]
+            if self.brush in ("Start", "Goal"):
+                maze = before_stroke  # an end that is being moved leaves no trail
+            elif self.brush == "Crystal" and maze is not before_stroke:
+                return maze  # one crystal a press
+        return paint(maze, self.brush, cell, offset)
 
     def render(self, now: float) -> tuple[Scene, bool]:
         maze, view, theme = self.world, self.view, self.theme

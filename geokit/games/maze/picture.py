@@ -56,8 +56,8 @@ class LevelPicture:
         name = next(enemy.name for enemy in moment.enemies if enemy.cell == moment.player)
         held, back = self.step(moment, moment, 0.9), self.step(after, after, 0.35)
         (x, y), (home_x, home_y) = self.view.centres([moment.player, after.player])
-        (left, top), width = held.cameras[0], self.size[0]
-        place = np.clip(x, left + 120, left + width - 120), y - 56 if y - top > 80 else y + 44
+        left, top = held.cameras[0]
+        place = np.clip(x, left + 120, left + self.size[0] - 120), y - 56 if y - top > 80 else y + 44
         alarm = Sprite(ALARM, [(x, y - 8)], sizes=(0.3, 1), ease="out")
         words = label(*place, f"Caught by the {name[:16]}!", 18, WHITE, "#8c1c00")
         home = Sprite(ALARM, [(home_x, home_y - 8)], sizes=(1.6, 0.5), opacities=(0, 1))
@@ -70,9 +70,8 @@ class LevelPicture:
         """A mark at the edge for each of the nearest crystals that are out of sight."""
         crystals = self.view.centres(sorted(after.crystals))
         cameras = np.array([self.camera(before.player), self.camera(after.player)])
-        marks = np.clip(
-            crystals[:, None], cameras + 14, cameras + self.size - 14
-        )  # for each, in both cameras
+        # Each crystal's mark, for the camera before the step and the one after it.
+        marks = np.clip(crystals[:, None], cameras + 14, cameras + self.size - 14)
         beyond = abs(crystals - marks[:, 1]).max(axis=1)
         return [Sprite(BEACON, marks[index]) for index in np.argsort(beyond) if beyond[index] > 14][:3]
 

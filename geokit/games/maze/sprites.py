@@ -4,23 +4,20 @@ from functools import lru_cache
 from typing import Any
 
 import numpy as np
+from numpy.typing import ArrayLike
 
-from geokit.canvas.scene import Floats, Lines, Point, Polygons, Shapes, Sprite, Still, closed, label
+from geokit.canvas.scene import Floats, Lines, Polygons, Shapes, Sprite, Still, closed, label
 from geokit.canvas.theme import INK, PINK, RED, SKY, WHITE
 from geokit.canvas.tiles import ring, rounded, rounded_box
 from geokit.canvas.view import View
 from geokit.core.arguments import Cell
 
-Figure = list[tuple[Floats, str]]
+Figure = list[tuple[ArrayLike, str]]  # outlines and their paints, from the back to the front
 DISC = ring([1.0] * 20)
 
 
 def _oval(x: float, y: float, wide: float, tall: float) -> Floats:
     return DISC * (wide, tall) + (x, y)
-
-
-def _shape(*points: Point) -> Floats:
-    return np.array(points, float)
 
 
 def _enemy(kind: str, is_asleep: bool) -> Figure:
@@ -31,22 +28,17 @@ def _enemy(kind: str, is_asleep: bool) -> Figure:
     return [((body - middle) * 1.13 + middle, INK), (body, paint), *eyes, *pupils]
 
 
-HEM = _shape((0.44, 0), (0.22, -0.18), (0, 0), (-0.22, -0.18), (-0.44, 0))
-TIP, FRONT, FOOT, LEFT, RIGHT = (
-    (0, -1.5),
-    (0, -0.78),
-    (0, -0.26),
-    (-0.37, -0.88),
-    (0.37, -0.88),
-)  # of a crystal
-FIGURES = {
+HEM = [(0.44, 0), (0.22, -0.18), (0, 0), (-0.22, -0.18), (-0.44, 0)]
+# Where a crystal's faces meet.
+TIP, FRONT, FOOT, LEFT, RIGHT = (0, -1.5), (0, -0.78), (0, -0.26), (-0.37, -0.88), (0.37, -0.88)
+FIGURES: dict[str, Figure] = {
     "coin": [(_oval(0, -0.5, 0.23, 0.3), "#b97e00"), (_oval(0, -0.5, 0.165, 0.235), "#ffd94a")],
     "crystal": [
-        (_shape((0, -1.58), (0.42, -0.88), (0, -0.18), (-0.42, -0.88)), "#0a6b4b"),
-        (_shape(TIP, FRONT, LEFT), "#63efb9"),
-        (_shape(TIP, RIGHT, FRONT), "#c6ffe9"),
-        (_shape(LEFT, FRONT, FOOT), "#12a874"),
-        (_shape(RIGHT, FOOT, FRONT), "#2bd69a"),
+        ([(0, -1.58), (0.42, -0.88), (0, -0.18), (-0.42, -0.88)], "#0a6b4b"),
+        ([TIP, FRONT, LEFT], "#63efb9"),
+        ([TIP, RIGHT, FRONT], "#c6ffe9"),
+        ([LEFT, FRONT, FOOT], "#12a874"),
+        ([RIGHT, FOOT, FRONT], "#2bd69a"),
     ],
     "player": [
         (rounded_box(-0.42, -1.36, 0.42, 0.04, 0.42), INK),
@@ -57,7 +49,7 @@ FIGURES = {
 ENEMY_BODIES = {
     "wanderer": np.r_[np.roll(_oval(0, -0.62, 0.44, 0.48), 5, 0)[:11], HEM],
     "chaser": rounded_box(-0.42, -0.98, 0.42, -0.06, 0.14),
-    "ambusher": rounded(_shape((0, -1.35), (0.58, -0.08), (-0.58, -0.08)), 0.16),
+    "ambusher": rounded(np.array([(0, -1.35), (0.58, -0.08), (-0.58, -0.08)]), 0.16),
     "custom": ring([0.58, 0.44] * 7) + np.array([0, -0.55]),
 }
 ENEMY_PAINTS = {"wanderer": "#8ee000", "chaser": RED, "ambusher": PINK, "custom": "#e0245e"}
@@ -67,7 +59,7 @@ ENEMY_PAINTS = {"wanderer": "#8ee000", "chaser": RED, "ambusher": PINK, "custom"
 def figure(name: str, size: float, is_asleep: bool = False, facing: int = 1) -> Still:
     shapes: list[Shapes] = [Polygons(_oval(0, 0, 0.36, 0.17)[None] * size, "#0b1020", 0.3)]
     for outline, paint in FIGURES.get(name) or _enemy(name, is_asleep):
-        shapes.append(Polygons(outline[None] * (facing * size, size), paint))
+        shapes.append(Polygons(np.array([outline]) * (facing * size, size), paint))
     if is_asleep:
         shapes.append(label(0.55 * size, -1.25 * size, "z", size * 0.7, WHITE, INK))
     return Still(shapes, (-size, -1.8 * size, 2 * size, 2.1 * size))
