@@ -59,13 +59,14 @@ class BoardPicture:
         self, board: Board, powers: Powers, shifts: Any = (0, 0), sizes: Any = (1, 1), ease: str = "linear"
     ) -> list[Layer]:
         """The tiles. Each goes from the first of two shifts, in (rows, cols), and of two sizes to the second."""
-        kinds, places = board.to_numpy(), np.stack([self.every + shift for shift in shifts], axis=2)
-        shown = (kinds != EMPTY) & self.sees(places).any(axis=2)
-        scales = np.dstack([np.full(kinds.shape, size) for size in sizes])
-        columns = self.every[shown], kinds[shown], self.view.centres(places[shown]), scales[shown]
+        kinds, places = board.to_numpy(), [self.every + shift for shift in shifts]
+        shown = (kinds != EMPTY) & self.sees(places).any(axis=0)
+        ways = zip(*(self.view.centres(place[shown]).tolist() for place in places), strict=True)
+        scales = zip(*(np.full(kinds.shape, size)[shown].tolist() for size in sizes), strict=True)
+        cells = map(tuple, self.every[shown].tolist())
         return [
-            Sprite(sprites.tile(self.view.unit, kind, powers.get((row, col))), way, scale, ease=ease)
-            for (row, col), kind, way, scale in zip(*map(np.ndarray.tolist, columns), strict=True)
+            Sprite(sprites.tile(self.view.unit, kind, powers.get(cell)), way, scale, ease=ease)
+            for cell, kind, way, scale in zip(cells, kinds[shown].tolist(), ways, scales, strict=True)
         ]
 
     def scene(self, position: Position, marks: Iterable[Layer] = (), grid: Grid | None = None) -> Scene:
