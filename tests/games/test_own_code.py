@@ -1,5 +1,7 @@
 """Games that run on a student's functions."""
 
+from itertools import product
+
 import networkx as nx
 import numpy as np
 import pytest
@@ -21,10 +23,10 @@ def usual_matches(board):
 
 def with_squares(board):
     found = usual_matches(board)
-    for row, col in board.cells:
-        square = [(row + down, col + across) for down in (0, 1) for across in (0, 1)]
-        if square[-1] in board.cells and board[row, col] and len({board[cell] for cell in square}) == 1:
-            found.update(square)
+    rows = list(board)
+    for row, col in product(range(len(rows) - 1), range(len(rows[0]) - 1)):
+        if 0 != rows[row][col] == rows[row][col + 1] == rows[row + 1][col] == rows[row + 1][col + 1]:
+            found.update(product((row, row + 1), (col, col + 1)))
     return found
 
 

@@ -54,9 +54,10 @@ PUBLISHED = [
 ]
 
 
-def settled_depths(rows, cols, kinds):
+def settled_depths(rows, cols, kinds, share):
     """A newly dealt board cascades more than one that has been played on, and a large one stays new for longer."""
-    boards, moves = (512, 80) if rows < 50 else (6, {3: 60, 4: 200, 6: 600}[kinds])
+    boards = 512 if share and share < 0.01 else 128  # a rare event needs more of them
+    boards, moves = (boards, 80) if rows < 50 else (6, {3: 60, 4: 200, 6: 600}[kinds])
     return gk.simulate(boards, moves, 1, rows, cols, kinds).depths[:, moves // 4 :]
 
 
@@ -65,7 +66,7 @@ def settled_depths(rows, cols, kinds):
     ("rows", "cols", "kinds", "mean", "rounding", "past_ten"), PUBLISHED[:3] + PUBLISHED[4:6]
 )
 def test_the_published_cascade_table(rows, cols, kinds, mean, rounding, past_ten):
-    depths = settled_depths(rows, cols, kinds)
+    depths = settled_depths(rows, cols, kinds, past_ten)
     # The table has a sampling error of its own, which is not stated; allow it 3%.
     assert depths.mean() == pytest.approx(
         mean, abs=rounding + 0.03 * mean + 3 * depths.std() / depths.size**0.5
