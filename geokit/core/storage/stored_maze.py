@@ -85,8 +85,8 @@ class StoredMaze(Walls):
         vars(twin).update(vars(self))
         for name in vars(twin).pop("_replaced_methods", ()):
             del vars(twin)[name]
-        twin._floor = list(map(bytearray, self._floor))
-        twin._passages = list(map(bytearray, self._passages))
+        twin._floor = list(map(bytearray.copy, self._floor))
+        twin._passages = list(map(bytearray.copy, self._passages))
         twin._depths = copy.copy(self._depths)
         return twin
 
