@@ -11,7 +11,7 @@ class Controls {
     Object.assign(this.elements, { panel, canvas });
     this.input = input;
     panel.addEventListener("click", ({ target }) => {
-      if (target.matches("button[data-control]")) input("use", target.dataset.control);
+      if (target.matches("button[data-control]:not(.gk-upload, .gk-full)")) input("use", target.dataset.control);
     });
     panel.addEventListener("input", ({ target }) => {
       if (!target.dataset.control) return;

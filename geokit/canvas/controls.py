@@ -16,6 +16,9 @@ NUMBERS = count()
 Action = Callable[..., object]  # what a control does when it is used
 
 
+def ignore(*args: object) -> None: ...
+
+
 class Control:
     """Change any attribute, and the page follows with the next frame."""
 
@@ -37,8 +40,9 @@ class Control:
             "children": [] if self.hidden else [child.id for child in self.children],
         }
 
-    def use(self, text: str = "") -> None:
-        """A person has clicked it, or has given it this value."""
+    def use(self, text: str = "") -> object:
+        """A person has clicked it, or has given it this value. The panel calls this, and shows any error."""
+        raise NotImplementedError
 
 
 class Row(Control):
@@ -66,25 +70,20 @@ class Html(Control):
 
 
 class Button(Control):
-    """One with no action is left to the page's script, which knows it by its class."""
+    """The page's script itself serves those of the classes gk-upload and gk-full."""
 
-    def __init__(self, text: str, *classes: str, tip: str = "", action: Action | None = None):
+    def __init__(self, text: str, action: Action = ignore, *classes: str, tip: str = "") -> None:
         super().__init__("button", "gk-button", *classes)
         self.description, self.tooltip, self.action = text, tip, action
-        if action:
-            self.attributes["data-control"] = self.id
+        self.attributes["data-control"] = self.id
         if "gk-icon" in classes:
             self.attributes["aria-label"] = tip
 
     def describe(self) -> dict[str, Any]:
         return super().describe() | {"html": escape(self.description)}
 
-    def use(self, text: str = "") -> None:
-        self.click()
-
-    def click(self) -> None:
-        if self.action:
-            self.action()
+    def use(self, text: str = "") -> object:
+        return self.action()
 
 
 class Switch(Button):
@@ -96,9 +95,9 @@ class Switch(Button):
         light(self, self.is_on)
         return super().describe()
 
-    def click(self) -> None:
+    def use(self, text: str = "") -> object:
         self.is_on = not self.is_on
-        super().click()
+        return self.action()
 
 
 class Chooser(Control):
@@ -116,20 +115,15 @@ class Chooser(Control):
 
 
 class Menu(Chooser):
-    """Each option is a text, or a pair of a text and the value that it stands for."""
+    """Each option is a pair of a text and the value that it stands for. A lone text may be given for both."""
 
-    def __init__(self, name: str, options: Iterable[Any], value: Any, action: Action) -> None:
-        super().__init__("select", name, value, action)
-        self.options = list(options)
-        if value is None:
-            self.value = self._pairs()[0][1]
-
-    def _pairs(self) -> list[tuple[str, Any]]:
-        return [(option, option) if isinstance(option, str) else option for option in self.options]
+    def __init__(self, name: str, options: Iterable[Any], action: Action = ignore, value: Any = None) -> None:
+        self.options = [(option, option) if isinstance(option, str) else option for option in options]
+        super().__init__("select", name, self.options[0][1] if value is None else value, action)
 
     def describe(self) -> dict[str, Any]:
         html, chosen = "", "none"
-        for place, (text, value) in enumerate(self._pairs()):
+        for place, (text, value) in enumerate(self.options):
             html += f'<option value="{place}">{escape(text)}</option>'
             if value == self.value:
                 chosen = str(place)
@@ -137,13 +131,13 @@ class Menu(Chooser):
 
     def use(self, text: str = "") -> None:
         if int(text) < len(self.options):  # the options may have changed while the choice was on its way
-            self.choose(self._pairs()[int(text)][1])
+            self.choose(self.options[int(text)][1])
 
 
 class Number(Chooser):
     """A whole number within limits. The kind is "number" for a field, or "range" for a slider."""
 
-    def __init__(self, kind: str, name: str, least: int, most: int, action: Action) -> None:
+    def __init__(self, name: str, least: int, most: int, action: Action, kind: str = "number") -> None:
         super().__init__("input", name, least, action)
         self.attributes["type"] = kind
         self.least, self.most = least, most
@@ -177,12 +171,6 @@ def labelled(chooser: Chooser) -> Row:
 
 def show(control: Control, visible: object) -> None:
     control.hidden = not visible
-
-
-def unfold(control: Control) -> bool:
-    """Show it if it is hidden, or else hide it. True if it now shows."""
-    control.hidden = not control.hidden
-    return not control.hidden
 
 
 def light(button: Button, on: object) -> None:

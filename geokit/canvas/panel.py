@@ -18,10 +18,9 @@ from geokit.canvas.controls import (
     Column,
     Control,
     Html,
-    Menu,
-    Number,
     Row,
     Switch,
+    ignore,
     show,
     shown_controls,
     toolbar,
@@ -40,9 +39,6 @@ NARROW = 520
 PICTURES = "picture.png", "picture.svg", "picture.pdf"
 
 
-def _ignore(*args: object) -> None: ...
-
-
 class Panel:
     """A subclass gives `render`, and a handler for each kind of input that it wants.
 
@@ -56,7 +52,7 @@ class Panel:
         self.theme, self.is_calm = theme_now(settings=self.settings), self.settings.reduced_motion
         self.closed, self.message, self.tone = False, "", "bad"
         self.drawn_at, self.is_behind, self.is_running = -inf, False, False
-        self.open_panel: Callable[[Panel], None] = _ignore  # set by the window
+        self.open_panel: Callable[[Panel], None] = ignore  # set by the window
         self.scene: Scene | None = None  # the last one drawn
         self.page: dict[str, Any] = {}  # what the page has said of itself
         self.notes: dict[str, Any] = {"shortcuts": list(shortcuts), "focus_calls": 0}  # for the page to know
@@ -98,18 +94,6 @@ class Panel:
         rows = [bar if isinstance(bar, Control) else toolbar(bar) for bar in bars]
         self.box.children = [self.head, body, self.sentence, *rows]
 
-    def button(self, text: str, action: Action, *classes: str, tip: str = "") -> Button:
-        return Button(text, *classes, tip=tip, action=partial(self.post, action))
-
-    def switch(self, text: str, action: Action = _ignore, tip: str = "") -> Switch:
-        return Switch(text, tip=tip, action=partial(self.post, action))
-
-    def menu(self, name: str, options: Any, action: Action = _ignore, value: Any = None) -> Menu:
-        return Menu(name, options, value, partial(self.post, action))
-
-    def number_field(self, name: str, least: int, most: int, action: Action) -> Number:
-        return Number("number", name, least, most, partial(self.post, action))
-
     def cover(self, bridge_id: str) -> None:
         """Show the panel that has this bridge in this one's place, or with "" show this one again."""
         self.box.hidden, self.notes["covered_by"] = bool(bridge_id), bridge_id
@@ -130,14 +114,14 @@ class Panel:
         offers = dict.fromkeys(names, thing) | dict.fromkeys(PICTURES, self.portrait)
         bar = toolbar([self.download_button(name, what, partial(str, name)) for name, what in offers.items()])
         if opens:
-            bar.children.append(Button("Upload", "gk-upload", "gk-right", tip="Resume a saved game"))
+            bar.children.append(Button("Upload", ignore, "gk-upload", "gk-right", tip="Resume a saved game"))
         bar.hidden = True
-        toggle: Switch = self.switch("File", lambda: show(bar, toggle.is_on), tip="Download or upload")
+        toggle: Switch = Switch("File", lambda: show(bar, toggle.is_on), tip="Download or upload")
         self.head.children.append(toggle)
         self.box.children.insert(1, bar)
 
     def download_button(self, text: str, thing: Callable[[], Any], name: Callable[[], str]) -> Button:
-        return self.button(text, lambda: self.download(thing, name()), "gk-download")
+        return Button(text, lambda: self.download(thing, name()), "gk-download")
 
     def download(self, thing: Callable[[], Any], name: str) -> None:
         view = "isometric" if getattr(self, "isometric", False) else None
@@ -217,10 +201,8 @@ class Panel:
         self.notes["heard"] = content["mark"]
         if kind == "greeting":
             self._greet(content["taken"], *args)
-        elif kind == "use":
-            self._use(*args)
         else:
-            self.post(getattr(self, f"on_{kind}", _ignore), *args, *map(bytes, buffers))
+            self.post(getattr(self, f"on_{kind}", ignore), *args, *map(bytes, buffers))
 
     def _greet(self, taken: int, page: dict[str, Any]) -> None:
         """A page has opened, has missed a frame, or has changed its theme or its width."""
@@ -234,11 +216,11 @@ class Panel:
         self.is_calm = page["is_calm"] or self.settings.reduced_motion
         self.refresh()
 
-    def _use(self, control_id: str, text: str = "") -> None:
+    def on_use(self, control_id: str, text: str = "") -> object:
         for control in shown_controls(self.box):
             if control.id == control_id:
-                control.use(text)
-        self.refresh()  # the page awaits an answer, even if the control has been hidden since
+                return control.use(text)
+        return False  # it has been hidden since
 
     def on_too_large(self, name: str) -> None:
         raise GeokitError(f"{name} is over {MOST_UPLOADED >> 20} MB. Open it with gk.load instead.")

@@ -6,7 +6,7 @@ from functools import partial
 from math import inf
 from typing import Any
 
-from geokit.canvas.controls import Button, Control, Html, Menu, Number
+from geokit.canvas.controls import Button, Control, Html, Menu, Number, ignore
 from geokit.canvas.panel import Panel
 
 SPEEDS = (0.25, 0.5, 1, 2, 4, 16, 64)
@@ -21,20 +21,22 @@ class Transport(Panel):
         self.box.classes.add("gk-player")
         self.stops, self.rate, self.speed = stops, rate, self.settings.speed  # the rate is in stops a second
         self.position, self.playing, self.clock = stops[0], False, 0.0
-        self.play_button = self.button("Play", self.toggle_play, "gk-primary", "gk-play", tip="Play or pause")
-        self.slider = Number("range", "Step", 0, 0, partial(self.post, self.go_to_stop))
+        self.play_button = Button("Play", self.toggle_play, "gk-primary", "gk-play", tip="Play or pause")
+        self.slider = Number("Step", 0, 0, self.go_to_stop, "range")
         self.place = Html("", "gk-place")
         self.transport: list[Control] = [
-            self.button("|◀", partial(self.go_to_stop, 0), "gk-icon", tip="First"),
-            self.button("◀", partial(self.advance, -1), "gk-icon", tip="Back one step"),
+            Button("|◀", partial(self.go_to_stop, 0), "gk-icon", tip="First"),
+            Button("◀", partial(self.advance, -1), "gk-icon", tip="Back one step"),
             self.play_button,
-            self.button("▶", partial(self.advance, 1), "gk-icon", tip="Forward one step"),
-            self.button("▶|", lambda: self.seek(self.stops[-1]), "gk-icon", tip="Last"),
+            Button("▶", partial(self.advance, 1), "gk-icon", tip="Forward one step"),
+            Button("▶|", lambda: self.seek(self.stops[-1]), "gk-icon", tip="Last"),
             self.slider,
             self.place,
             speed_menu(self, SPEEDS),
         ]
-        self.head.children.append(Button("Full screen", "gk-full", tip="Fill the screen; Esc comes back"))
+        self.head.children.append(
+            Button("Full screen", ignore, "gk-full", tip="Fill the screen; Esc comes back")
+        )
 
     @property
     def index(self) -> int:
@@ -78,4 +80,4 @@ class Transport(Panel):
 
 def speed_menu(panel: Any, speeds: Sequence[float]) -> Menu:
     options = [(f"{speed:g}×", speed) for speed in sorted({*speeds, panel.speed})]
-    return Menu("Speed", options, panel.speed, partial(panel.post, setattr, panel, "speed"))
+    return Menu("Speed", options, partial(setattr, panel, "speed"), panel.speed)

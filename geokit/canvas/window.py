@@ -12,6 +12,7 @@ from IPython.core.getipython import get_ipython
 from traitlets import List, Unicode
 
 from geokit.canvas.canvas_painter import CANVAS, QUEUE
+from geokit.canvas.controls import Button
 from geokit.canvas.panel import Panel
 from geokit.canvas.poster import Poster
 from geokit.canvas.theme import stylesheet
@@ -71,7 +72,7 @@ class Window(AnyWidget):
             below.pause()
             below.cover(panel.bridge.model_id)
             panel.theme, panel.notes["focus_calls"] = below.theme, 1
-            panel.head.children.append(panel.button("Back", self._pop, tip="Back to where you were"))
+            panel.head.children.append(Button("Back", self._pop, tip="Back to where you were"))
         self._panels.append(panel)
         panel.draw()
 

@@ -10,7 +10,7 @@ from warnings import catch_warnings
 import numpy as np
 
 from geokit.canvas import tiles
-from geokit.canvas.controls import ARROWS, Button, Control, light, moved
+from geokit.canvas.controls import ARROWS, Button, Control, Menu, ignore, light, moved
 from geokit.canvas.html import stat
 from geokit.canvas.panel import Panel
 from geokit.canvas.pictures import inset
@@ -35,17 +35,17 @@ class Editor(Panel, Generic[World]):
         super().__init__(WIDTH, HEIGHT, label, [*ARROWS, " ", "Enter", "u"])
         self.history: list[World] = [world]
         self.brush: str = brushes[0]
-        self.formats = self.menu("File format", extensions)
+        self.formats = Menu("File format", extensions)
         self.notice: str = ""
         self.stroke: tuple[np.ndarray, int] | None = None  # where the pointer was, and the history's length
         self.cursor: Cell | None = None
-        self.brushes = {name: self.button(name, partial(setattr, self, "brush", name)) for name in brushes}
-        self.undo_button = self.button("Undo", self.undo, "gk-right")
+        self.brushes = {name: Button(name, partial(setattr, self, "brush", name)) for name in brushes}
+        self.undo_button = Button("Undo", self.undo, "gk-right")
         self.file_controls: list[Control] = [
             self.formats,
-            self.button("Save", self.save, tip="Write a new file beside the notebook"),
+            Button("Save", self.save, tip="Write a new file beside the notebook"),
             self.download_button("Download", lambda: self.world, lambda: self.kind + self.formats.value),
-            Button("Upload", "gk-upload"),
+            Button("Upload", ignore, "gk-upload"),
         ]
 
     @property
@@ -75,7 +75,7 @@ class Editor(Panel, Generic[World]):
     def clear_undo(self) -> None:
         given, self.history = self.history[0], [self.world]
         tip = f"Go back to the cell's own {self.kind}"
-        self.head.children.append(self.button("Start over", lambda: self.change(given), tip=tip))
+        self.head.children.append(Button("Start over", lambda: self.change(given), tip=tip))
 
     def accepted(self, world: Any) -> World:
         """A world from a file, if this editor can paint it."""

@@ -6,7 +6,7 @@ from html import escape
 from operator import is_
 from typing import Any
 
-from geokit.canvas.controls import Html, Row, show
+from geokit.canvas.controls import Button, Html, Row, show
 from geokit.canvas.panel import Panel
 from geokit.core.errors import GeokitError
 from geokit.files import document, formats
@@ -53,8 +53,8 @@ class Keeper:
         self.has_looked = self.is_unsaved = self.is_due = False
         self.seconds = 0.0  # that the last write took
         self.warning = Html()
-        keep = panel.button("Keep this instead", self.keep_this, tip="Set the other aside, and keep this")
-        self.open_button = panel.button("Open that instead", self.open_that, tip="Undo can bring this back")
+        keep = Button("Keep this instead", self.keep_this, tip="Set the other aside, and keep this")
+        self.open_button = Button("Open that instead", self.open_that, tip="Undo can bring this back")
         self.bar = Row([self.warning, keep, self.open_button], "gk-bar", "gk-warning")
         self.bar.hidden = True
         panel.box.children.append(self.bar)

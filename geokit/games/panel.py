@@ -6,7 +6,7 @@ from dataclasses import replace
 from math import inf
 from typing import Any, Generic
 
-from geokit.canvas.controls import Column, Control, show
+from geokit.canvas.controls import Button, Column, Control, show
 from geokit.canvas.html import stat
 from geokit.canvas.panel import Panel, sentence_html
 from geokit.canvas.scene import Scene, Shot
@@ -33,10 +33,8 @@ class GamePanel(Panel, Generic[Game]):
         self.film: list[Shot] = []
         self.rests_at = 0.0  # when the last film, and any pause of the bot's, will be over
         self.best_before = 0
-        self.undo_button = self.button("Undo", self.undo)
-        self.again_button = self.button(
-            "", self.play_again, "gk-primary", "gk-again", tip="Enter does this too"
-        )
+        self.undo_button = Button("Undo", self.undo)
+        self.again_button = Button("", self.play_again, "gk-primary", "gk-again", tip="Enter does this too")
 
     def at_rest(self) -> Scene:
         """Bring the controls up to date, and give the scene that the film ends in."""

@@ -10,9 +10,9 @@ from geokit.canvas.panel import Panel
 HAS_PLAYER = find_spec("geokit.player") is not None
 
 
-def player_button(panel: Panel, text: str, action: Callable[[], None], *classes: str) -> Button:
+def player_button(text: str, action: Callable[[], None], *classes: str) -> Button:
     """A button that opens the player, and is absent if that is."""
-    button = panel.button(text, action, *classes)
+    button = Button(text, action, *classes)
     button.hidden = not HAS_PLAYER
     return button
 

@@ -1,6 +1,6 @@
 """The gallery of maze generators that `geokit play` shows beside the games."""
 
-from geokit.canvas.controls import show, toolbar
+from geokit.canvas.controls import Button, Menu, show, toolbar
 from geokit.core.api.generate import GENERATORS
 from geokit.maze.grid import Maze
 from geokit.player.run import Run
@@ -25,8 +25,8 @@ class Gallery(Player):
         show(self.side, False)
         self.position = self.stops[-1]
         self.box.style["width"] = f"{self.stage.page_width + 2}px"
-        self.generator = self.menu("Generator", [(title_of(name), name) for name in GENERATORS], self.carve)
-        self.box.children = [toolbar([self.generator, self.button("Carve", self.carve)]), *self.box.children]
+        self.generator = Menu("Generator", [(title_of(name), name) for name in GENERATORS], self.carve)
+        self.box.children = [toolbar([self.generator, Button("Carve", self.carve)]), *self.box.children]
 
     def carve(self, _: object = None) -> None:
         self.load(_carving(self.generator.value))

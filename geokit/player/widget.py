@@ -5,7 +5,7 @@ from html import escape
 from json import dumps
 
 from geokit.canvas import mazes
-from geokit.canvas.controls import ARROWS, Column, Control, Html, Row, light, moved, show
+from geokit.canvas.controls import ARROWS, Button, Column, Control, Html, Menu, Row, light, moved, show
 from geokit.canvas.html import stat
 from geokit.canvas.scene import Scene, Shapes
 from geokit.canvas.theme import GREEN, RED, SKY, VIOLET
@@ -39,13 +39,11 @@ class Player(Transport):
         height = f"{SIZE[1] * self.stage.zoom:.0f}px"
         self.side = Column([self.source, self.variables, self.chooser], "gk-side")
         self.side.style["height"], self.side.attributes["tabindex"] = height, 0
-        self.view_button = self.button("", self.toggle_view, tip="Change the view")
-        self.predict_button = self.button(
-            "Predict", self.toggle_predict, tip="Guess each step before it is shown"
-        )
-        self.check_button = self.button("Check", self.check, "gk-primary")
+        self.view_button = Button("", self.toggle_view, tip="Change the view")
+        self.predict_button = Button("Predict", self.toggle_predict, tip="Guess each step before it is shown")
+        self.check_button = Button("Check", self.check, "gk-primary")
         grains = [("By event", True), ("By line", False)]
-        self.grain = self.menu("Step size", grains, self.set_grain, bool(narration.events))
+        self.grain = Menu("Step size", grains, self.set_grain, bool(narration.events))
         self.load(run)
         self.head.children = [self.stats, self.view_button, *self.head.children[1:]]
         body = Row([self.stage.canvas, self.side], "gk-body")
@@ -96,16 +94,16 @@ class Player(Transport):
         )
         controls: list[Control] = [Html(f"Draw <b>{escape(name)}</b> as")]
         for style in narration.styles_at(name, self.position):
-            button = self.button(style, partial(self.choose, name, setting.on, {name: style}))
+            button = Button(style, partial(self.choose, name, setting.on, {name: style}))
             controls.append(button)
             light(button, style == style_now)
         if name in narration.drawable:
-            button = self.button("Draw on this", partial(self.choose, name, name, {}))
+            button = Button("Draw on this", partial(self.choose, name, name, {}))
             controls.append(button)
             light(button, name == setting.on)
         if self.keywords:
             controls.append(Html(f"To keep this, add <code>{escape(self.keywords)}</code>"))
-        controls.append(self.button("Close", partial(self.offer_styles, None), "gk-right"))
+        controls.append(Button("Close", partial(self.offer_styles, None), "gk-right"))
         self.chooser.children = controls
 
     def choose(self, name: str, on: str | None, new_style: dict[str, str]) -> None:

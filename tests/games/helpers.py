@@ -21,7 +21,7 @@ def buttons_of(panel):
 
 
 def press(panel, text):
-    buttons_of(panel)[text].click()
+    panel.post(buttons_of(panel)[text].use)
 
 
 def swap(panel):

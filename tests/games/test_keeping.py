@@ -15,7 +15,7 @@ KEPT = Path("mine.kept.json")
 
 
 def stroke(panel, brush, *cells):
-    panel.brushes[brush].click()
+    panel.post(panel.brushes[brush].use)
     places = panel.view.centres(cells).tolist()
     panel.post(lambda: panel.on_press(*places[0]))
     panel.post(lambda: panel.on_release(*places[-1]))
@@ -26,7 +26,7 @@ def test_a_game_resumes_in_place_with_its_best_score():
     assert not KEPT.exists()
     swap(first), swap(first)
     best = played.score
-    first.undo_button.click()
+    first.post(first.undo_button.use)
     again = panel_of(gk.play(game := gk.Match3(seed=2), keep="mine"))
     assert (game.board, game.moves, game.seed) == (played.board, 1, 1) and gk.load(KEPT).board == game.board
     assert f"Best <b>{best:,}" in again.stats.value and best > game.score
@@ -131,9 +131,9 @@ def test_painting_is_picked_up_and_can_be_started_over():
     stroke(panel_of(gk.edit(maze, keep="mine")), "Wall", (0, 2))
     editor = gk.edit(maze, keep="mine")
     assert editor.maze == gk.Maze.from_text("S.#.G/.....") != maze
-    panel_of(editor).head.children[-1].click()
+    press(panel_of(editor), "Start over")
     assert gk.load(KEPT) == maze
-    panel_of(editor).undo_button.click()
+    press(panel_of(editor), "Undo")
     assert not gk.load(KEPT).is_open((0, 2))
 
 
@@ -154,7 +154,7 @@ def test_a_damaged_file_is_left_alone_until_asked(data):
     panel = panel_of(gk.play(game := gk.Match3(seed=3), keep="mine"))
     swap(panel)
     assert KEPT.read_bytes() == data and "could not be opened" in warning_of(panel) and game.seed == 3
-    panel.box.children[-1].children[1].click()
+    panel.post(panel.box.children[-1].children[1].use)
     assert Path("mine.kept.old-1.json").read_bytes() == data
     assert gk.load(KEPT).moves == 1 and not warning_of(panel)
 
@@ -219,9 +219,9 @@ def test_a_game_on_a_students_code_cannot_be_kept():
     "wipe",
     [
         lambda panel: panel.post(panel.new_game),
-        lambda panel: panel.options.fields[0].choose(5),
-        lambda panel: panel.options.specials.click(),
-        lambda panel: panel.options.levels.choose("Level 3"),
+        lambda panel: panel.post(panel.options.fields[0].choose, 5),
+        lambda panel: panel.post(panel.options.specials.use),
+        lambda panel: panel.post(panel.options.levels.choose, "Level 3"),
         lambda panel: panel.post(
             lambda: panel.on_upload("a.json", encode(gk.Puzzle.random(seed=1), "a.json")[0])
         ),
@@ -234,9 +234,9 @@ def test_undo_brings_back_a_wiped_game_in_the_same_variable(wipe):
     before = game.board, game.score, type(game), game.specials
     wipe(panel)
     assert panel.game is game and game.moves == 0
-    panel.undo_button.click()
+    panel.post(panel.undo_button.use)
     assert (game.board, game.score, type(game), game.specials) == before
-    panel.undo_button.click()
+    panel.post(panel.undo_button.use)
     assert game.board == gk.Match3(seed=1).board and panel.undo_button.disabled
 
 

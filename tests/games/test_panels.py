@@ -9,7 +9,7 @@ import geokit as gk
 from geokit.canvas.scene import Labels
 from geokit.match3.matching import swaps
 from geokit.player.widget import Player
-from tests.games.helpers import panel_of, swap
+from tests.games.helpers import panel_of, press, swap
 
 
 def values_shown(panel):
@@ -21,7 +21,7 @@ def test_every_legal_swap_has_a_value_and_scores_at_least_that():
     panel = panel_of(gk.play(game := gk.Match3(6, 6, seed=1, specials=True)))
     while "colour bomb" not in game.specials.values():
         game.swap(*game.hint())
-    panel.options.values.click()
+    panel.post(panel.options.values.use)
     scores = []
     for move in swaps(6, 6):
         with suppress(gk.GeokitError):
@@ -38,7 +38,7 @@ def test_a_crash_over_move_values_does_not_freeze_the_picture():
 
     panel = panel_of(gk.play(gk.Match3(seed=1, fall=fall)))
     before = panel.scene
-    panel.options.values.click()
+    panel.post(panel.options.values.use)
     assert "fall failed at line" in panel.sentence.value and panel.scene is not before
     swap(panel)
     assert "points in" in panel.sentence.value
@@ -67,7 +67,7 @@ def test_how_it_was_carved_replays_a_students_own_level():
         carved.append(maze.to_array().tolist())
 
     window = gk.play(game := gk.MazeGame(seed=1, algorithm=carve))
-    panel_of(window).carving_button.click()
+    press(panel_of(window), "How was it carved?")
     assert isinstance(panel_of(window), Player) and carved == [game.maze.to_array().tolist()] * 2
 
 

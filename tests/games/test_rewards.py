@@ -83,7 +83,7 @@ def test_a_maze_is_starred_against_a_walk_that_can_be_made(seed):
 
 def test_each_puzzle_leads_to_the_next_and_the_menu_leads_back():
     panel = panel_of(gk.play(game := gk.Match3(seed=1), keep="mine"))
-    panel.options.levels.choose("Puzzle 1")
+    panel.post(panel.options.levels.choose, "Puzzle 1")
     for title in PUZZLES:
         assert title_of(game) == title and len(game.solve()) == game.max_moves
         solve(panel)
@@ -91,7 +91,7 @@ def test_each_puzzle_leads_to_the_next_and_the_menu_leads_back():
         assert f"{title} won!" in panel.sentence.value and done >= wanted
         press(panel, "Play again" if title == "Puzzle 6" else "Next puzzle")
     for title in *LEVELS, "Puzzle 2", "Endless":
-        panel.options.levels.choose(title)
+        panel.post(panel.options.levels.choose, title)
         assert title_of(game) == title and isinstance(game, gk.Puzzle) == (title in PUZZLES)
     again = panel_of(gk.play(gk.Match3(), keep="mine"))
     assert ("Puzzle 6 ★★★", "Puzzle 6") in again.options.levels.options

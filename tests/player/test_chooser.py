@@ -15,7 +15,7 @@ MAZE = gk.generate(4, 5, seed=3, loops=0.3)
 def choose(player, name, text):
     player.offer_styles(name)
     offers = {each.description: each for each in player.chooser.children if isinstance(each, Button)}
-    offers[text].click()
+    player.post(offers[text].use)
     player.render(0)
     assert not player.message
     return list(offers)

@@ -3,6 +3,7 @@
 import numpy as np
 
 from geokit.canvas import tiles
+from geokit.canvas.controls import Button, Menu
 from geokit.canvas.html import stat
 from geokit.canvas.pictures import board_shapes
 from geokit.canvas.scene import Scene
@@ -21,14 +22,14 @@ BRUSHES = {look.name.title(): kind for kind, look in tiles.KINDS.items()} | {"Em
 class BoardEditor(Editor[Board]):
     def __init__(self, board: Board) -> None:
         super().__init__(board, list(BRUSHES), (".txt", ".csv", ".json", ".png", ".svg", ".pdf"))
-        self.refills = self.menu("Refills", [("No refills", False), ("Refills", True)])
+        self.refills = Menu("Refills", [("No refills", False), ("Refills", True)])
         self.refills.classes.add("gk-right")
-        play = self.button("Play", lambda: self.open_panel(Match3Panel(Match3(self.world))))
+        play = Button("Play", lambda: self.open_panel(Match3Panel(Match3(self.world))))
         actions = [
             *self.file_controls,
             self.refills,
             play,
-            player_button(self, "Step through", self.step_through, "gk-primary"),
+            player_button("Step through", self.step_through, "gk-primary"),
         ]
         self.head.children = [self.stats, self.undo_button]
         self.lay_out(self.stage.canvas, list(self.brushes.values()), actions)

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any
 
-from geokit.canvas.controls import Column, labelled, light, show, toolbar
+from geokit.canvas.controls import Button, Column, Menu, Number, Switch, labelled, light, show, toolbar
 from geokit.canvas.transport import SPEEDS, speed_menu
 from geokit.core.api.bots import BOTS, following
 from geokit.core.guard import name_of
@@ -27,26 +27,26 @@ class Options:
     def __init__(self, panel: GamePanel[Match3], bot: Bot, start: Callable[[Match3], None]) -> None:
         self.panel, self.game, self.bot, self.start = panel, panel.game, bot, start
         self.fields = [
-            panel.number_field("Rows", MIN_SIDE, MAX_BOARD_SIDE, partial(self.change, "rows")),
-            panel.number_field("Columns", MIN_SIDE, MAX_BOARD_SIDE, partial(self.change, "cols")),
-            panel.number_field("Kinds", MIN_KINDS, MAX_KINDS, partial(self.change, "kinds")),
+            Number("Rows", MIN_SIDE, MAX_BOARD_SIDE, partial(self.change, "rows")),
+            Number("Columns", MIN_SIDE, MAX_BOARD_SIDE, partial(self.change, "cols")),
+            Number("Kinds", MIN_KINDS, MAX_KINDS, partial(self.change, "kinds")),
         ]
         self.sizes = toolbar(map(labelled, self.fields))
-        self.bot_button = panel.button("Bot plays", panel.toggle_bot, tip="Let the bot play, or stop it")
-        self.values = panel.switch("Move values", tip="Each move's points before any refill")
-        self.specials = panel.switch(
+        self.bot_button = Button("Bot plays", panel.toggle_bot, tip="Let the bot play, or stop it")
+        self.values = Switch("Move values", tip="Each move's points before any refill")
+        self.specials = Switch(
             "Special tiles",
             self.toggle_specials,
             "Start a game with or without them",
         )
         bots = [(name_of(each).replace("_", " "), each) for each in dict.fromkeys([*BOTS.values(), bot])]
-        menus = panel.menu("Bot", bots, partial(setattr, self, "bot"), bot), speed_menu(panel, SPEEDS[:-2])
-        self.think = panel.button("Watch it think", self.watch_bot, tip="Step through the bot's choice here")
+        menus = Menu("Bot", bots, partial(setattr, self, "bot"), bot), speed_menu(panel, SPEEDS[:-2])
+        self.think = Button("Watch it think", self.watch_bot, tip="Step through the bot's choice here")
         bars = toolbar([self.bot_button, *menus, self.think]), toolbar([self.values, self.specials])
         self.box = Column([self.sizes, *bars], "gk-more")
         self.box.hidden = True
-        self.toggle = panel.switch("More", self.unfold, tip="Size, kinds, bots and special tiles")
-        self.levels = panel.menu("Level", [ENDLESS], self.choose)
+        self.toggle = Switch("More", self.unfold, tip="Size, kinds, bots and special tiles")
+        self.levels = Menu("Level", [ENDLESS], self.choose)
 
     def choose(self, title: str) -> None:
         if title != OTHER:

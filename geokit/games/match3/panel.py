@@ -5,7 +5,7 @@ from functools import partial
 import numpy as np
 
 from geokit.canvas import tiles
-from geokit.canvas.controls import ARROWS, Column, Row, moved, show, toolbar
+from geokit.canvas.controls import ARROWS, Button, Column, Row, moved, show, toolbar
 from geokit.canvas.html import stat
 from geokit.canvas.scene import Scene, Shapes, Shot
 from geokit.canvas.theme import SKY, WHITE
@@ -40,13 +40,13 @@ class Match3Panel(GamePanel[Match3]):
         self.picture = BoardPicture(game.board.shape)
         self.options = Options(self, as_bot("greedy" if bot is None else bot), self.start)
         self.cursor: Cell | None = None
-        self.step_button = player_button(self, "Step through", self.step_through, "gk-primary", "gk-right")
+        self.step_button = player_button("Step through", self.step_through, "gk-primary", "gk-right")
         self.scroll_bar = toolbar(
-            self.button(arrow, partial(self.scroll, way), "gk-icon", tip=f"Scroll {way}")
+            Button(arrow, partial(self.scroll, way), "gk-icon", tip=f"Scroll {way}")
             for way, arrow in SCROLLS.items()
         )
-        self.new_button = self.button("New", self.new_game)
-        hint = self.button("Hint", self.hint)
+        self.new_button = Button("New", self.new_game)
+        hint = Button("Hint", self.hint)
         tools = toolbar([hint, self.undo_button, self.new_button, self.options.levels, self.options.toggle])
         told = Row([self.sentence, self.step_button], "gk-told-row")
         # Where there is no room beside the game, More opens below its own button.

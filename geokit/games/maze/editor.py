@@ -3,6 +3,7 @@
 import numpy as np
 
 from geokit.canvas import mazes
+from geokit.canvas.controls import Button, Menu
 from geokit.canvas.html import stat
 from geokit.canvas.scene import Layer, Lines, Scene
 from geokit.canvas.theme import GREEN, RED
@@ -24,10 +25,10 @@ class MazeEditor(Editor[Maze]):
             self.accepted(maze).copy(), BRUSHES, (".json", ".txt", ".csv", ".png", ".svg", ".pdf")
         )
         self.routed = self.world, route_of(self.world)
-        self.solver = self.menu("Solver", solvers_for(maze), value="astar")
-        play = self.button("Play", lambda: self.open_panel(MazePanel(MazeGame(self.world))), "gk-primary")
+        self.solver = Menu("Solver", solvers_for(maze), value="astar")
+        play = Button("Play", lambda: self.open_panel(MazePanel(MazeGame(self.world))), "gk-primary")
         self.solver.classes.add("gk-right")
-        actions = [*self.file_controls, self.solver, player_button(self, "Watch", self.watch), play]
+        actions = [*self.file_controls, self.solver, player_button("Watch", self.watch), play]
         self.lay_out(self.stage.canvas, [*self.brushes.values(), self.undo_button], actions)
 
     def accepted(self, world: object) -> Maze:

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from geokit.canvas.controls import Row, light, show
+from geokit.canvas.controls import Button, Row, Switch, light, show
 from geokit.canvas.html import stat
 from geokit.canvas.scene import Point, Scene, Shot
 from geokit.canvas.view import Size
@@ -45,26 +45,24 @@ class MazePanel(GamePanel[MazeGame]):
         self.key_at = 0.0
         self.won: State = game._state  # the end of the last level, for the stats during its celebration
         self.pad_buttons = {
-            way: self.button(key, partial(self.move, way), "gk-icon", tip=f"Move {way}")
+            way: Button(key, partial(self.move, way), "gk-icon", tip=f"Move {way}")
             for way, key in PAD.items()
         }
         self.pad = Row(self.pad_buttons.values(), "gk-pad")
-        self.wait_button = self.button("Wait", partial(self.move, "wait"), tip="Let the enemies move")
-        self.view_button = self.button("", self.toggle_view, tip="Change the view")
-        self.plans = self.switch("Plans", tip="Show where each enemy means to go")
-        self.bot_button = self.button("Autopilot", self.toggle_bot)
-        self.carving_button = player_button(
-            self, "How was it carved?", self.show_carving, "gk-primary", "gk-right"
-        )
+        self.wait_button = Button("Wait", partial(self.move, "wait"), tip="Let the enemies move")
+        self.view_button = Button("", self.toggle_view, tip="Change the view")
+        self.plans = Switch("Plans", tip="Show where each enemy means to go")
+        self.bot_button = Button("Autopilot", self.toggle_bot)
+        self.carving_button = player_button("How was it carved?", self.show_carving, "gk-primary", "gk-right")
         show(self.bot_button, bot)
         tools = [
             self.wait_button,
-            self.button("Hint", self.hint),
+            Button("Hint", self.hint),
             self.view_button,
             self.plans,
             self.bot_button,
-            self.button("Restart", self.play_again, tip="The same mazes from the start"),
-            self.button("New maze", self.new_maze),
+            Button("Restart", self.play_again, tip="The same mazes from the start"),
+            Button("New maze", self.new_maze),
             self.undo_button,
             self.carving_button,
         ]
