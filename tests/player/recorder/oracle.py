@@ -59,6 +59,8 @@ def freeze(value, recorded=False, depth=DEPTH):
         return TOO_DEEP
     if kind in CODE and not recorded:  # as most globals are
         return OPAQUE
+    if kind in (list, tuple, deque) and PLAIN.issuperset(map(type, value)):  # as most containers are
+        return (kind.__name__, *map(repr, value))
 
     def each(items):
         return [repr(item) if type(item) in PLAIN else freeze(item, recorded, depth - 1) for item in items]
