@@ -8,6 +8,7 @@ from pathlib import Path
 from geokit.classroom.course.build import versions
 
 ROOT = Path(__file__).parents[2]
+versions_of = cache(versions)
 
 
 @cache
@@ -15,7 +16,7 @@ def checked_functions(solutions):
     """For each `gk.check(name, function)` in the lessons: the name, the function's name, and the definitions."""
     found = []
     for lesson in sorted(ROOT.glob("notebooks/sources/[0-9]*.md")):
-        for path, book in versions(lesson).items():
+        for path, book in versions_of(lesson).items():
             if ("solutions" in path.parts) == solutions:
                 tree = ast.parse("\n".join(cell.source for cell in book.cells if cell.cell_type == "code"))
                 kept = [node for node in tree.body if isinstance(node, ast.FunctionDef | ast.ImportFrom)]

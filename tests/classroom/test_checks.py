@@ -24,6 +24,10 @@ pytestmark = pytest.mark.usefixtures("no_repairs")
 @pytest.mark.parametrize("name", FUNCTIONS)
 def test_three_right_answers_pass(name, monkeypatch):
     monkeypatch.setattr(FUNCTIONS[name], "growth", None)  # which can only add a remark
+    if name in ("dijkstra", "astar"):
+        monkeypatch.setattr(
+            FUNCTIONS[name], "steps", 100_000
+        )  # which is stricter, and ends the large case sooner
     answers = RIGHT[name] + [
         defined(module, function) for each, function, module in checked_functions(True) if each == name
     ]
@@ -38,7 +42,7 @@ def test_three_right_answers_pass(name, monkeypatch):
 def test_wrong_answers_get_their_name_or_none(name, mistake, monkeypatch):
     monkeypatch.setattr(diagnose, "MOST_SHRINKS", 10)
     monkeypatch.setattr(diagnose, "score_of", lambda *arguments: 0)  # test_scores.py is about that
-    if mistake in ("late_marking", "too_slow", "no_estimate"):
+    if mistake in ("late_marking", "too_slow", "no_estimate", "endless_recursion"):
         monkeypatch.setattr(FUNCTIONS[name], "steps", 100_000)  # so that the endless calls end sooner
     for number, answer in enumerate(WRONG[name, mistake]):
         verdict = gk.check(name, answer)

@@ -185,6 +185,9 @@ def grid(size):
         (numbers, "max(map(abs, xs))", "max(abs(x) for x in xs)"),
         (numbers, "np.dot(xs, xs)", "sum(x * x for x in xs)"),
         (numbers, "[sum(xs[:i]) for i in xs]", "[sum(xs[j] for j in range(i)) for i in xs]"),
+        (grid, "[max(xs[r]) for r in range(len(xs))]", "[max(x for x in row) for row in xs]"),
+        (int, "len([[0] * xs for _ in range(xs)])", "len([[0 for _ in range(xs)] for _ in range(xs)])"),
+        (int, "sum(range(xs))", "sum(x for x in range(xs))"),
         (grid, "sum(map(sum, xs))", "sum(x for row in xs for x in row)"),
     ],
 )
@@ -203,7 +206,7 @@ def test_hidden_work_does_not_excuse_far_more():
 
 @pytest.mark.parametrize(
     ("solution", "make"),
-    [(sum, numbers), (lambda n: sum(range(n)), int), (lambda xs: xs == "a" * len(xs), letters)],
+    [(sum, numbers), (lambda xs: xs == "a" * len(xs), letters)],
 )
 def test_a_solution_whose_work_cannot_be_counted_is_refused(solution, make):
     with pytest.raises(gk.GeokitError, match="cannot be counted"):

@@ -12,12 +12,14 @@ import pytest
 import geokit as gk
 from geokit.canvas.theme import GREEN, ORANGE
 from geokit.classroom.checker.report import verdict_html
+from geokit.classroom.exercises.catalogue import BUILT_IN
 from tests.classroom.cells import BFS, cell
 
 pytestmark = pytest.mark.usefixtures("no_repairs")
 
 
-def test_a_verdict_names_the_arguments_and_shows_the_line_and_the_prints():
+def test_a_verdict_names_the_arguments_and_shows_the_line_and_the_prints(monkeypatch):
+    monkeypatch.setattr(BUILT_IN["transpose"], "steps", 2000)
     verdict = gk.check("is_adjacent", cell("def f(a, b):\n    print('<i>', a)\n    return a[2]"))
     assert (verdict.line, verdict.printed) == (3, f"<i> {verdict.counterexample[0]}\n")
     html = verdict_html(verdict)

@@ -41,6 +41,10 @@ def items_within(value: Any) -> int:
     return sum(map(items_within, value)) if isinstance(value, SEQUENCES) else length_hint(value, 1)
 
 
+def one_row(rows: Any) -> int:
+    return items_within(rows[0]) if rows else 0
+
+
 Passes = tuple[Pass, ...]
 SEQUENCES = list, tuple, deque
 CONTAINERS = *SEQUENCES, set, frozenset, dict
@@ -61,17 +65,21 @@ COPIES = (
     Pass(rf"{NAME} (?:LIST_EXTEND|\S+ BUILD_(?:LIST|TUPLE|SET) [+|] )", CONTAINERS, tenth_of),
 )
 READS_ALL = r"\$(?:all|any|sum|sorted|set|str|map|filter|zip|reversed|Counter|(?:np|numpy|re)\.\S+)|\S+\.join"
-# These may or may not go through all of a container: a slice, most methods, a built-in or numpy, and an operator.
+QUICK_METHODS = "append|add|pop|get|setdefault|discard|shape|size"
+# These may or may not go through all of a container.
 DOUBTFUL = (
-    Pass(rf"{NAME} .*SLICE", Sized, items_within),
-    Pass(rf"{NAME}\.(?!append|add|pop|get|setdefault|discard|shape|size)\w+ ", Sized, items_within),
+    Pass(rf"{NAME} .*SLICE", Sized, items_within),  # items[1:]
+    Pass(rf"{NAME}\.(?!{QUICK_METHODS})\w+ ", Sized, items_within),  # text.split()
+    Pass(rf"(?:{READS_ALL}) (?:\S+ )?{NAME}", Sized, items_within),  # map(abs, items)
     Pass(
-        rf"(?:{READS_ALL}) (?:\S+ )?{NAME}",
-        Sized,
-        items_within,
-    ),
-    Pass(rf"{NAME} (?:0 |CONSTANT |\$\S+ )?(?:COMPARE_OP|[-+*/&|^] )", Sized, items_within),
-    Pass(rf"{NAME} CONTAINS_OP", (str, np.ndarray)),
+        rf"{NAME} (?:0 |CONSTANT |\$\S+ )?(?:COMPARE_OP|[-+*/&|^] )", Sized, items_within
+    ),  # items == others
+    Pass(rf"{NAME} CONTAINS_OP", (str, np.ndarray)),  # letter in text
+    Pass(
+        rf"{NAME} \S+ (?:BINARY_SUBSCR|\[\])(?:\.| CONTAINS_OP| CALL)", SEQUENCES, one_row
+    ),  # max(grid[row])
+    Pass(rf"\$range (?:\S+ )?{NAME} CALL CALL", int, abs),  # sum(range(count))
+    Pass(rf"BUILD_LIST {NAME} (?:\S+ \S+ )?\* ", int, abs),  # [0] * count
 )
 
 
