@@ -14,6 +14,7 @@ from geokit.games.match3.game import Match3
 from geokit.games.match3.puzzle import Puzzle
 from geokit.games.match3.rules import Position
 from geokit.games.match3.specials import NO_POWERS, POWERS
+from geokit.games.maze.enemies import Enemy
 from geokit.games.maze.game import MazeGame, opening_of
 from geokit.games.maze.level import Setup
 from geokit.games.maze.rules import CRYSTAL_POINTS, DIRECTIONS, FREEZE_MOVES, LIVES
@@ -40,13 +41,9 @@ def match3_fields(game: Match3) -> Fields:
         "max_moves": game.max_moves,
         "target": game.target,
         "history": history,
-        **_if_any(by_bot=game._by_bot, hints=game._hints),
+        "by_bot": game._by_bot,
+        "hints": game._hints,
     }
-
-
-def _if_any(**fields: object) -> Fields:
-    """Fields that are left out when they are false or 0, as they are in older files."""
-    return {name: value for name, value in fields.items() if value}
 
 
 def match3_from(fields: Fields) -> Match3:
@@ -98,7 +95,7 @@ def maze_game_fields(game: MazeGame) -> Fields:
             name: getattr(state, name)
             for name in ("player", "score", "lives", "heading", "turn", "frozen", "notice")
         },
-        **_if_any(by_bot=game._by_bot),
+        "by_bot": game._by_bot,
     }
 
 
@@ -113,21 +110,21 @@ def maze_game_from(fields: Fields) -> MazeGame:
     if counts["score"] // CRYSTAL_POINTS + len(fields["crystals"]) < _fewest_crystals(setup, level):
         raise GeokitError(f"Its score and crystals are too few for level {level:,}. The file is damaged.")
     game = opening_of(setup, level)
-    state, maze, heading = game._state, game._state.level.maze, tuple(fields["heading"])
+    game._by_bot, state = bool(fields.get("by_bot")), game._state
+    maze, heading = state.level.maze, tuple(fields["heading"])
     crystals = frozenset(standing_places(maze, fields["crystals"], "crystal"))
     coins = frozenset(standing_places(maze, fields["coins"], "coin"))
     if not (
         crystals and crystals <= state.crystals and coins <= state.coins and heading in DIRECTIONS.values()
     ):
         raise GeokitError("Its crystals, coins or heading do not belong to its level. The file is damaged.")
-    plans = [_plan(maze, plan) for plan in fields["plans"]]
-    game._by_bot = bool(fields.get("by_bot"))
+    plans = zip(state.enemies, fields["plans"], strict=True)
     game._state = replace(
         state,
+        enemies=tuple(Enemy(enemy.brain, _plan(maze, cells)) for enemy, cells in plans),
         player=standing_place(maze, fields["player"], "player"),
         crystals=crystals,
         coins=coins,
-        enemies=tuple(replace(enemy, plan=plan) for enemy, plan in zip(state.enemies, plans, strict=True)),
         heading=heading,
         notice=instance_of(str, fields["notice"], '""'),
         **counts,

@@ -46,9 +46,9 @@ def versions(lesson: Path) -> dict[Path, NotebookNode]:
         raise GeokitError(f"{lesson} is not a lesson: a .md or .ipynb file in a folder named lessons.")
     folder = home.parent if is_geokits_own else home.parent / "notebooks"
     name, cells = f"{lesson.stem}.ipynb", _read(lesson)
-    books = {folder / name: _notebook([_for_students(cell, lesson) for cell in cells] + _links(lesson, ""))}
+    books = {folder / name: _notebook([_for_students(cell, lesson) for cell in cells], links(lesson))}
     if _has_answers(cells):
-        books[folder / "solutions" / name] = _notebook([*_for_teachers(cells), *_links(lesson, "../")])
+        books[folder / "solutions" / name] = _notebook(list(_for_teachers(cells)), links(lesson, "../"))
     return books
 
 
@@ -140,9 +140,9 @@ def _copy(cell: NotebookNode, source: str, **metadata: bool) -> NotebookNode:
     return copy
 
 
-def _links(lesson: Path, way_to_students: str) -> Cells:
-    """A last cell that leads to the lessons on either side. A solution leads to solutions, where there are any."""
-    neighbours, links = {}, []
+def links(lesson: Path, way_to_students: str = "") -> str:
+    """Markdown that leads to the lessons on either side. A solution leads to solutions, where there are any."""
+    neighbours, both = {}, []
     for other in lessons_in(lesson.parent):
         if other < lesson:
             neighbours["Previous"] = other
@@ -152,11 +152,13 @@ def _links(lesson: Path, way_to_students: str) -> Cells:
         cells = _read(other)
         title = re.match("# +(.+)", cells[0].source if cells else "")
         way = "" if _has_answers(cells) else way_to_students
-        links.append(f"{word}: [{title[1] if title else other.stem}]({way}{quote(other.stem)}.ipynb)")
-    return [nbformat.v4.new_markdown_cell("---\n\n" + " · ".join(links))] if links else []
+        both.append(f"{word}: [{title[1] if title else other.stem}]({way}{quote(other.stem)}.ipynb)")
+    return "---\n\n" + " · ".join(both) if both else ""
 
 
-def _notebook(cells: Cells) -> NotebookNode:
+def _notebook(cells: Cells, last_words: str) -> NotebookNode:
+    if last_words:
+        cells.append(nbformat.v4.new_markdown_cell(last_words))
     for number, cell in enumerate(cells):
         cell.id = f"cell-{number}"
     book: NotebookNode = nbformat.v4.new_notebook(cells=cells, metadata={"kernelspec": KERNEL})

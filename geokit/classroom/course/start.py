@@ -7,7 +7,7 @@ from pathlib import Path
 import nbformat
 
 from geokit.classroom.course.build import build
-from geokit.classroom.course.lessons import versions
+from geokit.classroom.course.lessons import links
 from geokit.classroom.course.wheels import Files, files_under, geokit_wheel
 from geokit.launch import bundled, write_new_files
 
@@ -21,13 +21,12 @@ def start_course(folder: Path) -> None:
     new = write_new_files(files, folder)
     if EXAMPLE in new:
         build([folder / EXAMPLE])
-    for lesson in fnmatch.filter(new, "lessons/*.md"):
-        for path, book in versions(folder / lesson).items():
-            # It has been run already, and may need only a link to the example.
-            if path.relative_to(folder.resolve()).as_posix() in new:
-                copied = nbformat.read(path, 4)
-                copied.cells[-1] = book.cells[-1]
-                nbformat.write(copied, path)
+    for name in fnmatch.filter(
+        new, "notebooks/*.ipynb"
+    ):  # these have been run, and lack only links to new lessons
+        book, lesson = nbformat.read(folder / name, 4), folder / "lessons" / f"{Path(name).stem}.md"
+        book.cells[-1].source = links(lesson, "../" if "/solutions/" in name else "")
+        nbformat.write(book, folder / name)
     kept = len(files) - len(new)
     print(f"A course is in {folder}: {len(new)} files written, {kept} already there and left as they are.")
     print(f"Begin with {folder / 'README.md'}.")
