@@ -48,5 +48,6 @@ def warn_if_blocked(maze: Maze) -> None:
 def rows_of(maze: Maze) -> Rows:
     tiles = maze.to_tiles()
     needs_start = tiles.costs.max() > 1 or tiles.start != tiles.cells[0]  # an S also tells costs from a board
-    cells = with_marks(tiles, np.char.mod("%.12g", tiles.to_array()), needs_start)
+    numbers = [[f"{number:.12g}" for number in row] for row in tiles.to_array().tolist()]
+    cells = with_marks(tiles, np.array(numbers, object), needs_start)
     return [[*row, ""] if len(row) == 1 else row for row in cells]  # a lone 12 would load as 1 and 2

@@ -46,7 +46,7 @@ class Orders(NamedTuple):
     notebook: str = ""  # its path in that folder
 
 
-def mark_all(papers: list[Paper], orders: Orders, scratch: str) -> Generator[Paper, None, None]:
+def mark_all(papers: list[Paper], orders: Orders, scratch: str) -> Generator[Paper]:
     """Gives each paper as it is finished. Closing this ends the notebooks that are running."""
     at_once = min(os.cpu_count() or 1, MOST_AT_ONCE)
     environment = os.environ | ENVIRONMENT | {"IPYTHONDIR": scratch}
@@ -65,7 +65,7 @@ def mark_all(papers: list[Paper], orders: Orders, scratch: str) -> Generator[Pap
             marking.close()
 
 
-def _mark(paper: Paper, orders: Orders, environment: dict[str, str]) -> Generator[Paper | None, None, None]:
+def _mark(paper: Paper, orders: Orders, environment: dict[str, str]) -> Generator[Paper | None]:
     """Yields None while it waits, and then the paper.
 
     A step that has to be killed is left out of the next run. If an error cut a cell short, a forgiving run

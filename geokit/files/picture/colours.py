@@ -3,6 +3,7 @@
 A pixel is kept as a code of five bits a channel, so any question about colour is one look-up in a table.
 """
 
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -26,6 +27,7 @@ SAMPLE = 100_000  # pixels, to find the main colours from
 MARK, THIRD = 1, 51
 
 
+@lru_cache(16)  # reading one picture asks about the same few colours many times
 class Palette:
     """What each code means in a picture with these colours for its walls and its floor."""
 
@@ -48,14 +50,17 @@ def codes_of(pixels: Numbers) -> Codes:
     return (pixels >> 3) @ np.array([1024, 32, 1], np.uint16)  # type: ignore[no-any-return]
 
 
+@lru_cache(16)
 def _distance_to(code: int) -> Numbers:
     return np.linalg.norm(COLOURS - COLOURS[code], axis=1)  # type: ignore[no-any-return]
 
 
 def main_colours(codes: Codes) -> tuple[int, int] | None:
     """The darker and the lighter. A wall's colour is spread over the picture, where a mark's is in one place."""
-    picked = np.random.PCG64(0).random_raw(SAMPLE) % codes.size if codes.size > SAMPLE else range(codes.size)
-    rows, cols = np.divmod(np.array(picked, np.intp), codes.shape[1])
+    picked = (
+        np.random.PCG64(0).random_raw(SAMPLE) % codes.size if codes.size > SAMPLE else np.arange(codes.size)
+    )
+    rows, cols = np.divmod(picked.astype(np.intp), codes.shape[1])
     sample = codes[rows, cols]
     score = count = np.bincount(sample, minlength=len(COLOURS))
     first = int(count.argmax())

@@ -3,7 +3,7 @@
 import re
 from bisect import bisect_right
 from collections.abc import Callable, Iterable
-from itertools import accumulate, islice, pairwise, zip_longest
+from itertools import accumulate, chain, islice, pairwise, zip_longest
 from string import ascii_uppercase
 from sys import intern
 from typing import Any
@@ -64,7 +64,7 @@ class Table:
         if not header[0] and all(header[1:]) and _are_labels(index[1:], (), 1):
             self.lines, self.rows = self.lines[1:], [row[1:] for row in self.rows[1:]]
             self.left += 1
-        elif len(index) > 1 and _are_labels(header, (cell for row in self.rows[1:] for cell in row), 3):
+        elif len(index) > 1 and _are_labels(header, chain(*self.rows[1:]), 3):
             raise self.error(0, 0, "this row looks like headings or column numbers. Save without the header.")
         elif len(header) > 1 and _are_labels(index, (cell for row in self.rows for cell in row[1:]), 4):
             raise self.error(0, 0, "this column looks like row numbers. Save without the index.")
