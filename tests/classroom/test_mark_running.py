@@ -76,11 +76,15 @@ def painted(text, **forged):
 
 
 CLASS = {  # the cells, and the exercises that they should pass
-    "no checks": (
-        [RIGHT, "%%time\n" + TRANSPOSE, "from exercises import plus\ndef double(n): return plus(n, n)"],
+    "own/no checks": (
+        [
+            "from mine import transpose",
+            "open('mine.py', 'w').close()",
+            "%%time\n" + RIGHT,
+            "from exercises import plus\ndef double(n): return plus(n, n)",
+        ],
         "is_adjacent transpose double",
     ),
-    "own/lesson": (["from mine import transpose", "open('mine.py', 'w').close()"], "transpose"),
     "tinkers": (
         [
             "ONE = 1",

@@ -2,7 +2,6 @@
 
 import os
 import shutil
-import sysconfig
 from copy import deepcopy
 from pathlib import Path
 
@@ -104,7 +103,9 @@ def test_nbgrader_grades_the_example_lesson(monkeypatch):
     from nbgrader.coursedir import CourseDirectory
     from traitlets.config import PyFileConfigLoader
 
-    monkeypatch.setenv("PATH", sysconfig.get_path("scripts"), prepend=os.pathsep)  # nbgrader runs alembic
+    monkeypatch.setattr(
+        "nbgrader.api.get_alembic_version", lambda: "0"
+    )  # seconds, for a label on its database
     shutil.copytree(HERE / "starter", ".", dirs_exist_ok=True)
     shutil.copytree("lessons", "source/lab", ignore=shutil.ignore_patterns("*.md"))
     _, solution = versions(Path("lessons/13_junctions.md")).values()

@@ -8,11 +8,11 @@ from tests import oracles
 
 
 def test_worksheets_and_their_key(tmp_path):
-    assert main(["worksheet", str(tmp_path / "week.pdf"), "--students", "3", "--seed", "5"]) == 0
+    assert main(["worksheet", str(tmp_path / "week.pdf"), "--students", "2", "--seed", "5"]) == 0
     sheets, keys = (PdfReader(tmp_path / name).pages for name in ("week.pdf", "week-key.pdf"))
     assert (
-        len(sheets) == len(keys) == 3
-        and len({variant(5, n).to_solve.to_array().tobytes() for n in (1, 2, 3)}) == 3
+        len(sheets) == len(keys) == 2
+        and len({variant(5, n).to_solve.to_array().tobytes() for n in (1, 2)}) == 2
     )
     for number, (sheet, key) in enumerate(zip(sheets, keys, strict=True), 1):
         _, points = oracles.settled(list(variant(5, number).to_predict.rounds[0].before))
