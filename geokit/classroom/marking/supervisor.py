@@ -98,10 +98,8 @@ class Run:
 
     def __init__(self, paper: Paper, orders: Orders, environment: dict[str, str]) -> None:
         self.paper, self.orders = paper, orders
-        self.news: dict[str, Any] = {
-            "step": "Starting Python",
-            "seconds": inf,
-        }  # the runner's last word on each
+        # The last value that the runner has sent under each key.
+        self.news: dict[str, Any] = {"step": "Starting Python", "seconds": inf}
         self.stopped: list[str] = []  # steps
         self.computed = self.used_by_step = 0.0
         self.last_poll = time.monotonic()
