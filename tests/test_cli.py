@@ -8,6 +8,7 @@ from pathlib import Path
 
 import pytest
 
+from geokit.canvas.doctor import Problem
 from geokit.cli import main
 from geokit.launch import lab_arguments
 from tests.browser.lab import free_port, private_settings, running, wait_until
@@ -71,7 +72,7 @@ def test_lab_starts_away_from_the_checkout(tmp_path):
 
 @pytest.mark.parametrize(("sign", "place"), [("COLAB_RELEASE_TAG", "Colab"), ("VSCODE_CWD", "VS Code")])
 def test_the_doctor_blames_no_server_where_there_is_none(sign, place, monkeypatch, capsys):
-    monkeypatch.setattr("geokit.canvas.doctor.check_extensions", lambda folders: [(False, "no extension")])
+    monkeypatch.setattr("geokit.canvas.doctor.check_extensions", lambda folders: [Problem("no extension")])
     assert main(["doctor"]) == 1 and place not in capsys.readouterr().out
     monkeypatch.setenv(sign, "1")
     assert main(["doctor"]) == 0 and f"This is {place}" in capsys.readouterr().out
