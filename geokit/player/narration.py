@@ -10,6 +10,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import cache, cached_property, lru_cache, partial
+from operator import itemgetter
 from statistics import mode
 from typing import Any, ClassVar, NamedTuple
 
@@ -65,7 +66,7 @@ class Narration:
     pace = 8.0  # events a second, when playing
     shape = (0, 0)
     remark = "Nothing here is a maze, a board, a table or a graph, so there is no picture."
-    noun, is_too_large = "cell", False
+    noun = "cell"
 
     def __init__(self, trace: Trace, setting: Setting) -> None:
         self.trace, self.setting, self.name = trace, setting, setting.name
@@ -78,7 +79,6 @@ class Narration:
 
     def too_large(self, what: str) -> Narration:
         self.remark = f"{what}, which is too large to draw. You can still step through the run."
-        self.is_too_large = True
         return self
 
     @cached_property
@@ -153,13 +153,10 @@ class Narration:
     def best_overlay(self, name: str, value: Any, step: int) -> Overlay | None:
         """The best way to draw a variable that the run bears out."""
         best = self.guess(value, self.role_of(name, step))
-        if (
-            best
-            and best.style in ("queue", "paths")
-            and id(self.trace.named_at(step).get(name)) in self._unordered
-        ):
-            return self.places.clipped(Overlay("set", best.cells))
-        return best
+        if not best or best.style not in ("queue", "paths"):
+            return best
+        is_unordered = id(self.trace.named_at(step).get(name)) in self._unordered
+        return self.places.clipped(Overlay("set", best.cells)) if is_unordered else best
 
     def _every_overlay(self, name: str, value: Any, step: int) -> Iterator[Overlay]:
         """A person who asks for a style is taken at their word, if the value has that form."""
@@ -187,11 +184,12 @@ class Narration:
     @cached_property
     def drawn(self) -> dict[str, str]:
         """Each variable's usual style, over a sample of steps and those at which it is first and last set."""
-        steps = set(self.stops[:: len(self.stops) // STEPS_SAMPLED + 1]) | {self.last}
+        sample = self.stops[:: len(self.stops) // STEPS_SAMPLED + 1]
         bindings = [(name, step) for name, step, _ in bindings_of(self.trace)]
-        steps.update(dict(bindings).values(), dict(reversed(bindings)).values())
         styles: dict[str, list[str]] = defaultdict(list)
-        for step in sorted(steps):
+        for step in sorted(
+            {*sample, self.last, *dict(bindings).values(), *dict(reversed(bindings)).values()}
+        ):
             for name, _, overlay in self.variables_at(step):
                 if overlay:
                     styles[name].append(overlay.style)
@@ -313,14 +311,13 @@ class Narration:
         return sorted(by_step.values())
 
     def _notes(self) -> Iterator[Event]:
-        calls = self.trace.calls
+        calls, lines = self.trace.calls, self.trace.lines
         for step, call in enumerate(calls):
-            note = (
+            if (
                 call.source.is_ours
                 and self.drawn_on
-                and notes.notes_of(call.source).get(self.trace.lines[step])
-            )
-            if note:
+                and (note := notes.notes_of(call.source).get(lines[step]))
+            ):
                 is_unfinished = calls[step + 1].caller is call if step < self.last else self.error
                 if not is_unfinished and note.when(values := notes.Values(self.trace, step)):
                     yield Event(step, note.kind, partial(note.say, values), tuple(note.cells(values)))
@@ -334,7 +331,8 @@ class Narration:
         return next(iter(at_step(self.events, step)), None)
 
     def printed_at(self, step: int) -> str:
-        return "".join(text for when, text in self.trace.printed if when <= step)
+        printed = self.trace.printed
+        return "".join(map(itemgetter(1), printed[: bisect_right(printed, (step + 1,))]))
 
     def counts_at(self, step: int) -> dict[str, int]:
         """Running totals, of those that mean something for this run."""
@@ -391,9 +389,8 @@ class Narration:
             return f"“{cut(ast.unparse(test), 70)}” is {'true' if trace.lines[step + 1] == if_true else 'false'}."
         held = trace.held_at(step)
         if bound := [name for name in held if setter_of(trace, name, step) == (call, step)]:
-            return (
-                "; ".join(f"{name} is now {short(self.recall(held[name], step))}" for name in bound[:3]) + "."
-            )
+            told = (f"{name} is now {short(self.recall(held[name], step))}" for name in bound[:3])
+            return "; ".join(told) + "."
         changed = [
             name
             for name, value in held.items()

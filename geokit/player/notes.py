@@ -192,7 +192,19 @@ NOTES: dict[str, dict[str, Note]] = {
 WALKERS = ("wall_follower", "tremaux", "dead_end_filling")
 # Lines whose events would say nothing, or that one note sums up.
 QUIET = {"open_up": "", "caves": "maze.dig", "join_caves": "maze.dig(cell)", "fall": "rows[row]"}
-HIDDEN = ("rules", "rounds", "most", "members", "on_walk", "self", "votes", "around", "cells", "chambers")
+HIDDEN = (
+    "rules",
+    "rounds",
+    "most",
+    "members",
+    "on_walk",
+    "self",
+    "votes",
+    "around",
+    "cells",
+    "chambers",
+    "runs_through",
+)
 # Where the guess would draw too much, or in an order that means nothing. By function, then by variable.
 STYLES = {
     "backtracker": {"options": "set"},

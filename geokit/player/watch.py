@@ -90,7 +90,7 @@ def watch(
         _check(trace, job, budget)
         trace.asked_for = on or ""
         narration = narrate(trace, replace(setting, ends=ends))
-        if on and not narration.drawn_on and not narration.is_too_large:
+        if on and not narration.drawn_on and on not in narration.drawable:  # or else it is too large
             one_of("variable", on, trace.values_by_name)
             raise GeokitError(
                 f"{on} never holds a maze, a board, a table or a graph, so it cannot be drawn on."

@@ -254,8 +254,11 @@ def test_loops_and_parallel_edges_are_kept():
     assert {"25, 50", "75"} <= {text for text, _, _ in labels_of(frames.at(0).scene)}
 
 
-def second_neighbours(graph, node):
-    return [graph[near] for near in graph[node]]
+def view_of(neighbours):
+    def second_neighbours(graph, node):
+        return [graph[near] for near in graph[node]]
+
+    return frames_of(gk.watch(second_neighbours, neighbours, min(neighbours))).picture.view
 
 
 @pytest.mark.parametrize(
@@ -272,15 +275,21 @@ def second_neighbours(graph, node):
     ids=str,
 )
 @pytest.mark.slow
-def test_nodes_keep_apart_and_stay_put_whatever_their_order(graph):
-    forward = {node: list(graph[node]) for node in graph}
-    backward = {node: nears[::-1] for node, nears in reversed(forward.items())}
-    view, other = (
-        frames_of(gk.watch(second_neighbours, g, min(g))).picture.view for g in (forward, backward)
-    )
+def test_nodes_keep_apart(graph):
+    view = view_of(nx.to_dict_of_lists(graph))
     gaps = np.hypot(*(view.points[:, None] - view.points).T)[np.triu_indices(len(graph), 1)]
     assert gaps.min() > view.unit >= 14
-    assert np.array_equal(view.points, other.points)
+
+
+@pytest.mark.parametrize(
+    "graph",
+    [nx.grid_2d_graph(2, 3), nx.balanced_tree(2, 2), nx.disjoint_union(*[nx.cycle_graph(4)] * 2)],
+    ids=str,
+)
+def test_nodes_stay_put_whatever_their_order(graph):
+    forward = nx.to_dict_of_lists(graph)
+    backward = {node: nears[::-1] for node, nears in reversed(forward.items())}
+    assert np.array_equal(view_of(forward).points, view_of(backward).points)
 
 
 def test_an_edge_goes_round_a_node_that_it_does_not_join():

@@ -214,6 +214,17 @@ def test_a_grid_of_counts_is_no_board():
     assert not any(step.event for step in run.steps) and "board" not in run.steps[-1].sentence
 
 
+def test_rows_that_are_not_the_board_on_show_are_not_listed_as_one():
+    def refill(board):
+        rows = board.to_numpy().copy()
+        rows = rows * 0 + 1
+        print(rows)
+
+    narration = gk.watch(refill, BOARD)._narration
+    styles = [each.overlay.style for step in (1, 2) for each in narration.variables_at(step)]
+    assert styles == ["board", "board", "board", "heat"]
+
+
 def test_the_cell_of_an_entry_is_the_one_that_gets_expanded():
     run = gk.watch(parent_then_cell, MAZE)
     assert all(cells_of(pq) == [cell for _, _, cell in sorted(pq.value)] for pq in sightings(run, "pq"))

@@ -90,7 +90,7 @@ def test_every_event_shows_and_says_what_the_variables_held(name):
             continue
         scene = scene_at(frames, step)
         for table, view in frames.picture.views.items():
-            title, shown = table.held_at(step)[0], shown_cells(scene, view)
+            title, shown = table.held_at(step).name, shown_cells(scene, view)
             is_held = title.partition(".")[0] in names
             cells = true_cells(eval(title, {}, names), name in KEYED_BY_X_AND_Y) if is_held else {}
             assert shown.keys() == cells.keys(), (step, title)
@@ -314,9 +314,12 @@ def test_text_stays_text_in_the_page():
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("name", ["binary_search", "depth_first"])
-def test_a_film_has_a_frame_for_each_event(name, tmp_path):
-    run = run_of(name)
+@pytest.mark.parametrize(
+    "call",
+    [(plain_data.binary_search, [2, 3, 5], 5), (plain_data.depth_first, {"a": ["b"], "b": ["a"]}, "a")],
+)
+def test_a_film_has_a_frame_for_each_event(call, tmp_path):
+    run = gk.watch(*call)
     gk.save(run, tmp_path / "run.gif")
     with Image.open(tmp_path / "run.gif") as film:
-        assert film.n_frames == len(run._narration.stops)
+        assert film.n_frames == len(run._narration.stops) > 3

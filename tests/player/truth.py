@@ -31,7 +31,6 @@ DATA = (
     deque,
     np.ndarray,
     np.generic,
-    nx.Graph,
     classes_and_arrays.Point,
 )
 CALLS = {call[1].__name__: call for call in plain_data.CALLS + classes_and_arrays.CALLS}
@@ -43,6 +42,8 @@ def calls_on(world, quick):
 
 
 def copied(value):
+    if isinstance(value, nx.Graph):
+        return value.copy()
     if value is None or isinstance(value, DATA):
         return copy.deepcopy(value)
     return SimpleNamespace(**{name: copied(part) for name, part in getattr(value, "__dict__", {}).items()})

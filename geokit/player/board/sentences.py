@@ -94,9 +94,8 @@ class BoardNarration(Narration):
         """Are these just the first board's tiles, moved about or with some cleared?"""
         if not (board := self.as_board(rows)):
             return False
-        return (
-            movement(self.first, board) is not None or describe_change(0, self.first, board).kind == "clear"
-        )
+        is_cleared = describe_change(0, self.first, board).kind == "clear"
+        return is_cleared or movement(self.first, board) is not None
 
     @cached_property
     def boards(self) -> list[tuple[Event, Board]]:

@@ -36,17 +36,17 @@ class GraphNarration(Narration):
 
     # Variables
 
+    def overlay_of(self, name: str, value: Any, step: int) -> Overlay | None:
+        overlay = super().overlay_of(name, value, step)
+        return None if overlay and overlay.style == "marker" and self._is_left_over(name, step) else overlay
+
     def best_overlay(self, name: str, value: Any, step: int) -> Overlay | None:
         if name in self.graph.names and self.trace.named_at(step).get(name) is self.graph.live:
             return Overlay("graph")
         best, joined = super().best_overlay(name, value, step), self.graph.joined
-        if not best or (best.style == "marker" and self._is_left_over(name, step)):
-            return None
         # A copy of all the edges of a graph with loops would only hide the others.
-        is_copy = (
-            len(joined) >= len(self.nodes) and set(map(frozenset, best.links[..., 1].tolist())) == joined
-        )
-        return None if is_copy else best
+        is_copy = best and set(map(frozenset, best.links[..., 1].tolist())) == joined
+        return None if is_copy and len(joined) >= len(self.nodes) else best
 
     def _is_left_over(self, name: str, step: int) -> bool:
         """Was it last set in a loop that has ended?"""

@@ -239,11 +239,9 @@ class MazeNarration(Narration):
 
     @cached_property
     def path(self) -> list[Cell]:
-        return (
-            list(map(tuple, self.answer.cells.tolist()))
-            if self.answer and self.answer.style == "path"
-            else []
-        )
+        if self.answer and self.answer.style == "path":
+            return list(map(tuple, self.answer.cells.tolist()))
+        return []
 
     @cached_property
     def wrong_steps(self) -> list[tuple[Cell, Cell]]:

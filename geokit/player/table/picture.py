@@ -94,11 +94,11 @@ class TableSteps(StepPicture):
 
     def shapes(self, step: int, shown: list[Key]) -> Iterator[Shapes]:
         # Two names may share one object, which is then drawn if either is.
-        objects = {id(key.overlay.content.holder(step)[1]) for key in styled(shown, "table")}
+        objects = {id(key.overlay.content.held_at(step).live) for key in styled(shown, "table")}
         keys = [key for key in shown if key.overlay.style != "table"]
         keys = styled(keys, *AREAS) if self.is_finished(step) else keys
         for table in self.tables:
-            yield from self._table(table, step, id(table.holder(step)[1]) in objects, keys)
+            yield from self._table(table, step, id(table.held_at(step).live) in objects, keys)
         left, top, width, height = self.box
         for offset, text, paint in (-75, "read", BLUE), (10, "written", RED):
             x, y = left + width / 2 + offset, top + height - 5
@@ -108,7 +108,7 @@ class TableSteps(StepPicture):
 
     def _table(self, table: Table, step: int, is_shown: bool, keys: list[Key]) -> Iterator[Shapes]:
         narration, view, theme = self.narration, self.views[table], self.theme
-        (name, held), unit = table.held_at(step), view.unit
+        (name, _, held), unit = table.held_at(step), view.unit
         x, y = view.centres((-0.5, (view.per_line - 1) / 2))
         items = {cell: item for cell, item in (held or {}).items() if as_cell(cell, table.shape)}
         title = cut(name, 22) + (" (in part)" if len(items) < len(held or ()) else "")

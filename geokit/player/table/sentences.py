@@ -15,7 +15,7 @@ from geokit.player.overlays import Grid, Overlay, as_cell
 from geokit.player.recorder.history import History
 from geokit.player.recorder.peek import INTEGERS
 from geokit.player.roles import ANY, ITEM, KEY, Role
-from geokit.player.table.table import Items, Table, items_of
+from geokit.player.table.table import Items, Table
 from geokit.player.timeline import at_step, latest
 
 MOST_TABLES, MOST_CELLS, MOST_SIDE, MOST_TOLD = 4, 10_000, 200, 4
@@ -123,8 +123,10 @@ class TableNarration(Narration):
     def best_overlay(self, name: str, value: Any, step: int) -> Overlay | None:
         for table in self.tables:
             if name in table.names:
-                is_drawn = table.holder(step)[0] == name and items_of(value, table.has_rows) is not None
-                return Overlay("table", content=table) if is_drawn else None
+                held = table.held_at(step)
+                return (
+                    Overlay("table", content=table) if held.name == name and held.items is not None else None
+                )
         return super().best_overlay(name, value, step)
 
     def styles_at(self, name: str, step: int) -> list[str]:
@@ -181,8 +183,8 @@ class TableNarration(Narration):
         return "; ".join(told.values()) + (f", after reading {_some(reads)}." if reads else ".")
 
     def _tell_change(self, table: Table, step: int) -> str:
-        (name, live), is_new = table.holder(step), step in table.made
-        if table.held_at(step)[1] is None or not (is_new or step in table.changes):
+        (name, live, items), is_new = table.held_at(step), step in table.made
+        if items is None or not (is_new or step in table.changes):
             return ""
         if is_new and (table.has_rows or table.is_a(dict)):
             return f"{name} is a new table"
@@ -200,10 +202,9 @@ class TableNarration(Narration):
 
     def _reads(self, tables: Iterable[Table], step: int) -> dict[str, Any]:
         """The values that were read, by the cells as the code would write them."""
-        names = {table: table.holder(step)[0] for table in tables}
         return {
-            name + table.spelt(cell): item
-            for table, name in names.items()
+            table.held_at(step).name + table.spelt(cell): item
+            for table in tables
             for cell, item in self.reads_for(table, step).items()
         }
 

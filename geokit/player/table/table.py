@@ -3,7 +3,7 @@
 import ast
 from collections import Counter, defaultdict, deque
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -30,6 +30,14 @@ class Touch(NamedTuple):
     is_write: bool
     owner: Any  # the whole table, even if the code went through one of its rows
     syntax: tuple[ast.expr, ...]
+
+
+class Held(NamedTuple):
+    """A table after a step. Its object and its items are None while no variable in sight holds it."""
+
+    name: str
+    live: Any
+    items: Items | None
 
 
 def items_of(value: Any, has_rows: bool) -> Items | None:
@@ -61,6 +69,9 @@ class Table:
     touches: list[Touch] = field(default_factory=list)
     is_transposed: bool = False  # a dict keyed by (x, y)
     is_used: bool = False  # if not, it is drawn only on request
+
+    def __post_init__(self) -> None:
+        self.held_at = lru_cache(2)(self._held_at)  # a frame asks many times, and about the step before
 
     @property
     def axes(self) -> tuple[Role, Role]:
@@ -136,7 +147,7 @@ class Table:
     # After a step
 
     def holder(self, step: int) -> tuple[str, Any]:
-        """Its name and its object. That is None while no variable in sight holds it."""
+        """Its name and its object."""
         for name, value in self.trace.named_at(step).items():
             if name in self.names and id(value) in self.objects:
                 return name, value
@@ -146,26 +157,23 @@ class Table:
         items = items_of(self.trace.objects.recall(live, step), self.has_rows)
         return {cell[::-1]: item for cell, item in items.items()} if items and self.is_transposed else items
 
-    def held_at(self, step: int) -> tuple[str, Items | None]:
-        """Its name and its contents."""
+    def _held_at(self, step: int) -> Held:
         name, live = self.holder(step)
-        return name, self._items(live, step)
+        return Held(name, live, self._items(live, step))
 
     def touched(self, first: int, step: int, is_write: bool) -> Items:
         """The cells that were written, or else read, from one step to another; with what is now in them."""
-        live = self.holder(step)[1]
+        _, live, items = self.held_at(step)
         touches = at_step(self.touches, first, step)
         cells = [each.cell for each in touches if each.is_write == is_write and each.owner is live]
-        items = self._items(live, step) if cells else None
         return {cell: items[cell] for cell in cells if items and cell in items}
 
     def written_at(self, step: int) -> Items:
         """The cells that a step wrote, even with the value that they had, and any others that now differ."""
-        is_new, live = step in self.made, self.holder(step)[1]
-        if step not in self.changes and not is_new:
+        (_, live, now), is_new = self.held_at(step), step in self.made
+        if not now or not (is_new or step in self.changes):
             return {}
-        now = self._items(live, step) or {}
-        before = self.held_at(step - 1)[1] if is_new else self._items(live, step - 1)
+        before = self.held_at(step - 1).items if is_new else self._items(live, step - 1)
         if before is None or (is_new and len(set(map(repr, now.values()))) == 1):
             return {}  # a blank table is no change to the one before it
         differing = {cell: item for cell, item in now.items() if repr(before.get(cell, ...)) != repr(item)}
