@@ -25,8 +25,8 @@ from geokit.canvas.controls import (
     shown_controls,
     toolbar,
 )
-from geokit.canvas.scene import Scene, Shot
-from geokit.canvas.stage import Caption, Stage
+from geokit.canvas.scene import Scene
+from geokit.canvas.stage import Stage
 from geokit.canvas.theme import theme_now
 from geokit.canvas.timers import Timers
 from geokit.core.errors import GeokitError
@@ -71,10 +71,6 @@ class Panel:
     def render(self, now: float) -> tuple[Scene, bool]:
         """Bring the controls up to date. Returns the scene, and whether to go on drawing."""
         raise NotImplementedError
-
-    def caption(self, shot: Shot) -> Caption:
-        """What the controls show during a shot of the scene's film."""
-        return {}
 
     def narrow_width(self) -> int | None:
         """On a narrow page, the width for a scene that is to be shown at its full size."""
@@ -133,7 +129,7 @@ class Panel:
     def _show_progress(self, text: str) -> None:
         self.say(text)
         if self.scene and self.timers.loop:
-            self.stage.show(replace(self.scene, film=()), (), self.notes)
+            self.stage.show(replace(self.scene, film=()), self.notes)
 
     # From input to frames
 
@@ -163,7 +159,7 @@ class Panel:
                 self.scene = replace(self.scene, film=())
         if self.timers.loop or not self.bridge.count:
             scene = self.scene or Scene(*self.stage.size, self.theme.paper, [])
-            cost = self.stage.show(scene, map(self.caption, scene.film), self.notes)
+            cost = self.stage.show(scene, self.notes)
             self.drawn_at = now
             if self.is_running and self.timers.loop:
                 self.timers.at(max(self.next_frame(now, cost), self.now() + SHORTEST_FRAME), self.draw)

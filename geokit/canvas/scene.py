@@ -12,6 +12,7 @@ from geokit.core.arguments import Cell, Shape
 Floats = NDArray[Any]
 Paint = str | NDArray[np.uint8]  # "#rrggbb" for all, or a row of red, green and blue for each shape
 Point = tuple[float, float]
+Caption = dict[str, str]  # the HTML that some controls show during one shot of a film, by their ids
 Pose = tuple[float, float, float, float]  # x, y, size and opacity
 NUMBER = (int, float, np.number)
 
@@ -93,8 +94,7 @@ class Shot(NamedTuple):
     seconds: float
     shapes: Sequence[Layer]
     cameras: tuple[Point, Point] = (0, 0), (0, 0)  # at its start and its end
-    score: int | None = None  # what to show meanwhile, so that the text does not run ahead of the picture
-    caption: str = ""
+    caption: Caption | None = None
     is_firm: bool = False  # it is not hurried by a film that follows
 
 

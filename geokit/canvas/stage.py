@@ -1,17 +1,15 @@
 """Scenes as frames for the page: pictures that ipycanvas paints once, and where the page is to put them."""
 
-from collections.abc import Iterable
 from itertools import groupby
 from typing import Any
 from weakref import WeakKeyDictionary
 
 from geokit.canvas.bridge import Bridge
 from geokit.canvas.canvas_painter import commands_for
-from geokit.canvas.controls import Control, Html, shown_controls
+from geokit.canvas.controls import Control, shown_controls
 from geokit.canvas.scene import Point, Pose, Scene, Shapes, Shot, Sprite, Still, flatten
 
 SPARE_AREA = 600_000  # of pictures that the page keeps in case they are needed again
-Caption = dict[Html, str]  # what these show during one shot of a film
 
 
 class Stage:
@@ -29,12 +27,12 @@ class Stage:
         self.last: dict[str, Any] = {}
         self.last_controls: dict[str, Any] = {}
 
-    def show(self, scene: Scene, captions: Iterable[Caption], notes: dict[str, Any]) -> int:
-        """Send what is new, with a caption for each shot of the film. Returns the bytes that it costs."""
+    def show(self, scene: Scene, notes: dict[str, Any]) -> int:
+        """Send what is new. Returns the bytes that it costs."""
         self.scene, self.used = scene, set[int]()
         self.new: list[dict[str, Any]] = []
         self.arrays: list[bytes] = []
-        rest = self._shot(Shot(0, scene.shapes, (scene.camera, scene.camera)), {})
+        rest = self._shot(Shot(0, scene.shapes, (scene.camera, scene.camera)))
         if grid := scene.grid:
             marks = {"hover": self._number(grid.hover, (0, 0)), "mark": self._number(grid.mark, (0, 0))}
             rest["grid"] = grid._asdict() | marks
@@ -44,14 +42,14 @@ class Stage:
         if changed := _changes(controls, self.last_controls):
             frame["controls"] = changed
         if scene.film:
-            frame |= {"follows": scene.follows, "film": [*map(self._shot, scene.film, captions)]}
+            frame |= {"follows": scene.follows, "film": [*map(self._shot, scene.film)]}
         if not frame:
             return 0
         frame |= {"pictures": self.new, "dropped": self._drop_spares()}
         self.last, self.last_controls = state, controls
         return self.bridge.send_frame(frame, self.arrays)
 
-    def _shot(self, shot: Shot, caption: Caption) -> dict[str, Any]:
+    def _shot(self, shot: Shot) -> dict[str, Any]:
         """Each layer is [picture], [picture, pose] or [picture, pose, last pose, ease]."""
         camera = shot.cameras[1]
         placed: list[list[Any]] = []
@@ -67,7 +65,7 @@ class Stage:
             "seconds": shot.seconds,
             "is_firm": shot.is_firm,
             "cameras": shot.cameras,
-            "caption": {control.id: html for control, html in caption.items()},
+            "caption": shot.caption or {},
             "layers": placed,
         }
 

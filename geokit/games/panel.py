@@ -9,8 +9,7 @@ from typing import Any, Generic
 from geokit.canvas.controls import Button, Column, Control, show
 from geokit.canvas.html import stat
 from geokit.canvas.panel import Panel, sentence_html
-from geokit.canvas.scene import Scene, Shot
-from geokit.canvas.stage import Caption
+from geokit.canvas.scene import Caption, Scene, Shot
 from geokit.core.arguments import instance_of, whole_number
 from geokit.files import formats
 from geokit.games.match3.game import Match3
@@ -32,7 +31,6 @@ class GamePanel(Panel, Generic[Game]):
         self.speed, self.bot_is_on = speed or self.settings.speed, has_bot
         self.film: list[Shot] = []
         self.rests_at = 0.0  # when the last film, and any pause of the bot's, will be over
-        self.best_before = 0
         self.undo_button = Button("Undo", self.undo)
         self.again_button = Button("", self.play_again, "gk-primary", "gk-again", tip="Enter does this too")
 
@@ -40,11 +38,8 @@ class GamePanel(Panel, Generic[Game]):
         """Bring the controls up to date, and give the scene that the film ends in."""
         raise NotImplementedError
 
-    def stats_html(self, shot: Shot | None = None) -> str:
-        raise NotImplementedError
-
     def bot_turn(self) -> float:
-        """Make a move. Returns the seconds to wait after its film."""
+        """Make a move, and mark the game as a bot's. Returns the seconds to wait after its film."""
         raise NotImplementedError
 
     def play_again(self) -> None:
@@ -64,8 +59,14 @@ class GamePanel(Panel, Generic[Game]):
         self.head.children.append(save)
         self.offer_files(lambda: None, opens=True)
 
-    def best_html(self, shot: Shot | None) -> str:
-        return stat("Best", self.best_before if shot else self.session.best_score)
+    def best_html(
+        self,
+    ) -> str:
+        return stat("Best", self.session.best_score)
+
+    def caption(self, stats: str, sentence: str) -> Caption:
+        """What shows during a shot, so that the text does not run ahead of the picture."""
+        return {self.stats.id: stats, self.sentence.id: sentence_html(sentence)}
 
     def tell(self, text: str, spoken: str) -> None:
         """Show the sentence. Only a screen reader gets what is `spoken` after it."""
@@ -123,14 +124,12 @@ class GamePanel(Panel, Generic[Game]):
     # Drawing
 
     def render(self, now: float) -> tuple[Scene, bool]:
-        wait, before = 0.0, self.game._state
+        wait = 0.0
         if self.bot_is_on and self.scene and self.rests_at <= now < inf:
             try:
                 wait = self.bot_turn()
             except Exception as error:  # the bot's fault is shown, and the game is still drawn
                 self._report(error)
-            self.game._by_bot |= self.game._state is not before
-        self.best_before = self.session.best_score
         self.session.note_result()
         scene = self.at_rest()
         film, self.film = [shot._replace(seconds=shot.seconds / self.speed) for shot in self.film], []
@@ -138,16 +137,10 @@ class GamePanel(Panel, Generic[Game]):
             self.rests_at = now + sum(shot.seconds for shot in film) + wait / self.speed
         if self.is_calm:
             film = [shot for shot in film if shot.is_firm]
-        self.stats.value = self.stats_html()
         return replace(scene, film=film), self.bot_is_on
 
     def next_frame(self, now: float, cost: int) -> float:
         return max(super().next_frame(now, cost), self.rests_at)
-
-    def caption(self, shot: Shot) -> Caption:
-        if shot.score is None:
-            return {}
-        return {self.stats: self.stats_html(shot), self.sentence: sentence_html(shot.caption)}
 
 
 def progress_html(done: int, wanted: int) -> str:

@@ -22,6 +22,10 @@ def board_in(shot, picture, end):
     return {picture.view.cell_at(x, y): kind for kind, (x, y, size, _) in poses if kind and size == 1}
 
 
+def score_only(score, sentence):
+    return score
+
+
 def tiles_on(board):
     return {cell: board[cell] for cell in board.cells if board[cell]}
 
@@ -30,19 +34,19 @@ def tiles_on(board):
 def test_a_film_passes_through_the_boards_of_its_cascade(seed):
     game, picture = gk.Match3(seed=seed), BoardPicture((8, 8))
     cascade = game.swap(*game.hint())
-    shots = list(picture.rounds(cascade, 0))
+    shots = list(picture.rounds(cascade, 0, score_only))
     for played, clear, land in zip(cascade.rounds, shots[::2], shots[1::2], strict=True):
         assert board_in(clear, picture, end=False) == tiles_on(played.before)
         assert board_in(clear, picture, end=True) == tiles_on(played.gapped)
         assert board_in(land, picture, end=False).items() >= tiles_on(played.gapped).items()
         assert board_in(land, picture, end=True) == tiles_on(played.after)
-    assert shots[-1].score == game.score
+    assert shots[-1].caption == game.score
 
 
 def test_a_vast_cascade_has_a_short_film():
     cascade = gk.cascade(gk.Board([[1] * 30] * 30), seed=1)
-    shots = list(BoardPicture((30, 30)).rounds(cascade, 0))
-    assert len(cascade.rounds) > 24 >= len(shots) and shots[-1].score == cascade.score
+    shots = list(BoardPicture((30, 30)).rounds(cascade, 0, score_only))
+    assert len(cascade.rounds) > 24 >= len(shots) and shots[-1].caption == cascade.score
     assert sum(shot.seconds for shot in shots) < LONGEST_FILM + 0.01
 
 

@@ -7,7 +7,7 @@ import numpy as np
 from geokit.canvas import tiles
 from geokit.canvas.controls import ARROWS, Button, Column, Row, moved, show, toolbar
 from geokit.canvas.html import stat
-from geokit.canvas.scene import Scene, Shapes, Shot
+from geokit.canvas.scene import Caption, Scene, Shapes
 from geokit.canvas.theme import SKY, WHITE
 from geokit.core.api.bots import following
 from geokit.core.arguments import Cell, counted
@@ -77,9 +77,11 @@ class Match3Panel(GamePanel[Match3]):
             self._reset("That swap makes no run of three." if is_plain else str(refusal))
             self.film = [slide(share, max(share, 0.8)), slide(max(share, 0.8), 0)]
             return
+        game._by_bot |= by_bot
         result = f"{counted(cascade.score, 'point')} in {counted(len(cascade.rounds), 'round')}."
         self._reset(game.notice or result)
-        self.film = [slide(share, 1)._replace(score=score), *self.picture.rounds(cascade, score)]
+        self.film = [slide(share, 1)._replace(caption=self._caption(score, ""))]
+        self.film += self.picture.rounds(cascade, score, self._caption)
         if game.notice:  # the board was reshuffled
             self.film.append(self.picture.arrival(self.seen))
         if game.status == "won" and not self.is_calm:
@@ -170,6 +172,7 @@ class Match3Panel(GamePanel[Match3]):
             self._reset(game.notice)
         picture, view, is_playing = self.picture, self.picture.view, game.status == "playing"
         self.bot_is_on &= is_playing
+        self.stats.value = self._stats_html(game.score)
         self.undo_button.disabled = not (game.moves or self.session.earlier)
         self.step_button.disabled = not game.moves
         self.new_button.description = "Restart" if isinstance(game, Puzzle) else "New"
@@ -194,14 +197,16 @@ class Match3Panel(GamePanel[Match3]):
         self.tell(self._sentence(), spoken)
         return picture.scene(self.seen, marks, tiles.grid_of(view, WHITE, self.selected, swaps=True))
 
-    def stats_html(self, shot: Shot | None = None) -> str:
+    def _caption(self, score: int, sentence: str) -> Caption:
+        return self.caption(self._stats_html(score), sentence)
+
+    def _stats_html(self, score: int) -> str:
         game = self.game
-        score = game.score if shot is None or shot.score is None else shot.score
         html = stat("Score", f"{score:,} / {game.target:,}" if game.target else score)
         html += stat("Move", f"{game.moves} / {game.max_moves}" if game.max_moves else game.moves)
         if isinstance(game, Puzzle):
             return html + progress_html(score, game._goal)
-        return html + self.best_html(shot) + (progress_html(score, game.target) if game.target else "")
+        return html + self.best_html() + (progress_html(score, game.target) if game.target else "")
 
     def _sentence(self) -> str:
         board = self.game.board

@@ -1,6 +1,6 @@
 """The match-3 game's picture, and each move as a film of sprites."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from functools import lru_cache
 from typing import Any
@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from geokit.canvas import tiles
-from geokit.canvas.scene import Circles, Grid, Layer, Scene, Shapes, Shot, Sprite, Still, label, rect
+from geokit.canvas.scene import Caption, Circles, Grid, Layer, Scene, Shapes, Shot, Sprite, Still, label, rect
 from geokit.canvas.theme import NIGHT, WHITE, YELLOW
 from geokit.canvas.view import View
 from geokit.core.arguments import Cell, Shape
@@ -89,16 +89,16 @@ class BoardPicture:
         """A new or reshuffled board grows into place."""
         return Shot(0.3, [self.tray, *self.pose(position.board, position.powers, sizes=(0, 1), ease="out")])
 
-    def rounds(self, cascade: Cascade, score: int) -> Iterator[Shot]:
+    def rounds(self, cascade: Cascade, score: int, caption: Callable[[int, str], Caption]) -> Iterator[Shot]:
         """`score` is the score before them. Of a very long cascade, only every so many rounds are shown."""
         count = len(cascade.rounds)
         skip, pace = 1 + (count - 1) // MOST_ROUNDS, min(1.0, LONGEST_FILM / (0.65 * min(count, MOST_ROUNDS)))
         for number, played in enumerate(cascade.rounds, 1):
             score += played.points
             if (count - number) % skip == 0:
-                caption = f"Round {number}: {played.points:,} points."
+                told = caption(score, f"Round {number}: {played.points:,} points.")
                 for seconds, shapes in self._round(played):
-                    yield Shot(seconds * pace, [self.tray, *shapes], score=score, caption=caption)
+                    yield Shot(seconds * pace, [self.tray, *shapes], caption=told)
 
     def _round(self, played: Round) -> Iterator[tuple[float, list[Layer]]]:
         before = after = NO_POWERS

@@ -43,7 +43,6 @@ class MazePanel(GamePanel[MazeGame]):
         self.bot, self.project, self.isometric = bot, project, True
         self.pressed: Point | None = None
         self.key_at = 0.0
-        self.won: State = game._state  # the end of the last level, for the stats during its celebration
         self.pad_buttons = {
             way: Button(key, partial(self.move, way), "gk-icon", tip=f"Move {way}")
             for way, key in PAD.items()
@@ -124,14 +123,16 @@ class MazePanel(GamePanel[MazeGame]):
     def _change_level(self, before: State, seconds: float) -> list[Shot]:
         """The film of the last step, the celebration, and the card that announces the next level."""
         game, moves, (last_crystal,) = self.game, before.turn + 1, before.crystals
-        self.won = replace(before, player=last_crystal, crystals=frozenset(), score=game.score)
-        film, rating = [self.picture.step(before, self.won, seconds)], rate_maze(before.level, moves)
+        won = replace(before, player=last_crystal, crystals=frozenset(), score=game.score)
+        film, rating = [self.picture.step(before, won, seconds)], rate_maze(before.level, moves)
         title, result = f"Level {before.level.number} won!", f"Every crystal in {counted(moves, 'move')}."
-        card = Card(self.picture.scene(self.won), title, result, rating=rating)
+        card = Card(self.picture.scene(won), title, result, rating=rating)
         shots = [card.shot] if self.is_calm else card.celebration(CONFETTI)
+        self.session.note_result()
+        caption = self.caption(self._stats_html(won), card.sentence)
         for shot in shots:  # firm, or the player's next key would cut it short before it was seen
             is_firm = self.is_calm or shot is not shots[-1]
-            film.append(shot._replace(score=game.score, caption=card.sentence, is_firm=is_firm))
+            film.append(shot._replace(caption=caption, is_firm=is_firm))
         self._reset()
         self.rating, aim = str(rating), f"Collect {counted(len(game.crystals), 'crystal')}."
         return [*film, Card(self.picture.scene(self.seen), f"Level {game.level}", aim).shot]
@@ -140,6 +141,7 @@ class MazePanel(GamePanel[MazeGame]):
         game = self.game
         if self.bot and game.lives:
             plan = ask(self.bot, game.maze, game.player, game.hint()[-1])
+            game._by_bot = True
             self.move(direction_to(game.player, plan[min(1, len(plan) - 1)]), BOT_STEP)
         return 0
 
@@ -210,6 +212,7 @@ class MazePanel(GamePanel[MazeGame]):
             self._reset()
         state = self.seen
         self.bot_is_on &= state.lives > 0
+        self.stats.value = self._stats_html(state)
         self.view_button.description = "Top view" if self.isometric else "Isometric"
         self.carving_button.disabled = state.level.algorithm is None
         for button in self.wait_button, self.plans:
@@ -228,12 +231,11 @@ class MazePanel(GamePanel[MazeGame]):
     def portrait(self) -> Scene:
         return self.picture.scene(self.seen, self.way, self.plans.is_on, whole=True)
 
-    def stats_html(self, shot: Shot | None = None) -> str:
-        state = self.won if shot else self.seen
+    def _stats_html(self, state: State) -> str:
         total = len(state.level.crystals)
         found = total - len(state.crystals)
         html = stat("Level", state.level.number) + stat("Crystals", f"{found} / {total}")
-        html += stat("Score", state.score) + self.best_html(None)
+        html += stat("Score", state.score) + self.best_html()
         if state.enemies:
             hearts = stat("Lives", "♥" * state.lives + "♡" * (LIVES - state.lives))
             html += f'<span class="gk-hearts">{hearts}</span>'
