@@ -34,11 +34,7 @@ class Options:
         self.sizes = toolbar(map(labelled, self.fields))
         self.bot_button = Button("Bot plays", panel.toggle_bot, tip="Let the bot play, or stop it")
         self.values = Switch("Move values", tip="Each move's points before any refill")
-        self.specials = Switch(
-            "Special tiles",
-            self.toggle_specials,
-            "Start a game with or without them",
-        )
+        self.specials = Switch("Special tiles", self.toggle_specials, tip="Start a game with or without them")
         bots = [(name_of(each).replace("_", " "), each) for each in dict.fromkeys([*BOTS.values(), bot])]
         menus = Menu("Bot", bots, partial(setattr, self, "bot"), bot), speed_menu(panel, SPEEDS[:-2])
         self.think = Button("Watch it think", self.watch_bot, tip="Step through the bot's choice here")
