@@ -125,10 +125,8 @@ def _scene(side: Side, badges: Items, paint: str, ends: Cells) -> Scene:
     shapes = mazes.ground(world, view, LIGHT, show_uncarved=not ends)
     if side.is_path:
         points = view.centres(cells)
-        places = points @ [
-            [1],
-            [1j],
-        ]  # as complex numbers, so that a product turns an arrowhead along its step
+        # As complex numbers, so that a product turns an arrowhead along its step.
+        places = points @ [[1], [1j]]
         heads = places[:-1] + np.diff(places, axis=0) * ARROWHEAD
         for lines in points[None], np.dstack([heads.real, heads.imag]):
             shapes.append(Lines(lines, paint, width=max(view.unit * 0.08, 1.5)))

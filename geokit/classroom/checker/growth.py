@@ -16,9 +16,8 @@ from geokit.match3.board import Board
 from geokit.maze.grid import Maze
 
 SIDES = 10, 20  # of the two inputs on which a right answer's growth is measured
-SIZES = [
-    2**power for power in range(2, 10)
-]  # for a teacher's `inputs`. Past 512, an honest recursion may go too deep
+# For a teacher's `inputs`. Past these, an honest recursion may go too deep.
+SIZES = 4, 8, 16, 32, 64, 128, 256, 512
 SOLUTION_STEPS = 100_000  # a size at which the solution takes more is not used
 LEEWAY = 2  # over eight times the size, this allows a log factor, but not a power of the size
 LITTLE_WORK = 100  # less counts as this much, since a lucky input can end a search at once
@@ -104,15 +103,11 @@ def limit_growth(exercise: Exercise, inputs: Inputs) -> None:
     (small, small_case, least), *_, (large, large_case, most) = measured[-4:]
     # Work that seems not to grow is believed only of `bisect`, and of a bare formula in numbers.
     names = " ".join(names_used(solution.__code__)) if is_own(solution) else name_of(solution)
-    if (
-        most == least
-        and "bisect" not in names
-        and (names or items_within(large_case) > items_within(small_case))
-    ):
+    is_formula = not names and items_within(large_case) == items_within(small_case)
+    if most == least and not is_formula and "bisect" not in names:
         raise GeokitError(
             "The solution's work does not seem to grow. Some may lie in built-ins, where it cannot be counted, "
-            "and then an honest loop would fail. "
-            "Write the solution with loops, or leave inputs= out."
+            "and then an honest loop would fail. Write the solution with loops, or leave inputs= out."
         )
 
     def grows_no_faster(trials: Trials) -> None:

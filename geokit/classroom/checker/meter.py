@@ -71,13 +71,9 @@ DOUBTFUL = (
     Pass(rf"{NAME} .*SLICE", Sized, items_within),  # items[1:]
     Pass(rf"{NAME}\.(?!{QUICK_METHODS})\w+ ", Sized, items_within),  # text.split()
     Pass(rf"(?:{READS_ALL}) (?:\S+ )?{NAME}", Sized, items_within),  # map(abs, items)
-    Pass(
-        rf"{NAME} (?:0 |CONSTANT |\$\S+ )?(?:COMPARE_OP|[-+*/&|^] )", Sized, items_within
-    ),  # items == others
+    Pass(rf"{NAME} (?:0 |CONSTANT |\$\S+ )?(?:COMPARE_OP|[-+*/&|^] )", Sized, items_within),  # a == b
     Pass(rf"{NAME} CONTAINS_OP", (str, np.ndarray)),  # letter in text
-    Pass(
-        rf"{NAME} \S+ (?:BINARY_SUBSCR|\[\])(?:\.| CONTAINS_OP| CALL)", SEQUENCES, one_row
-    ),  # max(grid[row])
+    Pass(rf"{NAME} \S+ (?:BINARY_SUBSCR|\[\])(?:\.| CONTAINS_OP| CALL)", SEQUENCES, one_row),  # max(a[i])
     Pass(rf"\$range (?:\S+ )?{NAME} CALL CALL", int, abs),  # sum(range(count))
     Pass(rf"BUILD_LIST {NAME} (?:\S+ \S+ )?\* ", int, abs),  # [0] * count
 )

@@ -118,9 +118,8 @@ def stops_on_sight(trial: Trial) -> bool:
     if not way:
         return True
     beside = [cell for cell in trial.expanded if goal in maze.neighbors(cell)]
-    return beside == trial.expanded[-1:] == way[-1:] and would_pass(
-        trial, result=way, case=(maze, start, way[-1])
-    )
+    stops_there = beside == trial.expanded[-1:] == way[-1:]
+    return stops_there and would_pass(trial, result=way, case=(maze, start, way[-1]))
 
 
 def fails_with_no_route(trials: Trials) -> bool:
