@@ -13,7 +13,6 @@ Floats = NDArray[Any]
 Paint = str | NDArray[np.uint8]  # "#rrggbb" for all, or a row of red, green and blue for each shape
 Point = tuple[float, float]
 Caption = dict[str, str]  # the HTML that some controls show during one shot of a film, by their ids
-Pose = tuple[float, float, float, float]  # x, y, size and opacity
 NUMBER = (int, float, np.number)
 
 
@@ -79,10 +78,6 @@ class Sprite(NamedTuple):
     sizes: Sequence[float] = (1,)
     opacities: Sequence[float] = (1,)
     ease: str = "linear"  # one of EASES in screen.js
-
-    def poses(self) -> list[Pose]:
-        """At the start of a shot, and at its end."""
-        return [(*self.places[end], self.sizes[end], self.opacities[end]) for end in (0, -1)]
 
 
 Layer = Shapes | Still | Sprite

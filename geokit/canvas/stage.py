@@ -7,7 +7,7 @@ from weakref import WeakKeyDictionary
 from geokit.canvas.bridge import Bridge
 from geokit.canvas.canvas_painter import commands_for
 from geokit.canvas.controls import Control, shown_controls
-from geokit.canvas.scene import Point, Pose, Scene, Shapes, Shot, Sprite, Still, flatten
+from geokit.canvas.scene import Point, Scene, Shapes, Shot, Sprite, Still, flatten
 
 SPARE_AREA = 600_000  # of pictures that the page keeps in case they are needed again
 
@@ -56,9 +56,9 @@ class Stage:
         for is_loose, group in groupby(shot.shapes, lambda layer: isinstance(layer, Shapes)):
             for layer in [Still(list(flatten(group)))] if is_loose else group:
                 if isinstance(layer, Sprite):
-                    start, end = layer.poses()
-                    motion = [] if end == start else [_brief(end), layer.ease]
-                    placed.append([self._number(layer.still, camera), _brief(start), *motion])
+                    start, end = _pose(layer, 0), _pose(layer, -1)
+                    motion = [] if end == start else [end, layer.ease]
+                    placed.append([self._number(layer.still, camera), start, *motion])
                 elif isinstance(layer, Still) and layer.shapes:
                     placed.append([self._number(layer, camera)])
         return {
@@ -98,6 +98,7 @@ def _changes(now: dict[str, Any], before: dict[str, Any]) -> dict[str, Any]:
     return {name: value for name, value in now.items() if value != before.get(name)}
 
 
-def _brief(pose: Pose) -> list[float]:
-    x, y, size, opacity = pose
+def _pose(sprite: Sprite, end: int) -> list[float]:
+    """Its x and y at one end of a shot. Its size and opacity follow, unless they are the usual."""
+    (x, y), size, opacity = sprite.places[end], sprite.sizes[end], sprite.opacities[end]
     return [round(x, 1), round(y, 1)] + ([] if size == opacity == 1 else [round(size, 2), round(opacity, 2)])

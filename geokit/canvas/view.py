@@ -69,7 +69,7 @@ class View:
         return np.asarray(self.tiles_at(cells) @ self.axes + self.origin)
 
     def tiles_at(self, cells: Any) -> Floats:
-        return np.asarray(cells, float) * self.stride + (self.stride - 1)
+        return np.asarray(np.multiply(cells, float(self.stride)) + (self.stride - 1))
 
     def corners(self, cells: Any, size: float = 1.0) -> Floats:
         """(n, corners, 2), clockwise from the top (left)."""

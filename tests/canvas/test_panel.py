@@ -1,5 +1,6 @@
 """What a panel does with the page's messages."""
 
+import geokit as gk
 from geokit.canvas.controls import Button, Switch
 from geokit.canvas.panel import Panel
 from geokit.canvas.scene import Scene
@@ -36,3 +37,14 @@ def test_a_switch_is_lit_while_it_is_on_and_is_deaf_while_it_is_hidden():
 
 def test_an_upload_that_is_too_large_is_named():
     assert "vast.png is over 8 MB" in Blank().hear("too_large", "vast.png")
+
+
+def test_every_class_of_a_control_is_one_word():
+    """The page refuses any other, such as a tip that was given in a class's place."""
+
+    def classes_in(control):
+        return control.classes.union(*map(classes_in, control.children))
+
+    maze, board = gk.generate(3, 3, seed=1), gk.Board.random(seed=1)
+    for window in gk.play(maze), gk.play(board), gk.edit(maze), gk.edit(board):
+        assert [name for name in classes_in(window._panels[0].box) if " " in name] == []

@@ -18,8 +18,8 @@ from geokit.games.match3.picture import LONGEST_FILM, BoardPicture
 def board_in(shot, picture, end):
     """The kind of tile that stands full size in each cell, at one end of a shot."""
     kinds = {sprites.tile(picture.view.unit, kind, None): kind for kind in tiles.KINDS}
-    poses = [(kinds.get(each.still), each.poses()[end]) for each in shot.shapes[1:]]
-    return {picture.view.cell_at(x, y): kind for kind, (x, y, size, _) in poses if kind and size == 1}
+    poses = [(kinds.get(each.still), each.places[end], each.sizes[end]) for each in shot.shapes[1:]]
+    return {picture.view.cell_at(x, y): kind for kind, (x, y), size in poses if kind and size == 1}
 
 
 def score_only(score, sentence):
