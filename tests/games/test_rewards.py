@@ -62,7 +62,8 @@ def test_a_win_is_celebrated_and_with_reduced_motion_nothing_moves(is_calm):
         sprites = [
             layer for shot in film if stars_in(shot) for layer in shot.shapes if isinstance(layer, Sprite)
         ]
-        assert any(start != end for start, end in map(Sprite.poses, sprites)) != is_calm
+        tracks = [track for each in sprites for track in (each.places, each.sizes, each.opacities)]
+        assert any(track[0] != track[-1] for track in tracks) != is_calm
     assert stars_in(board.render(0)[0]) == max(map(stars_in, films[1])) == 3
     assert "Level 1 took 1 move." in maze.sentence.value and "Three stars." in maze.sentence.value
 
