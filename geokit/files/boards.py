@@ -14,7 +14,7 @@ def parse_rows(text: str) -> list[list[int]]:
     """The kinds in the text, row by row."""
     table = Table(grid_lines(numbered_lines(text)))
     rows = table.read(kind_in, "is not a kind. Use A to H or 1 to 8, and '.' for empty.")
-    table.warn_of_margin("'.'")
+    table.warn_of_margin(".")
     return rows
 
 

@@ -30,8 +30,9 @@ def read(lines: Lines, wall: float | None) -> Maze:
         lambda cell: float(cell.replace(",", ".")) if NUMBER.fullmatch(cell) else words.get(cell),
         "is not a number. Write 1 for open and 0 for a wall.",
     )
-    if len(table.rows[0]) > 1:  # a single column needs a delimiter after each number
-        table.warn_of_margin("numbers")
+    # Only then could an empty margin be part of the maze. A single column needs a delimiter after each number.
+    if empty is not None and len(table.rows[0]) > 1:
+        table.warn_of_margin(str(empty))
     return read_marks(values, table.error, wall)
 
 

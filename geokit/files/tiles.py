@@ -54,7 +54,7 @@ def _from_cells(lines: Lines, floor: str) -> Lines:
     """Rows from a spreadsheet, where an empty cell is floor."""
     table = Table(lines)
     rows = table.read(lambda cell: None if len(cell) > 1 else cell or floor, "is more than one symbol.")
-    table.warn_of_margin(repr(floor))
+    table.warn_of_margin(floor)
     return [Line(line.number, "".join(row)) for line, row in zip(table.lines, rows, strict=True)]
 
 

@@ -137,10 +137,21 @@ def test_errors_name_line_column_and_cause(text, place, cause):
         decode("a.txt", text.encode())
 
 
-@pytest.mark.parametrize("text", ["1,0,\n1,1,", ",1,0\n,1,1", "1,0\n1,1\n,", "1,1,\n1,1,"])
-def test_an_emptied_edge_of_a_matrix_is_not_lost_in_silence(text):
+@pytest.mark.parametrize("text", ["1,,\n1,1,", ",1,\n,1,1", "1,\n1,1\n,", "1,1,\n1,1,"])
+def test_where_only_ones_are_filled_in_an_empty_edge_is_not_lost_in_silence(text):
     with pytest.warns(UserWarning, match="an empty (row|column) was left out"):
         assert decode("a.csv", text.encode()).shape == (2, 2)
+
+
+@pytest.mark.parametrize("text", ["1,0,\n1,1,", ",1,0\n,1,1", "1,0\n1,1\n,"])
+def test_where_every_cell_is_filled_in_an_empty_margin_makes_no_difference(text):
+    with warnings.catch_warnings(action="error"):
+        assert decode("a.csv", text.encode()) == decode("a.csv", b"1,0\n1,1")
+
+
+def test_a_row_without_its_commas_is_not_dropped():
+    with pytest.raises(gk.GeokitError, match=r"Line 3.*this row has 1 cell"):
+        decode("a.csv", b"1,,1\n,,\n1\n1,1,1")
 
 
 def test_a_single_column_needs_no_warning():

@@ -32,7 +32,8 @@ class Table:
         mark = delimiter_of(lines)
         spaced = all(re.search(r"\S\s+\S|\d\.0", line.text) for line in lines if line.text)
         self.cell = re.compile(f"(?:^|(?<={mark}))[^{mark}]*" if mark else r"\S+" if spaced else r'[^\s"]')
-        inner = [line for line in spanned_by(filled(lines), lines) if mark and mark in line.text]
+        spanned = spanned_by(filled(lines), lines)
+        inner = [line for line in spanned if mark and (mark in line.text or not is_blank(line))]
         self.lines = inner if gaps and any(map(is_blank, inner)) else one_grid(lines)
         rows = [self._cells(line) for line in self.lines]
         used = [col for col, cells in enumerate(zip_longest(*rows)) if any(cells)] or [0]
@@ -85,9 +86,10 @@ class Table:
                 raise self.error(at, col, f"{repr(cell[:20]) if cell else 'this empty cell'} {advice}")
         return rows
 
-    def warn_of_margin(self, filling: str) -> None:
+    def warn_of_margin(self, symbol: str) -> None:
+        """For a grid in which an empty cell means something."""
         if self.left_out:
-            warn(f"{self.left_out[0]} was left out. If it belongs, fill it with {filling}.")
+            warn(f"{self.left_out[0]} was left out. If it belongs, fill it with {symbol!r}.")
 
 
 def _are_labels(labels: list[str], others: Iterable[str], least: int) -> bool:
