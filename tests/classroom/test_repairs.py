@@ -75,9 +75,16 @@ SLIPS = {
         1,
     ),
     "wrong_indent": ("transpose", COLUMNS.replace("  out.append", "    out.append"), 6),
+    "wrong_place": ("share_past", "for d in a:\n  n = 0\n  n += d > b\nreturn n / len(a)", 2),
     "not_noted": (
         "transpose",
         "out = []\nfor row in zip(*a):\n  new = []\n  for x in row:\n    pass\n  out.append(new)\nreturn out",
+        4,
+    ),
+    "not_updated": (
+        "cheapest_path",
+        "t = [0] + [1e9] * len(a[0])\nfor row in a:\n  left = 1e9\n"
+        "  for i, x in enumerate(row):\n    t[i] = new = x + min(t[i], left)\nreturn new",
         4,
     ),
 }

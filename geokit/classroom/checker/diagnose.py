@@ -94,7 +94,7 @@ def blame(verdict: Verdict, mistake: str, trial: Trial, repair: Repair) -> list[
     only_return_is_missing = mistake == "no_return" and kind in ("result_dropped", "no_last_return")
     if (mistake in VAGUE or kind in LOST_WORK) and not only_return_is_missing:
         verdict.mistake, verdict.message = kind, told("", trial)
-    if kind in ("no_last_return", "not_noted"):
+    if kind in ("no_last_return", "not_updated", "not_noted"):
         change = f"One more line, at the end of the block that begins at line {line},"
     else:
         change = f"A small change to line {line}"

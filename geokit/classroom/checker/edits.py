@@ -107,7 +107,7 @@ def edits_of(source: Source) -> list[Edit]:
     edits = list(other_words(source))
     for node, span in source.spans.items():
         edits += [Edit(mistake, node, span, new) for mistake, new in rewrites(node, source)]
-        edits += other_indents(node, source)
+        edits += moved_lines(node, source)
     return sorted(edits, key=lambda edit: (edit.mistake not in LOST_WORK, edit.mistake in FAR_FETCHED))
 
 
@@ -163,14 +163,21 @@ def rewrites(node: Any, source: Source) -> Iterator[tuple[str, str]]:
                 )
 
 
-def other_indents(node: Any, source: Source) -> Iterator[Edit]:
-    """The last statement of a loop or an `if` comes out of it, or the one after goes in."""
+def moved_lines(node: Any, source: Source) -> Iterator[Edit]:
+    """A statement goes into or out of a loop or an `if`, at its top or at its end."""
     if isinstance(node, Block):
+        first, start = node.body[0], source.spans[node].start
+        header, span = source.file[start : source.spans[first].start], slice(start, source.spans[first].stop)
+        yield Edit("wrong_place", first, span, f"{source.of(first)}{new_line(node)}{header}pass")
         yield shifted((node.orelse or node.body)[-1], node, source)
     if isinstance(node, ast.stmt):
         for before, after in pairwise(getattr(node, "body", [])):
             if isinstance(before, Block):
                 yield shifted(after, before.body[0], source)
+            if isinstance(after, ast.For | ast.While):
+                top = after.body[0]
+                both = f"{source.of(before)}{new_line(top)}{source.of(top)}"
+                yield Edit("wrong_place", before, source.spans[top], both)
 
 
 def shifted(statement: Any, level_with: Any, source: Source) -> Edit:
@@ -180,17 +187,16 @@ def shifted(statement: Any, level_with: Any, source: Source) -> Edit:
 
 
 def missing_lines(source: Source) -> Iterator[Edit]:
-    """One more line at the end of a block: `seen.add(cell)` or `came_from[near] = cell`."""
+    """One more line at the end of a block: `best = score`, `seen.add(cell)` or `came_from[near] = cell`."""
     values = source.holding("number", "cell")
-    lines = dict.fromkeys(
-        form.format(*names)
-        for kind, form in NOTING.items()
-        for names in product(source.holding(kind), values, values)
-    )
-    for block, line in product(reversed(source.spans), lines):
+    mistakes = {f"{name} = {other}": "not_updated" for name in values for other in source.alike(name)}
+    for kind, form in NOTING.items():
+        for names in product(source.holding(kind), values, values):
+            mistakes[form.format(*names)] = "not_noted"
+    for block, (line, mistake) in product(reversed(source.spans), mistakes.items()):
         if isinstance(block, Block):
             last = block.body[-1]
-            yield Edit("not_noted", block, source.spans[last], f"{source.of(last)}{new_line(last)}{line}")
+            yield Edit(mistake, block, source.spans[last], f"{source.of(last)}{new_line(last)}{line}")
 
 
 def new_line(statement: Any) -> str:

@@ -155,12 +155,14 @@ SENTENCES = {
     "base_case_lost": "That line writes over the base case, which was set before the loop.",
     "overwrites": "It replaces a value there that it should add to.",
     "wrong_indent": "That line is indented too far, or not far enough.",
+    "wrong_place": "That line runs at the wrong moment.",
     "elif_for_if": "That test is skipped whenever the one before it is true.",
     "if_for_while": "It does something once there that may be needed many times.",
     "stops_early": "It stops too early there.",
     "no_last_return": "That function can reach its end with no return.",
     "wrong_value": "It uses a variable there, where it should look a value up.",
     "shared_rows": "Multiplying a list there repeats one row, and makes no new ones.",
+    "not_updated": "A variable should get a new value in that block, and does not.",
     "not_noted": "Something should be added to a set, a list or a dict in that block, and is not.",
 }
 # Each of these is told only of an answer that has done the work, and is one slip from right.
