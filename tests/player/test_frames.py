@@ -36,10 +36,10 @@ def test_a_film_passes_through_the_boards_of_its_cascade(seed):
     cascade = game.swap(*game.hint())
     shots = list(picture.rounds(cascade, 0, score_only))
     for played, clear, land in zip(cascade.rounds, shots[::2], shots[1::2], strict=True):
-        assert board_in(clear, picture, end=False) == tiles_on(played.before)
-        assert board_in(clear, picture, end=True) == tiles_on(played.gapped)
-        assert board_in(land, picture, end=False).items() >= tiles_on(played.gapped).items()
-        assert board_in(land, picture, end=True) == tiles_on(played.after)
+        assert board_in(clear, picture, end=0) == tiles_on(played.before)
+        assert board_in(clear, picture, end=-1) == tiles_on(played.gapped)
+        assert board_in(land, picture, end=0).items() >= tiles_on(played.gapped).items()
+        assert board_in(land, picture, end=-1) == tiles_on(played.after)
     assert shots[-1].caption == game.score
 
 
