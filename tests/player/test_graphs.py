@@ -4,6 +4,7 @@ import heapq
 import re
 from collections import defaultdict
 from queue import PriorityQueue
+from unittest.mock import patch
 
 import networkx as nx
 import numpy as np
@@ -12,6 +13,7 @@ import pytest
 import geokit as gk
 from geokit.canvas.scene import Lines, Polygons
 from geokit.canvas.theme import LIGHT
+from geokit.player.graph.graph import Graph
 from geokit.player.predict import Quiz
 from tests.player.samples import classes_and_arrays, plain_data
 from tests.player.truth import (
@@ -319,3 +321,18 @@ def test_predict_asks_which_node_leaves_the_heap():
 def test_names_stay_text_in_the_page():
     page = gk.watch(classes_and_arrays.components, {"<u>&": ["</script>"], "</script>": ["<u>&"]}).to_html()
     check_escaped(page)
+
+
+def test_a_graph_that_is_too_large_is_not_copied_at_step_after_step():
+    def build_and_walk(size):
+        graph, node = {}, 0
+        for each in range(size):
+            graph[each] = [each + 1] if each + 1 < size else []
+        while graph[node]:
+            for near in graph[node]:
+                node = near
+
+    with patch.object(Graph, "edges_at", autospec=True, side_effect=Graph.edges_at) as edges_at:
+        run = gk.watch(build_and_walk, 200)
+    assert run.drawn_on is None and run._narration.remark.startswith("This graph has 200 nodes")
+    assert edges_at.call_count < 10

@@ -50,10 +50,11 @@ class Graph(Places):
     def edges(self) -> Edges:
         """All that it ever has, as far as a sample of a long run shows."""
         edges: Edges = {}
-        for step in (*self.changes[:: -(len(self.changes) // STEPS_SAMPLED + 1)], 0):
-            if len(edges) <= MOST_NODES**2:
-                edges = self.edges_at(step) | edges
-        return edges
+        for step in self.changes[:: -(len(self.changes) // STEPS_SAMPLED + 1)]:
+            edges = self.edges_at(step) | edges
+            if len(set().union(*edges)) > MOST_NODES:
+                break  # it is too large to draw, and each further sample would copy it again
+        return self.edges_at(0) | edges
 
     @property
     def keys(self) -> Iterable[Any]:
