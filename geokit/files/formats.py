@@ -125,6 +125,13 @@ def decode(name: str, data: bytes, wall: float | None = None, kind: str | None =
     return thing
 
 
+def decode_upload(name: str, data: bytes, kind: str | None = None) -> tuple[Any, str]:
+    """What the file holds, and the reader's warnings, which in a widget would otherwise show nowhere."""
+    with catch_warnings(record=True, action="always") as caught:
+        thing = decode(name, data, kind=kind)
+    return thing, " ".join(str(each.message) for each in caught or ())
+
+
 def encode(thing: Any, name: str, view: str | None = None) -> tuple[bytes, str]:
     """The file's bytes, and a sentence about what they lose, found by reading them back."""
     extension = one_of("file extension", Path(name).suffix.lower(), FORMATS | EXPORTS)

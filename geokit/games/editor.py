@@ -5,7 +5,6 @@ from functools import partial
 from itertools import count
 from pathlib import Path
 from typing import Any, Generic, TypeVar
-from warnings import catch_warnings
 
 import numpy as np
 
@@ -102,9 +101,7 @@ class Editor(Panel, Generic[World]):
         self.notice = f"Saved as {name}. {loss}"
 
     def on_upload(self, name: str, data: bytes) -> None:
-        with catch_warnings(record=True, action="always") as caught:  # they would otherwise show nowhere
-            world = formats.decode(name, data, kind=self.kind)
-        warned = " ".join(str(each.message) for each in caught or ())
+        world, warned = formats.decode_upload(name, data, self.kind)
         self.change(self.accepted(world))
         self.cursor, self.notice = None, f"Opened {name}. {warned}"
 

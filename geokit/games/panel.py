@@ -92,10 +92,11 @@ class GamePanel(Panel, Generic[Game]):
             self.announce("There is nothing to undo.")
 
     def on_upload(self, name: str, data: bytes) -> None:
-        thing = formats.decode(name, data)
+        thing, warned = formats.decode_upload(name, data)
         if isinstance(thing, Board if self.kind is Match3 else Maze):
             thing = self.kind(thing)
         self.session.replace(instance_of(self.kind, thing, "one from Save", "Upload"))
+        self.announce(warned)
         self.pause()
 
     def on_stored(self, text: str | None) -> bool:

@@ -263,6 +263,12 @@ def test_an_upload_stops_the_bot_and_a_bot_sets_no_best_score():
     assert (panel.game.seed, panel.game.moves) == (2, 0)
 
 
+def test_a_game_says_how_a_doubtful_upload_was_read():
+    panel = panel_of(gk.play(gk.MazeGame(seed=1)))
+    panel.post(panel.on_upload, "a.txt", b"#####\n#S  #\n# #\n#  G#\n#####")
+    assert panel.game.maze.shape == (5, 5) and "Short rows were filled out" in panel.message
+
+
 def test_a_stuck_puzzle_is_not_out_of_moves():
     panel = panel_of(gk.play(gk.Puzzle(gk.Board.from_text("AABAC"), 3)))
     panel.post(lambda: panel.swap(((0, 2), (0, 3))))
