@@ -231,7 +231,7 @@ PROJECTION = [
         "shade",
         "shade(colour, light) -> (red, green, blue)",
         lambda: product(
-            [(100, 150, 200), (255, 0, 33), (7, 250, 128), (240, 190, 255)], [0, 0.45, 0.7, 1, 1.4, 3]
+            [(100, 150, 200), (255, 0, 33), (7, 250, 128), (240, 190, 255)], [0, 0.45, 0.7, 1, 1.4, 2, 3]
         ),
         shade,
         ["Treat red, green and blue alike.", "What should happen when the light is more than 1?"],

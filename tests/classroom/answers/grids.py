@@ -96,6 +96,9 @@ wrong("is_adjacent", "unknown_name")(lambda a, b: distance(a, b) == 1)  # noqa: 
 wrong("is_adjacent", "prints_answer")(lambda a, b: print(dist(a, b) == 1))
 wrong("is_adjacent", "asks_for_input")(lambda a, b: input("Are they? ") == "yes")
 wrong("shade", "not_capped")(lambda colour, light: [round(part * light) for part in colour])
+wrong("shade", "not_capped")(
+    lambda colour, light: [255 if x * light > 256 else int(x * light) for x in colour]
+)
 
 
 wrong("project", "wrong_scale")(lambda cell, w, h: ((cell[1] - cell[0]) * w / 2, sum(cell) * h))
