@@ -1,6 +1,7 @@
 """Does every widget come up on a computer that is far too busy? (Linux)
 
 Busy loops start once the kernel is idle, and stop five seconds after Run All ends. Then each widget is given a key.
+The widgets are spread over several notebooks. With all in one, the page answers so late that Jupyter hangs up on it.
 """
 
 import os
@@ -15,7 +16,7 @@ from playwright.sync_api import sync_playwright
 from tests.browser.lab import Notebook, launch_chromium, serve
 
 LOOPS = 8 * os.cpu_count()
-CELLS, IN_A_CELL = 20, 10
+NOTEBOOKS, CELLS, IN_A_CELL = 10, 2, 10
 SPIN = (
     "import os\nparent = os.getppid()\nwhile os.getppid() == parent: pass"  # it cannot outlive this process
 )
@@ -56,15 +57,18 @@ def busy():
 
 
 def main():
+    alive = late = 0
     with sync_playwright() as playwright, tempfile.TemporaryDirectory() as folder, serve(folder) as server:
-        nb = Notebook(launch_chromium(playwright), server, [WIDGETS.format(count=IN_A_CELL)] * CELLS)
-        start = perf_counter()
-        with busy():
-            nb.run_all()
-            nb.page.wait_for_timeout(5000)
-        print(f"  Run All beside {LOOPS} busy loops: {perf_counter() - start:.0f} s", flush=True)
-        alive = sum(nb.page.evaluate(COUNT_ALIVE, [place, IN_A_CELL]) for place in range(CELLS))
-        late = sum("Failed to initialize model" in error for error in nb.errors)
-        print(
-            f"  {CELLS * IN_A_CELL - alive} of {CELLS * IN_A_CELL} are dead; {late} missed anywidget's deadline"
-        )
+        browser = launch_chromium(playwright)
+        for _ in range(NOTEBOOKS):
+            nb = Notebook(browser, server, [WIDGETS.format(count=IN_A_CELL)] * CELLS)
+            start = perf_counter()
+            with busy():
+                nb.run_all()
+                nb.page.wait_for_timeout(5000)
+            print(f"  Run All beside {LOOPS} busy loops: {perf_counter() - start:.0f} s", flush=True)
+            alive += sum(nb.page.evaluate(COUNT_ALIVE, [place, IN_A_CELL]) for place in range(CELLS))
+            late += sum("Failed to initialize model" in error for error in nb.errors)
+            nb.close()
+    widgets = NOTEBOOKS * CELLS * IN_A_CELL
+    print(f"  {widgets - alive} of {widgets} are dead; {late} missed anywidget's deadline")
