@@ -3,7 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.lab import wait_until
+from tests.browser.lab import KERNEL, wait_until
 from tests.browser.test_traps import ALL_TAKEN, GAME
 
 # anywidget imports each script from a Blob, and gives it two seconds.
@@ -81,6 +81,14 @@ def test_the_last_frame_is_lost_and_no_input_follows(bad):
     bad.expect(ALL_TAKEN, True)
     bad.value("0", "fate = first('frame'); game.move('right'); top().refresh()")
     shows_player_at(bad, panel, (0, 1))
+
+
+def test_a_game_goes_on_after_the_connection_drops(nb):
+    panel = nb.show(GAME)
+    nb.page.evaluate(f"() => {KERNEL}.reconnect()")
+    nb.wait_for_kernel()
+    panel.keys("ArrowRight")
+    shows_player_at(nb, panel, (0, 1))
 
 
 def test_the_pages_greeting_is_lost(bad):
