@@ -59,9 +59,7 @@ class GamePanel(Panel, Generic[Game]):
         self.head.children.append(save)
         self.offer_files(lambda: None, opens=True)
 
-    def best_html(
-        self,
-    ) -> str:
+    def best_html(self) -> str:
         return stat("Best", self.session.best_score)
 
     def caption(self, stats: str, sentence: str) -> Caption:
