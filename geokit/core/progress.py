@@ -29,5 +29,6 @@ def _with_bar(items: Iterator[T], label: str, total: int | None) -> Iterator[T]:
             # The text bar, since a widget left in a saved notebook would show as an error.
             # A notebook would show standard error in pink.
             stream = sys.stdout if "ipykernel" in sys.modules else sys.stderr
-            yield from Bar(items, desc=label, total=total, initial=done, leave=False, file=stream)
+            # Nested bars share a line, since a notebook cannot move its cursor up.
+            yield from Bar(items, desc=label, total=total, initial=done, leave=False, file=stream, position=0)
             return

@@ -74,6 +74,16 @@ def test_a_long_search_shows_progress_and_gives_the_same(work, label, monkeypatc
     assert work() == quiet and label in "".join(capsys.readouterr())
 
 
+def test_a_bar_inside_another_leaves_no_blank_lines(monkeypatch, capsys):
+    monkeypatch.setattr("sys.gettrace", lambda: None)
+    monkeypatch.setattr(progress, "QUIET_SECONDS", -1)
+    for _ in progress.progress(range(3), "Outer"):
+        list(progress.progress(range(3), "Inner"))
+    shown = "".join(capsys.readouterr())
+    assert "Outer" in shown and "Inner" in shown
+    assert "\n" not in shown
+
+
 def squares(board):
     """Counts gaps too, as a student's often does."""
     rows, found = list(board), set()
